@@ -1,0 +1,64 @@
+"""Constraint-programming approaches to Sudoku behind one interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from solvers import registry
+from solvers.base import Result, Solver, Status
+from solvers.errors import PuzzleError
+from solvers.formats import Puzzle, parse, read_puzzles
+from solvers.grid import Grid
+from solvers.monitor import Monitor, Stats
+from solvers.registry import get_solver
+
+if TYPE_CHECKING:
+    from solvers.backtracking import BacktrackingSolver
+    from solvers.best_cell import BestCellSolver
+    from solvers.comparing import compare
+    from solvers.cp_sat import CpSatSolver
+    from solvers.harness.comparison import Comparison
+    from solvers.harness.run import Run, Verdict
+    from solvers.propagation import PropagationSolver
+    from solvers.python_constraint import PythonConstraintSolver
+
+__all__ = [
+    "BacktrackingSolver",
+    "BestCellSolver",
+    "Comparison",
+    "CpSatSolver",
+    "Grid",
+    "Monitor",
+    "PropagationSolver",
+    "Puzzle",
+    "PuzzleError",
+    "PythonConstraintSolver",
+    "Result",
+    "Run",
+    "Solver",
+    "Stats",
+    "Status",
+    "Verdict",
+    "compare",
+    "get_solver",
+    "parse",
+    "read_puzzles",
+]
+
+# Imported on first use, so that `import solvers` loads no heavy library.
+_LAZY = {
+    "Comparison": "solvers.harness.comparison",
+    "Run": "solvers.harness.run",
+    "Verdict": "solvers.harness.run",
+    "compare": "solvers.comparing",
+    **{entry.class_name: entry.module for entry in registry.BUILT_IN.values()},
+}
+
+if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'solvers' has no attribute {name!r}")
+        return getattr(import_module(_LAZY[name]), name)
+
+    def __dir__() -> list[str]:
+        return list(__all__)

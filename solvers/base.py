@@ -1,0 +1,125 @@
+"""The interface that every solver shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
+
+from solvers.errors import PuzzleError
+from solvers.formats import GridLike, as_grid
+from solvers.grid import Grid, find_clash, geometry, other_box_hint
+from solvers.monitor import Monitor, Stats
+
+
+class Status(StrEnum):
+    SOLVED = "solved"
+    UNSOLVABLE = "unsolvable"
+    INVALID = "invalid"
+    TIMEOUT = "timeout"
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The outcome of `Solver.solve`. Without a solution, `message` says why."""
+
+    status: Status
+    solution: Grid | None
+    message: str
+    seconds: float
+    stats: Stats
+
+
+class MalformedAnswer(RuntimeError):
+    """A search yielded something that is not a grid."""
+
+
+class Solver(ABC):
+    """One approach to Sudoku. A subclass sets `name` and writes `search`."""
+
+    name: str
+
+    def __init__(self, *, name: str | None = None) -> None:
+        if name is not None:
+            self.name = name
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
+
+    @abstractmethod
+    def search(self, grid: Grid, monitor: Monitor) -> Iterable[Sequence[int]]:
+        """Yield each solution once, as a flat sequence of digits. The givens never clash."""
+
+    def supports(self, grid: Grid) -> bool:
+        """Whether this solver takes grids of this shape."""
+        return True
+
+    def prepare(self) -> None:  # noqa: B027
+        """Import or compile whatever the search needs. Called before each clock starts."""
+
+    def solve(self, grid: GridLike, *, timeout: float | None = None) -> Result:
+        """Find one solution, within `timeout` seconds if given."""
+        return attempt(self, admit(self, grid), Monitor(timeout=timeout, max_solutions=1))[0]
+
+    def solutions(
+        self, grid: GridLike, *, max_solutions: int | None = None, timeout: float | None = None
+    ) -> Iterator[Grid]:
+        """Iterate lazily over the solutions. Raises TimeoutError `timeout` seconds from now."""
+        puzzle = admit(self, grid)
+        monitor = Monitor(timeout=timeout, max_solutions=max_solutions)
+        return iter(()) if find_clash(puzzle) else _found(self, puzzle, monitor)
+
+    def count(
+        self, grid: GridLike, *, max_solutions: int | None = None, timeout: float | None = None
+    ) -> int:
+        """Count the solutions. Raises TimeoutError rather than return a partial count."""
+        return sum(1 for _ in self.solutions(grid, max_solutions=max_solutions, timeout=timeout))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(name={self.name!r})"
+
+
+def admit(solver: Solver, grid: GridLike) -> Grid:
+    """Do all that must stay off the clock: reading, imports and the geometry."""
+    puzzle = as_grid(grid)
+    if not solver.supports(puzzle):
+        raise PuzzleError(f"{solver.name} does not support {puzzle.size}x{puzzle.size} grids")
+    solver.prepare()
+    geometry(puzzle.box)
+    return puzzle
+
+
+def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[Grid]]:
+    """Search for `monitor.max_solutions` solutions. Return the result and all that were found."""
+    found: list[Grid] = []
+    if clash := find_clash(grid):
+        message = f"the givens clash: {clash}{other_box_hint(grid)}"
+        return Result(Status.INVALID, None, message, monitor._seconds, Stats()), found
+    try:
+        found.extend(_found(solver, grid, monitor))
+    except TimeoutError:
+        status, message = Status.TIMEOUT, "the time limit was reached"
+    else:
+        status = Status.SOLVED if found else Status.UNSOLVABLE
+        message = "" if found else "no solution exists"
+    solution = found[0] if status is Status.SOLVED else None
+    return Result(status, solution, message, monitor._seconds, monitor._stats), found
+
+
+def _found(solver: Solver, grid: Grid, monitor: Monitor) -> Generator[Grid, None, None]:
+    monitor.check()
+    search = iter(solver.search(grid, monitor))
+    try:
+        for number, cells in enumerate(islice(search, monitor.max_solutions), 1):
+            try:
+                solution = Grid(cells, box=grid.box)
+            except PuzzleError as error:
+                raise MalformedAnswer(f"the answer is not a grid: {error}") from None
+            yield solution
+            if number != monitor.max_solutions:
+                monitor.check()
+    finally:
+        if isinstance(search, Generator):
+            search.close()

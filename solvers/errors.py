@@ -1,0 +1,26 @@
+"""The errors a user can mend. The command line prints each as one line."""
+
+from collections.abc import Iterable
+
+
+class UsageError(ValueError):
+    """An option, name or file that cannot be used."""
+
+
+class PuzzleError(UsageError):
+    """Input that is not a puzzle, or a grid that the solver does not support."""
+
+
+def choices(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    close = get_close_matches(name, names, n=1)
+    return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(names)}"
+
+
+def whole_number(option: str, value: object, *, least: int) -> None:
+    """Refuse a count that is not a whole number, or is too small."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
+        raise UsageError(f"{option} must be a whole number of at least {least}, not {value!r}")

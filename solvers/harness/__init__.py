@@ -1,0 +1,1 @@
+"""Plan runs, run them in workers, judge and score them. Knows no solver by name."""

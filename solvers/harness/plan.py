@@ -1,0 +1,55 @@
+"""What a comparison will run, and in which order."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from solvers.errors import UsageError, whole_number
+from solvers.formats import Puzzle
+from solvers.harness.entrant import Entrant
+from solvers.harness.run import RunKey
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options that decide what a run measures."""
+
+    timeout: float = 1.0
+    repeat: int = 1
+    check_unique: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.timeout, int | float) or not 0 < self.timeout < math.inf:
+            raise UsageError(f"timeout must be a positive number of seconds, not {self.timeout!r}")
+        whole_number("repeat", self.repeat, least=1)
+
+    @property
+    def runs_per_puzzle(self) -> int:
+        """For one solver."""
+        return self.repeat
+
+
+class Task(NamedTuple):
+    """All that is left to run on one puzzle."""
+
+    number: int
+    puzzle: Puzzle
+    done: frozenset[RunKey] = frozenset()
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who runs, and under which rules. The reference solver only advises the judge."""
+
+    entrants: list[Entrant]
+    reference: Entrant
+    settings: Settings
+
+    def turns(self, task: Task, variant: int) -> Iterator[tuple[Entrant, int]]:
+        """Each solver in turn, for each repeat. The order rotates, so none is always first."""
+        for repeat in range(self.settings.repeat):
+            first = (task.number + variant + repeat) % len(self.entrants)
+            for entrant in self.entrants[first:] + self.entrants[:first]:
+                if (entrant.name, task.puzzle.name, variant, repeat) not in task.done:
+                    yield entrant, repeat

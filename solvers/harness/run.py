@@ -1,0 +1,59 @@
+"""The run: the one record from which every table, file and plot is made."""
+
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+
+class Verdict(StrEnum):
+    SOLVED = "solved"
+    UNSOLVABLE = "unsolvable"
+    INVALID = "invalid"
+    TIMEOUT = "timeout"
+    WRONG = "wrong"
+    CRASHED = "crashed"
+    MEMORY = "memory"
+    UNSUPPORTED = "unsupported"
+
+
+RIGHT = frozenset({Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.INVALID})
+FAILED = frozenset({Verdict.WRONG, Verdict.CRASHED, Verdict.MEMORY})
+
+RunKey = tuple[str, str, int, int]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    """One solver's one attempt at one puzzle, judged.
+
+    `grid` is the puzzle as the solver saw it and `solutions` what it answered, each as one line.
+    `confirmed` is set for a claim that no grid can prove: no solution, or only one.
+    """
+
+    solver: str
+    puzzle: str
+    variant: int
+    repeat: int
+    verdict: Verdict
+    seconds: float
+    nodes: int | None = None
+    backtracks: int | None = None
+    conflicts: int | None = None
+    message: str = ""
+    unique: bool | None = None
+    confirmed: bool | None = None
+    grid: str = ""
+    solutions: tuple[str, ...] = ()
+    machine: str = ""
+    output: str = ""
+
+
+RUN_FIELDS = tuple(field.name for field in fields(Run))
+
+
+def key_of(run: Run) -> RunKey:
+    return run.solver, run.puzzle, run.variant, run.repeat
+
+
+def run_to_json(run: Run) -> dict[str, Any]:
+    return {name: getattr(run, name) for name in RUN_FIELDS}

@@ -1,0 +1,89 @@
+"""The program of a worker process: load one solver, then answer one puzzle at a time.
+
+Requests arrive as pickles. Replies leave as JSON lines, so that nothing a solver makes can run
+in the main process.
+"""
+
+import faulthandler
+import json
+import logging
+import os
+import pickle
+import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from time import perf_counter
+from typing import Any, BinaryIO
+
+from solvers.grid import Grid, geometry
+from solvers.harness.entrant import Answer, Player
+from solvers.harness.run import Verdict
+
+PACKAGE = str(Path(__file__).parent.parent) + os.sep
+MAX_MESSAGE = 2000
+
+
+class Replies(logging.Handler):
+    """The pipe to the supervisor, which also carries the package's notices."""
+
+    def __init__(self, pipe: BinaryIO) -> None:
+        super().__init__()
+        self.pipe = pipe
+
+    def send(self, message: dict[str, Any]) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):
+                stream.flush()
+        self.pipe.write(json.dumps(message, default=int).encode() + b"\n")
+        self.pipe.flush()
+
+    def answer(self, answer: Answer) -> None:
+        answer.message = answer.message[:MAX_MESSAGE]
+        self.send({name: getattr(answer, name) for name in Answer.__slots__})
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.send({"notice": record.getMessage()})
+
+
+def main() -> None:
+    # Move the pipes aside, so that a solver's print() and input() cannot touch them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), Replies(os.fdopen(os.dup(1), "wb"))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    faulthandler.enable()
+    logging.getLogger("solvers").addHandler(replies)
+    with suppress(EOFError, BrokenPipeError):
+        path, recipe = pickle.load(requests)
+        sys.path[:0] = [folder for folder in path if folder not in sys.path]
+        try:
+            player: Player = pickle.loads(recipe)
+            player.load()
+        except BaseException as error:
+            replies.answer(failure(error, 0.0))
+        else:
+            replies.answer(Answer(Verdict.SOLVED))
+            while True:
+                replies.answer(play(player, *pickle.load(requests)))
+
+
+def play(player: Player, grid: Grid, timeout: float, wanted: int) -> Answer:
+    geometry(grid.box)
+    start = perf_counter()
+    try:
+        return player.answer(grid, timeout, wanted)
+    except BaseException as error:
+        return failure(error, perf_counter() - start)
+
+
+def failure(error: BaseException, seconds: float) -> Answer:
+    """Describe an exception by its last frames outside this package."""
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith((PACKAGE, "<frozen"))
+    ]
+    summary = traceback.format_exception_only(error)
+    lines = [summary[-1].strip()[:500] + "\n", *traceback.format_list(frames[-3:]), *summary[:-1]]
+    verdict = Verdict.MEMORY if isinstance(error, MemoryError) else Verdict.CRASHED
+    return Answer(verdict, seconds, message="".join(lines).rstrip())

@@ -1,0 +1,74 @@
+"""The monitor: what a search tells about its progress, and how it learns that time is up."""
+
+import math
+from dataclasses import dataclass
+from time import perf_counter
+
+from solvers.errors import UsageError, whole_number
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """How much search an answer took. A counter is None where the solver cannot tell."""
+
+    nodes: int | None = None
+    backtracks: int | None = None
+    conflicts: int | None = None
+
+
+class Monitor:
+    """Counts the steps of one search and enforces its deadline, which starts on creation."""
+
+    recording = False
+
+    def __init__(self, *, timeout: float | None = None, max_solutions: int | None = None) -> None:
+        if timeout is not None and not timeout >= 0:
+            raise UsageError(f"timeout must be 0 or more seconds, not {timeout!r}")
+        if max_solutions is not None:
+            whole_number("max_solutions", max_solutions, least=0)
+        self.max_solutions = max_solutions
+        self._nodes = self._backtracks = 0
+        self._reported: Stats | None = None
+        self._start = perf_counter()
+        self._deadline = math.inf if timeout is None else self._start + timeout
+
+    def place(self, cell: int, digit: int, reason: str = "") -> None:
+        """Count a node: a digit written into a blank by choice, even a choice of one."""
+        if perf_counter() > self._deadline:  # check(), inlined: this runs at every node
+            raise TimeoutError("the time limit was reached")
+        self._nodes += 1
+
+    def undo(self, cell: int) -> None:
+        """Count a backtrack: that digit, and all deduced from it, taken back."""
+        self._backtracks += 1
+
+    def deduce(self, cell: int, digit: int, reason: str) -> None:
+        """Note a digit found by propagation. Skip the call unless `recording`."""
+
+    def report(
+        self,
+        *,
+        nodes: int | None = None,
+        backtracks: int | None = None,
+        conflicts: int | None = None,
+    ) -> None:
+        """Give the counters of a search that runs out of sight, in place of ours."""
+        self._reported = Stats(nodes, backtracks, conflicts)
+
+    def check(self) -> None:
+        """Raise TimeoutError if time is up."""
+        if perf_counter() > self._deadline:
+            raise TimeoutError("the time limit was reached")
+
+    @property
+    def remaining(self) -> float | None:
+        """Seconds left, never negative, or None without a limit."""
+        return None if self._deadline == math.inf else max(0.0, self._deadline - perf_counter())
+
+    @property
+    def _seconds(self) -> float:
+        return perf_counter() - self._start
+
+    @property
+    def _stats(self) -> Stats:
+        return self._reported or Stats(self._nodes, self._backtracks)

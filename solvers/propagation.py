@@ -1,0 +1,118 @@
+"""Constraint propagation: deduce all that two simple rules allow, and guess only then.
+
+A *naked single* is a cell with one candidate left. A *hidden single* is a digit with one place
+left in a unit. Each digit so placed may reveal more, so the rules run until neither applies.
+Most published puzzles need no guess at all, and a wrong guess soon meets a contradiction.
+
+It learns nothing from a dead end, so on large grids it can repeat one mistake in many branches.
+"""
+
+from collections.abc import Iterator
+
+from solvers.base import Solver
+from solvers.candidates import all_digits, digits_in, starting_candidates
+from solvers.grid import Grid, unit_name
+from solvers.monitor import Monitor
+
+
+class PropagationSolver(Solver):
+    """Naked and hidden singles to a fixed point, then the best cell."""
+
+    name = "propagation"
+
+    def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
+        def explore(board: Board) -> Iterator[list[int]]:
+            if not board.propagate():
+                return
+            if all(board.digits):
+                yield board.digits
+                return
+            cell = board.best_cell()
+            for digit in digits_in(board.candidates[cell]):
+                monitor.place(cell, digit, "has the fewest candidates")
+                guess = board.copy()
+                if guess.assign(cell, digit):
+                    yield from explore(guess)
+                monitor.undo(cell)
+
+        return explore(Board.start(grid, monitor))
+
+
+class Board:
+    """A grid in progress. A method that returns False has met a contradiction."""
+
+    def __init__(self, grid: Grid, monitor: Monitor, digits: list[int], candidates: list[int]):
+        self.grid, self.monitor, self.peers = grid, monitor, grid.peers
+        self.digits = digits
+        self.candidates = candidates  # a mask for each blank, 0 for a filled cell
+        self.singles: list[int] = []  # blanks whose candidates fell to one
+
+    @classmethod
+    def start(cls, grid: Grid, monitor: Monitor) -> "Board":
+        masks = starting_candidates(grid)
+        candidates = [0 if digit else mask for digit, mask in zip(grid.cells, masks, strict=True)]
+        board = cls(grid, monitor, list(grid.cells), candidates)
+        board.singles = [cell for cell, mask in enumerate(candidates) if mask.bit_count() == 1]
+        return board
+
+    def copy(self) -> "Board":
+        return Board(self.grid, self.monitor, self.digits.copy(), self.candidates.copy())
+
+    def best_cell(self) -> int:
+        counts = [mask.bit_count() or 99 for mask in self.candidates]
+        return counts.index(min(counts))
+
+    def assign(self, cell: int, digit: int) -> bool:
+        """Write a digit, and strike it from the cell's peers."""
+        candidates, bit = self.candidates, 1 << digit
+        self.digits[cell], candidates[cell] = digit, 0
+        for peer in self.peers[cell]:
+            if candidates[peer] & bit:
+                left = candidates[peer] = candidates[peer] ^ bit
+                if not left:
+                    return False
+                if not left & (left - 1):
+                    self.singles.append(peer)
+        return True
+
+    def propagate(self) -> bool:
+        """Apply both rules until a whole round of the units finds nothing new."""
+        if not self.naked_singles():
+            return False
+        candidates, digits, units = self.candidates, self.digits, self.grid.units
+        every_digit, index, quiet = all_digits(self.grid.size), 0, 0
+        while quiet < len(units):
+            once = twice = held = 0
+            for cell in units[index]:
+                if mask := candidates[cell]:
+                    twice |= once & mask
+                    once |= mask
+                else:
+                    held |= 1 << digits[cell]
+            if once | held != every_digit:  # some digit has no place left
+                return False
+            if once == twice:
+                index, quiet = (index + 1) % len(units), quiet + 1
+            elif self.hidden_single(index, once ^ twice) and self.naked_singles():
+                quiet = 0
+            else:
+                return False
+        return True
+
+    def naked_singles(self) -> bool:
+        while self.singles:
+            cell = self.singles.pop()
+            digit = self.candidates[cell].bit_length() - 1
+            if self.monitor.recording:
+                self.monitor.deduce(cell, digit, "it is the cell's only candidate")
+            if not self.assign(cell, digit):
+                return False
+        return True
+
+    def hidden_single(self, unit: int, lone_digits: int) -> bool:
+        digit = lone_digits.bit_length() - 1
+        cell = next(cell for cell in self.grid.units[unit] if self.candidates[cell] >> digit & 1)
+        if self.monitor.recording:
+            place = unit_name(unit, self.grid.size)
+            self.monitor.deduce(cell, digit, f"it fits nowhere else in {place}")
+        return self.assign(cell, digit)

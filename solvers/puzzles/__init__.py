@@ -1,0 +1,1 @@
+"""Making, grading, shuffling and finding puzzles."""

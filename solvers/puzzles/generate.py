@@ -1,0 +1,146 @@
+"""Make puzzles with exactly one solution, at a measured level.
+
+Effort is bounded in nodes and tries, never in seconds, so a seed gives the same puzzles anywhere.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import count, islice
+from random import Random
+
+from solvers.base import Status, attempt
+from solvers.errors import UsageError, choices
+from solvers.grid import SIZES, Box, Grid, box_shapes, trusted_grid
+from solvers.monitor import Monitor
+from solvers.propagation import PropagationSolver
+from solvers.puzzles.grade import grade
+from solvers.puzzles.shuffle import random_shuffle
+
+LEVELS = {
+    "easy": "naked singles suffice",
+    "medium": "needs hidden singles",
+    "hard": "needs search",
+    "extreme": "hill-climbed for the nodes that `propagation` needs, so biased against it",
+}
+TRIES = 1000
+CLIMB_STEPS = 1500  # on 9x9; larger grids get fewer, since each costs more
+CLIMB_SHUFFLES = 8
+
+
+def generate(*, size: int, level: str, seed: int) -> Iterator[Grid]:
+    """An endless stream of puzzles."""
+    if size not in SIZES:
+        raise UsageError(f"no {size}x{size} grid: sizes are {', '.join(map(str, SIZES))}")
+    if level not in LEVELS:
+        raise UsageError(f"unknown level {level!r}: {choices(level, LEVELS)}")
+    box = box_shapes(size)[0]
+    return (_puzzle(box, level, Random(f"{size} {level} {seed} {n}")) for n in count())
+
+
+def set_lines(how_many: int, *, size: int, level: str, seed: int) -> Iterator[str]:
+    """A puzzle file, headed by the command that makes it."""
+    for number, grid in enumerate(islice(generate(size=size, level=level, seed=seed), how_many)):
+        if number == 0:  # only now, so that a level out of reach prints nothing
+            yield f"# sudoku-solvers generate {how_many} --size {size} --level {level} --seed {seed}"
+            yield f"# level: {level} ({LEVELS[level]})"
+        yield grid.line()
+
+
+def _puzzle(box: Box, level: str, random: Random) -> Grid:
+    if level == "extreme":
+        return _climb(_puzzle(box, "hard", random), random)
+    # Singles that fill the grid prove it unique: each was forced.
+    allowed: Callable[[Grid], bool] = {
+        "easy": lambda grid: grade(grid) == "easy",
+        "medium": lambda grid: grade(grid) != "hard",
+        "hard": _proved_unique,
+    }[level]
+    for _ in range(TRIES):
+        puzzle = _dig(_full_grid(box, random), allowed, random)
+        if grade(puzzle) == level:
+            return puzzle
+    size = box[0] * box[1]
+    raise UsageError(f"no {size}x{size} puzzle {LEVELS[level]} in {TRIES} tries: use a lower level")
+
+
+def _full_grid(box: Box, random: Random) -> Grid:
+    """Complete a few random givens, and shuffle away the search's taste for low digits."""
+    size = box[0] * box[1]
+    while True:
+        cells = [0] * size**2
+        for digit, cell in enumerate(random.sample(range(size**2), size), 1):
+            cells[cell] = digit
+        found, _ = _search(trusted_grid(tuple(cells), box), wanted=1, nodes=2 * size**2)
+        if found:
+            return random_shuffle(box, random)(found[0])
+
+
+def _dig(grid: Grid, allowed: Callable[[Grid], bool], random: Random) -> Grid:
+    """Blank the givens in random order, keeping each that the puzzle cannot do without."""
+    givens = [cell for cell, digit in enumerate(grid.cells) if digit]
+    for cell in random.sample(givens, len(givens)):
+        if allowed(dug := _with(grid, cell, 0)):
+            grid = dug
+    return grid
+
+
+def _climb(puzzle: Grid, random: Random) -> Grid:
+    """Swap a few givens at a time, keeping each change that makes the search no shorter."""
+    shuffles = [random_shuffle(puzzle.box, random) for _ in range(CLIMB_SHUFFLES)]
+
+    def effort(grid: Grid) -> int:
+        solver = PropagationSolver()
+        return sum(solver.solve(shuffle(grid)).stats.nodes or 0 for shuffle in shuffles)
+
+    best = effort(puzzle)
+    for _ in range(max(3, int(CLIMB_STEPS * min(1, 9 / puzzle.size) ** 8))):
+        rival = _neighbour(puzzle, random)
+        if rival and (score := effort(rival)) >= best:
+            puzzle, best = rival, score
+    return puzzle
+
+
+def _neighbour(puzzle: Grid, random: Random) -> Grid | None:
+    """Drop a given, then add givens from one of the solutions that opens until it is alone."""
+    givens = [cell for cell, digit in enumerate(puzzle.cells) if digit]
+    grid = _with(puzzle, random.choice(givens), 0)
+    while True:
+        found, finished = _search(grid, wanted=8, nodes=_budget(grid))
+        if not finished:
+            return None
+        if len(found) == 1:
+            break
+        kept, other = random.sample(found, 2)
+        cell = random.choice([i for i, digit in enumerate(kept.cells) if digit != other.cells[i]])
+        grid = _with(grid, cell, kept.cells[cell])
+    return None if grid == puzzle or grade(grid) != "hard" else _dig(grid, _proved_unique, random)
+
+
+def _proved_unique(grid: Grid) -> bool:
+    found, finished = _search(grid, wanted=2, nodes=_budget(grid))
+    return finished and len(found) == 1
+
+
+def _budget(grid: Grid) -> int:
+    """Nodes for one proof. Above 9x9 a proof can take hours, and the given then stays."""
+    return 100_000 if grid.size <= 9 else 200
+
+
+def _with(grid: Grid, cell: int, digit: int) -> Grid:
+    return trusted_grid((*grid.cells[:cell], digit, *grid.cells[cell + 1 :]), grid.box)
+
+
+def _search(grid: Grid, *, wanted: int, nodes: int) -> tuple[list[Grid], bool]:
+    """Up to `wanted` solutions, and whether the search ended within its nodes."""
+    result, found = attempt(PropagationSolver(), grid, _NodeLimit(wanted, nodes))
+    return found, result.status is not Status.TIMEOUT
+
+
+class _NodeLimit(Monitor):
+    def __init__(self, max_solutions: int, nodes: int) -> None:
+        super().__init__(max_solutions=max_solutions)
+        self.nodes_left = nodes
+
+    def place(self, cell: int, digit: int, reason: str = "") -> None:
+        self.nodes_left -= 1
+        if self.nodes_left < 0:
+            raise TimeoutError

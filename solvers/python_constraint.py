@@ -1,0 +1,62 @@
+"""A python-constraint model: state the rules, and let a general CSP library search.
+
+Each cell is a variable, its domain the digits, and each unit an AllDifferent constraint. The
+library picks the smallest domain first and checks forward, much as `best-cell` does.
+
+The model is short and carries over to other problems. The price is generality: the library sorts
+every variable at every node, and its AllDifferent sees no hidden singles.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from constraint import AllDifferentConstraint, BacktrackingSolver, Constraint, Problem
+
+from solvers.base import Solver
+from solvers.grid import Grid
+from solvers.monitor import Monitor
+
+
+class PythonConstraintSolver(Solver):
+    """One variable a cell, one AllDifferent a unit."""
+
+    name = "python-constraint"
+
+    def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
+        cells = range(len(grid.cells))
+        problem = self._empty_problem()
+        for cell, given in enumerate(grid.cells):
+            problem.addVariable(cell, [given] if given else list(range(1, grid.size + 1)))
+        # First, to see every assignment; on all cells, to leave the variable order alone.
+        problem.addConstraint(Watcher(grid, monitor), cells)
+        for unit in grid.units:
+            problem.addConstraint(AllDifferentConstraint(), unit)
+        for solution in problem.getSolutionIter():
+            yield [solution[cell] for cell in cells]
+
+    def _empty_problem(self) -> Any:
+        # The library's default search orders the variables only once, and is far slower here.
+        return Problem(BacktrackingSolver())
+
+
+class Watcher(Constraint):  # type: ignore[misc]
+    """A constraint that always holds: the library has no other hook for a counter or a limit."""
+
+    def __init__(self, grid: Grid, monitor: Monitor) -> None:
+        self.givens, self.monitor = grid.cells, monitor
+        self.path: list[int] = []
+
+    def __call__(
+        self, variables: Any, domains: Any, assignments: dict[int, int], forwardcheck: Any = False
+    ) -> bool:
+        # `assignments` is in order of assignment, so whatever it no longer reaches was undone.
+        while len(self.path) >= len(assignments):
+            if not self.givens[cell := self.path.pop()]:
+                self.monitor.undo(cell)
+        cell, digit = next(reversed(assignments.items()))
+        self.path.append(cell)
+        if self.givens[cell]:
+            self.monitor.check()
+        else:
+            self.monitor.place(cell, digit, "has the smallest domain the library knows of")
+        return True

@@ -1,0 +1,112 @@
+"""The tables of a comparison as plain cells, for each view to draw in its own way."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from solvers.grid import SYMBOLS, Grid
+from solvers.harness.results import Results
+from solvers.harness.rules import fault
+from solvers.harness.run import Run
+from solvers.harness.scores import Ranking, Score, median_time
+from solvers.harness.timings import Timing
+from solvers.views.text import plural, printable
+from solvers.views.words import duration, times
+
+MAX_GROUPS = 6
+
+
+class Table(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    name_column: int = 0
+
+
+def ranking_table(results: Results, ranking: Ranking) -> Table:
+    header = ["#", "solver", "answered", "time-outs", "median", "PAR-2", "slower", "nodes"]
+    rows = [_score_row(results, ranking, score) for score in ranking.scores]
+    title = f"{ranking.size}x{ranking.size}, {plural(len(ranking.puzzles), 'puzzle')}"
+    return Table(title, header, rows, name_column=1)
+
+
+def _score_row(results: Results, ranking: Ranking, score: Score) -> list[str]:
+    name = printable(score.name)
+    if score.par2 is None:
+        return ["-", name, "unsupported", "-", "-", "-", "-", "-"]
+    best = "best" if score.rank == 1 and score.answered else "-"
+    return [
+        str(score.rank),
+        name,
+        f"{score.answered}/{score.puzzles}",
+        str(score.timeouts),
+        _median([results.timings[score.name][puzzle] for puzzle in ranking.puzzles], results),
+        duration(score.par2),
+        "wrong" if score.wrong else times(score.slower) if score.slower else best,
+        "-" if score.nodes is None else f"{score.nodes:,.0f}",
+    ]
+
+
+def breakdown_table(results: Results, ranking: Ranking) -> Table | None:
+    """Median times for each set or level; None if there is only one."""
+    groups = shown_groups(results, ranking)
+    if len(groups) < 2:
+        return None
+    rows = []
+    for score in ranking.scores:
+        if score.rank:
+            timings = results.timings[score.name]
+            cells = [_median([timings[p] for p in names], results) for names in groups.values()]
+            rows.append([printable(score.name), *cells])
+    header = [f"{printable(group)} ({len(names)})" for group, names in groups.items()]
+    return Table("Median time by set or level", ["solver", *header], rows)
+
+
+def shown_groups(results: Results, ranking: Ranking) -> dict[str, list[str]]:
+    """The sets or levels, the last of them merged if there are too many to show."""
+    groups = list(results.groups(ranking).items())
+    if len(groups) <= MAX_GROUPS:
+        return dict(groups)
+    rest = groups[MAX_GROUPS - 1 :]
+    merged = [name for _, names in rest for name in names]
+    return {**dict(groups[: MAX_GROUPS - 1]), f"{len(rest)} more": merged}
+
+
+def _median(timings: Sequence[Timing], results: Results) -> str:
+    if (seconds := median_time(timings)) is not None:
+        return duration(seconds)
+    return "-" if any(timing.failed for timing in timings) else "time-out"
+
+
+class Failure(NamedTuple):
+    """A failed run, ready to draw."""
+
+    run: Run
+    puzzle: Grid
+    answer: Grid | None
+    cells: set[int]  # those that the message names
+
+
+def failure_of(results: Results, run: Run) -> Failure:
+    box = results.puzzles[run.puzzle].grid.box
+    size = box[0] * box[1]
+
+    def grid(line: str) -> Grid | None:
+        if len(line) != size * size or not set(line) <= set(SYMBOLS[: size + 1]):
+            return None
+        return Grid(map(SYMBOLS.index, line), box=box)
+
+    puzzle = grid(run.grid) or results.puzzles[run.puzzle].grid
+    named = re.findall(r"\br(\d+)c(\d+)\b", run.message)
+    cells = {(int(row) - 1) * size + int(column) - 1 for row, column in named}
+    faulty = [line for line in run.solutions if fault(run.grid, line, box)] or run.solutions
+    return Failure(run, puzzle, grid(faulty[0]) if faulty else None, cells)
+
+
+def failures_by_solver(results: Results) -> dict[str, list[Run]]:
+    """Each solver's failed runs, wrong answers first."""
+    runs = defaultdict(list)
+    for run in sorted(results.failures, key=lambda run: run.verdict != "wrong"):
+        runs[run.solver].append(run)
+    return runs

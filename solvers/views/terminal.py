@@ -1,0 +1,107 @@
+"""A comparison in the terminal, within 80 columns."""
+
+from io import StringIO
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from solvers.grid import Grid
+from solvers.harness.results import Results
+from solvers.views import words
+from solvers.views.tables import (
+    Failure,
+    Table,
+    breakdown_table,
+    failure_of,
+    failures_by_solver,
+    ranking_table,
+)
+from solvers.views.text import plural, printable, printable_lines
+
+FAILURES_SHOWN = 2  # for each solver
+HEAD_RULE = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
+LEGEND = (
+    "PAR-2 is the mean time, an unanswered run costing twice the limit. `slower` is the geometric "
+    "mean of the ratios to the best, puzzle by puzzle. `nodes` is the median."
+)
+
+
+def as_text(results: Results) -> str:
+    text = StringIO()
+    show(results, Console(file=text, width=80, force_jupyter=False, color_system=None))
+    return text.getvalue().rstrip("\n")
+
+
+def show(results: Results, console: Console) -> None:
+    def say(text: str = "", style: str = "") -> None:
+        for line in Text(printable_lines(text), style).wrap(console, min(console.width, 80)):
+            line.rstrip()
+            console.print(line)
+
+    for solver, runs in failures_by_solver(results).items():
+        for run in runs[:FAILURES_SHOWN]:
+            say(printable(f"{run.verdict.upper()}: {solver} on {run.puzzle}"), "bold red")
+            say(run.message)
+            say("\n".join(_grids(failure_of(results, run))))
+            say()
+        if hidden := len(runs[FAILURES_SHOWN:]):
+            say(f"{printable(solver)} has {plural(hidden, 'more failed run')}: see --json.")
+            say()
+    say(words.scope(results), "bold")
+    for ranking in results.rankings:
+        for table in (ranking_table(results, ranking), breakdown_table(results, ranking)):
+            if table:
+                say()
+                say(table.title, "bold")
+                console.print(_drawn(table), width=min(console.width, 80))
+        if winner := words.winner(ranking):
+            say()
+            say(printable(winner))
+    say()
+    if results.rankings:
+        say(LEGEND, "dim")
+    for caution in words.cautions(results):
+        say(printable(caution))
+    say(printable(words.agreement(results)), "bold red" if results.wrong else "bold green")
+
+
+def _drawn(table: Table) -> RichTable:
+    drawn = RichTable(box=HEAD_RULE, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for index, title in enumerate(table.header):
+        is_name = index == table.name_column
+        widest = max(len(row[index]) for row in table.rows) if table.rows else 0
+        drawn.add_column(
+            Text(title),
+            justify="left" if is_name else "right",
+            overflow="fold",
+            # Only names and headings may fold: a number split over two lines misleads.
+            min_width=None if is_name else widest,
+            no_wrap=not is_name and len(title) <= max(widest, 9),
+        )
+    for row in table.rows:
+        drawn.add_row(*map(Text, row))
+    return drawn
+
+
+def _grids(failure: Failure) -> list[str]:
+    """The puzzle, and the answer with the offending cells in brackets."""
+    puzzle = ["puzzle", *str(failure.puzzle).splitlines()]
+    if not failure.answer:
+        return puzzle
+    answer = ["answer", *_marked(failure.answer, failure.cells)]
+    width = len(puzzle[1])
+    if 2 * width + 3 > 80:
+        return puzzle + answer
+    return [f"{left:{width}}   {right}" for left, right in zip(puzzle, answer, strict=True)]
+
+
+def _marked(grid: Grid, cells: set[int]) -> list[str]:
+    lines = [list(line) for line in str(grid).splitlines()]
+    height, width = grid.box
+    for cell in sorted(cells & set(range(len(grid.cells)))):
+        row, column = divmod(cell, grid.size)
+        line, at = lines[1 + row + row // height], 2 + 2 * (column + column // width)
+        line[at - 1], line[at + 1] = " " if line[at - 1] == "]" else "[", "]"
+    return ["".join(line) for line in lines]

@@ -1,0 +1,102 @@
+"""Numbers and findings in plain words, the same in every view."""
+
+from solvers.harness.ratio import FEWEST_PUZZLES, Ratio
+from solvers.harness.results import Results
+from solvers.harness.run import Verdict
+from solvers.harness.scores import Ranking
+from solvers.views.text import plural
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A number rounded to significant digits, without an exponent."""
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:,.0f}" if rounded >= 1000 else f"{rounded:.9f}".rstrip("0").rstrip(".")
+
+
+def duration(seconds: float) -> str:
+    for unit, scale in (("µs", 1e6), ("ms", 1e3)):
+        if seconds * scale < 999.5:
+            return f"{figure(seconds * scale)} {unit}"
+    return f"{figure(seconds)} s"
+
+
+def times(ratio: Ratio) -> str:
+    """For a table cell."""
+    sign = {"at least": ">", "at most": "<", "": ""}[ratio.bound]
+    return f"{sign}{figure(ratio.value, 2)}x"
+
+
+def interval(ratio: Ratio) -> str:
+    if ratio.low is None or ratio.high is None:
+        return ""
+    return f"{figure(ratio.low, 2)}-{figure(ratio.high, 2)}x"
+
+
+def scope(results: Results) -> str:
+    manifest, settings = results.manifest, results.settings
+    parts = [plural(len(manifest.solvers), "solver"), plural(len(manifest.puzzles), "puzzle")]
+    if settings.repeat > 1:
+        parts.append(plural(settings.repeat, "repeat"))
+    parts.append(f"{duration(settings.timeout)} limit")
+    if settings.check_unique:
+        parts.append("checking uniqueness")
+    return ", ".join(parts)
+
+
+def agreement(results: Results) -> str:
+    total, checked = len(results.puzzles), results.cross_checked
+    if results.wrong:
+        count = sum(run.verdict is Verdict.WRONG for run in results.failures)
+        names = ", ".join(name for name in results.manifest.solvers if name in results.wrong)
+        return (
+            f"The solvers do not agree: {plural(count, 'wrong answer')} from {names}; "
+            f"{checked} of {plural(total, 'puzzle')} cross-checked."
+        )
+    if not checked:
+        return "No answer was wrong, but no puzzle was cross-checked: none had two solvers answer."
+    return (
+        f"All solvers agree: no wrong answer, {checked} of {plural(total, 'puzzle')} cross-checked."
+    )
+
+
+def winner(ranking: Ranking) -> str:
+    """How the first two in the ranking compare; empty if there is no such pair."""
+    if len(ranking.scores) < 2 or not (ratio := ranking.scores[1].slower):
+        return ""
+    first, second = ranking.scores[0].name, ranking.scores[1].name
+    if ratio.low is None or ratio.high is None:
+        return f"Too few puzzles to name a winner: that takes {FEWEST_PUZZLES}."
+    if not ratio.decisive:
+        return f"{first} and {second} are too close to call ({interval(ratio)})."
+    lead = ""
+    if ratio.value < 1:  # PAR-2 is a mean, so a few slow puzzles can outweigh many fast ones
+        lead = f"{first} has the best PAR-2, but on a typical puzzle "
+        first, second, ratio = second, first, ratio.inverse()
+    caveat = " Both timed out at times, counted at the limit." if ratio.both_timed_out else ""
+    amount = f"{ratio.bound or 'about'} {figure(ratio.value, 2)}x ({interval(ratio)})"
+    return f"{lead}{first} is {amount} faster than {second}.{caveat}"
+
+
+def cautions(results: Results) -> list[str]:
+    """What a reader should know before trusting the table."""
+    runs, notes = results.runs, []
+    if len(runs) < (planned := results.manifest.planned_runs):
+        notes.append(
+            f"Unfinished: {len(runs):,} of {planned:,} runs. "
+            f"The ranking covers the {plural(len(results.finished), 'puzzle')} that all have had."
+        )
+    if clashing := len(results.finished) - sum(len(r.puzzles) for r in results.rankings):
+        notes.append(f"Judged but not scored: {plural(clashing, 'grid')} whose givens clash.")
+    for verdict, what in ((Verdict.CRASHED, "Crashed"), (Verdict.MEMORY, "Out of memory")):
+        if names := [run.solver for run in results.failures if run.verdict is verdict]:
+            notes.append(f"{what}: {plural(len(names), 'run')} of {', '.join(sorted(set(names)))}.")
+    if unconfirmed := sum(run.confirmed is False for run in runs):
+        notes.append(
+            f"Unconfirmed: {plural(unconfirmed, 'claim')} of no solution, or of only one, "
+            "that the reference solver could not settle."
+        )
+    if results.settings.check_unique:
+        several = len({run.puzzle for run in runs if run.unique is False})
+        one = len({run.puzzle for run in runs if run.unique})
+        notes.append(f"Uniqueness: {plural(one, 'puzzle')} with one solution, {several} with more.")
+    return notes
