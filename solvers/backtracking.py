@@ -1,7 +1,7 @@
 """Chronological backtracking: fill the first blank, and take the digit back at a dead end.
 
-Each unit keeps the digits it holds as a bit mask, so a cell's options cost three look-ups where
-`textbook.backTrack` scans 27 cells for each digit. The placements are the same.
+Each digit keeps the units that hold it as a bit mask, so one AND tells whether it fits a cell,
+where `textbook.backTrack` scans 27 cells. The placements are the same.
 
 It never looks ahead. A mistake in the first row may come to light only in the last, after
 millions of placements, so puzzles with few givens near the top defeat it.
@@ -10,8 +10,7 @@ millions of placements, so puzzles with few givens near the top defeat it.
 from collections.abc import Iterator
 
 from solvers.base import Solver
-from solvers.candidates import all_digits
-from solvers.grid import Grid, geometry
+from solvers.grid import Grid
 from solvers.monitor import Monitor
 
 
@@ -21,29 +20,28 @@ class BacktrackingSolver(Solver):
     name = "backtracking"
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
-        board = list(grid.cells)
+        board, digits = list(grid.cells), tuple(range(1, grid.size + 1))
         blanks = [cell for cell, digit in enumerate(board) if not digit]
-        units_of, digits = geometry(grid.box).units_of, all_digits(grid.size)
-        held = [sum({1 << board[cell] for cell in unit}) for unit in grid.units]
+        units_of = [0] * len(board)  # for each cell, a mask of its units
+        holding = [0] * (grid.size + 1)  # for each digit, a mask of the units that hold it
+        for index, unit in enumerate(grid.units):
+            for cell in unit:
+                units_of[cell] |= 1 << index
+                holding[board[cell]] |= 1 << index
 
         def fill(depth: int) -> Iterator[list[int]]:
             if depth == len(blanks):
                 yield board
                 return
             cell = blanks[depth]
-            units, options = units_of[cell], digits
-            for unit in units:
-                options &= ~held[unit]
-            while options:
-                bit = options & -options  # the lowest digit left
-                options ^= bit
-                board[cell] = bit.bit_length() - 1
-                monitor.place(cell, board[cell], "is the first blank")
-                for unit in units:
-                    held[unit] ^= bit
-                yield from fill(depth + 1)
-                for unit in units:
-                    held[unit] ^= bit
-                monitor.undo(cell)
+            units = units_of[cell]
+            for digit in digits:
+                if not holding[digit] & units:
+                    monitor.place(cell, digit, "is the first blank")
+                    board[cell] = digit
+                    holding[digit] += units
+                    yield from fill(depth + 1)
+                    holding[digit] -= units
+                    monitor.undo(cell)
 
         return fill(0)

@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from dataclasses import replace
+from typing import Any
 
 from solvers import registry
 from solvers.base import Solver
@@ -94,11 +95,13 @@ def _listed(sources: Source | Iterable[Source]) -> list[Source]:
     """Tell a list of sources from one source, which may itself be a list of rows or cells."""
     if isinstance(sources, str | Grid | Puzzle | os.PathLike):
         return [sources]
-    items = list(sources)
+    items: list[Any] = list(sources)
     first = items[0] if items else ""
-    is_cell = not isinstance(first, Iterable | Grid | Puzzle | os.PathLike)
-    is_row = hasattr(first, "__len__") and not isinstance(first, str) and len(first) == len(items)
-    return [items] if is_cell or (is_row and not hasattr(first[0], "__len__")) else items  # type: ignore[index]
+    if isinstance(first, str | Grid | Puzzle | os.PathLike):
+        return items
+    is_row = isinstance(first, Sized) and len(first) == len(items)
+    is_grid = not isinstance(first, Sized) or (is_row and not isinstance(items[0][0], Sized))
+    return [items] if is_grid else items
 
 
 def enter(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Entrant]:

@@ -50,7 +50,6 @@ def unit_name(unit: int, size: int) -> str:
 
 class Geometry(NamedTuple):
     units: Groups
-    units_of: Groups
     peers: Groups
 
 
@@ -66,15 +65,12 @@ def geometry(box: Box) -> Geometry:
         for left in range(0, size, width)
     ]
     units = (*rows, *columns, *boxes)
-    units_of: list[list[int]] = [[] for _ in range(size * size)]
-    for index, unit in enumerate(units):
+    seen: list[set[int]] = [set() for _ in range(size * size)]
+    for unit in units:
         for cell in unit:
-            units_of[cell].append(index)
-    peers = [
-        sorted({peer for index in indexes for peer in units[index]} - {cell})
-        for cell, indexes in enumerate(units_of)
-    ]
-    return Geometry(units, tuple(map(tuple, units_of)), tuple(map(tuple, peers)))
+            seen[cell].update(unit)
+    peers = [sorted(cells - {cell}) for cell, cells in enumerate(seen)]
+    return Geometry(units, tuple(map(tuple, peers)))
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)

@@ -13,7 +13,7 @@ import click
 from solvers.errors import UsageError, choices
 from solvers.views.text import printable
 
-COMMANDS = ("compare", "generate", "list")
+COMMANDS = {"compare": "compare", "generate": "generate", "list": "listing"}  # name: module
 
 
 class Commands(click.Group):
@@ -23,7 +23,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
             raise UsageError(f"unknown command {cmd_name!r}: {choices(cmd_name, COMMANDS)}")
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name]}").command
         return command
 
 
@@ -81,4 +81,4 @@ def _refuse(message: str) -> int:
 def _discard_output() -> None:
     """Keep Python from failing again when it flushes standard output at exit."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -40,7 +40,8 @@ def set_lines(how_many: int, *, size: int, level: str, seed: int) -> Iterator[st
     """A puzzle file, headed by the command that makes it."""
     for number, grid in enumerate(islice(generate(size=size, level=level, seed=seed), how_many)):
         if number == 0:  # only now, so that a level out of reach prints nothing
-            yield f"# sudoku-solvers generate {how_many} --size {size} --level {level} --seed {seed}"
+            options = f"--size {size} --level {level} --seed {seed}"
+            yield f"# sudoku-solvers generate {how_many} {options}"
             yield f"# level: {level} ({LEVELS[level]})"
         yield grid.line()
 
@@ -96,7 +97,7 @@ def _climb(puzzle: Grid, random: Random) -> Grid:
         rival = _neighbour(puzzle, random)
         if rival and (score := effort(rival)) >= best:
             puzzle, best = rival, score
-    return puzzle
+    return random_shuffle(puzzle.box, random)(puzzle)  # an order that the climb never saw
 
 
 def _neighbour(puzzle: Grid, random: Random) -> Grid | None:

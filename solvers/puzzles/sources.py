@@ -1,6 +1,7 @@
 """Find the puzzles that a user names: a bundled set, a path, or a puzzle typed inline."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -32,6 +33,15 @@ def read_source(
         return islice(read_puzzles(source, box=box), limit)
     if not isinstance(source, str):
         return iter([Puzzle("inline:1", as_grid(source))])
-    if sum(char.isalpha() for char in source) < len(source) / 2:
+    if _is_inline(source):
         return iter([Puzzle("inline:1", parse(source, box=box))])
     raise UsageError(f"no file or set named {source!r}: {choices(source, bundled_sets())}")
+
+
+def _is_inline(text: str) -> bool:
+    """Whether text that names no file or set was meant as a puzzle. This only picks the error."""
+    if "\n" in text or len(text) > 255:
+        return True
+    if re.search(r"[a-z]{4}|\.[a-z]{2,4}$", text):
+        return False
+    return len(text) >= 12 and sum(char.isalpha() for char in text) < len(text) * 0.7

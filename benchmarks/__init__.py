@@ -1,0 +1,1 @@
+"""Speed targets, each measured side by side in one run: `python -m benchmarks.NAME`."""

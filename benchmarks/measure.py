@@ -1,0 +1,82 @@
+"""What the benchmarks share: interleaved timing, and a line for each target."""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import TypeVar
+
+import psutil
+
+from solvers import Grid, read_puzzles
+
+Item = TypeVar("Item")
+
+COMMAND = [sys.executable, "-m", "solvers"]
+
+
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "puzzles", type=Path, help="folder with top-95.txt, forum-hardest.txt and the like"
+    )
+    return parser
+
+
+def load(folder: Path, name: str) -> list[Grid]:
+    return [puzzle.grid for puzzle in read_puzzles(folder / f"{name}.txt")]
+
+
+def side_by_side(
+    items: Sequence[Item], *rivals: Callable[[Item], object], rounds: int = 1
+) -> list[list[float]]:
+    """For each rival, its best seconds on each item. Rivals take turns, so noise hits all alike."""
+    times = [[float("inf")] * len(items) for _ in rivals]
+    for turn in range(rounds):
+        for index, item in enumerate(items):
+            for offset in range(len(rivals)):
+                rival = (turn + index + offset) % len(rivals)
+                start = perf_counter()
+                rivals[rival](item)
+                times[rival][index] = min(times[rival][index], perf_counter() - start)
+    return times
+
+
+def whole_process(command: Sequence[object], stdin: Path | None = None) -> tuple[float, float]:
+    """The seconds that a command takes, and the peak resident megabytes of its main process."""
+    with open(stdin or __file__, "rb") as feed:
+        start, peak = perf_counter(), 0
+        process = psutil.Popen(list(map(str, command)), stdin=feed, stdout=subprocess.DEVNULL)
+        while True:
+            try:
+                peak = max(peak, process.memory_info().rss)
+                status = process.wait(0.01)
+                break
+            except psutil.TimeoutExpired:
+                continue
+    if status:
+        sys.exit(f"{command} exited with {status}")
+    return perf_counter() - start, peak / 1e6
+
+
+class Targets:
+    """Prints each figure beside its target, and exits with 1 if any was missed."""
+
+    def __init__(self) -> None:
+        self.missed = 0
+
+    def at_least(self, what: str, value: float, target: float, detail: str = "") -> None:
+        self._show(what, value, f">= {target:g}", value >= target, detail)
+
+    def at_most(self, what: str, value: float, target: float, detail: str = "") -> None:
+        self._show(what, value, f"<= {target:g}", value <= target, detail)
+
+    def _show(self, what: str, value: float, target: str, met: bool, detail: str) -> None:
+        self.missed += not met
+        verdict = "ok" if met else "MISSED"
+        print(f"{what:58}{value:8.3g}  {target:9}{verdict:7}{detail}", flush=True)
+
+    def finish(self) -> None:
+        sys.exit(1 if self.missed else 0)

@@ -1,0 +1,55 @@
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from solvers import parse
+from solvers.puzzles.sources import read_source
+
+ROOT = Path(__file__).parent.parent
+CASES = json.loads((ROOT / "tests" / "cases.json").read_text())
+WORKED = parse(CASES[0]["cells"])
+WORKED_SOLUTION = parse(CASES[0]["solution"])
+UNSOLVABLE = parse(CASES[9]["cells"])
+SEVERAL = parse(CASES[12]["cells"])
+CLASHING = parse(CASES[5]["cells"])
+SEVENTEEN = parse(CASES[15]["cells"])
+COMMAND = [sys.executable, "-m", "solvers"]
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+
+
+def grids(name, limit=None):
+    return [puzzle.grid for puzzle in read_source(name, limit=limit)]
+
+
+def python(code, *arguments, **options):
+    return subprocess.run(
+        [sys.executable, "-c", code, *arguments],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        **{"cwd": ROOT, **options},
+    )
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+
+
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def assert_all_end(processes):
+    wait_until(lambda: not any(map(is_running, processes)), seconds=10)

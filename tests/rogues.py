@@ -1,0 +1,75 @@
+"""Solvers that misbehave."""
+
+import os
+import time
+from itertools import islice
+from pathlib import Path
+
+from solvers import PropagationSolver, Solver
+
+
+class Swapper(PropagationSolver):
+    def search(self, grid, monitor):
+        for cells in super().search(grid, monitor):
+            first, second = [cell for cell, digit in enumerate(grid.cells) if not digit][:2]
+            cells[first], cells[second] = cells[second], cells[first]
+            yield cells
+
+
+class Relabeller(PropagationSolver):
+    def search(self, grid, monitor):
+        return ([digit % 9 + 1 for digit in cells] for cells in super().search(grid, monitor))
+
+
+class Echo(Solver):
+    def search(self, grid, monitor):
+        yield grid.cells
+
+
+class Garbler(Solver):
+    def search(self, grid, monitor):
+        yield [1, 2, 3]
+
+
+class Quitter(Solver):
+    def search(self, grid, monitor):
+        yield from ()
+
+
+class FirstOnly(PropagationSolver):
+    def search(self, grid, monitor):
+        return islice(super().search(grid, monitor), 1)
+
+
+class Stutterer(PropagationSolver):
+    def search(self, grid, monitor):
+        return [next(super().search(grid, monitor))] * 2
+
+
+class Picky(PropagationSolver):
+    def supports(self, grid):
+        return grid.size == 4
+
+
+class Moody(PropagationSolver):
+    """Misbehaves on one grid, after writing its process id to `marker`."""
+
+    def __init__(self, mood, grid, marker=os.devnull):
+        super().__init__(name=mood)
+        self.grid, self.marker = grid, str(marker)
+
+    def search(self, grid, monitor):
+        if grid == self.grid:
+            Path(self.marker).write_text(str(os.getpid()))
+            match self.name:
+                case "sleep":
+                    time.sleep(600)
+                case "spin":
+                    sum(range(10**12))  # compiled code: deaf to signals and threads
+                case "raise":
+                    raise KeyError("lost my way")
+                case "exit":
+                    os._exit(7)
+                case "chat":
+                    print("noise\n" * 50_000)
+        return super().search(grid, monitor)

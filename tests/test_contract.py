@@ -1,0 +1,179 @@
+"""What every solver must do."""
+
+import copy
+import signal
+import subprocess
+import sys
+import threading
+import time
+from itertools import islice
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from solvers import Grid, PuzzleError, get_solver, parse
+from solvers.harness.rules import fault
+from solvers.puzzles.shuffle import random_shuffle
+from solvers.registry import BUILT_IN
+from tests.helpers import CASES, ROOT, SEVENTEEN, WORKED, WORKED_SOLUTION, grids, posix_only, python
+
+EMPTY = Grid([0] * 81)
+
+
+@pytest.fixture(params=BUILT_IN)
+def solver(request):
+    return get_solver(request.param)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_cases(solver, case):
+    grid = parse(case["cells"], box=tuple(case["box"]))
+    if solver.name == "backtracking" and grid == SEVENTEEN:
+        pytest.skip("beyond row-by-row search")
+    if not solver.supports(grid):
+        with pytest.raises(PuzzleError, match="does not support"):
+            solver.solve(grid)
+        return
+    result = solver.solve(grid)
+    assert result.status == case["status"]
+    if result.status == "solved":
+        assert fault(grid.line(), result.solution.line(), grid.box) is None
+        assert result.solution.line() == case.get("solution", result.solution.line())
+    else:
+        assert result.solution is None
+        assert result.message
+    if solver.name in case.get("nodes", {}):
+        assert result.stats.nodes == case["nodes"][solver.name]
+    if case["solutions"] == "many":
+        assert len(set(islice(solver.solutions(grid), 30))) == 30
+        assert solver.count(grid, max_solutions=7) == 7
+    else:
+        assert len(set(solver.solutions(grid))) == solver.count(grid) == case["solutions"]
+
+
+def test_clash_names_both_cells(solver):
+    assert "r1c1 and r1c2" in solver.solve("11" + "." * 79).message
+
+
+@pytest.mark.parametrize("form", [Grid.line, str, Grid.rows, lambda grid: np.array(grid.rows())])
+def test_input_is_left_unchanged(solver, form):
+    puzzle = form(WORKED)
+    before = copy.deepcopy(puzzle)
+    assert solver.solve(puzzle).solution == WORKED_SOLUTION
+    assert np.array_equal(puzzle, before)
+
+
+def test_keeps_no_state(solver):
+    hard = parse(CASES[1]["cells"])
+    first, _, again = (solver.solve(grid) for grid in (hard, WORKED, hard))
+    assert (first.solution, first.stats) == (again.solution, again.stats)
+    one, two = solver.solutions(EMPTY), solver.solutions(EMPTY)
+    assert all(a == b for a, b in islice(zip(one, two, strict=False), 5))
+
+
+@pytest.mark.parametrize("size", [4, 6, 12, 16, 25])
+def test_every_size(solver, size):
+    puzzle = next(grid for grid in grids("sizes") if grid.size == size)
+    if not solver.supports(puzzle):
+        pytest.skip("unsupported size")
+    solution = get_solver("propagation").solve(puzzle).solution
+    half = Grid(
+        [
+            s if i % 2 else p
+            for i, (p, s) in enumerate(zip(puzzle.cells, solution.cells, strict=True))
+        ]
+    )
+    assert solver.solve(half, timeout=60).solution == solution
+
+
+def test_time_limit(solver):
+    large = Grid([0] * 625)
+    grid = large if solver.supports(large) else EMPTY
+    with pytest.raises(TimeoutError):
+        solver.count(grid, timeout=0.1)
+    result = solver.solve(grid, timeout=1e-6)
+    assert (result.status, result.solution) == ("timeout", None)
+
+
+def test_time_limit_in_mid_search(solver):
+    grid = grids("sizes")[-1]
+    if not solver.supports(grid):
+        pytest.skip("unsupported size")
+    assert solver.solve(grid, timeout=0.005).status == "timeout"
+
+
+@pytest.mark.parametrize(
+    "options", [{"timeout": -1}, {"timeout": float("nan")}, {"max_solutions": -1}]
+)
+def test_bad_options_fail_at_the_call(solver, options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        solver.solutions(WORKED, **options)
+
+
+def test_dropped_iterator_leaves_no_thread(solver):
+    before = threading.active_count()
+    next(solver.solutions(EMPTY))
+    assert threading.active_count() == before
+
+
+def test_open_iterator_does_not_block_exit(solver):
+    code = f"import solvers; it = solvers.get_solver({solver.name!r}).solutions('.' * 81); next(it)"
+    done = python(code)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@posix_only
+def test_ctrl_c(solver):
+    code = f"""
+import signal, solvers
+signal.signal(signal.SIGINT, signal.default_int_handler)
+solver = solvers.get_solver({solver.name!r})
+solver.solve("." * 81)
+try:
+    print("ready", flush=True)
+    solver.count("." * (625 if solver.supports(solvers.Grid([0] * 625)) else 81))
+except KeyboardInterrupt:
+    print(solver.solve("." * 81).status)
+"""
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, cwd=ROOT) as child:
+        try:
+            child.stdout.readline()
+            time.sleep(0.3)
+            child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=30)[0] == b"solved\n"
+        finally:
+            child.kill()
+
+
+@st.composite
+def small_searches(draw):
+    """A solved grid with cells blanked, and perhaps one given changed."""
+    box = draw(st.sampled_from([(2, 2), (2, 3), (3, 2), (2, 4), (3, 3), (3, 3)]))
+    size, random = box[0] * box[1], Random(draw(st.integers(0, 10**6)))
+    full = get_solver("propagation").solve(Grid([0] * size**2, box=box)).solution
+    cells = list(random_shuffle(box, random)(full).cells)
+    blanks = random.sample(range(size**2), {4: 13, 6: 23, 8: 37, 9: 48}[size])
+    for cell in blanks:
+        cells[cell] = 0
+    if draw(st.booleans()):
+        taken = {cells[peer] for peer in full.peers[blanks[0]]}
+        cells[blanks[0]] = random.choice(sorted(set(range(1, size + 1)) - taken))
+    return Grid(cells, box=box)
+
+
+@settings(max_examples=60)
+@given(small_searches())
+def test_all_find_the_same_solutions(grid):
+    solvers = [solver for solver in map(get_solver, BUILT_IN) if solver.supports(grid)]
+    found = [sorted(solution.line() for solution in solver.solutions(grid)) for solver in solvers]
+    assert all(solutions == found[0] for solutions in found)
+    assert len(set(found[0])) == len(found[0])
+    assert not any(fault(grid.line(), solution, grid.box) for solution in found[0])
+
+
+def test_relabelling(solver):
+    assert type(solver)(name="mine").name == "mine"
+    assert type(solver)().name == solver.name

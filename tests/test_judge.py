@@ -1,0 +1,62 @@
+import pytest
+
+from solvers import Puzzle, Run, Verdict
+from solvers.harness.entrant import Answer
+from solvers.harness.judge import Judge, cross_examine
+from solvers.harness.rules import fault
+from tests.helpers import CLASHING, WORKED, WORKED_SOLUTION
+
+SOLUTION = WORKED_SOLUTION.line()
+NONE = Answer(Verdict.UNSOLVABLE, exhausted=True)
+
+
+def judge(grid=WORKED, stored=None, advice=None):
+    advice = advice or Answer(Verdict.TIMEOUT)
+    return Judge(Puzzle("p:1", grid, stored), 1.0, lambda grid, wanted: advice)
+
+
+@pytest.mark.parametrize(
+    ("answer", "box", "expected"),
+    [
+        ("1234341221434321", (2, 2), None),
+        ("1234234134124123", (2, 2), "r1c2 and r2c1 both hold 2 in box 1"),
+        ("1234341212343412", (2, 2), "r1c1 and r3c1 both hold 1 in column 1"),
+        ("1134341221434321", (2, 2), "r1c1 and r1c2 both hold 1 in row 1"),
+        ("5234345225434325", (2, 2), "r1c1 holds 5, which is not a digit of this grid"),
+        ("145263631452256341324516413625562134", (3, 2), None),
+        ("145263631452256341324516413625562134", (2, 3), "r1c1 and r2c3 both hold 1 in box 1"),
+    ],
+)
+def test_rules(answer, box, expected):
+    assert fault("." * len(answer), answer, box) == expected
+
+
+def test_a_stored_solution_refutes():
+    assert judge(stored=WORKED_SOLUTION).rule(NONE, 1)["verdict"] == "wrong"
+
+
+def test_a_reference_that_lies_confirms_nothing():
+    advice = Answer(Verdict.SOLVED, solutions=["1" * 81], exhausted=True)
+    ruling = judge(advice=advice).rule(NONE, 1)
+    assert (ruling["verdict"], ruling["confirmed"]) == ("unsolvable", False)
+
+
+def test_an_unconfirmed_claim_is_marked_then_overturned_by_a_later_run():
+    common = {"puzzle": "p:1", "variant": 0, "repeat": 0, "seconds": 0.1, "grid": WORKED.line()}
+    claim = Run(solver="a", **common, **judge().rule(NONE, 1))
+    proof = Run(solver="b", verdict=Verdict.SOLVED, solutions=(SOLUTION,), **common)
+    forgery = Run(solver="c", verdict=Verdict.WRONG, solutions=("1" * 81,), **common)
+    puzzles = [Puzzle("p:1", WORKED)]
+    assert "unconfirmed" in claim.message
+    assert cross_examine([claim, forgery], puzzles) == [claim, forgery]
+    assert [run.verdict for run in cross_examine([claim, proof], puzzles)] == ["wrong", "solved"]
+
+
+def test_a_late_answer_is_a_timeout_unless_it_is_wrong():
+    assert judge().rule(Answer(Verdict.SOLVED, 1.01, [SOLUTION]), 1)["verdict"] == "timeout"
+    assert judge().rule(Answer(Verdict.SOLVED, 1.01, [SOLUTION[::-1]]), 1)["verdict"] == "wrong"
+
+
+def test_clashes():
+    assert judge().rule(Answer(Verdict.INVALID), 1)["verdict"] == "wrong"
+    assert judge(CLASHING).rule(NONE, 1)["verdict"] == "invalid"

@@ -1,0 +1,40 @@
+"""The behaviour of other people's libraries that our models rely on."""
+
+import constraint
+import pytest
+
+from solvers import CpSatSolver, Grid, PythonConstraintSolver
+from tests.helpers import CASES, WORKED, WORKED_SOLUTION
+
+
+def test_cp_sat_enumerates_with_one_worker_whatever_is_asked():
+    solver = CpSatSolver(parameters={"num_workers": 2})
+    assert len(set(solver.solutions(Grid([0] * 16)))) == 288
+    assert solver.solve(WORKED).solution == WORKED_SOLUTION
+
+
+def test_cp_sat_reports_conflicts_but_no_nodes():
+    stats = CpSatSolver().solve(CASES[1]["cells"]).stats
+    assert stats.conflicts > 0
+    assert stats.nodes is stats.backtracks is None
+
+
+def test_cp_sat_stopped_by_its_own_limit_does_not_claim_unsolvable():
+    solver = CpSatSolver(parameters={"max_number_of_conflicts": 1})
+    assert solver.solve(CASES[1]["cells"]).status == "timeout"
+
+
+def test_cp_sat_refuses_unknown_settings():
+    with pytest.raises(ValueError, match="no_such_thing"):
+        CpSatSolver(parameters={"no_such_thing": 1})
+
+
+def test_python_constraint_uses_the_search_that_reorders_variables():
+    search = PythonConstraintSolver()._empty_problem().getSolver()
+    assert type(search) is constraint.BacktrackingSolver
+
+
+def test_python_constraint_nodes_are_assignments_to_blanks():
+    stats = PythonConstraintSolver().solve(WORKED).stats
+    assert stats.nodes - stats.backtracks == WORKED.cells.count(0)
+    assert PythonConstraintSolver().solve(WORKED_SOLUTION).stats.nodes == 0

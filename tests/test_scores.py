@@ -1,0 +1,103 @@
+"""Scores against values worked out by hand."""
+
+import math
+from random import Random
+
+import pytest
+
+from solvers import Puzzle, Run, Verdict
+from solvers.harness.plan import Settings
+from solvers.harness.results import Manifest, Results
+from solvers.views.words import duration, winner
+from tests.helpers import CLASHING, WORKED
+
+LATE, WRONG, CRASH = Verdict.TIMEOUT, Verdict.WRONG, Verdict.CRASHED
+
+
+def results(table, grids=None, **options):
+    """For each solver and puzzle: seconds or a verdict, or a list of them for several runs."""
+    settings, runs = Settings(**options), []
+    for solver, row in table.items():
+        for number, cell in enumerate(row):
+            for index, value in enumerate(cell if isinstance(cell, list) else [cell]):
+                variant, repeat = divmod(index, settings.repeat)
+                verdict, seconds = (
+                    (value, 0.5) if isinstance(value, str) else (Verdict.SOLVED, value)
+                )
+                keys = {"puzzle": f"p:{number}", "variant": variant, "repeat": repeat}
+                runs.append(Run(solver=solver, verdict=verdict, seconds=seconds, **keys))
+    puzzles = [Puzzle(f"p:{n}", grid) for n, grid in enumerate(grids or [WORKED] * len(row))]
+    return Results(Manifest(settings, {name: {} for name in table}, puzzles), runs)
+
+
+def ranking(table, **options):
+    return results(table, **options).rankings[0]
+
+
+def test_par2_median_and_ratio():
+    fast, slow = ranking({"slow": [0.4, 0.2, LATE], "fast": [0.1, 0.1, 0.125]}).scores
+    assert (fast.name, fast.rank, slow.rank) == ("fast", 1, 2)
+    assert (slow.answered, slow.timeouts, slow.median) == (2, 1, pytest.approx(0.4))
+    assert slow.par2 == pytest.approx(2.6 / 3)
+    assert slow.slower.value == pytest.approx(4)  # the cube root of 4 * 2 * 8
+    assert (slow.slower.bound, slow.slower.low) == ("at least", None)
+
+
+def test_timeouts_never_flatter_a_median():
+    assert ranking({"a": [0.001, LATE, LATE]}).scores[0].median is None
+
+
+def test_median_over_repeats():
+    score = ranking({"a": [[0.1, 0.3, LATE], [0.1, LATE, LATE]]}, repeat=3).scores[0]
+    assert (score.answered, score.par2) == (1, pytest.approx((0.3 + 2) / 2))
+
+
+def test_wrong_comes_last_and_unsupported_is_unranked():
+    table = {"picky": [Verdict.UNSUPPORTED] * 2, "liar": [0.001, WRONG], "late": [LATE, LATE]}
+    scores = ranking(table).scores
+    assert [(s.name, s.rank) for s in scores] == [("late", 1), ("liar", 2), ("picky", None)]
+
+
+def test_a_crash_has_no_time_to_compare():
+    assert ranking({"a": [0.1, 0.1], "b": [0.2, CRASH]}).scores[1].slower.value == pytest.approx(2)
+
+
+def test_clashing_grids_are_not_scored():
+    score = ranking({"a": [0.5, Verdict.INVALID]}, grids=[WORKED, CLASHING]).scores[0]
+    assert (score.puzzles, score.par2) == (1, 0.5)
+
+
+def test_interval_matches_the_normal_approximation():
+    # Log ratios are log 12 +/- 0.5, so their mean has a standard error of 0.5 / sqrt(100).
+    table = {"a": [0.01] * 100, "b": [0.12 * math.exp(sign) for sign in (0.5, -0.5)] * 50}
+    ratio = ranking(table).scores[1].slower
+    assert ratio.low == pytest.approx(12 * math.exp(-1.96 * 0.05), rel=0.012)
+    assert ratio.high == pytest.approx(12 * math.exp(1.96 * 0.05), rel=0.012)
+    assert winner(ranking(table)) == "a is about 12x (11-13x) faster than b."
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_equal_timings_with_noise_are_too_close_to_call(seed):
+    random = Random(seed)
+    truth = [random.uniform(0.001, 0.1) for _ in range(40)]
+    table = {name: [time * random.lognormvariate(0, 0.2) for time in truth] for name in "ab"}
+    assert "too close to call" in winner(ranking(table))
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "words"),
+    [
+        ([0.1] * 10, [LATE] * 10, "a is at least 10x (10-10x) faster than b."),
+        ([0.1] * 9 + [LATE], [LATE] * 10, "a is about 7.9x"),
+        ([0.1] * 10, [0.109] * 10, "too close to call"),
+        ([0.1] * 9, [0.9] * 9, "Too few puzzles"),
+        ([0.1] * 20, [0.001] * 18 + [LATE] * 2, "best PAR-2, but on a typical puzzle b is at most"),
+    ],
+)
+def test_summary(a, b, words):
+    assert words in winner(ranking({"a": a, "b": b}))
+
+
+def test_durations():
+    shown = [duration(seconds) for seconds in (2.5e-6, 0.0009996, 0.01, 0.1234, 1, 100, 1234)]
+    assert shown == ["2.5 µs", "1 ms", "10 ms", "123 ms", "1 s", "100 s", "1,230 s"]
