@@ -4,8 +4,11 @@ Nothing here uses `Grid.units`, so that one slip in the geometry cannot fool sol
 Grids are single lines of text.
 """
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from functools import cache
 from math import isqrt
+from operator import itemgetter
 
 from solvers.grid import Box
 
@@ -28,25 +31,29 @@ def fault(puzzle: str, answer: str, box: Box) -> str | None:
 
 def repeated_digit(line: str, box: Box) -> str | None:
     """Name two cells of one row, column or box that hold the same digit, if any do."""
-    size = isqrt(len(line))
-    for kind, homes in _homes(box).items():
-        seen: dict[tuple[int, str], int] = {}
-        for cell, (home, digit) in enumerate(zip(homes, line, strict=True)):
-            if digit != "." and (first := seen.setdefault((home, digit), cell)) != cell:
-                pair = f"{_name(first, size)} and {_name(cell, size)}"
-                return f"{pair} both hold {digit} in {kind} {home + 1}"
+    for group, (cells, pick) in _groups(box).items():
+        digits = "".join(pick(line)).replace(".", "")
+        if len(set(digits)) < len(digits):
+            digit = next(digit for digit in digits if digits.count(digit) > 1)
+            first, second, *_ = (_name(cell, len(cells)) for cell in cells if line[cell] == digit)
+            return f"{first} and {second} both hold {digit} in {group}"
     return None
 
 
 @cache
-def _homes(box: Box) -> dict[str, list[int]]:
+def _groups(box: Box) -> dict[str, tuple[list[int], Callable[[str], Iterable[str]]]]:
     height, width = box
-    places = [divmod(cell, height * width) for cell in range((height * width) ** 2)]
-    return {
-        "row": [row for row, _ in places],
-        "column": [column for _, column in places],
-        "box": [row // height * height + column // width for row, column in places],
+    size = height * width
+    homes: dict[str, Callable[[int, int], int]] = {
+        "row": lambda row, column: row,
+        "column": lambda row, column: column,
+        "box": lambda row, column: row // height * height + column // width,
     }
+    groups = defaultdict(list)
+    for kind, home in homes.items():
+        for cell in range(size * size):
+            groups[f"{kind} {home(*divmod(cell, size)) + 1}"].append(cell)
+    return {name: (cells, itemgetter(*cells)) for name, cells in groups.items()}
 
 
 def _name(cell: int, size: int) -> str:
