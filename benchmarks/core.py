@@ -11,7 +11,7 @@ from constraint import Problem
 
 from benchmarks.measure import Targets, load, parser_for, side_by_side
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, compare, get_solver, textbook
-from solvers.puzzles.sources import read_source
+from solvers.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
 
 
@@ -21,7 +21,7 @@ class LibraryDefault(PythonConstraintSolver):
 
 
 def against_textbook(targets: Targets) -> None:
-    grids = [puzzle.grid for puzzle in read_source("hard", limit=30)]
+    grids = [puzzle.grid for puzzle in Reader(limit=30).read("hard")]
     programs = {"backtracking": textbook.backTrack, "best-cell": textbook.resolution_sudoku}
     for name, program in programs.items():
         plain = partial(lambda program, grid: program(grid.rows()), program)

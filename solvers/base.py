@@ -94,8 +94,7 @@ def admit(solver: Solver, grid: GridLike) -> Grid:
 def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[Grid]]:
     """Search for `monitor.max_solutions` solutions. Return the result and all that were found."""
     found: list[Grid] = []
-    if clash := find_clash(grid):
-        message = f"the givens clash: {clash}{other_box_hint(grid)}"
+    if message := clash_message(grid):
         return Result(Status.INVALID, None, message, monitor._seconds, Stats()), found
     try:
         found.extend(_found(solver, grid, monitor))
@@ -106,6 +105,11 @@ def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[
         message = "" if found else "no solution exists"
     solution = found[0] if status is Status.SOLVED else None
     return Result(status, solution, message, monitor._seconds, monitor._stats), found
+
+
+def clash_message(grid: Grid) -> str | None:
+    clash = find_clash(grid)
+    return clash and f"the givens clash: {clash}{other_box_hint(grid)}"
 
 
 def _found(solver: Solver, grid: Grid, monitor: Monitor) -> Generator[Grid, None, None]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from solvers import registry
 from solvers.base import Solver
-from solvers.errors import UsageError, whole_number
+from solvers.errors import UsageError
 from solvers.formats import Puzzle
 from solvers.grid import Box, Grid
 from solvers.harness.comparison import Comparison
@@ -17,7 +17,7 @@ from solvers.harness.local import run_locally
 from solvers.harness.plan import Lineup, Settings, Task
 from solvers.harness.results import Manifest, Results
 from solvers.harness.run import Run
-from solvers.puzzles.sources import Source, read_source
+from solvers.puzzles.sources import Reader, Source
 
 SolverLike = str | Solver | type[Solver]
 
@@ -34,6 +34,7 @@ def compare(
     check_unique: bool = False,
     box: Box | None = None,
     limit: int | None = None,
+    skip_bad: bool = False,
 ) -> Comparison:
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 
@@ -42,7 +43,8 @@ def compare(
     options of `sudoku-solvers compare`.
     """
     settings = Settings(timeout=timeout, repeat=repeat, check_unique=check_unique)
-    contest = Contest(gather_puzzles(sources, box=box, limit=limit), enter(solvers), settings)
+    puzzles = gather_puzzles(sources, Reader(box, limit, skip_bad))
+    contest = Contest(puzzles, enter(solvers), settings)
     contest.run()
     return Comparison(contest.results())
 
@@ -68,16 +70,12 @@ class Contest:
         return Results(self.manifest, self.runs)
 
 
-def gather_puzzles(
-    sources: Source | Iterable[Source], *, box: Box | None, limit: int | None
-) -> list[Puzzle]:
+def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[Puzzle]:
     """Read every source before any run, so that bad input costs no waiting."""
-    if limit is not None:
-        whole_number("limit", limit, least=1)
     puzzles: list[Puzzle] = []
     seen: Counter[str] = Counter()
     for source in _listed(sources):
-        for puzzle in read_source(source, box=box, limit=limit):
+        for puzzle in reader.read(source):
             name = puzzle.name
             while seen[name]:  # runs are filed under the name
                 seen[puzzle.name] += 1

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from solvers import parse
-from solvers.puzzles.sources import read_source
+from solvers.puzzles.sources import Reader
 
 ROOT = Path(__file__).parent.parent
 CASES = json.loads((ROOT / "tests" / "cases.json").read_text())
@@ -24,7 +24,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX sign
 
 
 def grids(name, limit=None):
-    return [puzzle.grid for puzzle in read_source(name, limit=limit)]
+    return [puzzle.grid for puzzle in Reader(limit=limit).read(name)]
 
 
 def python(code, *arguments, **options):

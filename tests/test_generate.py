@@ -9,7 +9,7 @@ from solvers import CpSatSolver, PropagationSolver, parse
 from solvers.puzzles import generate as generator
 from solvers.puzzles.grade import grade
 from solvers.puzzles.shuffle import random_shuffle
-from solvers.puzzles.sources import bundled_sets, read_source
+from solvers.puzzles.sources import Reader, bundled_sets
 from tests.helpers import CASES, SEVERAL, WORKED, grids
 
 
@@ -37,7 +37,7 @@ def test_bundled_sets_are_what_their_commands_make(name):
     [("easy", 100), ("medium", 100), ("hard", 100), ("extreme", 20), ("sizes", 50)],
 )
 def test_bundled_puzzles_are_unique_and_at_their_level(name, count):
-    puzzles = list(read_source(name))
+    puzzles = list(Reader().read(name))
     assert len({puzzle.grid for puzzle in puzzles}) == count
     for puzzle in puzzles:
         assert grade(puzzle.grid) == puzzle.level.replace("extreme", "hard")

@@ -59,8 +59,8 @@ def test_a_liar_is_caught_even_alone(liar, reason):
 def test_a_wrong_run_is_shown_with_its_puzzle_and_cells():
     text = str(compare(WORKED, solvers=[rogues.Swapper, "best-cell"]))
     assert "WRONG: Swapper on inline:1" in text
-    assert "r1c2 and r5c2 both hold 4" in text
-    assert "| . . . | 3 . . | 8 . . |   | 5[4]9 | 3 7 1 | 8 6 2 |" in text
+    assert "r1c1 and r8c1 both hold 5" in text
+    assert "| . . . | 3 . . | 8 . . |   |[5]4 9 | 3 7 1 | 8 6 2 |" in text
     assert text.index("1  best-cell") < text.index("2  Swapper")
     assert "do not agree" in text
 

@@ -13,7 +13,12 @@ import click
 from solvers.errors import UsageError, choices
 from solvers.views.text import printable
 
-COMMANDS = {"compare": "compare", "generate": "generate", "list": "listing"}  # name: module
+COMMANDS = {
+    "compare": "compare",
+    "solve": "solve",
+    "generate": "generate",
+    "list": "listing",
+}  # name: module
 
 
 class Commands(click.Group):

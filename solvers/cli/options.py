@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import math
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -21,11 +22,30 @@ def _box(context: click.Context, option: click.Parameter, text: str | None) -> B
     return int(shape[1]), int(shape[2])
 
 
+def _seconds(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not 0 < value < math.inf:
+        raise click.UsageError(f"--timeout must be a positive number of seconds, not {value:g}")
+    return value
+
+
+def timeout_option(default: float | None, help: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--timeout",
+        metavar="S",
+        type=float,
+        default=default,
+        callback=_seconds,
+        help=help,
+        show_default=True,
+    )
+
+
 def source_options(command: Command) -> Command:
     """For every command that reads puzzles."""
     options = [
         click.option("--box", metavar="RxC", callback=_box, help="Rows and columns of a box."),
         click.option("--limit", metavar="N", type=COUNT, help="Puzzles to take from each source."),
+        click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
     ]
     for option in reversed(options):
         command = option(command)

@@ -1,15 +1,21 @@
-"""Find the puzzles that a user names: a bundled set, a path, or a puzzle typed inline."""
+"""Find the puzzles that a user names: a bundled set, a path, a puzzle typed inline, or `-`."""
 
+import io
+import logging
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
-from solvers.errors import UsageError, choices
-from solvers.formats import GridLike, Puzzle, as_grid, parse, read_puzzles
-from solvers.grid import Box
+from solvers.errors import PuzzleError, UsageError, choices, whole_number
+from solvers.formats import GridLike, Puzzle, as_grid, parse
+from solvers.formats.puzzles import Reading
+from solvers.formats.reading import files_in, items_in
+from solvers.grid import Box, Grid
 
 Source = GridLike | Puzzle | os.PathLike[str]
 
@@ -21,21 +27,73 @@ def bundled_sets() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.txt"))}
 
 
-def read_source(
-    source: Source, *, box: Box | None = None, limit: int | None = None
-) -> Iterator[Puzzle]:
-    if isinstance(source, Puzzle):
-        return iter([source])
-    if isinstance(source, str) and source in (sets := bundled_sets()):
-        puzzles = islice(read_puzzles(sets[source], box=box), limit)
-        return (replace(puzzle, name=f"{source}:{n}") for n, puzzle in enumerate(puzzles, 1))
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.exists(source)):
-        return islice(read_puzzles(source, box=box), limit)
-    if not isinstance(source, str):
-        return iter([Puzzle("inline:1", as_grid(source))])
-    if _is_inline(source):
-        return iter([Puzzle("inline:1", parse(source, box=box))])
-    raise UsageError(f"no file or set named {source!r}: {choices(source, bundled_sets())}")
+@dataclass
+class Reader:
+    """Reads sources lazily, under the options that every command shares.
+
+    `before_wait` is for a caller that streams. It is called before each read of standard input,
+    and each puzzle then comes at once, without any solution stored below it.
+    """
+
+    box: Box | None = None
+    limit: int | None = None
+    skip_bad: bool = False
+    before_wait: Callable[[], None] | None = None
+
+    def __post_init__(self) -> None:
+        if self.limit is not None:
+            whole_number("limit", self.limit, least=1)
+
+    def read(self, source: Source) -> Iterator[Puzzle]:
+        """A source that does not exist is refused now, and a bad puzzle when it is reached."""
+        if isinstance(source, Puzzle):
+            return iter([source])
+        if not isinstance(source, str | os.PathLike):
+            grid = as_grid(source)
+            grid = grid if source is grid else Grid(grid.cells, box=self.box)
+            return iter([Puzzle("inline:1", grid)])
+        if source == "-":
+            stdin = _Announced(cast(io.BufferedIOBase, sys.stdin.buffer), self.before_wait)
+            puzzles = self._stream(stdin, "stdin", "standard input")
+        elif source in (sets := bundled_sets()):
+            puzzles = self._files({str(source): sets[str(source)]})
+        elif os.path.exists(source):
+            puzzles = self._files(files_in(Path(source)))
+        elif isinstance(source, str) and _is_inline(source):
+            return iter([Puzzle("inline:1", parse(source, box=self.box))])
+        else:
+            name = os.fspath(source)
+            raise UsageError(f"no file or set named {name!r}: {choices(name, sets)}")
+        return islice(puzzles, self.limit)
+
+    def _files(self, files: dict[str, Path]) -> Iterator[Puzzle]:
+        for name, file in files.items():
+            with open(file, "rb") as stream:
+                yield from self._stream(stream, name, str(file))
+
+    def _stream(self, stream: io.BufferedIOBase, name: str, place: str) -> Iterator[Puzzle]:
+        on_bad = _report if self.skip_bad else None
+        reading = Reading(name=name, place=place, box=self.box, on_bad=on_bad)
+        return reading.puzzles(items_in(stream), eager=bool(self.before_wait))
+
+
+def _report(error: PuzzleError) -> None:
+    logging.getLogger("solvers").warning("skipped %s", error)
+
+
+class _Announced(io.BufferedIOBase):
+    """A stream that says when it is about to wait for more."""
+
+    def __init__(self, stream: io.BufferedIOBase, announce: Callable[[], None] | None) -> None:
+        self.stream, self.announce = stream, announce
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self.stream.read(size)
+
+    def read1(self, size: int = -1) -> bytes:
+        if self.announce:
+            self.announce()
+        return self.stream.read1(size)
 
 
 def _is_inline(text: str) -> bool:

@@ -1,0 +1,120 @@
+"""`sudoku-solvers solve`."""
+
+import logging
+import sys
+from dataclasses import dataclass, field
+from itertools import chain
+
+import click
+
+from solvers.answering import Answer, Answerer
+from solvers.base import Status, clash_message
+from solvers.cli.options import COUNT, source_options, timeout_option
+from solvers.errors import PuzzleError, UsageError
+from solvers.formats import Puzzle
+from solvers.grid import Box, Grid
+from solvers.puzzles.sources import Reader
+from solvers.registry import get_solver
+
+BATCH = 4096
+DEFAULT_CAP = 1000
+
+
+@click.command("solve")
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.option("--solver", metavar="NAME", help="[default: whichever will finish soonest]")
+@timeout_option(None, "Seconds allowed for each puzzle.")
+@click.option("--count", is_flag=True, help="Print how many solutions there are.")
+@click.option(
+    "--max-solutions",
+    metavar="N",
+    type=COUNT,
+    help=f"With --count, print N+ if there are more.  [default: {DEFAULT_CAP}]",
+)
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["line", "grid"]),
+    help="[default: grid for one puzzle on a terminal, else line]",
+)
+@source_options
+def command(
+    sources: tuple[str, ...],
+    solver: str | None,
+    timeout: float | None,
+    count: bool,
+    max_solutions: int | None,
+    layout: str | None,
+    box: Box | None,
+    limit: int | None,
+    skip_bad: bool,
+) -> int:
+    """Solve puzzles, in input order.
+
+    Prints each solution, or else `unsolvable`, `invalid` or `timeout`. A SOURCE is a file, a
+    folder, a bundled set, a puzzle typed inline, or `-` for standard input, the default.
+    """
+    if max_solutions and not count:
+        raise UsageError("--max-solutions goes with --count")
+    if not sources and sys.stdin.isatty():
+        raise UsageError("no puzzle given: name a file, type one inline, or pass - to paste one")
+    cap = (max_solutions or DEFAULT_CAP) if count else None
+    # One more than the cap, to tell exactly N from more than N.
+    answerer = Answerer(get_solver(solver) if solver else None, timeout, cap and cap + 1)
+    if not layout and not sys.stdout.isatty():
+        layout = "line"
+    elif not layout and "-" in sources and sys.stdin.isatty():
+        layout = "grid"
+    printer = Printer(answerer, cap, layout)
+    reader = Reader(box, limit, skip_bad, before_wait=printer.flush)
+    try:
+        for puzzle in chain(*[reader.read(source) for source in sources or ["-"]]):
+            printer.waiting.append(puzzle)
+            if len(printer.waiting) == BATCH:
+                printer.flush()
+    except PuzzleError:
+        printer.flush(last=True)  # the puzzles before a bad one still get their answers
+        raise
+    printer.flush(last=True)
+    if not printer.printed:
+        raise PuzzleError("no puzzle could be read")
+    return int(printer.unsolved)
+
+
+@dataclass
+class Printer:
+    """Holds puzzles until there is a batch, or no more are at hand, then prints their answers."""
+
+    answerer: Answerer
+    cap: int | None
+    layout: str | None  # None until it is known whether there is only one puzzle
+    waiting: list[Puzzle] = field(default_factory=list)
+    printed: int = 0
+    unsolved: bool = False
+
+    def flush(self, *, last: bool = False) -> None:
+        if not self.layout:
+            if len(self.waiting) < 2 and not last:
+                return
+            self.layout = "line" if len(self.waiting) > 1 else "grid"
+        puzzles, self.waiting = self.waiting, []
+        answers = self.answerer.answers([puzzle.grid for puzzle in puzzles])
+        for puzzle in puzzles:
+            try:
+                answer = next(answers)
+            except PuzzleError as error:
+                raise PuzzleError(f"{puzzle.name}: {error}") from None
+            print(self._text(puzzle, answer), flush=True)
+            self.printed += 1
+
+    def _text(self, puzzle: Puzzle, answer: Answer) -> str:
+        if isinstance(answer, Grid):
+            return (
+                answer.line() if self.layout == "line" else "\n" * bool(self.printed) + str(answer)
+            )
+        if answer in (Status.INVALID, 0) and (message := clash_message(puzzle.grid)):
+            logging.getLogger("solvers").warning("%s: %s", puzzle.name, message)
+        if isinstance(answer, Status):
+            self.unsolved = True
+            return answer
+        return f"{self.cap}+" if self.cap and answer > self.cap else str(answer)

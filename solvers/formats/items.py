@@ -1,0 +1,55 @@
+"""What the readers find in a file, and the limits they all keep."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from solvers.grid import Box
+
+MAX_LINE = 1 << 20
+MAX_WHOLE = 64 << 20  # for formats that are loaded whole, after decompression
+MAX_NESTING = 50
+TOO_LARGE = f"this format is loaded whole, and the limit is {MAX_WHOLE >> 20} MiB"
+
+# Names of columns, keys and sections.
+PUZZLE_NAME = re.compile(r"(?i)\W*(puzzle|quiz|quizze|question|grid|board|sudoku|problem)s?\W*")
+SOLUTION_NAME = re.compile(
+    r"(?i)\W*(\w+[ _])?(solution|answer|solved)s?([ _]?(\d+|grid|board))?\W*"
+)
+SCRATCH_NAME = re.compile(r"(?i)state|candidates|notes|pencil_?marks|colou?rs|moves|history")
+
+
+class Entry(NamedTuple):
+    """A grid's symbols as the file has them."""
+
+    line: int
+    symbols: Sequence[str]
+    solution: Sequence[str] | None = None
+    box: Box | None = None  # as drawn
+    row_lines: Sequence[int] = ()  # if it spans several lines
+
+
+class Problem(NamedTuple):
+    """Something that was meant as a puzzle but cannot be read. Reading can go on after it."""
+
+    line: int
+    cause: str
+
+
+class Heading(NamedTuple):
+    """A line that says something about the entries after it."""
+
+    level: str | None = None
+    sheet: str | None = None
+    solution: bool = False
+
+
+Item = Entry | Problem | Heading
+
+
+class Unreadable(Exception):
+    """A problem past which reading cannot go on. Line 0 stands for the whole file."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(cause)
+        self.problem = Problem(line, cause)

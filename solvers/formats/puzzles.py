@@ -1,0 +1,146 @@
+"""Turn what the readers found into named puzzles, each with its box shape and solution."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from math import isqrt
+
+from solvers.errors import PuzzleError
+from solvers.formats.items import Entry, Heading, Item, Problem, Unreadable
+from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full
+from solvers.grid import (
+    Box,
+    Grid,
+    box_shapes,
+    find_clash,
+    fitting_box,
+    other_box_hint,
+    trusted_grid,
+)
+
+OnBad = Callable[[PuzzleError], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Puzzle:
+    """A grid from a file. A stored `solution` is as the file has it: nothing has checked it."""
+
+    name: str
+    grid: Grid
+    solution: Grid | None = None
+    level: str = ""
+
+
+@dataclass(kw_only=True)
+class Reading:
+    """The state of reading one file. Without `on_bad`, the first problem is raised."""
+
+    name: str  # puzzles are called name:1, name:2...
+    place: str  # what errors call the file; empty for text that has no file
+    box: Box | None = None
+    on_bad: OnBad | None = None
+    doubt_box: bool = True  # refuse givens that clash in the default boxes but fit others
+    count: int = 0
+    level: str = ""
+    sheet: str = ""
+
+    def puzzles(self, items: Iterable[Item], *, eager: bool = False) -> Iterator[Puzzle]:
+        """A solution may follow its puzzle, so each is held until the next entry is seen.
+
+        If `eager`, it is yielded at once instead, and such a solution is dropped.
+        """
+        held: Puzzle | None = None
+        previous: Entry | None = None  # the latest puzzle, while it lacks a solution
+        announced = after_bad = False
+        for item in _until_unreadable(items):
+            if isinstance(item, Entry) and previous and _solves(item, previous, announced):
+                item, held, self.count = (
+                    previous._replace(solution=item.symbols),
+                    None,
+                    self.count - 1,
+                )
+                amends = True
+            elif isinstance(item, Heading):
+                announced = item.solution
+                self.level, self.sheet = item.level or self.level, item.sheet or self.sheet
+                continue
+            else:
+                amends = False
+            if held:
+                yield held
+            held, previous, announced = None, None, False
+            self.count += 1
+            if isinstance(item, Entry):
+                orphan = after_bad and not item.solution and is_full(item.symbols)
+                made = Problem(item.line, _ORPHAN) if orphan else self._puzzle(item)
+                if isinstance(made, Puzzle):
+                    previous, after_bad = None if item.solution else item, False
+                    if not eager:
+                        held = made
+                    elif not amends:
+                        yield made
+                    continue
+                item = made
+            after_bad = item.cause != _ORPHAN
+            self._refuse(item)
+        if held:
+            yield held
+        if not self.count:
+            self._refuse(Problem(0, _EMPTY))
+
+    def _puzzle(self, entry: Entry) -> Puzzle | Problem:
+        size = isqrt(len(entry.symbols))
+        try:
+            box = fitting_box(entry.box or self.box, size)
+            grid = trusted_grid(digits_of(entry.symbols, entry.solution), box)
+        except BadSymbol as error:
+            line = entry.row_lines[error.cell // size] if entry.row_lines else entry.line
+            return Problem(line, str(error))
+        except PuzzleError as error:
+            return Problem(entry.line, str(error))
+        assumed = self.doubt_box and not (entry.box or self.box) and len(box_shapes(size)) > 1
+        if assumed and find_clash(grid) and (hint := other_box_hint(grid)):
+            return Problem(entry.line, f"the givens clash in {box[0]}x{box[1]} boxes{hint}")
+        solution = None
+        if entry.solution:
+            if len(entry.solution) != len(entry.symbols):
+                return Problem(entry.line, "the solution is not the size of its puzzle")
+            try:
+                solution = trusted_grid(digits_of(entry.solution, entry.symbols), box)
+            except BadSymbol as error:
+                return Problem(entry.line, f"in the solution, {error}")
+        return Puzzle(f"{self.name}:{self.count}", grid, solution, self.level)
+
+    def _refuse(self, problem: Problem) -> None:
+        where = [self.place] if self.place else []
+        if problem.line:
+            where += [
+                f"sheet {self.sheet!r}, row {problem.line}"
+                if self.sheet
+                else f"line {problem.line}"
+            ]
+        error = PuzzleError(f"{', '.join(where)}: {problem.cause}" if where else problem.cause)
+        if not self.on_bad:
+            raise error
+        self.on_bad(error)
+
+
+_EMPTY = "no puzzle found: expected a line of cells or a square grid, with . or 0 for each blank"
+_ORPHAN = "a full grid after a bad puzzle may be its solution"
+
+
+def _solves(entry: Entry, puzzle: Entry, announced: bool) -> bool:
+    if entry.solution:
+        return False
+    if announced:
+        return True
+    symbols = entry.symbols
+    if "." in symbols or symbols.count("0") > 25:  # nearly always, and quick to see
+        return False
+    return is_full(symbols, puzzle.symbols) and extends(puzzle.symbols, symbols)
+
+
+def _until_unreadable(items: Iterable[Item]) -> Iterator[Item]:
+    try:
+        yield from items
+    except Unreadable as error:
+        yield error.problem

@@ -1,0 +1,85 @@
+"""The ways in: text, a stream, a file or a folder."""
+
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from solvers.errors import PuzzleError
+from solvers.formats.decoding import Lines, decoded, unpacked
+from solvers.formats.items import Item, Unreadable
+from solvers.formats.puzzles import Puzzle, Reading
+from solvers.formats.scanner import Scanner
+from solvers.formats.symbols import BadSymbol, digits_of
+from solvers.grid import Box, Grid, size_of
+
+GridLike = Grid | str | Iterable[Any]
+
+
+def parse(text: str, *, box: Box | None = None) -> Grid:
+    """The one puzzle in a text, in any form that `read_puzzles` takes."""
+    if not isinstance(text, str):
+        raise PuzzleError(f"parse takes text, not {type(text).__name__}")
+    items = Scanner().scan(Lines(io.StringIO(text, newline=None)))
+    reading = Reading(name="", place="", box=box, doubt_box=False)
+    first, *others = islice(reading.puzzles(items), 2)
+    if others:
+        raise PuzzleError("the text holds more than one puzzle: put it in a file to read them all")
+    return first.grid
+
+
+def as_grid(grid: GridLike) -> Grid:
+    """A grid from text, numbers, or rows of symbols such as `[["5", "3", "."], ...]`."""
+    if isinstance(grid, Grid | str):
+        return grid if isinstance(grid, Grid) else parse(grid)
+    rows = grid.tolist() if hasattr(grid, "tolist") else grid
+    if not isinstance(rows, list | tuple) or not rows:
+        return Grid(rows)
+    if all(isinstance(row, str | list | tuple) and len(row) == len(rows) for row in rows):
+        rows = [cell for row in rows for cell in row]
+    if not any(cell is None or isinstance(cell, str) for cell in rows):
+        return Grid(rows)
+    size_of(len(rows))
+    try:
+        return Grid(digits_of([str(cell).strip() for cell in rows]))
+    except BadSymbol as error:
+        raise PuzzleError(str(error)) from None
+
+
+def read_puzzles(path: str | os.PathLike[str], *, box: Box | None = None) -> Iterator[Puzzle]:
+    """Read a file, or each file in a folder, lazily. Raises PuzzleError at the first bad puzzle."""
+    for name, file in files_in(Path(path)).items():
+        with open(file, "rb") as stream:
+            yield from Reading(name=name, place=str(file), box=box).puzzles(items_in(stream))
+
+
+def items_in(stream: io.BufferedIOBase) -> Iterator[Item]:
+    try:
+        head, content = unpacked(stream)
+        if head.startswith(b"PK\x03\x04"):
+            from solvers.formats import workbook
+
+            yield from workbook.items_in(content)
+        elif head.startswith(b"\xd0\xcf\x11\xe0"):
+            raise Unreadable(0, "this is an old .xls or an encrypted workbook: save it as .xlsx")
+        else:
+            yield from Scanner().scan(Lines(decoded(head, content)))
+    except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
+        raise Unreadable(0, f"the file is damaged or cut short ({error})") from None
+
+
+def files_in(path: Path) -> dict[str, Path]:
+    """A file, or a folder's files by name: 2.txt before 10.txt, and no hidden or lock files."""
+    if not path.is_dir():
+        return {path.name: path}
+    names = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
+    names = [name for name in names if not any(p.startswith((".", "~$")) for p in name.parts)]
+    if not names:
+        raise PuzzleError(f"{path}: the folder holds no files")
+    names.sort(key=lambda name: re.sub(r"\d+", lambda run: run[0].zfill(20), name.as_posix()))
+    return {name.as_posix(): path / name for name in names}

@@ -1,0 +1,149 @@
+"""Decide, line by line, which reader a text needs. There is no format to detect up front, so a
+title may stand above a table and a grid below a list.
+
+    lines.py       a long word is a whole puzzle
+    tables.py      separated fields are a row of cells
+    rows.py        so is a line of a drawn grid
+    grids.py       rows add up to grids
+    structured.py  a bracket opens JSON or a list literal
+    markup.py      a tag opens XML
+
+Anything else is a title.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from solvers.formats import lines, structured
+from solvers.formats.decoding import Lines, plain
+from solvers.formats.grids import Assembler
+from solvers.formats.items import (
+    MAX_LINE,
+    SCRATCH_NAME,
+    SOLUTION_NAME,
+    Entry,
+    Heading,
+    Item,
+    Problem,
+    Unreadable,
+)
+from solvers.formats.rows import is_rule, row_of
+from solvers.formats.tables import Columns, fields_of, row_of_fields
+
+_BARE_PUZZLE = re.compile(r"[0-9.]{81}\n?")
+_COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]{3,}[!?])|//|%)")  # but not a spreadsheet's #REF!
+_LEVEL = re.compile(r"#\s*level:\s*([\w-]+)")
+_SECTION = re.compile(r"\[([A-Za-z][\w ]+)\]")
+_MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|opensudoku|\w+[^<>]*>\s*(<|$))")
+
+
+class Scanner:
+    def __init__(self) -> None:
+        self.assembler = Assembler()
+        self.columns = Columns()
+        self.skipping = False  # inside a section such as [PencilMarks]
+        self.json_lines = False
+
+    def scan(self, source: Lines) -> Iterator[Item]:
+        assembler = self.assembler
+        for number, text in source:
+            if _BARE_PUZZLE.fullmatch(text) and not (assembler.rows or self.skipping):
+                assembler.found_any = True
+                yield Entry(number, text[:81])
+                continue
+            text = plain(text).rstrip("\n\x1a")
+            if not assembler.found_any and _MARKUP.match(text[:200]):
+                from solvers.formats import markup
+
+                yield from markup.items_in(number, text + "\n", source)
+            elif structured.OPENING.match(text[:200]) and not self.skipping:
+                yield from self._structure(number, text, source)
+            else:
+                yield from self.line(number, text)
+        yield from assembler.close(end=True)
+
+    def line(self, number: int, text: str) -> Iterator[Item]:
+        if len(text) > MAX_LINE:
+            raise Unreadable(number, f"the line is longer than {MAX_LINE >> 20} MiB")
+        if section := _SECTION.fullmatch(text.strip()):
+            self.skipping = bool(SCRATCH_NAME.fullmatch(section[1]))
+        if self.skipping:
+            yield from self.assembler.close()
+        elif _COMMENT.match(text):
+            yield from self.assembler.gap()
+            if level := _LEVEL.match(text):
+                yield from self.assembler.close()
+                yield Heading(level=level[1])
+        elif not text.strip() and text.count("\t") < 3:
+            yield from self.assembler.gap()
+        else:
+            yield from self._content(number, text, None)
+
+    def sheet_row(self, number: int, fields: list[str]) -> Iterator[Item]:
+        filled = [field for field in fields if field.strip()]
+        if len(filled) == 1 and len(filled[0]) > 3:  # text pasted into one column
+            for part in filled[0].splitlines():
+                yield from self.line(number, part)
+        elif filled or len(fields) >= 4:
+            yield from self._content(number, "\t".join(fields), fields)
+        else:
+            yield from self.assembler.gap()
+
+    def _content(self, number: int, text: str, fields: Sequence[str] | None) -> Iterator[Item]:
+        text = lines.unformatted(text)
+        words = lines.long_words(text)
+        if problem := lines.rounded(number, text, beside_puzzle=bool(words)):
+            yield from self._whole_line([problem])
+            return
+        if not words:
+            fields = fields or fields_of(text)
+            row = row_of_fields(number, fields) if len(fields) > 1 else None
+            for part in (text.strip(",;"), *(field for field in fields if len(field) > 50)):
+                row = row or row_of(number, part)
+            if row:
+                yield from self.assembler.add(row)
+                return
+            if is_rule(text) or not text.strip(",;\t \"'"):
+                yield from self.assembler.rule() if is_rule(text) else self.assembler.gap()
+                return
+            words = lines.short_words(text)
+        if words:
+            has_fields = any(separator in text for separator in ",;\t")
+            found = self.columns.record(lines.entries(number, words), has_fields=has_fields)
+            yield from self._whole_line(found)
+            return
+        yield from self.assembler.close()
+        yield from self.columns.title(number, fields or ())
+        if SOLUTION_NAME.fullmatch(text[:100]):
+            yield Heading(solution=True)
+
+    def _whole_line(self, found: list[Item]) -> Iterator[Item]:
+        if self.assembler.rows:
+            yield from self.assembler.close()
+        self.assembler.found_any |= bool(found)
+        yield from found
+
+    def _structure(self, number: int, text: str, source: Lines) -> Iterator[Item]:
+        # In JSON Lines a broken line must not swallow the ones after it.
+        alone = self.json_lines and len(text.strip()) > 25 and text[0] in "[{"
+        top = structured.parse(number, text, None if alone else source)
+        if isinstance(top, Problem):
+            yield from self._whole_line([top])
+            return
+        self.json_lines = not source.whole and text[0] in "[{"
+        groups = [value for value in top.values if isinstance(value, structured.Group)]
+        if text.lstrip()[0] in "[{" and groups and all(rows := [*map(structured.as_row, groups)]):
+            for row in filter(None, rows):  # a grid printed a list at a time
+                yield from self.assembler.add(row)
+            return
+        found = [item for group in groups for item in structured.items_in(group, _read_text)]
+        beside = lines.long_words(" ".join(value for value in top.values if isinstance(value, str)))
+        yield from self._whole_line(found + lines.entries(number, beside))
+
+
+def _read_text(texts: list[tuple[int, str]]) -> list[Item]:
+    """The puzzles in strings that stand inside structured data."""
+    scanner = Scanner()
+    found = [item for number, text in texts for item in scanner.line(number, text)]
+    found += scanner.assembler.close()
+    return [item for item in found if not isinstance(item, Heading)]

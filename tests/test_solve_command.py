@@ -1,0 +1,80 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from solvers import answering
+from tests.helpers import (
+    CASES,
+    CLASHING,
+    COMMAND,
+    ROOT,
+    SEVENTEEN,
+    SEVERAL,
+    UNSOLVABLE,
+    WORKED,
+    WORKED_SOLUTION,
+)
+
+PUZZLE, SOLUTION = WORKED.line(), WORKED_SOLUTION.line()
+
+
+def test_one_line_each_in_order(cli):
+    sources = [grid.line() for grid in (WORKED, UNSOLVABLE, CLASHING, SEVENTEEN)]
+    done = cli("solve", *sources, "--solver", "backtracking", "--timeout", 0.5)
+    assert (done.status, done.out.split()) == (1, [SOLUTION, "unsolvable", "invalid", "timeout"])
+    assert "r1c1 and r1c2" in done.err
+
+
+def test_a_terminal_gets_a_grid_for_one_puzzle_only(cli, monkeypatch):
+    monkeypatch.setattr(type(sys.stdout), "isatty", lambda self: True, raising=False)
+    assert cli("solve", stdin=f"{PUZZLE}\n".encode()).out == f"{WORKED_SOLUTION}\n"
+    assert cli("solve", PUZZLE, PUZZLE).out.split() == [SOLUTION] * 2
+    assert cli("solve", PUZZLE, "--format", "line").out.split() == [SOLUTION]
+
+
+@pytest.mark.parametrize(
+    ("options", "counts"),
+    [
+        ([], ["557", "0", "1000+"]),
+        (["--max-solutions", 557], ["557", "0", "557+"]),
+        (["--max-solutions", 1], ["1+", "0", "1+"]),
+    ],
+)
+def test_count(cli, options, counts):
+    done = cli("solve", SEVERAL.line(), UNSOLVABLE.line(), "." * 81, "--count", *options)
+    assert (done.status, done.out.split()) == (0, counts)
+
+
+def test_a_long_search_moves_to_clause_learning(cli, monkeypatch):
+    monkeypatch.setattr(answering, "PATIENCE", 0)
+    assert cli("solve", CASES[1]["cells"]).out.split() == [CASES[1]["solution"]]
+
+
+def test_bad_line(cli):
+    text = f"{PUZZLE}\n{SOLUTION}\n{PUZZLE[1:]}\n{PUZZLE}\n".encode()
+    stopped, skipped = cli("solve", "-", stdin=text), cli("solve", "--skip-bad", stdin=text)
+    assert (stopped.status, stopped.out.split()) == (2, [SOLUTION])
+    assert (skipped.status, skipped.out.split()) == (0, [SOLUTION] * 2)
+    for done in (stopped, skipped):
+        assert "standard input, line 3: found 80 cells" in done.err
+    assert cli("solve", "--skip-bad", stdin=b"hello").status == 2
+
+
+def test_compare_reads_the_same_way(cli):
+    text = f"puzzle,solution\n{PUZZLE[1:]},{SOLUTION}\n{PUZZLE},{SOLUTION}\n".encode()
+    done = cli("compare", "-", "--skip-bad", "--solvers", "best-cell", "--json", stdin=text)
+    assert [run["puzzle"] for run in json.loads(done.out)["runs"]] == ["stdin:2"]
+
+
+@pytest.mark.timeout(60)
+def test_streams_and_ends_quietly_on_a_closed_pipe():
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, "solve"], cwd=ROOT, text=True, bufsize=1, **pipes) as child:
+        for _ in range(2):
+            print(PUZZLE, file=child.stdin)
+            assert child.stdout.readline().strip() == SOLUTION
+        child.stdout.close()
+        print(PUZZLE, file=child.stdin)
+        assert (child.wait(), child.stderr.read()) == (0, "")
