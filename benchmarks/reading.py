@@ -3,6 +3,7 @@
 import sys
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import COMMAND, Targets, whole_process
@@ -25,13 +26,13 @@ def main() -> None:
         "CSV": [f"{puzzle.replace('.', '0')},{solution}\n" for puzzle, solution in pairs],
     }
     with TemporaryDirectory() as folder:
-        path = Path(folder, "puzzles")
+        path, tenth = Path(folder, "all"), Path(folder, "tenth")
         for kind, lines in kinds.items():
-            measured = []
-            for count in (100_000, 1_000_000):
-                path.write_text("".join(islice(cycle(lines), count)))
-                measured.append(whole_process([*READ, path]))
-            (short, small), (long, large) = measured
+            tenth.write_text("".join(islice(cycle(lines), 100_000)))
+            path.write_text("".join(islice(cycle(lines), 1_000_000)))
+            runs = [whole_process([*READ, file]) for file in [tenth] * 3 + [path] + [tenth] * 3]
+            long, large = runs.pop(3)
+            short, small = map(fmean, zip(*runs, strict=True))
             detail = f"{long:.1f} s"
             targets.at_most(f"{kind}: time for 1,000,000 over 100,000", long / short, 11, detail)
             targets.at_most(f"{kind}: memory, likewise", large / small, 1.1, f"{large:.0f} MB")

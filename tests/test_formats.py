@@ -69,6 +69,7 @@ TWO_PUZZLES = {
     "markdown": "\n".join(table(grid, " | ", " ", "| ", " |") for grid in (ONE, TWO)),
     "sections": f"#A me\n[Puzzle]\n{table(ONE, '')}[State]\n{table(TWO, '')}[Puzzle]\n{B}",
     "quoted csv": f'title\nid;puzzle;note\n1;"{A}";"no #1; easy"\n2;"{B}";"two\nlines"\n',
+    "lists in csv": f'id,grid\n1,"{ONE.rows()}"\n2,"{TWO.rows()}"\n',
     "flat csv": "\n".join("name," + ",".join(line) for line in (ZA, ZB)),
     "sheets": table(ONE, ",", "") + ",,,,,,,,\n" + table(TWO, ",", ""),
     "json strings": json.dumps([A, ZB]),
@@ -172,7 +173,7 @@ def test_sixteen_lines_of_sixteen(read):
 
 
 def test_mixed_sizes(read):
-    text = "".join(f"{grid.line()}\n" for grid in [*SIZED.values(), ONE]) + table(SIZED[6])
+    text = "".join(f"7,{grid.line()},easy\n" for grid in [*SIZED.values(), ONE]) + table(SIZED[6])
     assert [puzzle.grid for puzzle in read(text)] == [*SIZED.values(), ONE, SIZED[6]]
 
 
@@ -194,6 +195,8 @@ BAD = {
     "80 cells and a rating": (f"{B[:80]} 5\n", "line 1: found 80 cells"),
     "cut short": (f"{A}\n{B[:20]}\n{A}", "line 2: found 20 cells"),
     "stray letter": (f"{A}\nx{B[1:]}\n", "line 2: r1c1 holds 'x'"),
+    "unknown blank": (f"{A}\n{B.replace('.', 'x')}\n", "line 2: r1c1 holds 'x'"),
+    "unknown blank in a grid": (f"{A}\n{table(TWO, '', '?')}", "line 2: r1c1 holds '?'"),
     "out of range": (table(ONE).replace("7 9", "7 10"), "line 2: r2c4 holds '10'"),
     "out of range 4x4": ("...3..4114..3..5\n", "line 1: r4c4 holds '5'"),
     "rounded": (f"puzzle,solution\n{A},{SA}\n5.3E+80,{SB}\n", "line 3: 5.3E+80 looks like"),

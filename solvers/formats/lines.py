@@ -54,7 +54,7 @@ def _is_puzzle(word: str) -> bool:
     blanks = sum(map(word.count, "._*-"))
     if blanks == len(word):  # an empty grid, unless it is a rule
         return "." in word and (len(word) in SIZE_BY_CELLS or abs(len(word) - 81) <= 2)
-    if not letters:
+    if not letters or (len(set(letters)) == 1 and len(word) - len(letters) - blanks >= 8):
         return True
     if len(word) >= 98:
         one_case = letters.isupper() or letters.islower()

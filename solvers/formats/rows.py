@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from solvers.formats.symbols import is_cell, mostly_cells
 from solvers.grid import SIZE_BY_CELLS
 
-BAR = re.compile(r"[|¦│┃║]+")
+BAR = re.compile(r"[|¦│┃║]+|(?<=[\d._ -])!(?=[\d._ -])")
 _HEAVY_BAR = re.compile(r"\|\||[┃║]")
-_RULE = re.compile(r"[-=+.:'*|_~/\\ \t\u2500-\u257f]+")
+_RULE = re.compile(r"[-=+.:'*|!_~/\\ \t\u2500-\u257f]+")
 _STROKE = re.compile(r"--|==|~~|__|\*\*|\+|[─━═]")
 _ASIDE = re.compile(r"\s(#|//|%|[A-Za-z]+=).*")
-_WRAPPING = str.maketrans("[](){}\"'", " " * 8)
+_WRAPPING = str.maketrans("[](){}\"',;", " " * 10)
 _DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1(19|20)\d\d|(19|20)\d\d([./-]?)[01]\d\4[0-3]\d")
 _MARKS = "0123456789._*-"
 
@@ -42,8 +42,6 @@ def row_of(line: int, text: str) -> Row | None:
     segments = [segment.split() for segment in BAR.split(body)]
     tokens = [token for segment in segments for token in segment]
     barred = len(segments) > 1
-    if tokens[1:] and not (barred or mostly_cells(tokens)) and max(map(len, tokens)) > 25:
-        return None
     packed = _is_packed(tokens)
     cells = list("".join(tokens)) if packed else tokens
     marks = sum(cell[0] in _MARKS for cell in cells)
@@ -76,10 +74,11 @@ def _looks_packed(tokens: list[str], marks: int) -> bool:
         return lengths == {len(tokens)} and len(word) in SIZE_BY_CELLS and marks >= len(tokens)
     if len(word) > 25 and len(tokens) == 1:
         return not word.strip("_*-")
-    if marks >= 0.6 * len(word):
+    letters = [char for char in word if char not in _MARKS]
+    unknown_blank = marks and len(set(letters)) == 1  # such as x: to be refused, not passed over
+    if marks >= 0.6 * len(word) or unknown_blank:
         return True
     # Letters as digits: one case, and none twice.
-    letters = [char for char in word if char not in _MARKS]
     in_order = len(lengths) == 1 and len(word) >= 10 and (word.isupper() or word.islower())
     return (
         in_order and "".join(letters).isalpha() and (marks > 2 or len(set(letters)) == len(letters))

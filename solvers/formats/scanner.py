@@ -30,7 +30,8 @@ from solvers.formats.items import (
 from solvers.formats.rows import is_rule, row_of
 from solvers.formats.tables import Columns, fields_of, row_of_fields
 
-_BARE_PUZZLE = re.compile(r"[0-9.]{81}\n?")
+# The lines that files of millions are made of. The general path gives the same, more slowly.
+_BARE_PUZZLE = re.compile(r"([0-9.]{81})(?:,([1-9]{81}))?\n?")
 _COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]{3,}[!?])|//|%)")  # but not a spreadsheet's #REF!
 _LEVEL = re.compile(r"#\s*level:\s*([\w-]+)")
 _SECTION = re.compile(r"\[([A-Za-z][\w ]+)\]")
@@ -47,9 +48,10 @@ class Scanner:
     def scan(self, source: Lines) -> Iterator[Item]:
         assembler = self.assembler
         for number, text in source:
-            if _BARE_PUZZLE.fullmatch(text) and not (assembler.rows or self.skipping):
+            if (bare := _BARE_PUZZLE.fullmatch(text)) and not (assembler.rows or self.skipping):
                 assembler.found_any = True
-                yield Entry(number, text[:81])
+                self.columns.paired |= bool(bare[2])
+                yield Entry(number, bare[1], bare[2])
                 continue
             text = plain(text).rstrip("\n\x1a")
             if not assembler.found_any and _MARKUP.match(text[:200]):
