@@ -100,7 +100,7 @@ class Scanner:
         if not words:
             fields = fields or fields_of(text)
             row = row_of_fields(number, fields) if len(fields) > 1 else None
-            for part in (text.strip(",;"), *(field for field in fields if len(field) > 50)):
+            for part in (*(field for field in fields if len(field) > 50), text.strip(",;")):
                 row = row or row_of(number, part)
             if row:
                 yield from self.assembler.add(row)
