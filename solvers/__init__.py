@@ -14,18 +14,23 @@ from solvers.registry import get_solver
 if TYPE_CHECKING:
     from solvers.backtracking import BacktrackingSolver
     from solvers.best_cell import BestCellSolver
+    from solvers.bitboard import BitboardSolver
     from solvers.comparing import compare
     from solvers.cp_sat import CpSatSolver
+    from solvers.exact_cover import ExactCoverSolver
     from solvers.harness.comparison import Comparison
     from solvers.harness.run import Run, Verdict
     from solvers.propagation import PropagationSolver
     from solvers.python_constraint import PythonConstraintSolver
+    from solvers.sat import SatSolver
 
 __all__ = [
     "BacktrackingSolver",
     "BestCellSolver",
+    "BitboardSolver",
     "Comparison",
     "CpSatSolver",
+    "ExactCoverSolver",
     "Grid",
     "Monitor",
     "PropagationSolver",
@@ -34,6 +39,7 @@ __all__ = [
     "PythonConstraintSolver",
     "Result",
     "Run",
+    "SatSolver",
     "Solver",
     "Stats",
     "Status",

@@ -114,7 +114,7 @@ def enter(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Entrant]:
 
 def chosen_solvers(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Solver]:
     if solvers is None:
-        solvers = registry.BUILT_IN
+        solvers = registry.installed()
     if isinstance(solvers, str):
         solvers = [name.strip() for name in solvers.split(",") if name.strip()]
     chosen = []

@@ -20,6 +20,10 @@ def choices(name: str, known: Iterable[str]) -> str:
     return f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(names)}"
 
 
+def extra_hint(extra: str) -> str:
+    return f'run pip install ".[{extra}]" in the checkout'
+
+
 def whole_number(option: str, value: object, *, least: int) -> None:
     """Refuse a count that is not a whole number, or is too small."""
     if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:

@@ -40,6 +40,15 @@ def size_of(cell_count: int) -> int:
     return SIZE_BY_CELLS[cell_count]
 
 
+def line_of(digits: bytes) -> str:
+    return digits.translate(_TO_SYMBOLS).decode()
+
+
+def grid_of(line: str, box: Box) -> "Grid":
+    """The inverse of `Grid.line`."""
+    return Grid(map(SYMBOLS.find, line), box=box)
+
+
 def cell_name(cell: int, size: int) -> str:
     return f"r{cell // size + 1}c{cell % size + 1}"
 
@@ -107,7 +116,7 @@ class Grid:
 
     def line(self) -> str:
         """One line of text: `.` for a blank, then 1-9 and A-P."""
-        return bytes(self.cells).translate(_TO_SYMBOLS).decode()
+        return line_of(bytes(self.cells))
 
     def __str__(self) -> str:
         height, width = self.box

@@ -1,16 +1,19 @@
 """The one place where the built-in solvers are listed."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from solvers.base import Solver
-from solvers.errors import UsageError, choices
+from solvers.errors import UsageError, choices, extra_hint
 
 
 class Entry(NamedTuple):
     module: str
     class_name: str
     approach: str
+    extra: str = ""  # the optional dependency group that it needs,
+    library: str = ""  # and the module that this provides
 
 
 BUILT_IN = {
@@ -21,17 +24,36 @@ BUILT_IN = {
     "propagation": Entry(
         "solvers.propagation", "PropagationSolver", "naked and hidden singles, then best cell"
     ),
+    "exact-cover": Entry("solvers.exact_cover", "ExactCoverSolver", "Knuth's Algorithm X"),
     "python-constraint": Entry(
         "solvers.python_constraint", "PythonConstraintSolver", "AllDifferent, forward checking"
     ),
     "cp-sat": Entry("solvers.cp_sat", "CpSatSolver", "AllDifferent in OR-Tools, clause learning"),
+    "sat": Entry("solvers.sat", "SatSolver", "clauses for PySAT, clause learning", "sat", "pysat"),
+    "bitboard": Entry("solvers.bitboard", "BitboardSolver", "compiled with Numba; 9x9 only"),
 }
+
+
+def install_hint(name: str) -> str | None:
+    """How to get a solver whose library is missing; None if it is ready."""
+    entry = BUILT_IN[name]
+    return extra_hint(entry.extra) if entry.library and not find_spec(entry.library) else None
+
+
+def require(name: str) -> None:
+    if hint := install_hint(name):
+        raise UsageError(f"{name} is not installed: {hint}")
+
+
+def installed() -> list[str]:
+    return [name for name in BUILT_IN if not install_hint(name)]
 
 
 def get_solver(name: str) -> Solver:
     """A new instance of the built-in solver with this name."""
     if name not in BUILT_IN:
         raise UsageError(f"unknown solver {name!r}: {choices(name, BUILT_IN)}")
+    require(name)
     entry = BUILT_IN[name]
     solver: Solver = getattr(import_module(entry.module), entry.class_name)()
     return solver

@@ -3,7 +3,8 @@
 import constraint
 import pytest
 
-from solvers import CpSatSolver, Grid, PythonConstraintSolver
+from solvers import CpSatSolver, Grid, PythonConstraintSolver, SatSolver, registry, sat
+from solvers.comparing import chosen_solvers
 from tests.helpers import CASES, WORKED, WORKED_SOLUTION
 
 
@@ -38,3 +39,22 @@ def test_python_constraint_nodes_are_assignments_to_blanks():
     stats = PythonConstraintSolver().solve(WORKED).stats
     assert stats.nodes - stats.backtracks == WORKED.cells.count(0)
     assert PythonConstraintSolver().solve(WORKED_SOLUTION).stats.nodes == 0
+
+
+def test_sat_counts_are_not_multiplied_by_unused_variables():
+    assert SatSolver().count(WORKED) == SatSolver().count(WORKED_SOLUTION) == 1
+
+
+def test_sat_does_not_take_a_spent_budget_for_unsolvable(monkeypatch):
+    monkeypatch.setattr(sat, "CONFLICTS_BETWEEN_CHECKS", 1)
+    assert SatSolver().solve(CASES[1]["cells"]).solution.line() == CASES[1]["solution"]
+
+
+def test_without_pysat(cli, monkeypatch):
+    monkeypatch.setattr(registry, "find_spec", lambda name: None)
+    assert 'not installed: run pip install ".[sat]"' in cli("list").out
+    assert "sat" not in [solver.name for solver in chosen_solvers(None)]
+    done = cli("compare", "--solvers", "sat")
+    assert (done.status, "[sat]" in done.err) == (2, True)
+    with pytest.raises(ValueError, match="not installed"):
+        SatSolver().solve(WORKED)

@@ -4,9 +4,8 @@ import sys
 
 import pytest
 
-from solvers import answering
+from solvers import CpSatSolver, answering
 from tests.helpers import (
-    CASES,
     CLASHING,
     COMMAND,
     ROOT,
@@ -15,6 +14,8 @@ from tests.helpers import (
     UNSOLVABLE,
     WORKED,
     WORKED_SOLUTION,
+    grids,
+    python,
 )
 
 PUZZLE, SOLUTION = WORKED.line(), WORKED_SOLUTION.line()
@@ -49,7 +50,41 @@ def test_count(cli, options, counts):
 
 def test_a_long_search_moves_to_clause_learning(cli, monkeypatch):
     monkeypatch.setattr(answering, "PATIENCE", 0)
-    assert cli("solve", CASES[1]["cells"]).out.split() == [CASES[1]["solution"]]
+    grid = grids("sizes")[25]
+    assert cli("solve", grid.line()).out.split() == [CpSatSolver().solve(grid).solution.line()]
+
+
+@pytest.mark.parametrize("options", [[], ["--jobs", 2], ["--count"], ["--timeout", 5]], ids=str)
+def test_a_large_file_gets_the_same_answers(cli, tmp_path, options, monkeypatch):
+    path = tmp_path / "many.txt"
+    lines = [grid.line() for grid in [*grids("hard"), UNSOLVABLE, CLASHING] * 13]
+    path.write_text("\n".join([*lines, grids("sizes")[0].line(), *lines[:9]]))
+    expected = cli("solve", path, "--solver", "propagation", *options)
+    batches = []
+    real = answering.Answerer._batch
+    monkeypatch.setattr(answering.Answerer, "_batch", lambda *a: batches.append(a) or real(*a))
+    done = cli("solve", path, *options)
+    assert (done.status, done.out, len(batches)) == (expected.status, expected.out, 2)
+
+
+def test_one_puzzle_loads_no_heavy_library():
+    code = f"""
+import atexit, sys
+atexit.register(lambda: print({{"numpy", "numba", "ortools", "rich"}} & set(sys.modules)))
+from solvers.cli import main
+main(["solve", {PUZZLE!r}])
+"""
+    assert python(code).stdout.split() == [SOLUTION, "set()"]
+
+
+def test_the_time_limit_is_for_each_puzzle_of_a_batch(cli):
+    options = ["--count", "--max-solutions", 10**15, "--timeout", 0.3, "--solver", "bitboard"]
+    assert cli("solve", "." * 81, *[PUZZLE] * 9, *options).out.split() == ["timeout"] + ["1"] * 9
+
+
+def test_an_unsupported_size_names_its_puzzle(cli):
+    done = cli("solve", "sizes", "--solver", "bitboard")
+    assert (done.status, done.err) == (2, "error: sizes:1: bitboard does not support 4x4 grids\n")
 
 
 def test_bad_line(cli):

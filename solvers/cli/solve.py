@@ -12,7 +12,7 @@ from solvers.base import Status, clash_message
 from solvers.cli.options import COUNT, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
 from solvers.formats import Puzzle
-from solvers.grid import Box, Grid
+from solvers.grid import Box, grid_of
 from solvers.puzzles.sources import Reader
 from solvers.registry import get_solver
 
@@ -37,6 +37,7 @@ DEFAULT_CAP = 1000
     type=click.Choice(["line", "grid"]),
     help="[default: grid for one puzzle on a terminal, else line]",
 )
+@click.option("--jobs", metavar="N", type=COUNT, default=1, help="Threads for `bitboard`.")
 @source_options
 def command(
     sources: tuple[str, ...],
@@ -45,6 +46,7 @@ def command(
     count: bool,
     max_solutions: int | None,
     layout: str | None,
+    jobs: int,
     box: Box | None,
     limit: int | None,
     skip_bad: bool,
@@ -60,7 +62,9 @@ def command(
         raise UsageError("no puzzle given: name a file, type one inline, or pass - to paste one")
     cap = (max_solutions or DEFAULT_CAP) if count else None
     # One more than the cap, to tell exactly N from more than N.
-    answerer = Answerer(get_solver(solver) if solver else None, timeout, cap and cap + 1)
+    answerer = Answerer(get_solver(solver) if solver else None, timeout, cap and cap + 1, jobs)
+    if jobs > 1 and solver not in (None, "bitboard"):
+        logging.getLogger("solvers").warning("--jobs has no effect on %s", solver)
     if not layout and not sys.stdout.isatty():
         layout = "line"
     elif not layout and "-" in sources and sys.stdin.isatty():
@@ -98,23 +102,24 @@ class Printer:
                 return
             self.layout = "line" if len(self.waiting) > 1 else "grid"
         puzzles, self.waiting = self.waiting, []
-        answers = self.answerer.answers([puzzle.grid for puzzle in puzzles])
-        for puzzle in puzzles:
-            try:
-                answer = next(answers)
-            except PuzzleError as error:
-                raise PuzzleError(f"{puzzle.name}: {error}") from None
-            print(self._text(puzzle, answer), flush=True)
-            self.printed += 1
+        done = 0
+        try:
+            for answers in self.answerer.answers([puzzle.grid for puzzle in puzzles]):
+                lot = puzzles[done : done + len(answers)]
+                print("\n".join(map(self._text, lot, answers)), flush=True)
+                done += len(answers)
+        except PuzzleError as error:
+            raise PuzzleError(f"{puzzles[done].name}: {error}") from None
 
     def _text(self, puzzle: Puzzle, answer: Answer) -> str:
-        if isinstance(answer, Grid):
-            return (
-                answer.line() if self.layout == "line" else "\n" * bool(self.printed) + str(answer)
-            )
+        self.printed += 1
+        if type(answer) is str:
+            if self.layout == "line":
+                return answer
+            return "\n" * (self.printed > 1) + str(grid_of(answer, puzzle.grid.box))
         if answer in (Status.INVALID, 0) and (message := clash_message(puzzle.grid)):
             logging.getLogger("solvers").warning("%s: %s", puzzle.name, message)
-        if isinstance(answer, Status):
+        if isinstance(answer, str):
             self.unsolved = True
             return answer
         return f"{self.cap}+" if self.cap and answer > self.cap else str(answer)

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from solvers.grid import SYMBOLS, Grid
+from solvers.errors import PuzzleError
+from solvers.grid import Grid, grid_of
 from solvers.harness.results import Results
 from solvers.harness.rules import fault
 from solvers.harness.run import Run
@@ -93,9 +94,10 @@ def failure_of(results: Results, run: Run) -> Failure:
     size = box[0] * box[1]
 
     def grid(line: str) -> Grid | None:
-        if len(line) != size * size or not set(line) <= set(SYMBOLS[: size + 1]):
+        try:
+            return grid_of(line, box)
+        except PuzzleError:
             return None
-        return Grid(map(SYMBOLS.index, line), box=box)
 
     puzzle = grid(run.grid) or results.puzzles[run.puzzle].grid
     named = re.findall(r"\br(\d+)c(\d+)\b", run.message)

@@ -1,0 +1,74 @@
+"""Bitboards: propagation and search again, shaped for the processor and compiled by Numba.
+
+A digit's candidates are three machine words, so a rule is a few shifts and masks for a whole band
+of rows. Sixteen puzzles share each instruction, one to a vector lane. Besides singles it finds
+locked candidates, and it guesses in the two-candidate cell with the most open peers.
+
+It is for 9x9 only, and it is not meant for a slide: `deduce.py` has the rules and `search.py` the
+search. A single puzzle fills one lane of the sixteen, so use `solve_many` for speed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from solvers.base import Solver
+from solvers.grid import Grid
+from solvers.monitor import Monitor
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+class BitboardSolver(Solver):
+    """Compiled and vectorised; 9x9 only. A node is one side of a two-way guess."""
+
+    name = "bitboard"
+
+    def supports(self, grid: Grid) -> bool:
+        return grid.size == 9
+
+    def prepare(self) -> None:
+        import solvers.bitboard.engine  # noqa: F401
+
+    def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
+        from solvers.bitboard.engine import Engine
+
+        engine = Engine([grid.cells], monitor.max_solutions, keep_solutions=True)
+        done, listed = False, 0
+        while not done:
+            monitor.check()
+            done = engine.advance()
+            monitor.report(nodes=engine.guesses + engine.backtracks, backtracks=engine.backtracks)
+            if engine.counts[0] > listed:
+                listed += 1
+                yield engine.solutions[0].tolist()
+
+    def solve_many(
+        self, array: ArrayLike, *, jobs: int = 1, timeout: float | None = None
+    ) -> NDArray[np.uint8]:
+        """Solve an (n, 81) array of integers; a row of zeros means that there is no solution.
+
+        Runs on `jobs` threads, without the GIL. Raises TimeoutError if the whole batch is not
+        done in `timeout` seconds.
+        """
+        from solvers.bitboard.batch import search_all
+
+        monitor = Monitor(timeout=timeout, max_solutions=1)
+        return search_all(array, monitor, jobs=jobs, keep_solutions=True)[1]
+
+    def count_many(
+        self,
+        array: ArrayLike,
+        *,
+        max_solutions: int | None = 2,
+        jobs: int = 1,
+        timeout: float | None = None,
+    ) -> NDArray[np.int64]:
+        """Count each puzzle's solutions, up to `max_solutions`. Otherwise as `solve_many`."""
+        from solvers.bitboard.batch import search_all
+
+        monitor = Monitor(timeout=timeout, max_solutions=max_solutions)
+        return search_all(array, monitor, jobs=jobs, keep_solutions=False)[0]

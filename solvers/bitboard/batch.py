@@ -1,0 +1,74 @@
+"""Many puzzles at once: check the array, and share it out among threads."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from solvers.bitboard.engine import Engine
+from solvers.errors import PuzzleError, whole_number
+from solvers.grid import cell_name
+from solvers.monitor import Monitor
+
+# Lanes stand idle at the end of a chunk, and threads at the end of the batch.
+SMALLEST_CHUNK, LARGEST_CHUNK, CHUNKS_A_JOB = 128, 16_384, 8
+
+
+def checked(array: ArrayLike) -> NDArray[Any]:
+    """Compiled code checks no index, so a digit out of range must never reach it."""
+    try:
+        puzzles = np.asarray(array)
+    except ValueError:
+        raise PuzzleError("expected an (n, 81) array, but the rows differ in length") from None
+    if puzzles.shape in ((0,), (0, 81)):
+        return np.zeros((0, 81), np.uint8)
+    if puzzles.ndim != 2 or puzzles.shape[1] != 81:
+        raise PuzzleError(f"expected an (n, 81) array, not one of shape {puzzles.shape}")
+    if puzzles.dtype.kind not in "iu":
+        raise PuzzleError(f"expected an array of integers, not of {puzzles.dtype}")
+    unsigned = puzzles.view(puzzles.dtype.str.replace("i", "u"))  # negatives become large
+    if unsigned.max() > 9:
+        row, cell = np.argwhere(unsigned > 9)[0].tolist()
+        place = f"puzzle at index {row}, {cell_name(cell, 9)}"
+        raise PuzzleError(f"{place} holds {puzzles[row, cell]}, but digits run from 1 to 9")
+    return puzzles
+
+
+def search_all(
+    array: ArrayLike, monitor: Monitor, *, jobs: int, keep_solutions: bool
+) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    whole_number("jobs", jobs, least=1)
+    puzzles, stop = checked(array), Event()
+    counts = np.zeros(len(puzzles), np.int64)
+    solutions = np.zeros((len(puzzles) * keep_solutions, 81), np.uint8)
+    share = len(puzzles) if jobs == 1 else len(puzzles) // (jobs * CHUNKS_A_JOB)
+    step = min(max(share, SMALLEST_CHUNK), LARGEST_CHUNK)
+    starts = iter(range(0, len(puzzles) if monitor.max_solutions != 0 else 0, step))
+
+    def work() -> None:
+        for start in starts:
+            chunk = slice(start, start + step)
+            engine = Engine(puzzles[chunk], monitor.max_solutions, keep_solutions=keep_solutions)
+            done = False
+            while not done:
+                if stop.is_set():
+                    return
+                monitor.check()
+                done = engine.advance()
+            counts[chunk], solutions[chunk] = engine.counts, engine.solutions
+
+    if jobs == 1:
+        work()
+        return counts, solutions
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            threads = [pool.submit(work) for _ in range(jobs)]
+            while wait(threads, timeout=0.1).not_done:  # Windows delivers Ctrl-C only between waits
+                pass
+        finally:
+            stop.set()
+    for thread in threads:
+        thread.result()
+    return counts, solutions

@@ -1,0 +1,119 @@
+"""Vector plumbing: a Numba type for sixteen 32-bit numbers that are worked on as one.
+
+LLVM lowers each operation to whatever the processor has: one AVX-512 instruction, two with AVX2,
+four with SSE or NEON. A plain integer beside a vector stands for that number in every lane.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+
+Lanes: TypeAlias = Any  # exists only in compiled code
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_WORD = ir.IntType(32)
+_VECTOR = ir.VectorType(_WORD, LANES)
+_ZEROS = ir.Constant(_VECTOR, None)
+
+
+class _LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("SudokuLanes")
+
+
+_LANES = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function into its callers. It allocates nothing, so it counts no references."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, njit(forceinline=True, error_model="numpy", **options)(function))
+
+
+def _instruction(result: Any, arity: int, emit: Callable[..., Any]) -> Any:
+    """A compiled function whose body is `emit(builder, *operands)`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = [
+            context.make_array(kind)(context, builder, value).data
+            if isinstance(kind, types.Array)
+            else context.cast(builder, value, kind, types.int64)
+            if isinstance(kind, types.Integer)
+            else value
+            for kind, value in zip(signature.args, values, strict=True)
+        ]
+        return emit(builder, *operands) or context.get_dummy_value()
+
+    typers: dict[int, Callable[..., Any]] = {
+        1: lambda typing, a: (result(a), generate),
+        2: lambda typing, a, b: (result(a, b), generate),
+        3: lambda typing, a, b, c: (result(a, b, c), generate),
+    }
+    return intrinsic(typers[arity])
+
+
+def _vector(builder: Any, value: Any) -> Any:
+    if value.type == _VECTOR:
+        return value
+    first = builder.insert_element(_ZEROS, builder.trunc(value, _WORD), _WORD(0))
+    return builder.shuffle_vector(first, first, _ZEROS)
+
+
+def _define(operations: tuple[Any, ...], opcode: str) -> None:
+    instruction = _instruction(
+        _LANES, 2, lambda b, x, y: getattr(b, opcode)(_vector(b, x), _vector(b, y))
+    )
+
+    def implementation(x, y):  # type: ignore[no-untyped-def]
+        return (lambda x, y: instruction(x, y)) if _LANES in (x, y) else None
+
+    for operation in operations:
+        overload(operation, jit_options={"forceinline": True})(implementation)
+
+
+_define((operator.and_, operator.iand), "and_")
+_define((operator.or_, operator.ior), "or_")
+_define((operator.xor,), "xor")
+_define((operator.add,), "add")
+_define((operator.sub,), "sub")
+_define((operator.lshift,), "shl")
+_define((operator.rshift,), "lshr")
+
+
+def _row(builder: Any, data: Any, index: Any) -> Any:
+    return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [index])
+
+
+def _store(builder: Any, data: Any, index: Any, value: Any) -> None:
+    builder.store(value, _row(builder, data, index), align=4)
+
+
+def _lanes_set(builder: Any, value: Any) -> Any:
+    flags = builder.icmp_unsigned("!=", value, _ZEROS)
+    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+
+
+# spread(number): that number in every lane.
+spread = _instruction(_LANES, 1, _vector)
+# load(array, row) and store(array, row, lanes), on a uint32 array with a column for each lane.
+load = _instruction(_LANES, 2, lambda b, data, row: b.load(_row(b, data, row), align=4))
+store = _instruction(types.void, 3, _store)
+# without(a, b): the bits of a that b lacks.
+without = _instruction(_LANES, 2, lambda b, x, y: b.and_(_vector(b, x), b.not_(_vector(b, y))))
+# nonzero(lanes): an integer with bit i set if lane i is not 0.
+nonzero = _instruction(types.int64, 1, _lanes_set)
+# On plain integers: the index of the lowest set bit, and the number of set bits.
+lowest = _instruction(types.int64, 1, lambda b, x: b.cttz(x, ir.IntType(1)(0)))
+bit_count = _instruction(types.int64, 1, lambda b, x: b.ctpop(x))
