@@ -10,7 +10,7 @@ millions of placements, so puzzles with few givens near the top defeat it.
 from collections.abc import Iterator
 
 from solvers.base import Solver
-from solvers.grid import Grid
+from solvers.grid import Grid, geometry
 from solvers.monitor import Monitor
 
 
@@ -22,12 +22,10 @@ class BacktrackingSolver(Solver):
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         board, digits = list(grid.cells), tuple(range(1, grid.size + 1))
         blanks = [cell for cell, digit in enumerate(board) if not digit]
-        units_of = [0] * len(board)  # for each cell, a mask of its units
+        units_of = geometry(grid.box).unit_masks
         holding = [0] * (grid.size + 1)  # for each digit, a mask of the units that hold it
-        for index, unit in enumerate(grid.units):
-            for cell in unit:
-                units_of[cell] |= 1 << index
-                holding[board[cell]] |= 1 << index
+        for cell, digit in enumerate(board):
+            holding[digit] |= units_of[cell]
 
         def fill(depth: int) -> Iterator[list[int]]:
             if depth == len(blanks):

@@ -44,7 +44,7 @@ def line_of(digits: bytes) -> str:
     return digits.translate(_TO_SYMBOLS).decode()
 
 
-def grid_of(line: str, box: Box) -> "Grid":
+def grid_of(line: str, box: Box) -> Grid:
     """The inverse of `Grid.line`."""
     return Grid(map(SYMBOLS.find, line), box=box)
 
@@ -60,6 +60,7 @@ def unit_name(unit: int, size: int) -> str:
 class Geometry(NamedTuple):
     units: Groups
     peers: Groups
+    unit_masks: tuple[int, ...]  # for each cell, bit u set if it lies in unit u
 
 
 @cache
@@ -75,11 +76,13 @@ def geometry(box: Box) -> Geometry:
     ]
     units = (*rows, *columns, *boxes)
     seen: list[set[int]] = [set() for _ in range(size * size)]
-    for unit in units:
+    masks = [0] * (size * size)
+    for index, unit in enumerate(units):
         for cell in unit:
             seen[cell].update(unit)
+            masks[cell] |= 1 << index
     peers = [sorted(cells - {cell}) for cell, cells in enumerate(seen)]
-    return Geometry(units, tuple(map(tuple, peers)))
+    return Geometry(units, tuple(map(tuple, peers)), tuple(masks))
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from solvers.base import Solver
 from solvers.candidates import all_digits, digits_in, starting_candidates
-from solvers.grid import Grid, unit_name
+from solvers.grid import Grid, geometry, unit_name
 from solvers.monitor import Monitor
 
 
@@ -42,10 +42,12 @@ class Board:
     """A grid in progress. A method that returns False has met a contradiction."""
 
     def __init__(self, grid: Grid, monitor: Monitor, digits: list[int], candidates: list[int]):
-        self.grid, self.monitor, self.peers = grid, monitor, grid.peers
+        self.grid, self.monitor = grid, monitor
+        self.units, self.peers, self.units_of = geometry(grid.box)
         self.digits = digits
         self.candidates = candidates  # a mask for each blank, 0 for a filled cell
         self.singles: list[int] = []  # blanks whose candidates fell to one
+        self.changed = 0  # a mask of the units that have lost a candidate since their last look
 
     @classmethod
     def start(cls, grid: Grid, monitor: Monitor) -> "Board":
@@ -53,18 +55,20 @@ class Board:
         candidates = [0 if digit else mask for digit, mask in zip(grid.cells, masks, strict=True)]
         board = cls(grid, monitor, list(grid.cells), candidates)
         board.singles = [cell for cell, mask in enumerate(candidates) if mask.bit_count() == 1]
+        board.changed = (1 << len(grid.units)) - 1
         return board
 
     def copy(self) -> "Board":
         return Board(self.grid, self.monitor, self.digits.copy(), self.candidates.copy())
 
     def best_cell(self) -> int:
-        counts = [mask.bit_count() or 99 for mask in self.candidates]
-        return counts.index(min(counts))
+        counts = list(map(int.bit_count, self.candidates))
+        return counts.index(min(filter(None, counts)))
 
     def assign(self, cell: int, digit: int) -> bool:
         """Write a digit, and strike it from the cell's peers."""
-        candidates, bit = self.candidates, 1 << digit
+        candidates, units_of, bit = self.candidates, self.units_of, 1 << digit
+        changed = units_of[cell] if candidates[cell] != bit else 0
         self.digits[cell], candidates[cell] = digit, 0
         for peer in self.peers[cell]:
             if candidates[peer] & bit:
@@ -73,17 +77,19 @@ class Board:
                     return False
                 if not left & (left - 1):
                     self.singles.append(peer)
+                changed |= units_of[peer]
+        self.changed |= changed
         return True
 
     def propagate(self) -> bool:
-        """Apply both rules until a whole round of the units finds nothing new."""
+        """Apply both rules until neither finds anything new."""
+        candidates, digits, every_digit = self.candidates, self.digits, all_digits(self.grid.size)
         if not self.naked_singles():
             return False
-        candidates, digits, units = self.candidates, self.digits, self.grid.units
-        every_digit, index, quiet = all_digits(self.grid.size), 0, 0
-        while quiet < len(units):
+        while self.changed:
+            index = self.changed.bit_length() - 1
             once = twice = held = 0
-            for cell in units[index]:
+            for cell in self.units[index]:
                 if mask := candidates[cell]:
                     twice |= once & mask
                     once |= mask
@@ -92,10 +98,8 @@ class Board:
             if once | held != every_digit:  # some digit has no place left
                 return False
             if once == twice:
-                index, quiet = (index + 1) % len(units), quiet + 1
-            elif self.hidden_single(index, once ^ twice) and self.naked_singles():
-                quiet = 0
-            else:
+                self.changed ^= 1 << index
+            elif not (self.hidden_single(index, once ^ twice) and self.naked_singles()):
                 return False
         return True
 
@@ -111,7 +115,7 @@ class Board:
 
     def hidden_single(self, unit: int, lone_digits: int) -> bool:
         digit = lone_digits.bit_length() - 1
-        cell = next(cell for cell in self.grid.units[unit] if self.candidates[cell] >> digit & 1)
+        cell = next(cell for cell in self.units[unit] if self.candidates[cell] >> digit & 1)
         if self.monitor.recording:
             place = unit_name(unit, self.grid.size)
             self.monitor.deduce(cell, digit, f"it fits nowhere else in {place}")

@@ -12,8 +12,7 @@ from solvers.errors import PuzzleError, whole_number
 from solvers.grid import cell_name
 from solvers.monitor import Monitor
 
-# Lanes stand idle at the end of a chunk, and threads at the end of the batch.
-SMALLEST_CHUNK, LARGEST_CHUNK, CHUNKS_A_JOB = 128, 16_384, 8
+SMALLEST_CHUNK, LARGEST_CHUNK = 96, 16_384
 
 
 def checked(array: ArrayLike) -> NDArray[Any]:
@@ -43,13 +42,10 @@ def search_all(
     puzzles, stop = checked(array), Event()
     counts = np.zeros(len(puzzles), np.int64)
     solutions = np.zeros((len(puzzles) * keep_solutions, 81), np.uint8)
-    share = len(puzzles) if jobs == 1 else len(puzzles) // (jobs * CHUNKS_A_JOB)
-    step = min(max(share, SMALLEST_CHUNK), LARGEST_CHUNK)
-    starts = iter(range(0, len(puzzles) if monitor.max_solutions != 0 else 0, step))
+    chunks = iter(_chunks(len(puzzles) if monitor.max_solutions != 0 else 0, jobs))
 
     def work() -> None:
-        for start in starts:
-            chunk = slice(start, start + step)
+        for chunk in chunks:
             engine = Engine(puzzles[chunk], monitor.max_solutions, keep_solutions=keep_solutions)
             done = False
             while not done:
@@ -72,3 +68,13 @@ def search_all(
     for thread in threads:
         thread.result()
     return counts, solutions
+
+
+def _chunks(count: int, jobs: int) -> list[slice]:
+    """Large at first, as lanes idle at a chunk's end; small at last, so threads end together."""
+    chunks, start = [], 0
+    while start < count:
+        size = min(max((count - start) // (2 * jobs - 1), SMALLEST_CHUNK), LARGEST_CHUNK)
+        chunks.append(slice(start, start + size))
+        start += size
+    return chunks

@@ -16,7 +16,7 @@ SIGNATURE = "b1(u1[:, ::1], i8[::1], u1[:, ::1], i8, i8, u4[:, ::1], u4[:, :, ::
 SWEEPS = 20_000  # a few milliseconds: compiled code sees no deadline or Ctrl-C until it returns
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _Announcer(event.Listener):
     def on_start(self, event: Any) -> None:
         if event.data["dispatcher"].py_func is search.advance:
             logging.getLogger("solvers").warning("Compiling the bitboard solver, off the clock...")
@@ -30,7 +30,7 @@ def _compiled() -> Any:
 
     It notices changes to search.py only: after editing what that imports, touch it too.
     """
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
     with event.install_listener("numba:compile", _Announcer()):
         try:
             return njit(SIGNATURE, cache=True, **options)(search.advance)

@@ -1,5 +1,6 @@
 """`sudoku-solvers solve`."""
 
+import gc
 import logging
 import sys
 from dataclasses import dataclass, field
@@ -69,6 +70,7 @@ def command(
         layout = "line"
     elif not layout and "-" in sources and sys.stdin.isatty():
         layout = "grid"
+    gc.set_threshold(10 * BATCH)  # or the collector walks each batch again and again
     printer = Printer(answerer, cap, layout)
     reader = Reader(box, limit, skip_bad, before_wait=printer.flush)
     try:

@@ -88,16 +88,17 @@ class Reading:
             self._refuse(Problem(0, _EMPTY))
 
     def _puzzle(self, entry: Entry) -> Puzzle | Problem:
-        size = isqrt(len(entry.symbols))
+        size, stated = isqrt(len(entry.symbols)), entry.box or self.box
+        shapes = box_shapes(size)
         try:
-            box = fitting_box(entry.box or self.box, size)
+            box = fitting_box(stated, size) if stated else shapes[0]
             grid = trusted_grid(digits_of(entry.symbols, entry.solution), box)
         except BadSymbol as error:
             line = entry.row_lines[error.cell // size] if entry.row_lines else entry.line
             return Problem(line, str(error))
         except PuzzleError as error:
             return Problem(entry.line, str(error))
-        assumed = self.doubt_box and not (entry.box or self.box) and len(box_shapes(size)) > 1
+        assumed = len(shapes) > 1 and self.doubt_box and not stated
         if assumed and find_clash(grid) and (hint := other_box_hint(grid)):
             return Problem(entry.line, f"the givens clash in {box[0]}x{box[1]} boxes{hint}")
         solution = None
