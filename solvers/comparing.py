@@ -1,9 +1,12 @@
 """`compare`: gather puzzles and solvers, hand them to the harness, and collect the runs."""
 
 import os
+import pickle
 from collections import Counter
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Iterable, Sized
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from solvers import registry
@@ -12,11 +15,9 @@ from solvers.errors import UsageError
 from solvers.formats import Puzzle
 from solvers.grid import Box, Grid
 from solvers.harness.comparison import Comparison
-from solvers.harness.entrant import Entrant, entrant_for
-from solvers.harness.local import run_locally
-from solvers.harness.plan import Lineup, Settings, Task
-from solvers.harness.results import Manifest, Results
-from solvers.harness.run import Run
+from solvers.harness.contest import Contest
+from solvers.harness.entrant import Entrant, LatePlayer, entrant_for
+from solvers.harness.plan import Lineup, Settings
 from solvers.puzzles.sources import Reader, Source
 
 SolverLike = str | Solver | type[Solver]
@@ -32,6 +33,11 @@ def compare(
     timeout: float = 1.0,
     repeat: int = 1,
     check_unique: bool = False,
+    shuffle: int = 0,
+    seed: int = 0,
+    jobs: int = 1,
+    cluster: str | None = None,
+    out: str | os.PathLike[str] | None = None,
     box: Box | None = None,
     limit: int | None = None,
     skip_bad: bool = False,
@@ -42,32 +48,18 @@ def compare(
     a `Solver` or its class; the default is all the built-in ones. The other keywords mirror the
     options of `sudoku-solvers compare`.
     """
-    settings = Settings(timeout=timeout, repeat=repeat, check_unique=check_unique)
+    settings = Settings(
+        timeout=timeout, repeat=repeat, check_unique=check_unique, shuffle=shuffle, seed=seed
+    )
     puzzles = gather_puzzles(sources, Reader(box, limit, skip_bad))
-    contest = Contest(puzzles, enter(solvers), settings)
+    contest = Contest(puzzles, lineup(solvers, settings), jobs=jobs, cluster=cluster, out=out)
     contest.run()
-    return Comparison(contest.results())
+    results = contest.results()
+    if out is not None:
+        from solvers.views.files import write_all
 
-
-class Contest:
-    """A comparison under way. After an interruption, `results` covers what had finished."""
-
-    def __init__(self, puzzles: list[Puzzle], entrants: list[Entrant], settings: Settings) -> None:
-        self.lineup = Lineup(entrants, entrant_for(registry.get_solver(REFERENCE)), settings)
-        solvers = {entrant.name: entrant.settings for entrant in entrants}
-        self.manifest = Manifest(settings, solvers, puzzles)
-        self.runs: list[Run] = []
-
-    def run(self, progress: Callable[[int], None] = lambda done: None) -> None:
-        def record(run: Run) -> None:
-            self.runs.append(run)
-            progress(len(self.runs))
-
-        tasks = [Task(number, puzzle) for number, puzzle in enumerate(self.manifest.puzzles)]
-        run_locally(self.lineup, tasks, record)
-
-    def results(self) -> Results:
-        return Results(self.manifest, self.runs)
+        write_all(results, Path(out))
+    return Comparison(results)
 
 
 def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[Puzzle]:
@@ -102,14 +94,15 @@ def _listed(sources: Source | Iterable[Source]) -> list[Source]:
     return [items] if is_grid else items
 
 
-def enter(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Entrant]:
+def lineup(solvers: SolverLike | Iterable[SolverLike] | None, settings: Settings) -> Lineup:
     entrants = [entrant_for(solver) for solver in chosen_solvers(solvers)]
     for name, count in Counter(entrant.name for entrant in entrants).items():
         if count > 1:
             raise UsageError(f"two solvers are named {name!r}: drop one, or give it another name")
     if not entrants:
         raise UsageError("no solvers to compare")
-    return entrants
+    reference = LatePlayer(partial(registry.get_solver, REFERENCE))
+    return Lineup(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings)
 
 
 def chosen_solvers(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Solver]:

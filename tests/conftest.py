@@ -1,9 +1,11 @@
 import io
+import shutil
 import sys
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from solvers.cli import main
 
@@ -25,3 +27,37 @@ def cli(capsys, monkeypatch):
         return SimpleNamespace(status=stop.value.code, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not program:
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file. The test fails on any console error, dialog or request for something else."""
+    trouble, pages = [], []
+
+    def visit(path, width=1280):
+        page = browser.new_page(viewport={"width": width, "height": 800})
+        pages.append(page)
+        page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
+        for event in ("pageerror", "dialog"):
+            page.on(event, lambda what: trouble.append(what))
+        local = (path.as_uri(), "data:")
+        page.on("request", lambda r: r.url.startswith(local) or trouble.append(r.url))
+        page.goto(path.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+    assert trouble == []

@@ -53,3 +53,8 @@ def is_running(process):
 
 def assert_all_end(processes):
     wait_until(lambda: not any(map(is_running, processes)), seconds=10)
+
+
+def our_workers():
+    children = filter(is_running, psutil.Process().children())
+    return [child for child in children if "solvers.harness" in " ".join(child.cmdline())]

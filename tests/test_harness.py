@@ -19,6 +19,7 @@ from tests.helpers import (
     WORKED_SOLUTION,
     assert_all_end,
     grids,
+    our_workers,
     posix_only,
     wait_until,
 )
@@ -37,7 +38,7 @@ def test_right_answers_agree_in_rotating_order():
     assert "".join(run.solver[0] for run in comparison.runs) == "bppbbppb"
     assert comparison.runs[0].nodes == 86
     assert comparison.runs[2].confirmed
-    assert not psutil.Process().children()
+    assert not our_workers()
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_hangs_and_crashes_cost_only_that_run():
     assert "rogues.py" in messages["raise"]
     assert "status 7" in messages["exit"]
     assert comparison.agree
-    assert not psutil.Process().children()
+    assert not our_workers()
 
 
 def test_silence_is_not_agreement():
@@ -170,3 +171,26 @@ compare(helpers.WORKED, solvers=rogues.Moody("spin", helpers.WORKED, {str(marker
         child.kill()
     assert len(workers) == 2
     assert_all_end(workers)
+
+
+def test_every_solver_gets_the_same_seeded_variants():
+    def variants(**options):
+        puzzle = Puzzle("p:1", WORKED, WORKED_SOLUTION)
+        runs = compare([puzzle], solvers="best-cell,propagation", shuffle=3, **options).runs
+        assert {run.verdict for run in runs} == {"solved"}
+        return sorted({(run.variant, run.grid) for run in runs})
+
+    first = variants(seed=1)
+    assert [variant for variant, _ in first] == [0, 1, 2]
+    assert len({WORKED.line(), *(grid for _, grid in first)}) == 4
+    assert first == variants(seed=1, repeat=2) != variants(seed=2)
+
+
+def test_jobs_give_the_same_runs_and_warn_above_the_cores(caplog, monkeypatch):
+    def outcome(jobs):
+        runs = compare(["easy", "edge"], solvers="best-cell", limit=9, jobs=jobs).runs
+        return sorted((run.puzzle, run.verdict, run.nodes) for run in runs)
+
+    monkeypatch.setattr("solvers.harness.contest.cores", lambda: 2)
+    assert outcome(1) == outcome(3)
+    assert caplog.messages == ["Warning: 3 jobs share 2 cores, which inflates times."]

@@ -1,14 +1,16 @@
 """Scores against values worked out by hand."""
 
 import math
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from solvers import Puzzle, Run, Verdict
+from solvers.harness.manifest import Manifest
 from solvers.harness.plan import Settings
-from solvers.harness.results import Manifest, Results
-from solvers.views.words import duration, winner
+from solvers.harness.results import Results
+from solvers.views.words import cautions, duration, winner
 from tests.helpers import CLASHING, WORKED
 
 LATE, WRONG, CRASH = Verdict.TIMEOUT, Verdict.WRONG, Verdict.CRASHED
@@ -101,3 +103,33 @@ def test_summary(a, b, words):
 def test_durations():
     shown = [duration(seconds) for seconds in (2.5e-6, 0.0009996, 0.01, 0.1234, 1, 100, 1234)]
     assert shown == ["2.5 µs", "1 ms", "10 ms", "123 ms", "1 s", "100 s", "1,230 s"]
+
+
+def test_variants_are_combined_after_repeats():
+    # Medians over repeats: a has 0.1 and 0.4; b has 0.2 and no answer.
+    table = {"a": [[0.1, 0.1, 0.9, 0.4, 0.3, 0.5]], "b": [[0.2, 0.2, 0.2, LATE, LATE, 0.1]]}
+    a, b = ranking(table, repeat=3, shuffle=2).scores
+    assert (a.median, a.par2, a.spread) == pytest.approx((0.2, 0.25, 4))
+    assert (b.answered, b.par2, b.spread) == pytest.approx((0, 1.1, 5))
+    assert b.slower.value == pytest.approx(math.sqrt(2 * 2.5))
+
+
+def test_the_interval_resamples_puzzles_not_variants():
+    a, b = [0.01] * 12, [0.02, 0.08] * 6
+    once = ranking({"a": a, "b": b}).scores[1].slower
+    many = ranking({"a": [[t] * 9 for t in a], "b": [[t] * 9 for t in b]}, shuffle=3, repeat=3)
+    ratio = many.scores[1].slower
+    assert (ratio.low, ratio.high) == pytest.approx((once.low, once.high))
+
+
+def test_virtual_best_leaves_out_the_wrong():
+    table = {"a": [0.1, LATE, LATE], "b": [0.3, 0.6, LATE], "liar": [0.001, 0.001, WRONG]}
+    best = ranking(table).virtual_best
+    assert (best.answered, best.par2, best.wins) == (2, pytest.approx(0.9), {"a": 1, "b": 1})
+
+
+def test_differing_machines_are_pointed_out():
+    same = results({"a": [0.1, 0.1]})
+    runs = [replace(run, machine=name) for run, name in zip(same.runs, "xy", strict=True)]
+    assert cautions(same) == []
+    assert "come from x, y" in cautions(Results(same.manifest, runs))[0]

@@ -17,6 +17,7 @@ COMMANDS = {
     "compare": "compare",
     "solve": "solve",
     "generate": "generate",
+    "report": "report",
     "list": "listing",
 }  # name: module
 

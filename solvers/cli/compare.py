@@ -1,12 +1,16 @@
 """`sudoku-solvers compare`."""
 
+import logging
+from pathlib import Path
+
 import click
 
 from solvers.cli.options import COUNT, source_options, timeout_option
 from solvers.cli.output import json_option, print_results
 from solvers.cli.progress import progress_bar
-from solvers.comparing import DEFAULT_SET, Contest, enter, gather_puzzles
+from solvers.comparing import DEFAULT_SET, gather_puzzles, lineup
 from solvers.grid import Box
+from solvers.harness.contest import Contest
 from solvers.harness.plan import Settings
 from solvers.puzzles.sources import Reader
 
@@ -17,6 +21,17 @@ from solvers.puzzles.sources import Reader
 @timeout_option(1.0, "Seconds allowed for each run.")
 @click.option("--repeat", metavar="N", type=COUNT, default=1, help="Take the median of N runs.")
 @click.option("--check-unique", is_flag=True, help="Also look for a second solution.")
+@click.option(
+    "--shuffle",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=0,
+    help="Run N logically equal variants of each puzzle.",
+)
+@click.option("--seed", metavar="N", default=0, show_default=True, help="For the variants.")
+@click.option("--out", metavar="DIR", help="Keep the runs and write a report; resumes if rerun.")
+@click.option("--jobs", metavar="N", type=COUNT, default=1, help="Run N puzzles at a time.")
+@click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options
 @json_option
 def command(
@@ -25,6 +40,11 @@ def command(
     timeout: float,
     repeat: int,
     check_unique: bool,
+    shuffle: int,
+    seed: int,
+    out: str | None,
+    jobs: int,
+    cluster: str | None,
     box: Box | None,
     limit: int | None,
     skip_bad: bool,
@@ -35,13 +55,19 @@ def command(
     A SOURCE is a bundled set (see `list`), a file, a folder, a puzzle typed inline, or `-` for
     standard input. The default is the set `standard`.
     """
-    settings = Settings(timeout=timeout, repeat=repeat, check_unique=check_unique)
+    settings = Settings(
+        timeout=timeout, repeat=repeat, check_unique=check_unique, shuffle=shuffle, seed=seed
+    )
     puzzles = gather_puzzles(sources or DEFAULT_SET, Reader(box, limit, skip_bad))
-    contest = Contest(puzzles, enter(solvers), settings)
+    contest = Contest(puzzles, lineup(solvers, settings), jobs=jobs, cluster=cluster, out=out)
     try:
         with progress_bar("Comparing", contest.manifest.planned_runs) as progress:
             contest.run(progress)
     except KeyboardInterrupt:
         print_results(contest.results(), as_json=as_json)
+        if out:
+            logging.getLogger("solvers").warning("Interrupted. The same command resumes.")
         raise
-    return print_results(contest.results(), as_json=as_json)
+    results = contest.results()
+    print_results(results, as_json=as_json, folder=Path(out) if out else None)
+    return 1 if results.failures else 0

@@ -1,6 +1,8 @@
 """Print a comparison's results."""
 
 import json
+import logging
+from pathlib import Path
 
 import click
 from rich.console import Console
@@ -11,8 +13,8 @@ from solvers.views.terminal import as_text, show
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
 
 
-def print_results(results: Results, *, as_json: bool) -> int:
-    """Return the exit status."""
+def print_results(results: Results, *, as_json: bool, folder: Path | None = None) -> None:
+    """Print the results, and draw them in their folder if they have one."""
     console = Console(highlight=False)
     if as_json:
         print(json.dumps(results.to_json()))
@@ -20,4 +22,7 @@ def print_results(results: Results, *, as_json: bool) -> int:
         show(results, console)
     else:
         print(as_text(results))
-    return 1 if results.failures else 0
+    if folder:
+        from solvers.views.files import write_all
+
+        logging.getLogger("solvers").warning("Report: %s", write_all(results, folder))

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.machinery import PathFinder
 from typing import Any, Protocol
@@ -70,6 +71,20 @@ class SolverPlayer:
             (stats.nodes, stats.backtracks, stats.conflicts),
             exhausted=len(found) < wanted,
         )
+
+
+@dataclass
+class LatePlayer:
+    """Makes its solver in the worker, so that the main process need not import it."""
+
+    make: Callable[[], Solver]
+
+    def load(self) -> None:
+        self.player = SolverPlayer(self.make())
+        self.player.load()
+
+    def answer(self, grid: Grid, timeout: float, wanted: int) -> Answer:
+        return self.player.answer(grid, timeout, wanted)
 
 
 def entrant_for(solver: Solver) -> Entrant:

@@ -4,6 +4,7 @@ import platform
 from collections.abc import Iterator
 from threading import Event
 
+from solvers.formats import Puzzle
 from solvers.grid import Grid
 from solvers.harness.entrant import Answer
 from solvers.harness.guardian import Guardian
@@ -25,8 +26,11 @@ class Lane:
         }
 
     def run(self, task: Task) -> Iterator[Run]:
+        for variant, puzzle in enumerate(self.settings.variants(task.puzzle)):
+            yield from self._run_variant(task, variant, puzzle)
+
+    def _run_variant(self, task: Task, variant: int, puzzle: Puzzle) -> Iterator[Run]:
         timeout, wanted = self.settings.timeout, 2 if self.settings.check_unique else 1
-        variant, puzzle = 0, task.puzzle
         judge = Judge(puzzle, timeout, self._ask_reference)
         for entrant, repeat in self.lineup.turns(task, variant):
             answer = self.supervisors[entrant.name].answer(puzzle.grid, timeout, wanted)

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from random import Random
 from typing import NamedTuple
 
 from solvers.errors import UsageError, whole_number
 from solvers.formats import Puzzle
 from solvers.harness.entrant import Entrant
 from solvers.harness.run import RunKey
+from solvers.puzzles.shuffle import random_shuffle
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,16 +20,30 @@ class Settings:
     timeout: float = 1.0
     repeat: int = 1
     check_unique: bool = False
+    shuffle: int = 0  # variants of each puzzle; 0 runs it as given
+    seed: int = 0
 
     def __post_init__(self) -> None:
         if not isinstance(self.timeout, int | float) or not 0 < self.timeout < math.inf:
             raise UsageError(f"timeout must be a positive number of seconds, not {self.timeout!r}")
         whole_number("repeat", self.repeat, least=1)
+        whole_number("shuffle", self.shuffle, least=0)
+        whole_number("seed", self.seed, least=0)
 
     @property
     def runs_per_puzzle(self) -> int:
         """For one solver."""
-        return self.repeat
+        return self.repeat * max(1, self.shuffle)
+
+    def variants(self, puzzle: Puzzle) -> Iterator[Puzzle]:
+        """They depend only on the seed and the grid, so every solver and machine gets the same."""
+        if not self.shuffle:
+            yield puzzle
+        for variant in range(self.shuffle):
+            random = Random(f"{self.seed} {variant} {puzzle.grid.line()}")
+            shuffle = random_shuffle(puzzle.grid.box, random)
+            solution = puzzle.solution and shuffle(puzzle.solution)
+            yield replace(puzzle, grid=shuffle(puzzle.grid), solution=solution)
 
 
 class Task(NamedTuple):

@@ -2,32 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
 from solvers.formats import Puzzle
 from solvers.harness.judge import cross_examine
-from solvers.harness.plan import Settings
+from solvers.harness.manifest import FORMAT, Manifest
 from solvers.harness.rules import repeated_digit
 from solvers.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
 from solvers.harness.scores import Ranking, rank
 from solvers.harness.timings import Timings, timings_of
-
-FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Manifest:
-    """What was compared, how and where."""
-
-    settings: Settings
-    solvers: dict[str, dict[str, Any]]  # each name with that solver's settings
-    puzzles: list[Puzzle]
-
-    @property
-    def planned_runs(self) -> int:
-        return len(self.puzzles) * len(self.solvers) * self.settings.runs_per_puzzle
 
 
 class Results:
@@ -82,6 +67,8 @@ class Results:
             "cross_checked": self.cross_checked,
             "complete": len(self.runs) == self.manifest.planned_runs,
             "settings": asdict(self.settings),
+            "environments": self.manifest.environments,
+            "virtual_best": [asdict(r.virtual_best) for r in self.rankings if r.virtual_best],
             "solvers": [asdict(score) for ranking in self.rankings for score in ranking.scores],
             "runs": [run_to_json(run) for run in self.runs],
         }

@@ -1,5 +1,6 @@
 """The run: the one record from which every table, file and plot is made."""
 
+import math
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
@@ -57,3 +58,13 @@ def key_of(run: Run) -> RunKey:
 
 def run_to_json(run: Run) -> dict[str, Any]:
     return {name: getattr(run, name) for name in RUN_FIELDS}
+
+
+def run_from_json(data: dict[str, Any]) -> Run:
+    """Raises KeyError, TypeError or ValueError if this is not a stored run."""
+    run = Run(
+        **{**data, "verdict": Verdict(data["verdict"]), "solutions": tuple(data["solutions"])}
+    )
+    if not isinstance(run.seconds, int | float) or not 0 <= run.seconds < math.inf:
+        raise ValueError("seconds is not a time")
+    return run

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import fmean, median
 
 from solvers.harness.ratio import Ratio, ratio_of
@@ -24,6 +25,18 @@ class Score:
     par2: float | None = None
     nodes: float | None = None  # the median, by the same rule
     slower: Ratio | None = None  # than the first in the ranking
+    spread: float | None = None  # the median, over puzzles, of slowest over fastest variant
+    worst_spread: float | None = None
+
+
+@dataclass(frozen=True)
+class VirtualBest:
+    """The solver that would always pick the fastest right one."""
+
+    size: int
+    answered: int
+    par2: float
+    wins: dict[str, int]  # how many variants each solver was fastest on
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,7 @@ class Ranking:
     size: int
     puzzles: list[str]
     scores: list[Score]
+    virtual_best: VirtualBest | None
 
 
 def rank(
@@ -45,7 +59,23 @@ def rank(
         pairs = list(zip(rows[score.name], rows[ranked[0].name], strict=True))
         slower = ratio_of(pairs) if place and not score.wrong else None
         ranked[place] = replace(score, rank=place + 1, slower=slower)
-    return Ranking(size, puzzles, ranked + [score for score in scores if score.par2 is None])
+    sound = {score.name: rows[score.name] for score in ranked if not score.wrong}
+    unranked = [score for score in scores if score.par2 is None]
+    return Ranking(size, puzzles, ranked + unranked, _virtual_best(size, sound))
+
+
+def _virtual_best(size: int, rows: dict[str, list[Timing]]) -> VirtualBest | None:
+    if len(rows) < 2:
+        return None
+    names, wins, costs, answered = list(rows), dict.fromkeys(rows, 0), [], 0
+    for timings in zip(*rows.values(), strict=True):
+        best = [min(variant) for variant in zip(*(t.costs for t in timings), strict=True)]
+        solved = [any(t.solved[n] for t in timings) for n in range(len(best))]
+        for n in compress(range(len(best)), solved):
+            wins[names[[timing.costs[n] for timing in timings].index(best[n])]] += 1
+        answered += all(solved)
+        costs.append(fmean(best))
+    return VirtualBest(size, answered, fmean(costs), wins)
 
 
 def median_time(timings: Sequence[Timing]) -> float | None:
@@ -55,6 +85,8 @@ def median_time(timings: Sequence[Timing]) -> float | None:
 def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
     if not all(timing.supported for timing in timings):
         return Score(name, size, len(timings), wrong)
+    # With no answer on any variant, all count at the limit and would look alike.
+    spreads = [t.spread for t in timings if len(t.costs) > 1 and any(t.solved) and not t.failed]
     return Score(
         name,
         size,
@@ -65,6 +97,8 @@ def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
         median=median_time(timings),
         par2=fmean(timing.par2 for timing in timings),
         nodes=_finite(median(math.inf if t.nodes is None else t.nodes for t in timings)),
+        spread=median(spreads) if spreads else None,
+        worst_spread=max(spreads, default=None),
     )
 
 

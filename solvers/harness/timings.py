@@ -18,7 +18,9 @@ class Timing(NamedTuple):
     supported: bool
     seconds: float  # geometric mean over variants; an unanswered one counts at the limit
     costs: tuple[float, ...]  # for each variant; an unanswered one costs twice the limit
+    solved: tuple[bool, ...]  # for each variant
     nodes: float | None
+    spread: float  # the slowest variant over the fastest, counted likewise
 
     @property
     def par2(self) -> float:
@@ -52,12 +54,15 @@ def _timing(runs: Sequence[Run], timeout: float) -> Timing:
     verdicts = {run.verdict for run in runs}
     answered = math.inf not in medians and Verdict.WRONG not in verdicts
     nodes = [run.nodes for run in runs if run.nodes is not None and run.verdict in RIGHT]
+    capped = [min(seconds, timeout) for seconds in medians]
     return Timing(
         answered=answered,
         timed_out=math.inf in medians and Verdict.TIMEOUT in verdicts,
         failed=bool(verdicts & FAILED),
         supported=Verdict.UNSUPPORTED not in verdicts,
-        seconds=geometric_mean([min(seconds, timeout) for seconds in medians]),
+        seconds=geometric_mean(capped),
         costs=tuple(2 * timeout if seconds == math.inf else seconds for seconds in medians),
+        solved=tuple(seconds < math.inf for seconds in medians),
         nodes=median(nodes) if answered and nodes else None,
+        spread=max(capped) / min(capped),
     )

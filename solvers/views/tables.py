@@ -13,7 +13,7 @@ from solvers.harness.run import Run
 from solvers.harness.scores import Ranking, Score, median_time
 from solvers.harness.timings import Timing
 from solvers.views.text import plural, printable
-from solvers.views.words import duration, times
+from solvers.views.words import duration, figure, interval, times
 
 MAX_GROUPS = 6
 
@@ -28,6 +28,9 @@ class Table(NamedTuple):
 def ranking_table(results: Results, ranking: Ranking) -> Table:
     header = ["#", "solver", "answered", "time-outs", "median", "PAR-2", "slower", "nodes"]
     rows = [_score_row(results, ranking, score) for score in ranking.scores]
+    if best := ranking.virtual_best:
+        answered = f"{best.answered}/{len(ranking.puzzles)}"
+        rows.append(["", "(virtual best)", answered, "", "", duration(best.par2), "", ""])
     title = f"{ranking.size}x{ranking.size}, {plural(len(ranking.puzzles), 'puzzle')}"
     return Table(title, header, rows, name_column=1)
 
@@ -62,6 +65,36 @@ def breakdown_table(results: Results, ranking: Ranking) -> Table | None:
             rows.append([printable(score.name), *cells])
     header = [f"{printable(group)} ({len(names)})" for group, names in groups.items()]
     return Table("Median time by set or level", ["solver", *header], rows)
+
+
+def spread_table(results: Results, ranking: Ranking) -> Table | None:
+    """How much shuffling moves each solver's time; None without at least two variants."""
+    if results.settings.shuffle < 2:
+        return None
+    rows = []
+    for score in ranking.scores:
+        if score.spread and score.worst_spread:
+            timings = results.timings[score.name]
+            worst = next(p for p in ranking.puzzles if timings[p].spread == score.worst_spread)
+            most = f"{'>' * timings[worst].timed_out}{figure(score.worst_spread, 2)}x"
+            rows.append([printable(score.name), f"{figure(score.spread, 2)}x", most])
+        elif score.rank:
+            rows.append([printable(score.name), "-", "-"])
+    title = "Spread: a puzzle's slowest variant over its fastest"
+    return Table(title, ["solver", "median", "worst"], rows)
+
+
+def tables_of(results: Results, ranking: Ranking, *, intervals: bool = False) -> list[Table]:
+    """The ranking, and those of the others that apply."""
+    first = ranking_table(results, ranking)
+    if intervals:
+        ranges = [interval(score.slower) if score.slower else "" for score in ranking.scores]
+        for row, cell in zip(
+            [first.header, *first.rows], ["95% interval", *ranges, ""], strict=False
+        ):
+            row.insert(-1, cell)
+    others = (breakdown_table(results, ranking), spread_table(results, ranking))
+    return [first, *filter(None, others)]
 
 
 def shown_groups(results: Results, ranking: Ranking) -> dict[str, list[str]]:

@@ -13,19 +13,14 @@ from solvers.views import words
 from solvers.views.tables import (
     Failure,
     Table,
-    breakdown_table,
     failure_of,
     failures_by_solver,
-    ranking_table,
+    tables_of,
 )
 from solvers.views.text import plural, printable, printable_lines
 
 FAILURES_SHOWN = 2  # for each solver
 HEAD_RULE = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
-LEGEND = (
-    "PAR-2 is the mean time, an unanswered run costing twice the limit. `slower` is the geometric "
-    "mean of the ratios to the best, puzzle by puzzle. `nodes` is the median."
-)
 
 
 def as_text(results: Results) -> str:
@@ -51,17 +46,16 @@ def show(results: Results, console: Console) -> None:
             say()
     say(words.scope(results), "bold")
     for ranking in results.rankings:
-        for table in (ranking_table(results, ranking), breakdown_table(results, ranking)):
-            if table:
-                say()
-                say(table.title, "bold")
-                console.print(_drawn(table), width=min(console.width, 80))
+        for table in tables_of(results, ranking):
+            say()
+            say(table.title, "bold")
+            console.print(_drawn(table), width=min(console.width, 80))
         if winner := words.winner(ranking):
             say()
             say(printable(winner))
     say()
     if results.rankings:
-        say(LEGEND, "dim")
+        say(words.LEGEND, "dim")
     for caution in words.cautions(results):
         say(printable(caution))
     say(printable(words.agreement(results)), "bold red" if results.wrong else "bold green")

@@ -6,6 +6,11 @@ from solvers.harness.run import Verdict
 from solvers.harness.scores import Ranking
 from solvers.views.text import plural
 
+LEGEND = (
+    "PAR-2: mean time, an unanswered run costing twice the limit. Slower: geometric mean of the "
+    "ratios to the best, puzzle by puzzle. Nodes: median. Virtual best: the fastest on each puzzle."
+)
+
 
 def figure(value: float, digits: int = 3) -> str:
     """A number rounded to significant digits, without an exponent."""
@@ -35,6 +40,8 @@ def interval(ratio: Ratio) -> str:
 def scope(results: Results) -> str:
     manifest, settings = results.manifest, results.settings
     parts = [plural(len(manifest.solvers), "solver"), plural(len(manifest.puzzles), "puzzle")]
+    if settings.shuffle:
+        parts.append(f"{plural(settings.shuffle, 'shuffled variant')} (seed {settings.seed})")
     if settings.repeat > 1:
         parts.append(plural(settings.repeat, "repeat"))
     parts.append(f"{duration(settings.timeout)} limit")
@@ -85,6 +92,16 @@ def cautions(results: Results) -> list[str]:
             f"Unfinished: {len(runs):,} of {planned:,} runs. "
             f"The ranking covers the {plural(len(results.finished), 'puzzle')} that all have had."
         )
+    if len(machines := sorted({run.machine for run in runs})) > 1:
+        notes.append(
+            f"Machines differ: these runs come from {', '.join(machines)}. "
+            "Ratios pair runs on the same puzzle, but medians and PAR-2 mix the machines."
+        )
+    for key in ("processor", "python", "packages", "jobs"):
+        if len({str(where.get(key)) for where in results.manifest.environments}) > 1:
+            notes.append(f"Conditions differ: not all runs had the same {key}.")
+    if any(where["jobs"] > where["cores"] for where in results.manifest.environments):
+        notes.append("There were more jobs than cores, so the times include waiting for one.")
     if clashing := len(results.finished) - sum(len(r.puzzles) for r in results.rankings):
         notes.append(f"Judged but not scored: {plural(clashing, 'grid')} whose givens clash.")
     for verdict, what in ((Verdict.CRASHED, "Crashed"), (Verdict.MEMORY, "Out of memory")):

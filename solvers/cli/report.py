@@ -1,0 +1,21 @@
+"""`sudoku-solvers report`."""
+
+from pathlib import Path
+
+import click
+
+from solvers.cli.output import json_option, print_results
+from solvers.harness.results import Results
+from solvers.harness.store import load
+
+
+@click.command("report")
+@click.argument("folder", metavar="DIR", type=Path)
+@json_option
+def command(folder: Path, as_json: bool) -> int:
+    """Rebuild the tables, plots and report of a stored comparison.
+
+    DIR is a folder made by `compare --out`. Nothing is solved again.
+    """
+    print_results(Results(*load(folder)), as_json=as_json, folder=folder)
+    return 0

@@ -1,0 +1,107 @@
+"""Run a comparison on a Dask cluster: each task is a chunk of puzzles, run in an ordinary lane.
+
+Dask does all the scheduling, and runs a lost worker's chunks again elsewhere.
+"""
+
+import logging
+import uuid
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from threading import Event, Lock, Timer
+from typing import Any
+
+from solvers.errors import UsageError, extra_hint
+from solvers.harness.environment import Environment, environment
+from solvers.harness.lane import Lane
+from solvers.harness.plan import Lineup, Task
+from solvers.harness.run import Run
+
+CONNECT_SECONDS = 4
+CHUNK_SECONDS = 60  # if every run times out: the most work that a lost worker can cost
+LARGEST_CHUNK = 50
+IDLE_SECONDS = 3
+
+
+def run_on_cluster(
+    address: str,
+    lineup: Lineup,
+    tasks: Sequence[Task],
+    record: Callable[[Run], None],
+    note: Callable[[Environment], None],
+) -> None:
+    with _connect(address) as client:
+        from distributed import as_completed
+
+        if not (threads := sum(client.nthreads().values())):
+            logging.getLogger("solvers").warning("Waiting for a worker to join %s...", address)
+        settings = lineup.settings
+        worst = settings.timeout * settings.runs_per_puzzle * len(lineup.entrants)
+        share = len(tasks) // (4 * max(threads, 2))
+        size = max(1, min(int(CHUNK_SECONDS / worst), LARGEST_CHUNK, share))
+        chunks = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+        token = uuid.uuid4().hex
+        futures = (
+            client.submit(run_chunk, token, lineup, _Chunk(chunk), key=f"sudoku-{token}-{number}")
+            for number, chunk in enumerate(chunks)
+        )
+        for future in as_completed(futures, loop=client.loop):
+            try:
+                where, runs = future.result()
+            except (Exception, CancelledError) as error:
+                raise UsageError(f"the cluster at {address} failed: {error!r}") from error
+            note(where)
+            for run in runs:
+                record(run)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError(f"--cluster needs Dask: {extra_hint('cluster')}") from None
+    if not address.strip():  # Dask would start a cluster of its own
+        raise UsageError("--cluster needs a scheduler's address, such as tcp://host:8786")
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+
+class _Chunk:
+    """Keeps Dask from searching the puzzles for tasks of its own."""
+
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self.tasks = tasks
+
+
+# On a Dask worker, lanes wait here between chunks: starting one takes seconds.
+_idle: dict[Lane, tuple[str, Timer]] = {}
+_idle_lock = Lock()
+
+
+def run_chunk(token: str, lineup: Lineup, chunk: _Chunk) -> tuple[Environment, list[Run]]:
+    from distributed import get_worker
+
+    with _idle_lock:
+        lane = next((lane for lane, (owner, _) in _idle.items() if owner == token), None)
+        if lane:
+            _idle.pop(lane)[1].cancel()
+    lane = lane or Lane(lineup, Event())
+    try:
+        runs = [run for task in chunk.tasks for run in lane.run(task)]
+    except BaseException:
+        lane.close()
+        raise
+    timer = Timer(IDLE_SECONDS, _retire, [lane])
+    timer.daemon = True
+    with _idle_lock:
+        _idle[lane] = token, timer
+        timer.start()
+    return environment(get_worker().state.nthreads), runs
+
+
+def _retire(lane: Lane) -> None:
+    with _idle_lock:
+        unclaimed = _idle.pop(lane, None)
+    if unclaimed:
+        lane.close()

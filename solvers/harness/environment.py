@@ -1,0 +1,49 @@
+"""The machine and the versions that a run's time depends on."""
+
+import os
+import platform
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+Environment = dict[str, Any]
+
+PACKAGES = ("sudoku-solvers", "python-constraint2", "ortools", "python-sat", "numba", "numpy")
+
+
+@cache
+def environment(jobs: int) -> Environment:
+    packages = {}
+    for name in PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            packages[name] = metadata.version(name)
+    return {
+        "machine": platform.node(),
+        "processor": _processor(),
+        "cores": cores(),
+        "jobs": jobs,
+        "system": f"{platform.system()} {platform.machine()}",
+        "python": f"{platform.python_implementation()} {platform.python_version()}",
+        "packages": packages,
+    }
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _processor() -> str:
+    """`platform.processor()` gives the model only on Windows."""
+    with suppress(OSError, subprocess.SubprocessError):
+        if sys.platform == "darwin":
+            query = ["sysctl", "-n", "machdep.cpu.brand_string"]
+            return subprocess.check_output(query, text=True).strip()
+        for line in Path("/proc/cpuinfo").read_text().splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()

@@ -1,0 +1,91 @@
+"""The HTML report: one file that needs no network and no script."""
+
+import json
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from itertools import zip_longest
+from typing import NamedTuple
+
+from solvers.grid import Grid
+from solvers.harness.results import Results
+from solvers.harness.scores import Ranking
+from solvers.views import words
+from solvers.views.pages import render
+from solvers.views.plots import Plot, looks
+from solvers.views.tables import Failure, failure_of, failures_by_solver, tables_of
+from solvers.views.text import printable
+
+SEPARATORS = 4
+MOST_CELLS = 50_000  # in the grids of failed runs, which keeps the page to a few megabytes
+
+
+class Separator(NamedTuple):
+    """A puzzle on which the solvers' times lie far apart."""
+
+    name: str
+    grid: Grid
+    ratio: str
+    times: list[tuple[str, str]]
+
+
+def report_page(results: Results, plots: Mapping[int, Sequence[Plot]] | None = None) -> str:
+    """Without plots, this is the short form that a notebook shows."""
+    failures = _failures(results)
+    return render(
+        "report.html" if plots is not None else "summary.html",
+        results=results,
+        words=words,
+        sections=[
+            {
+                "ranking": ranking,
+                "tables": tables_of(results, ranking, intervals=True),
+                "plots": [
+                    (p, b64encode(p.svg).decode()) for p in (plots or {}).get(ranking.size, ())
+                ],
+                "separators": separators(results, ranking),
+            }
+            for ranking in results.rankings
+        ],
+        colours={
+            printable(n): look["color"] for n, look in looks(results.manifest.solvers).items()
+        },
+        failures=failures,
+        settings={
+            name: ", ".join(f"{key}: {json.dumps(value)}" for key, value in settings.items())
+            for name, settings in results.manifest.solvers.items()
+        },
+    )
+
+
+def separators(results: Results, ranking: Ranking) -> list[Separator]:
+    solvers = [score.name for score in ranking.scores if score.rank and not score.wrong]
+    found = []
+    for name in ranking.puzzles:
+        timings = {s: timing for s in solvers if not (timing := results.timings[s][name]).failed}
+        seconds = [timing.seconds for timing in timings.values()]
+        if len(seconds) > 1 and max(seconds) > min(seconds):
+            found.append((max(seconds) / min(seconds), name, timings))
+    return [
+        Separator(
+            name,
+            results.puzzles[name].grid,
+            f"{'at least ' * any(t.timed_out for t in timings.values())}{words.figure(ratio, 2)}x",
+            [
+                (solver, words.duration(timing.seconds) if timing.answered else "time-out")
+                for solver, timing in sorted(timings.items(), key=lambda pair: pair[1].or_never)
+            ],
+        )
+        for ratio, name, timings in nlargest(SEPARATORS, found, key=lambda entry: entry[0])
+    ]
+
+
+def _failures(results: Results) -> list[Failure]:
+    """As many as fit, taking from each solver in turn so that none is crowded out."""
+    shown, cells = [], 0
+    for turn in zip_longest(*failures_by_solver(results).values()):
+        for run in filter(None, turn):
+            cells += len(run.grid) + len(run.message + run.output) // 20
+            if cells <= MOST_CELLS:
+                shown.append(failure_of(results, run))
+    return sorted(shown, key=lambda failure: failure.run.solver)

@@ -1,0 +1,51 @@
+import socket
+import threading
+
+import psutil
+import pytest
+from distributed import LocalCluster
+
+from solvers import compare
+from tests.helpers import assert_all_end, wait_until
+
+
+def outcome(comparison):
+    return sorted((r.solver, r.puzzle, r.variant, r.verdict, r.nodes) for r in comparison.runs)
+
+
+def test_a_killed_worker_changes_nothing(tmp_path):
+    options = {"solvers": "best-cell,propagation", "shuffle": 8, "timeout": 5}
+    log, killed, orphans = tmp_path / "runs.jsonl", [], []
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
+
+        def kill_one_midway():
+            wait_until(lambda: log.exists() and log.stat().st_size)
+            victim = psutil.Process(cluster.workers[0].pid)
+            wait_until(lambda: len(victim.children()) >= 3)
+            orphans.extend(victim.children())
+            victim.kill()
+            killed.append(log.read_bytes().count(b"\n"))
+
+        killer = threading.Thread(target=kill_one_midway)
+        killer.start()
+        remote = compare(
+            ["hard", "edge"], cluster=cluster.scheduler_address, out=tmp_path, **options
+        )
+        killer.join()
+        hosts = [psutil.Process(worker.pid) for worker in cluster.workers.values() if worker.pid]
+        assert_all_end(orphans + [child for host in hosts for child in host.children()])
+    assert 0 < killed[0] < len(remote.runs)
+    assert outcome(remote) == outcome(compare(["hard", "edge"], **options))
+    assert {run.machine for run in remote.runs} == {socket.gethostname()}
+
+
+@pytest.mark.timeout(60)
+def test_an_unreachable_address(cli):
+    with socket.socket() as ours:  # bound but not listening, so nobody else can be there
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        done = cli("compare", "--solvers", "best-cell", "--cluster", address)
+    assert (done.status, done.err.count("\n")) == (2, 1)
+    assert f"cannot reach a Dask scheduler at {address}" in done.err

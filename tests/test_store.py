@@ -1,0 +1,150 @@
+import json
+import shutil
+import subprocess
+import time
+from random import Random
+
+import psutil
+import pytest
+
+from solvers import CpSatSolver, compare
+from solvers.harness.store import load, open_store
+from tests.helpers import COMMAND, ROOT, WORKED, assert_all_end, grids, posix_only, wait_until
+
+SMALL = ["compare", "easy", "--limit", "3", "--solvers", "best-cell,propagation"]
+
+
+@pytest.fixture(autouse=True)
+def no_plots(monkeypatch):
+    monkeypatch.setattr("solvers.views.files.plots_of", lambda *_: [])
+
+
+@pytest.fixture
+def folder(cli, tmp_path):
+    assert cli(*SMALL, "--out", tmp_path / "out").status == 0
+    return tmp_path / "out"
+
+
+def snapshot(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@posix_only
+def test_killed_at_random_moments_every_run_is_done_once(tmp_path):
+    arguments = ["compare", "hard", "--solvers", "best-cell,propagation", "--shuffle", "10"]
+    command = [*COMMAND, *arguments, "--repeat", "2", "--jobs", "2", "--out", str(tmp_path)]
+    random, log, kept = Random(0), tmp_path / "runs.jsonl", b""
+    for attempt in range(8):
+        with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL) as child:
+            if attempt < 3:  # while it starts
+                time.sleep(random.uniform(0.2, 0.7))
+            else:
+                size = len(kept) + random.randrange(1000, 100_000)
+                wait_until(lambda size=size: log.exists() and log.stat().st_size > size)
+            workers = psutil.Process(child.pid).children()
+            child.kill()
+        assert_all_end(workers)
+        if log.exists():
+            assert log.read_bytes().startswith(kept)
+            torn = log.read_bytes()[: -random.randrange(1, 300)]
+            log.write_bytes(torn)
+            kept = torn[: torn.rfind(b"\n") + 1]
+    assert 0 < kept.count(b"\n") < 4000
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    runs = [json.loads(line) for line in log.read_text().splitlines()]
+    keys = {(run["solver"], run["puzzle"], run["variant"], run["repeat"]) for run in runs}
+    assert len(runs) == len(keys) == 4000
+    assert log.read_bytes().startswith(kept)
+
+
+def test_a_finished_folder_is_not_run_again(cli, folder):
+    before = snapshot(folder)
+    assert "6 of 6 runs are already done" in cli(*SMALL, "--out", folder).err
+    assert snapshot(folder) == before
+
+
+def test_report_rebuilds_everything_from_the_folder_alone(cli, folder, tmp_path):
+    moved = tmp_path / "moved"
+    moved.mkdir()
+    for name in ("manifest.json", "runs.jsonl"):
+        shutil.copy(folder / name, moved)
+    assert cli("report", moved).status == 0
+    assert snapshot(moved).items() == snapshot(folder).items() - {(".sudoku-solvers-lock", b"")}
+
+
+@pytest.mark.parametrize(
+    ("change", "difference"),
+    [
+        (["--timeout", 2], "--timeout was 1.0, and is now 2.0"),
+        (["--shuffle", 2], "--shuffle was 0"),
+        (["--seed", 2], "--seed was 0"),
+        (["--check-unique"], "--check-unique was False"),
+        (["--solvers", "best-cell"], "solvers were best-cell,propagation"),
+        (["--limit", 4], "number of puzzles was 3, and is now 4"),
+    ],
+    ids=str,
+)
+def test_other_settings_are_refused(cli, folder, change, difference):
+    before = snapshot(folder)
+    done = cli(*SMALL, "--out", folder, *change)
+    assert (done.status, snapshot(folder)) == (2, before)
+    assert difference in done.err
+
+
+def test_other_puzzles_or_solver_settings_are_refused(tmp_path):
+    compare(WORKED, solvers=CpSatSolver(), out=tmp_path)
+    with pytest.raises(ValueError, match="puzzle inline:1 has changed"):
+        compare(grids("easy", 1), solvers=CpSatSolver(), out=tmp_path)
+    with pytest.raises(ValueError, match="parameters of solver cp-sat changed"):
+        compare(WORKED, solvers=CpSatSolver(parameters={"random_seed": 5}), out=tmp_path)
+
+
+@pytest.mark.parametrize("name", ["thesis.tex", "manifest.json", "runs.jsonl", ".git"])
+def test_a_folder_of_something_else_is_left_untouched(cli, tmp_path, name):
+    (tmp_path / name).write_text("{}")
+    done = cli(*SMALL, "--out", tmp_path)
+    assert (done.status, snapshot(tmp_path)) == (2, {name: b"{}"})
+    assert "holds something else" in done.err
+    assert "no comparison is stored" in cli("report", tmp_path).err
+
+
+def test_a_folder_in_use_is_refused(cli, folder):
+    with open_store(folder, load(folder)[0]):
+        before = snapshot(folder)
+        done = cli(*SMALL, "--out", folder)
+        assert (done.status, snapshot(folder)) == (2, before)
+    assert "another comparison is writing" in done.err
+
+
+def test_damage_is_named(cli, folder):
+    log, manifest = folder / "runs.jsonl", folder / "manifest.json"
+    log.write_text(log.read_text().replace('"solved"', '"solve', 1))
+    assert "runs.jsonl, line 1: not a usable run" in cli("report", folder).err
+    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
+    assert "format 2 needs a newer" in cli("report", folder).err
+
+
+@posix_only
+def test_a_full_disk_is_a_clear_error_and_can_be_resumed(cli, tmp_path):
+    import resource
+
+    arguments = [*SMALL, "--repeat", "20", "--out", str(tmp_path)]
+    done = subprocess.run(
+        [*COMMAND, *arguments],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "cannot write" in done.stderr
+    assert cli(*arguments).status == 0
+    assert len(load(tmp_path)[1]) == 120
+
+
+def test_format_1_still_opens(cli, tmp_path):
+    """The stored folder was written by the first release. Never regenerate it."""
+    shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path, dirs_exist_ok=True)
+    report = json.loads(cli("report", tmp_path, "--json").out)
+    assert (report["complete"], report["cross_checked"], len(report["runs"])) == (True, 3, 12)
+    assert {run["verdict"] for run in report["runs"]} == {"solved", "unsolvable", "invalid"}
