@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from solvers.comparing import compare
     from solvers.cp_sat import CpSatSolver
     from solvers.exact_cover import ExactCoverSolver
+    from solvers.explaining import Replay, explain
     from solvers.harness.comparison import Comparison
     from solvers.harness.run import Run, Verdict
     from solvers.propagation import PropagationSolver
@@ -37,6 +38,7 @@ __all__ = [
     "Puzzle",
     "PuzzleError",
     "PythonConstraintSolver",
+    "Replay",
     "Result",
     "Run",
     "SatSolver",
@@ -45,6 +47,7 @@ __all__ = [
     "Status",
     "Verdict",
     "compare",
+    "explain",
     "get_solver",
     "parse",
     "read_puzzles",
@@ -53,9 +56,11 @@ __all__ = [
 # Imported on first use, so that `import solvers` loads no heavy library.
 _LAZY = {
     "Comparison": "solvers.harness.comparison",
+    "Replay": "solvers.explaining",
     "Run": "solvers.harness.run",
     "Verdict": "solvers.harness.run",
     "compare": "solvers.comparing",
+    "explain": "solvers.explaining",
     **{entry.class_name: entry.module for entry in registry.BUILT_IN.values()},
 }
 

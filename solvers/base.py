@@ -29,6 +29,11 @@ class Result:
     seconds: float
     stats: Stats
 
+    def _repr_html_(self) -> str:
+        from solvers.views.notebook import result_html
+
+        return result_html(self)
+
 
 class MalformedAnswer(RuntimeError):
     """A search yielded something that is not a grid."""

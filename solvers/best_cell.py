@@ -34,7 +34,7 @@ class BestCellSolver(Solver):
             others = blanks.copy()
             others.remove(cell)
             for digit in digits_in(candidates[cell]):
-                monitor.place(cell, digit, "has the fewest candidates")
+                monitor.place(cell, digit, "has the fewest candidates, {candidates}")
                 board[cell], bit = digit, 1 << digit
                 struck = [peer for peer in peers[cell] if candidates[peer] & bit]
                 for peer in struck:

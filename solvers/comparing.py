@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from solvers import registry
-from solvers.base import Solver
 from solvers.errors import UsageError
 from solvers.formats import Puzzle
 from solvers.grid import Box, Grid
@@ -19,8 +18,7 @@ from solvers.harness.contest import Contest
 from solvers.harness.entrant import Entrant, LatePlayer, entrant_for
 from solvers.harness.plan import Lineup, Settings
 from solvers.puzzles.sources import Reader, Source
-
-SolverLike = str | Solver | type[Solver]
+from solvers.registry import SolverLike, chosen_solvers
 
 DEFAULT_SET = "standard"
 REFERENCE = "cp-sat"  # the surest at proving that no solution exists, at every size
@@ -103,20 +101,3 @@ def lineup(solvers: SolverLike | Iterable[SolverLike] | None, settings: Settings
         raise UsageError("no solvers to compare")
     reference = LatePlayer(partial(registry.get_solver, REFERENCE))
     return Lineup(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings)
-
-
-def chosen_solvers(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Solver]:
-    if solvers is None:
-        solvers = registry.installed()
-    if isinstance(solvers, str):
-        solvers = [name.strip() for name in solvers.split(",") if name.strip()]
-    chosen = []
-    for solver in solvers if isinstance(solvers, Iterable) else [solvers]:
-        if isinstance(solver, str):
-            solver = registry.get_solver(solver)
-        elif isinstance(solver, type) and issubclass(solver, Solver):
-            solver = solver()
-        if not isinstance(solver, Solver):
-            raise UsageError(f"{solver!r} is not a solver")
-        chosen.append(solver)
-    return chosen

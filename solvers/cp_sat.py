@@ -45,4 +45,5 @@ class CpSatSolver(Solver):
         cells = [model.new_int_var(given or 1, given or grid.size, "") for given in grid.cells]
         for unit in grid.units:
             model.add_all_different([cells[cell] for cell in unit])
+        monitor.describe(f"{len(cells)} variables and {len(grid.units)} AllDifferent constraints")
         return solutions_of(model, cells, self.parameters, monitor)

@@ -72,6 +72,6 @@ def tables(grid: Grid) -> tuple[dict[Choice, list[Need]], dict[Need, set[Choice]
 def why(need: Need, choices: int, size: int) -> str:
     unit, digit = need
     if not digit:
-        return "has the fewest candidates"
+        return "has the fewest candidates, {candidates}"
     places = "the only place" if choices == 1 else f"one of {choices} places"
     return f"is {places} left for {SYMBOLS[digit]} in {unit_name(unit, size)}"

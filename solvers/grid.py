@@ -136,6 +136,11 @@ class Grid:
     def __repr__(self) -> str:
         return f"parse({self.line()!r}, box={self.box})"
 
+    def _repr_html_(self) -> str:
+        from solvers.views.notebook import grid_html
+
+        return grid_html(self)
+
 
 def trusted_grid(cells: tuple[int, ...], box: Box) -> Grid:
     """A grid from cells that are known to be in range: checking is most of a reader's time."""

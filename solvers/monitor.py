@@ -33,7 +33,10 @@ class Monitor:
         self._deadline = math.inf if timeout is None else self._start + timeout
 
     def place(self, cell: int, digit: int, reason: str = "") -> None:
-        """Count a node: a digit written into a blank by choice, even a choice of one."""
+        """Count a node: a digit written into a blank by choice, even a choice of one.
+
+        In a replay, `reason` follows the cell's name, and `{candidates}` in it is filled in.
+        """
         if perf_counter() > self._deadline:  # check(), inlined: this runs at every node
             raise TimeoutError("the time limit was reached")
         self._nodes += 1
@@ -54,6 +57,9 @@ class Monitor:
     ) -> None:
         """Give the counters of a search that runs out of sight, in place of ours."""
         self._reported = Stats(nodes, backtracks, conflicts)
+
+    def describe(self, model: str) -> None:
+        """Say what was handed to a library, for a replay."""
 
     def check(self) -> None:
         """Raise TimeoutError if time is up."""

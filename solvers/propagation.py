@@ -29,7 +29,7 @@ class PropagationSolver(Solver):
                 return
             cell = board.best_cell()
             for digit in digits_in(board.candidates[cell]):
-                monitor.place(cell, digit, "has the fewest candidates")
+                monitor.place(cell, digit, "has the fewest candidates, {candidates}")
                 guess = board.copy()
                 if guess.assign(cell, digit):
                     yield from explore(guess)

@@ -28,11 +28,12 @@ class PythonConstraintSolver(Solver):
         for cell, given in enumerate(grid.cells):
             problem.addVariable(cell, [given] if given else list(range(1, grid.size + 1)))
         # First, to see every assignment; on all cells, to leave the variable order alone.
-        problem.addConstraint(Watcher(grid, monitor), cells)
+        problem.addConstraint(watcher := Watcher(grid, monitor), cells)
         for unit in grid.units:
             problem.addConstraint(AllDifferentConstraint(), unit)
         for solution in problem.getSolutionIter():
             yield [solution[cell] for cell in cells]
+        watcher.unwind(0)
 
     def _empty_problem(self) -> Any:
         # The library's default search orders the variables only once, and is far slower here.
@@ -50,13 +51,16 @@ class Watcher(Constraint):  # type: ignore[misc]
         self, variables: Any, domains: Any, assignments: dict[int, int], forwardcheck: Any = False
     ) -> bool:
         # `assignments` is in order of assignment, so whatever it no longer reaches was undone.
-        while len(self.path) >= len(assignments):
-            if not self.givens[cell := self.path.pop()]:
-                self.monitor.undo(cell)
+        self.unwind(len(assignments) - 1)
         cell, digit = next(reversed(assignments.items()))
         self.path.append(cell)
         if self.givens[cell]:
             self.monitor.check()
         else:
-            self.monitor.place(cell, digit, "has the smallest domain the library knows of")
+            self.monitor.place(cell, digit, "has the smallest domain")
         return True
+
+    def unwind(self, depth: int) -> None:
+        while len(self.path) > depth:
+            if not self.givens[cell := self.path.pop()]:
+                self.monitor.undo(cell)

@@ -1,11 +1,14 @@
 """The one place where the built-in solvers are listed."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from solvers.base import Solver
 from solvers.errors import UsageError, choices, extra_hint
+
+SolverLike = str | Solver | type[Solver]
 
 
 class Entry(NamedTuple):
@@ -57,3 +60,21 @@ def get_solver(name: str) -> Solver:
     entry = BUILT_IN[name]
     solver: Solver = getattr(import_module(entry.module), entry.class_name)()
     return solver
+
+
+def chosen_solvers(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Solver]:
+    """Solvers from names, classes or instances; by default all that are installed."""
+    if solvers is None:
+        solvers = installed()
+    if isinstance(solvers, str):
+        solvers = [name.strip() for name in solvers.split(",") if name.strip()]
+    chosen = []
+    for solver in solvers if isinstance(solvers, Iterable) else [solvers]:
+        if isinstance(solver, str):
+            solver = get_solver(solver)
+        elif isinstance(solver, type) and issubclass(solver, Solver):
+            solver = solver()
+        if not isinstance(solver, Solver):
+            raise UsageError(f"{solver!r} is not a solver")
+        chosen.append(solver)
+    return chosen

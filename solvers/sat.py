@@ -10,6 +10,7 @@ number grows with the fourth power of the grid's side.
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import comb
 
 from solvers.base import Solver
 from solvers.candidates import digits_in, starting_candidates
@@ -34,6 +35,9 @@ class SatSolver(Solver):
 
         monitor.report(conflicts=0)
         choices, groups = encode(grid)
+        if monitor.recording:
+            clauses = sum(1 + comb(len(group), 2) for group in groups)
+            monitor.describe(f"{len(choices):,} variables and {clauses:,} clauses")
         with Glucose4() as sat:  # a fresh one: it would remember what it learned
             for group in groups:
                 monitor.check()

@@ -4,7 +4,7 @@ import constraint
 import pytest
 
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, SatSolver, registry, sat
-from solvers.comparing import chosen_solvers
+from solvers.registry import chosen_solvers
 from tests.helpers import CASES, WORKED, WORKED_SOLUTION
 
 

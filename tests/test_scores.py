@@ -10,7 +10,8 @@ from solvers import Puzzle, Run, Verdict
 from solvers.harness.manifest import Manifest
 from solvers.harness.plan import Settings
 from solvers.harness.results import Results
-from solvers.views.words import cautions, duration, winner
+from solvers.views.text import duration
+from solvers.views.words import cautions, winner
 from tests.helpers import CLASHING, WORKED
 
 LATE, WRONG, CRASH = Verdict.TIMEOUT, Verdict.WRONG, Verdict.CRASHED

@@ -36,6 +36,7 @@ class BitboardSolver(Solver):
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         from solvers.bitboard.engine import Engine
 
+        monitor.describe("27 words of 27 bits, one for each digit and band")
         engine = Engine([grid.cells], monitor.max_solutions, keep_solutions=True)
         done, listed = False, 0
         while not done:

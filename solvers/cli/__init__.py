@@ -16,6 +16,7 @@ from solvers.views.text import printable
 COMMANDS = {
     "compare": "compare",
     "solve": "solve",
+    "explain": "explain",
     "generate": "generate",
     "report": "report",
     "list": "listing",

@@ -57,11 +57,13 @@ def run_on_cluster(
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise UsageError(f"--cluster needs Dask: {extra_hint('cluster')}") from None
     if not address.strip():  # Dask would start a cluster of its own
         raise UsageError("--cluster needs a scheduler's address, such as tcp://host:8786")
     try:
+        get_address_host_port(address)  # a client that fails on this cannot even be closed
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None

@@ -31,3 +31,8 @@ class Comparison:
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self._results.runs)} runs, agree={self.agree}>"
+
+    def _repr_html_(self) -> str:
+        from solvers.views.report import summary_html
+
+        return summary_html(self._results)

@@ -20,6 +20,7 @@ def _templates() -> Environment:
     )
     templates.filters |= {"printable": printable, "lines": printable_lines, "plural": plural}
     templates.globals["SYMBOLS"] = SYMBOLS
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
 
 

@@ -18,8 +18,7 @@ from solvers.harness.scores import Ranking
 from solvers.harness.timings import Timing
 from solvers.registry import BUILT_IN
 from solvers.views.tables import shown_groups
-from solvers.views.text import printable
-from solvers.views.words import duration, figure
+from solvers.views.text import duration, figure, printable
 
 # Okabe and Ito's colours, less their pale yellow; then some of Paul Tol's muted ones.
 COLOURS = [

@@ -10,11 +10,13 @@ from typing import NamedTuple
 from solvers.grid import Grid
 from solvers.harness.results import Results
 from solvers.harness.scores import Ranking
+from solvers.recording import DEFAULT_SOLVERS
+from solvers.registry import BUILT_IN
 from solvers.views import words
 from solvers.views.pages import render
-from solvers.views.plots import Plot, looks
+from solvers.views.plots import Plot, looks, plots_of
 from solvers.views.tables import Failure, failure_of, failures_by_solver, tables_of
-from solvers.views.text import printable
+from solvers.views.text import duration, figure, inline, printable
 
 SEPARATORS = 4
 MOST_CELLS = 50_000  # in the grids of failed runs, which keeps the page to a few megabytes
@@ -28,32 +30,45 @@ class Separator(NamedTuple):
     ratio: str
     times: list[tuple[str, str]]
 
+    @property
+    def command(self) -> str:
+        """Replays the fastest and the slowest built-in solver, beside two of the usual ones."""
+        ours = [solver for solver, _ in self.times if solver in BUILT_IN]
+        solvers = dict.fromkeys([*ours[-1:], *DEFAULT_SOLVERS[1:], *ours[:1]])
+        options = f"--solvers {','.join(solvers)} --out replay.html"
+        return f"sudoku-solvers explain {inline(self.grid)} {options}"
 
-def report_page(results: Results, plots: Mapping[int, Sequence[Plot]] | None = None) -> str:
-    """Without plots, this is the short form that a notebook shows."""
-    failures = _failures(results)
+
+def report_page(results: Results, plots: Mapping[int, Sequence[Plot]]) -> str:
+    return _render("report.html", results, plots)
+
+
+def summary_html(results: Results) -> str:
+    """The short form that a notebook shows."""
+    cactus = {ranking.size: [next(plots_of(results, ranking))] for ranking in results.rankings}
+    return _render("summary.html", results, cactus)
+
+
+def _render(template: str, results: Results, plots: Mapping[int, Sequence[Plot]]) -> str:
+    solvers = results.manifest.solvers
     return render(
-        "report.html" if plots is not None else "summary.html",
+        template,
         results=results,
         words=words,
         sections=[
             {
                 "ranking": ranking,
                 "tables": tables_of(results, ranking, intervals=True),
-                "plots": [
-                    (p, b64encode(p.svg).decode()) for p in (plots or {}).get(ranking.size, ())
-                ],
+                "plots": [(plot, b64encode(plot.svg).decode()) for plot in plots[ranking.size]],
                 "separators": separators(results, ranking),
             }
             for ranking in results.rankings
         ],
-        colours={
-            printable(n): look["color"] for n, look in looks(results.manifest.solvers).items()
-        },
-        failures=failures,
+        colours={printable(name): look["color"] for name, look in looks(solvers).items()},
+        failures=_failures(results),
         settings={
             name: ", ".join(f"{key}: {json.dumps(value)}" for key, value in settings.items())
-            for name, settings in results.manifest.solvers.items()
+            for name, settings in solvers.items()
         },
     )
 
@@ -70,9 +85,9 @@ def separators(results: Results, ranking: Ranking) -> list[Separator]:
         Separator(
             name,
             results.puzzles[name].grid,
-            f"{'at least ' * any(t.timed_out for t in timings.values())}{words.figure(ratio, 2)}x",
+            f"{'at least ' * any(t.timed_out for t in timings.values())}{figure(ratio, 2)}x",
             [
-                (solver, words.duration(timing.seconds) if timing.answered else "time-out")
+                (solver, duration(timing.seconds) if timing.answered else "time-out")
                 for solver, timing in sorted(timings.items(), key=lambda pair: pair[1].or_never)
             ],
         )

@@ -12,8 +12,8 @@ from solvers.harness.rules import fault
 from solvers.harness.run import Run
 from solvers.harness.scores import Ranking, Score, median_time
 from solvers.harness.timings import Timing
-from solvers.views.text import plural, printable
-from solvers.views.words import duration, figure, interval, times
+from solvers.views.text import duration, figure, plural, printable
+from solvers.views.words import interval, times
 
 MAX_GROUPS = 6
 

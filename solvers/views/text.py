@@ -1,5 +1,14 @@
 """Small helpers for text that people will read."""
 
+from solvers.grid import Grid, box_shapes
+from solvers.monitor import Stats
+
+
+def inline(grid: Grid) -> str:
+    """A grid as arguments for a command."""
+    usual = grid.box == box_shapes(grid.size)[0]
+    return grid.line() + ("" if usual else f" --box {grid.box[0]}x{grid.box[1]}")
+
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a name cannot move the cursor or start a new line."""
@@ -14,3 +23,21 @@ def printable_lines(text: str) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A number rounded to significant digits, without an exponent."""
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:,.0f}" if rounded >= 1000 else f"{rounded:.9f}".rstrip("0").rstrip(".")
+
+
+def duration(seconds: float) -> str:
+    for unit, scale in (("µs", 1e6), ("ms", 1e3)):
+        if seconds * scale < 999.5:
+            return f"{figure(seconds * scale)} {unit}"
+    return f"{figure(seconds)} s"
+
+
+def counters(stats: Stats) -> str:
+    counts = {"node": stats.nodes, "backtrack": stats.backtracks, "conflict": stats.conflicts}
+    return ", ".join(plural(count, noun) for noun, count in counts.items() if count is not None)

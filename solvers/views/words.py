@@ -4,25 +4,12 @@ from solvers.harness.ratio import FEWEST_PUZZLES, Ratio
 from solvers.harness.results import Results
 from solvers.harness.run import Verdict
 from solvers.harness.scores import Ranking
-from solvers.views.text import plural
+from solvers.views.text import duration, figure, plural
 
 LEGEND = (
     "PAR-2: mean time, an unanswered run costing twice the limit. Slower: geometric mean of the "
     "ratios to the best, puzzle by puzzle. Nodes: median. Virtual best: the fastest on each puzzle."
 )
-
-
-def figure(value: float, digits: int = 3) -> str:
-    """A number rounded to significant digits, without an exponent."""
-    rounded = float(f"{value:.{digits}g}")
-    return f"{rounded:,.0f}" if rounded >= 1000 else f"{rounded:.9f}".rstrip("0").rstrip(".")
-
-
-def duration(seconds: float) -> str:
-    for unit, scale in (("µs", 1e6), ("ms", 1e3)):
-        if seconds * scale < 999.5:
-            return f"{figure(seconds * scale)} {unit}"
-    return f"{figure(seconds)} s"
 
 
 def times(ratio: Ratio) -> str:

@@ -1,0 +1,61 @@
+"""`sudoku-solvers explain`."""
+
+import logging
+import os
+import sys
+from itertools import islice
+
+import click
+
+from solvers.cli.options import COUNT, source_options, timeout_option
+from solvers.errors import PuzzleError, UsageError
+from solvers.explaining import explain
+from solvers.grid import Box
+from solvers.puzzles.sources import Reader
+from solvers.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT
+
+ON_A_TERMINAL = 100
+
+
+@click.command("explain")
+@click.argument("source")
+@click.option("--solvers", metavar="A,B", default=",".join(DEFAULT_SOLVERS), show_default=True)
+@click.option("--out", metavar="FILE.html", help="Write a page that replays the searches.")
+@click.option(
+    "--max-steps",
+    metavar="N",
+    type=COUNT,
+    help=f"Steps to keep of each.  [default: {MAX_STEPS}, or {ON_A_TERMINAL} on a terminal]",
+)
+@timeout_option(TIME_LIMIT, "Seconds allowed for each solver.")
+@source_options
+def command(
+    source: str,
+    solvers: str,
+    out: str | None,
+    max_steps: int | None,
+    timeout: float,
+    box: Box | None,
+    limit: int | None,
+    skip_bad: bool,
+) -> None:
+    """Show each solver's steps on one puzzle, with their reasons.
+
+    SOURCE is a puzzle typed inline, a file, a bundled set, or `-` for standard input. If it holds
+    several puzzles, the first is used.
+    """
+    log = logging.getLogger("solvers")
+    puzzles = list(islice(Reader(box, limit, skip_bad).read(source), 2))
+    if not puzzles:
+        raise PuzzleError("no puzzle could be read")
+    if out and os.path.exists(out) and os.path.exists(source) and os.path.samefile(out, source):
+        raise UsageError(f"--out {out} would overwrite the puzzle")
+    if puzzles[1:]:
+        log.warning("Showing %s, the first of several puzzles.", puzzles[0].name)
+    steps = max_steps or (ON_A_TERMINAL if sys.stdout.isatty() and not out else MAX_STEPS)
+    replay = explain(puzzles[0].grid, solvers=solvers, max_steps=steps, timeout=timeout)
+    if out:
+        replay.save(out)
+        log.warning("Replay: %s", out)
+    else:
+        print(replay)
