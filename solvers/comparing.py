@@ -1,33 +1,31 @@
 """`compare`: gather puzzles and solvers, hand them to the harness, and collect the runs."""
 
 import os
-import pickle
 from collections import Counter
 from collections.abc import Iterable, Sized
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from solvers import registry
 from solvers.errors import UsageError
 from solvers.formats import Puzzle
 from solvers.grid import Box, Grid
 from solvers.harness.comparison import Comparison
 from solvers.harness.contest import Contest
-from solvers.harness.entrant import Entrant, LatePlayer, entrant_for
-from solvers.harness.plan import Lineup, Settings
+from solvers.harness.plan import Settings
+from solvers.lineup import Contender, lineup
 from solvers.puzzles.sources import Reader, Source
-from solvers.registry import SolverLike, chosen_solvers
 
 DEFAULT_SET = "standard"
-REFERENCE = "cp-sat"  # the surest at proving that no solution exists, at every size
 
 
 def compare(
     sources: Source | Iterable[Source] = DEFAULT_SET,
     *,
-    solvers: SolverLike | Iterable[SolverLike] | None = None,
+    solvers: Contender | Iterable[Contender] | None = None,
+    add: Contender | Iterable[Contender] = (),
+    takes: str | None = None,
+    memory: int = Settings.memory,
     timeout: float = 1.0,
     repeat: int = 1,
     check_unique: bool = False,
@@ -43,14 +41,21 @@ def compare(
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 
     A source is a bundled set's name, a path, a puzzle as text, or a `Grid`. A solver is a name,
-    a `Solver` or its class; the default is all the built-in ones. The other keywords mirror the
-    options of `sudoku-solvers compare`.
+    a `Solver` or its class, a plain function, or anything that `--add` takes; the default is all
+    the built-in ones, which `add` joins. The keywords mirror the options of the command.
     """
     settings = Settings(
-        timeout=timeout, repeat=repeat, check_unique=check_unique, shuffle=shuffle, seed=seed
+        timeout=timeout,
+        repeat=repeat,
+        check_unique=check_unique,
+        shuffle=shuffle,
+        seed=seed,
+        memory=memory,
     )
     puzzles = gather_puzzles(sources, Reader(box, limit, skip_bad))
-    contest = Contest(puzzles, lineup(solvers, settings), jobs=jobs, cluster=cluster, out=out)
+    contest = Contest(
+        puzzles, lineup(solvers, add, takes, settings), jobs=jobs, cluster=cluster, out=out
+    )
     contest.run()
     results = contest.results()
     if out is not None:
@@ -90,14 +95,3 @@ def _listed(sources: Source | Iterable[Source]) -> list[Source]:
     is_row = isinstance(first, Sized) and len(first) == len(items)
     is_grid = not isinstance(first, Sized) or (is_row and not isinstance(items[0][0], Sized))
     return [items] if is_grid else items
-
-
-def lineup(solvers: SolverLike | Iterable[SolverLike] | None, settings: Settings) -> Lineup:
-    entrants = [entrant_for(solver) for solver in chosen_solvers(solvers)]
-    for name, count in Counter(entrant.name for entrant in entrants).items():
-        if count > 1:
-            raise UsageError(f"two solvers are named {name!r}: drop one, or give it another name")
-    if not entrants:
-        raise UsageError("no solvers to compare")
-    reference = LatePlayer(partial(registry.get_solver, REFERENCE))
-    return Lineup(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings)

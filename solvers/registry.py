@@ -62,12 +62,21 @@ def get_solver(name: str) -> Solver:
     return solver
 
 
+def is_built_in(solver: Solver) -> bool:
+    kind = type(solver)
+    return any(entry[:2] == (kind.__module__, kind.__name__) for entry in BUILT_IN.values())
+
+
+def split_names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
 def chosen_solvers(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Solver]:
     """Solvers from names, classes or instances; by default all that are installed."""
     if solvers is None:
         solvers = installed()
     if isinstance(solvers, str):
-        solvers = [name.strip() for name in solvers.split(",") if name.strip()]
+        solvers = split_names(solvers)
     chosen = []
     for solver in solvers if isinstance(solvers, Iterable) else [solvers]:
         if isinstance(solver, str):

@@ -30,6 +30,7 @@ def test_page(folder, visit, width):
         "Ranking",
         "Puzzles that most separate the solvers",
         "Wrong and crashed runs",
+        "Feedback",
         "Method",
     ]
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3

@@ -8,16 +8,39 @@ import click
 from solvers.cli.options import COUNT, source_options, timeout_option
 from solvers.cli.output import json_option, print_results
 from solvers.cli.progress import progress_bar
-from solvers.comparing import DEFAULT_SET, gather_puzzles, lineup
+from solvers.comparing import DEFAULT_SET, gather_puzzles
 from solvers.grid import Box
 from solvers.harness.contest import Contest
+from solvers.harness.outside.forms import ARGUMENTS
 from solvers.harness.plan import Settings
+from solvers.lineup import lineup
 from solvers.puzzles.sources import Reader
 
 
 @click.command("compare")
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--solvers", metavar="A,B", help="Which solvers to run.  [default: all]")
+@click.option(
+    "--add",
+    metavar="SPEC",
+    multiple=True,
+    help="Add a solver of your own: mine.py[:solve], package.module:name, a folder of them, "
+    "or 'cmd:PROGRAM ARGS'. May be repeated.",
+)
+@click.option(
+    "--takes",
+    metavar="FORM",
+    help=f"How added solvers take a puzzle: {', '.join(ARGUMENTS)}.  "
+    "[default: rows; dots for cmd:]",
+)
+@click.option(
+    "--memory",
+    metavar="MB",
+    type=COUNT,
+    default=Settings.memory,
+    show_default=True,
+    help="For each added solver.",
+)
 @timeout_option(1.0, "Seconds allowed for each run.")
 @click.option("--repeat", metavar="N", type=COUNT, default=1, help="Take the median of N runs.")
 @click.option("--check-unique", is_flag=True, help="Also look for a second solution.")
@@ -37,6 +60,9 @@ from solvers.puzzles.sources import Reader
 def command(
     sources: tuple[str, ...],
     solvers: str | None,
+    add: tuple[str, ...],
+    takes: str | None,
+    memory: int,
     timeout: float,
     repeat: int,
     check_unique: bool,
@@ -56,10 +82,17 @@ def command(
     standard input. The default is the set `standard`.
     """
     settings = Settings(
-        timeout=timeout, repeat=repeat, check_unique=check_unique, shuffle=shuffle, seed=seed
+        timeout=timeout,
+        repeat=repeat,
+        check_unique=check_unique,
+        shuffle=shuffle,
+        seed=seed,
+        memory=memory,
     )
     puzzles = gather_puzzles(sources or DEFAULT_SET, Reader(box, limit, skip_bad))
-    contest = Contest(puzzles, lineup(solvers, settings), jobs=jobs, cluster=cluster, out=out)
+    contest = Contest(
+        puzzles, lineup(solvers, add, takes, settings), jobs=jobs, cluster=cluster, out=out
+    )
     try:
         with progress_bar("Comparing", contest.manifest.planned_runs) as progress:
             contest.run(progress)

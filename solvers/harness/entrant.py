@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import cloudpickle
 
-from solvers.base import MalformedAnswer, Solver, admit, attempt
+from solvers.base import MalformedAnswer, Solver, Status, admit, attempt
 from solvers.errors import UsageError
 from solvers.grid import Grid
 from solvers.harness.run import Verdict
@@ -27,6 +27,9 @@ class Answer:
     counters: tuple[int | None, ...] = (None, None, None)
     exhausted: bool = False  # it claims to have listed every solution
     output: str = ""
+    threads: int = 0  # those that it left running
+    pid: int = 0  # of the worker itself, which on Windows is the child of a launcher
+    note: str = ""  # misbehaviour that does not change the verdict
 
 
 class Player(Protocol):
@@ -43,6 +46,8 @@ class Entrant:
     player: bytes  # a pickled Player
     settings: dict[str, Any]
     load_limit: float = 300.0
+    contained: bool = False  # not our code: watch its memory, and what it leaves running
+    apart: bool = False  # it gets a scratch working folder, and none of our import path
 
 
 @dataclass
@@ -67,7 +72,7 @@ class SolverPlayer:
             Verdict(result.status),
             result.seconds,
             [solution.line() for solution in found],
-            result.message,
+            result.message if result.status is Status.INVALID else "",
             (stats.nodes, stats.backtracks, stats.conflicts),
             exhausted=len(found) < wanted,
         )

@@ -4,11 +4,15 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
+
+# Descendants inherit this variable, which marks even those that have left the process tree.
+MARK = "SUDOKU_SOLVERS_WORKER"
 
 # Load this very copy of the package without putting its parent folder on the import path.
 BOOT = """\
@@ -20,12 +24,12 @@ importlib.import_module(sys.argv.pop(1)).main()
 """
 
 
-def start(module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+def start(module: str, **options: Any) -> subprocess.Popen[bytes]:
     """Run a module's `main` in its own process group, which a terminal's Ctrl-C does not reach."""
     package = str(Path(__file__).parent.parent / "__init__.py")
     return subprocess.Popen(
         # -P keeps a solvers.py or queue.py in the working folder from being imported.
-        [sys.executable, "-P", "-c", BOOT, package, module, *arguments],
+        [sys.executable, "-P", "-c", BOOT, package, module],
         stdin=subprocess.PIPE,
         start_new_session=sys.platform != "win32",
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -33,15 +37,46 @@ def start(module: str, *arguments: str, **options: Any) -> subprocess.Popen[byte
     )
 
 
-def end(pid: int) -> None:
-    """Kill a process that `start` made, and its descendants."""
-    members = []
-    with suppress(psutil.Error):
-        leader = psutil.Process(pid)
-        members = [leader, *leader.children(recursive=True)]
-    if sys.platform != "win32":
+class Family:
+    """A worker's descendants. Only processes new since the last look are examined."""
+
+    def __init__(self, leader: int, mark: str, seen: Iterable[int] = ()) -> None:
+        self.leader, self.mark, self.seen = leader, mark, {*seen, leader}
+        self.members: dict[int, psutil.Process] = {}
+
+    def descendants(self) -> list[psutil.Process]:
+        running = set(psutil.pids())
+        for pid in sorted(running - self.seen):
+            with suppress(psutil.Error, OSError):
+                process = psutil.Process(pid)
+                related = process.ppid() in (self.leader, *self.members)
+                if related or process.environ().get(MARK) == self.mark:
+                    self.members[pid] = process
+        self.seen = running | {self.leader}
+        self.members = {pid: member for pid, member in self.members.items() if _is_alive(member)}
+        return list(self.members.values())
+
+    def megabytes(self) -> float:
+        """Resident memory: a limit on address space would trip over libraries that reserve it."""
+        total = 0
+        for pid in (self.leader, *(member.pid for member in self.descendants())):
+            with suppress(psutil.Error):
+                total += psutil.Process(pid).memory_info().rss
+        return total / 2**20
+
+    def end(self) -> None:
+        members = self.descendants()
         with suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
-    for member in members:
-        with suppress(psutil.Error):
-            member.kill()
+            if sys.platform == "win32":
+                os.kill(self.leader, signal.SIGTERM)
+            else:
+                os.killpg(self.leader, signal.SIGKILL)
+        for member in members + self.descendants():
+            with suppress(psutil.Error):
+                member.kill()
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False

@@ -1,9 +1,11 @@
-"""A small process that ends the workers if the main process dies without doing so.
+"""A small process that cleans up after the workers if the main process dies without doing so.
 
 A worker stuck in compiled code cannot notice that for itself. The guardian waits on a pipe, which
 the system closes however the main process ends.
 """
 
+import json
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -19,25 +21,23 @@ class Guardian:
             __name__, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, bufsize=0
         )
 
-    def watch(self, pid: int) -> None:
-        self._tell(f"watch {pid}")
+    def watch(self, pid: int, scratch: str) -> None:
+        self._tell(pid, scratch)
 
     def forget(self, pid: int) -> None:
-        self._tell(f"forget {pid}")
+        self._tell(pid, None)
 
     def close(self) -> None:
         self.process.communicate()
 
-    def _tell(self, order: str) -> None:
+    def _tell(self, pid: int, scratch: str | None) -> None:
         assert self.process.stdin
         with suppress(OSError):
-            self.process.stdin.write(f"{order}\n".encode())
+            self.process.stdin.write(json.dumps([pid, scratch]).encode() + b"\n")
 
 
 def main() -> None:
-    watched: set[int] = set()
-    for line in sys.stdin:
-        order, pid = line.split()
-        (watched.add if order == "watch" else watched.discard)(int(pid))
-    for leftover in watched:
-        family.end(leftover)
+    for pid, scratch in dict(map(json.loads, sys.stdin)).items():
+        if scratch:  # its name also marks the worker's descendants
+            family.Family(pid, scratch).end()
+            shutil.rmtree(scratch, ignore_errors=True)

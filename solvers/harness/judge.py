@@ -34,22 +34,25 @@ class Judge:
 
     def rule(self, answer: Answer, wanted: int) -> dict[str, Any]:
         """The fields of the run that say how it went."""
+        if self.clash and answer.solutions:
+            return _wrong(f"it gave an answer, but the givens clash: {self.clash}")
         for solution in answer.solutions:
             if problem := self._verify(solution):
-                return _wrong(problem)
+                return _wrong("; ".join(filter(None, [problem, answer.message])))
         if len(set(answer.solutions)) < len(answer.solutions):
             return _wrong("it gave the same solution twice")
         if answer.claim not in RIGHT:
             return {"verdict": answer.claim, "message": answer.message}
         if answer.seconds > self.timeout:
-            return {"verdict": Verdict.TIMEOUT, "message": "it answered after the time limit"}
+            return {"verdict": Verdict.TIMEOUT}
         if self.clash:
             message = answer.message if answer.claim is Verdict.INVALID else ""
             return {"verdict": Verdict.INVALID, "message": message or self.clash}
         if answer.claim is Verdict.INVALID:
             return _wrong("it said that the givens clash, but they do not")
         if answer.solutions and not answer.exhausted:
-            return {"verdict": Verdict.SOLVED, "unique": False if answer.solutions[1:] else None}
+            unique = False if answer.solutions[1:] else None
+            return {"verdict": Verdict.SOLVED, "unique": unique, "message": answer.message}
         return self._rule_on_no_more(answer.solutions, wanted)
 
     def _rule_on_no_more(self, found: list[str], wanted: int) -> dict[str, Any]:

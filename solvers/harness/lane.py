@@ -20,10 +20,9 @@ class Lane:
     def __init__(self, lineup: Lineup, stop: Event) -> None:
         self.lineup, self.settings = lineup, lineup.settings
         self.guardian = Guardian()
-        self.reference = Supervisor(lineup.reference, self.guardian, stop)
-        self.supervisors = {
-            entrant.name: Supervisor(entrant, self.guardian, stop) for entrant in lineup.entrants
-        }
+        shared = (self.settings.memory, self.guardian, stop)
+        self.reference = Supervisor(lineup.reference, *shared)
+        self.supervisors = {each.name: Supervisor(each, *shared) for each in lineup.entrants}
 
     def run(self, task: Task) -> Iterator[Run]:
         for variant, puzzle in enumerate(self.settings.variants(task.puzzle)):
@@ -35,6 +34,7 @@ class Lane:
         for entrant, repeat in self.lineup.turns(task, variant):
             answer = self.supervisors[entrant.name].answer(puzzle.grid, timeout, wanted)
             ruling = judge.rule(answer, wanted)
+            ruling["message"] = "; ".join(filter(None, [ruling.get("message"), answer.note]))
             nodes, backtracks, conflicts = answer.counters
             yield Run(
                 solver=entrant.name,

@@ -23,6 +23,10 @@ class Manifest:
     def planned_runs(self) -> int:
         return len(self.puzzles) * len(self.solvers) * self.settings.runs_per_puzzle
 
+    def of_kind(self, *kinds: str) -> list[str]:
+        """The outside solvers that are a `class`, a `function` or a `program`."""
+        return [name for name, given in self.solvers.items() if given.get("kind") in kinds]
+
     def to_json(self) -> dict[str, Any]:
         return {
             "product": PRODUCT,

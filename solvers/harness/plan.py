@@ -22,6 +22,7 @@ class Settings:
     check_unique: bool = False
     shuffle: int = 0  # variants of each puzzle; 0 runs it as given
     seed: int = 0
+    memory: int = 2048  # megabytes, for each solver from outside the package
 
     def __post_init__(self) -> None:
         if not isinstance(self.timeout, int | float) or not 0 < self.timeout < math.inf:
@@ -29,6 +30,7 @@ class Settings:
         whole_number("repeat", self.repeat, least=1)
         whole_number("shuffle", self.shuffle, least=0)
         whole_number("seed", self.seed, least=0)
+        whole_number("memory", self.memory, least=1)
 
     @property
     def runs_per_puzzle(self) -> int:

@@ -4,20 +4,24 @@ import json
 import logging
 import os
 import pickle
-import signal
+import shutil
 import subprocess
+import tempfile
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
 from time import perf_counter
 
+import psutil
+
 from solvers.harness import family
-from solvers.harness.entrant import Answer
+from solvers.harness.entrant import Answer, Entrant
 from solvers.harness.guardian import Guardian
-from solvers.harness.run import Verdict
+from solvers.harness.run import Verdict, fate
 
 POLL_SECONDS = 0.02
 MAX_OUTPUT = 4000  # bytes kept of what a solver prints in one run
+FLOOD = 1_000_000
 MAX_REPLY = 1 << 16
 
 
@@ -26,17 +30,27 @@ class Stopped(Exception):
 
 
 class WorkerProcess:
-    def __init__(self, guardian: Guardian, stop: Event) -> None:
+    def __init__(self, entrant: Entrant, memory: int, guardian: Guardian, stop: Event) -> None:
         self.guardian, self.stop = guardian, stop
-        # One thread each: OpenBLAS would otherwise start, and reserve memory for, one a core.
-        environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONIOENCODING": "utf-8"}
+        self.contained, self.memory = entrant.contained, memory
+        self.scratch = tempfile.mkdtemp(prefix="sudoku-solvers-")
+        environment = {
+            **os.environ,
+            **dict.fromkeys((family.MARK, "TMPDIR"), self.scratch),
+            "OPENBLAS_NUM_THREADS": "1",  # or NumPy starts a thread for each core
+            "PYTHONIOENCODING": "utf-8",
+        }
+        older = psutil.pids()
         self.process = family.start(
             "solvers.harness.worker",
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=environment,
+            cwd=self.scratch if entrant.apart else None,
         )
-        guardian.watch(self.process.pid)
+        guardian.watch(self.process.pid, self.scratch)
+        self.family = family.Family(self.process.pid, self.scratch, older)
+        self.printed = 0
         self.alive = True
         self.replies: SimpleQueue[bytes] = SimpleQueue()
         self.output = b""
@@ -50,30 +64,51 @@ class WorkerProcess:
     def ask(self, request: object, limit: float) -> Answer:
         """The worker's answer; or, after killing the worker, the reason why none came."""
         assert self.process.stdin
-        self.output = b""
+        self.output, self.printed = b"", 0
         start = perf_counter()
         with suppress(OSError):  # a dead worker is noticed below
             self.process.stdin.write(pickle.dumps(request))
             self.process.stdin.flush()
         answer = self._wait(start, limit)
         answer.output = self.output.decode(errors="replace")
+        if self.printed > FLOOD:
+            answer.note = f"it printed {self.printed / 1e6:,.0f} MB, which takes time: print less"
         return answer
+
+    def clear_up(self, answer: Answer) -> None:
+        """End whatever a run left running, before it can slow the next solver."""
+        if self.contained and self.alive:
+            children = sum(child.pid != answer.pid for child in self.family.descendants())
+            left = {"child processes": children, "threads": answer.threads}
+            if what := next((what for what, count in left.items() if count), None):
+                answer.note = f"it left {what} running ({left[what]}), which were ended"
+                self.close()
+
+    def _overweight(self, start: float) -> Answer | None:
+        if not self.contained or self.family.megabytes() <= self.memory:
+            return None
+        self.close()
+        message = f"it used more than {self.memory} MB of memory (--memory sets the limit)"
+        return Answer(Verdict.MEMORY, perf_counter() - start, message=message)
 
     def _wait(self, start: float, limit: float) -> Answer:
         while not self.stop.is_set():
             try:
                 reply = json.loads(self.replies.get(timeout=POLL_SECONDS))
                 if "notice" not in reply:
-                    return Answer(**{**reply, "claim": Verdict(reply["claim"])})
+                    answer = Answer(**{**reply, "claim": Verdict(reply["claim"])})
+                    return self._overweight(start) or answer
                 logging.getLogger("solvers").warning("%s", reply["notice"])
             except Empty:
                 if self.process.poll() is not None and self.replies.empty():
                     return self._died(start)
             except (ValueError, TypeError, KeyError):
                 return self._died(start)
+            if overweight := self._overweight(start):
+                return overweight
             if (seconds := perf_counter() - start) > limit:
                 self.close()
-                return Answer(Verdict.TIMEOUT, seconds, message="killed at the time limit")
+                return Answer(Verdict.TIMEOUT, seconds)
         raise Stopped
 
     def _died(self, start: float) -> Answer:
@@ -87,8 +122,9 @@ class WorkerProcess:
         if not self.alive:
             return
         self.alive = False
-        family.end(self.process.pid)
+        self.family.end()
         self.process.wait()
+        shutil.rmtree(self.scratch, ignore_errors=True)
         self.guardian.forget(self.process.pid)
         assert self.process.stdin
         with suppress(OSError):
@@ -108,12 +144,4 @@ class WorkerProcess:
         with self.process.stderr as pipe:
             while chunk := os.read(pipe.fileno(), 1 << 16):
                 self.output = (self.output + chunk)[-MAX_OUTPUT:]
-
-
-def fate(status: int) -> str:
-    """An exit status in words."""
-    if status >= 0:
-        return f"exited with status {status}"
-    with suppress(ValueError):
-        return f"was killed by {signal.Signals(-status).name} ({signal.strsignal(-status)})"
-    return f"was killed by signal {-status}"
+                self.printed += len(chunk)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from solvers.formats import Puzzle
+from solvers.harness.advice import with_advice
 from solvers.harness.judge import cross_examine
 from solvers.harness.manifest import FORMAT, Manifest
 from solvers.harness.rules import repeated_digit
@@ -19,7 +20,7 @@ class Results:
     def __init__(self, manifest: Manifest, runs: Sequence[Run]) -> None:
         self.manifest, self.settings = manifest, manifest.settings
         self.puzzles = {puzzle.name: puzzle for puzzle in manifest.puzzles}
-        self.runs = cross_examine(runs, manifest.puzzles)
+        self.runs = with_advice(cross_examine(runs, manifest.puzzles), manifest)
         self.failures = [run for run in self.runs if run.verdict in FAILED]
         self.wrong = {run.solver for run in self.failures if run.verdict is Verdict.WRONG}
 

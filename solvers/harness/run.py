@@ -1,6 +1,8 @@
 """The run: the one record from which every table, file and plot is made."""
 
 import math
+import signal
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
@@ -68,3 +70,12 @@ def run_from_json(data: dict[str, Any]) -> Run:
     if not isinstance(run.seconds, int | float) or not 0 <= run.seconds < math.inf:
         raise ValueError("seconds is not a time")
     return run
+
+
+def fate(status: int) -> str:
+    """An exit status in words."""
+    if status >= 0:
+        return f"exited with status {status}"
+    with suppress(ValueError):
+        return f"was killed by {signal.Signals(-status).name} ({signal.strsignal(-status)})"
+    return f"was killed by signal {-status}"

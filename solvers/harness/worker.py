@@ -5,23 +5,31 @@ in the main process.
 """
 
 import faulthandler
+import importlib
 import json
 import logging
 import os
 import pickle
 import sys
+import threading
 import traceback
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any, BinaryIO
 
-from solvers.grid import Grid, geometry
+from solvers.errors import PuzzleError, UsageError
+from solvers.grid import Box, geometry, trusted_grid
 from solvers.harness.entrant import Answer, Player
 from solvers.harness.run import Verdict
 
 PACKAGE = str(Path(__file__).parent.parent) + os.sep
 MAX_MESSAGE = 2000
+GUARD = 'Code for running it by hand belongs under `if __name__ == "__main__":`.'
+ADVICE = {
+    EOFError: f"input() has nothing to read: the puzzle comes as the argument. {GUARD}",
+    SystemExit: f"It called sys.exit(), and should return instead. {GUARD}",
+}
 
 
 class Replies(logging.Handler):
@@ -40,6 +48,7 @@ class Replies(logging.Handler):
 
     def answer(self, answer: Answer) -> None:
         answer.message = answer.message[:MAX_MESSAGE]
+        answer.threads, answer.pid = threading.active_count() - 1, os.getpid()
         self.send({name: getattr(answer, name) for name in Answer.__slots__})
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -51,6 +60,10 @@ def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), Replies(os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    if hasattr(os, "register_at_fork"):  # a forked copy of the solver must not answer too
+        null = os.open(os.devnull, os.O_RDWR)
+        pipes = (requests.fileno(), replies.pipe.fileno())
+        os.register_at_fork(after_in_child=lambda: [os.dup2(null, pipe, False) for pipe in pipes])
     faulthandler.enable()
     logging.getLogger("solvers").addHandler(replies)
     with suppress(EOFError, BrokenPipeError):
@@ -67,8 +80,9 @@ def main() -> None:
                 replies.answer(play(player, *pickle.load(requests)))
 
 
-def play(player: Player, grid: Grid, timeout: float, wanted: int) -> Answer:
-    geometry(grid.box)
+def play(player: Player, cells: tuple[int, ...], box: Box, timeout: float, wanted: int) -> Answer:
+    grid = trusted_grid(cells, box)  # a pickled Grid would need `solvers`, which may be theirs now
+    geometry(box)
     start = perf_counter()
     try:
         return player.answer(grid, timeout, wanted)
@@ -78,12 +92,17 @@ def play(player: Player, grid: Grid, timeout: float, wanted: int) -> Answer:
 
 def failure(error: BaseException, seconds: float) -> Answer:
     """Describe an exception by its last frames outside this package."""
+    if isinstance(error, UsageError) and not isinstance(error, PuzzleError):
+        return Answer(Verdict.CRASHED, seconds, message=str(error))
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith((PACKAGE, "<frozen"))
+        if not frame.filename.startswith((PACKAGE, "<frozen", os.path.dirname(importlib.__file__)))
     ]
     summary = traceback.format_exception_only(error)
-    lines = [summary[-1].strip()[:500] + "\n", *traceback.format_list(frames[-3:]), *summary[:-1]]
+    if isinstance(error, SyntaxError):  # its last line is the cause; the others show where
+        summary.insert(0, summary.pop())
+    lines = [summary[0].strip()[:500] + "\n", *traceback.format_list(frames[-3:]), *summary[1:]]
+    lines += [advice for kind, advice in ADVICE.items() if isinstance(error, kind)]
     verdict = Verdict.MEMORY if isinstance(error, MemoryError) else Verdict.CRASHED
     return Answer(verdict, seconds, message="".join(lines).rstrip())

@@ -13,6 +13,7 @@ from solvers.harness.scores import Ranking
 from solvers.recording import DEFAULT_SOLVERS
 from solvers.registry import BUILT_IN
 from solvers.views import words
+from solvers.views.feedback import feedback_paths
 from solvers.views.pages import render
 from solvers.views.plots import Plot, looks, plots_of
 from solvers.views.tables import Failure, failure_of, failures_by_solver, tables_of
@@ -66,6 +67,7 @@ def _render(template: str, results: Results, plots: Mapping[int, Sequence[Plot]]
         ],
         colours={printable(name): look["color"] for name, look in looks(solvers).items()},
         failures=_failures(results),
+        feedback=feedback_paths(results),
         settings={
             name: ", ".join(f"{key}: {json.dumps(value)}" for key, value in settings.items())
             for name, settings in solvers.items()

@@ -19,7 +19,7 @@ from solvers.views.tables import (
 )
 from solvers.views.text import plural, printable, printable_lines
 
-FAILURES_SHOWN = 2  # for each solver
+LINES_SHOWN = 6
 HEAD_RULE = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
 
 
@@ -35,15 +35,15 @@ def show(results: Results, console: Console) -> None:
             line.rstrip()
             console.print(line)
 
-    for solver, runs in failures_by_solver(results).items():
-        for run in runs[:FAILURES_SHOWN]:
-            say(printable(f"{run.verdict.upper()}: {solver} on {run.puzzle}"), "bold red")
-            say(run.message)
+    for solver, (run, *others) in failures_by_solver(results).items():
+        more = f" (and {plural(len(others), 'more failed run')})" if others else ""
+        say(printable(f"{run.verdict.upper()}: {solver} on {run.puzzle}{more}"), "bold red")
+        say(run.message)
+        if run.verdict == "crashed" and (printed := run.output.splitlines()[-LINES_SHOWN:]):
+            say("\n".join(["It printed:", *(f"  {line[:160]}" for line in printed)]), "dim")
+        if not run.message.startswith("while loading"):  # that is not the puzzle's doing
             say("\n".join(_grids(failure_of(results, run))))
-            say()
-        if hidden := len(runs[FAILURES_SHOWN:]):
-            say(f"{printable(solver)} has {plural(hidden, 'more failed run')}: see --json.")
-            say()
+        say()
     say(words.scope(results), "bold")
     for ranking in results.rankings:
         for table in tables_of(results, ranking):
@@ -62,7 +62,9 @@ def show(results: Results, console: Console) -> None:
 
 
 def _drawn(table: Table) -> RichTable:
-    drawn = RichTable(box=HEAD_RULE, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    gap = int(sum(widths) + 2 * len(widths) - 2 <= 80)  # give up spacing before folding a name
+    drawn = RichTable(box=HEAD_RULE, show_edge=False, pad_edge=False, padding=(0, gap, 0, 0))
     for index, title in enumerate(table.header):
         is_name = index == table.name_column
         widest = max(len(row[index]) for row in table.rows) if table.rows else 0

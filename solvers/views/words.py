@@ -1,5 +1,6 @@
 """Numbers and findings in plain words, the same in every view."""
 
+from solvers.harness.judge import UNCONFIRMED
 from solvers.harness.ratio import FEWEST_PUZZLES, Ratio
 from solvers.harness.results import Results
 from solvers.harness.run import Verdict
@@ -71,6 +72,18 @@ def winner(ranking: Ranking) -> str:
     return f"{lead}{first} is {amount} faster than {second}.{caveat}"
 
 
+def remarks(results: Results) -> dict[str, str]:
+    """For each solver, the first misbehaviour that was not a failure."""
+    found: dict[str, str] = {}
+    for run in results.runs:
+        if run.verdict in (Verdict.SOLVED, Verdict.TIMEOUT) and run.message not in (
+            "",
+            UNCONFIRMED,
+        ):
+            found.setdefault(run.solver, run.message)
+    return found
+
+
 def cautions(results: Results) -> list[str]:
     """What a reader should know before trusting the table."""
     runs, notes = results.runs, []
@@ -89,6 +102,11 @@ def cautions(results: Results) -> list[str]:
             notes.append(f"Conditions differ: not all runs had the same {key}.")
     if any(where["jobs"] > where["cores"] for where in results.manifest.environments):
         notes.append("There were more jobs than cores, so the times include waiting for one.")
+    if programs := results.manifest.of_kind("program"):
+        notes.append(f"Times include process start for {', '.join(programs)}.")
+    if results.settings.check_unique and (plain := results.manifest.of_kind("function", "program")):
+        notes.append(f"Asked for one solution only, which is less work: {', '.join(plain)}.")
+    notes += [f"{solver}: {remark}." for solver, remark in remarks(results).items()]
     if clashing := len(results.finished) - sum(len(r.puzzles) for r in results.rankings):
         notes.append(f"Judged but not scored: {plural(clashing, 'grid')} whose givens clash.")
     for verdict, what in ((Verdict.CRASHED, "Crashed"), (Verdict.MEMORY, "Out of memory")):

@@ -6,7 +6,8 @@ const size = box[0] * box[1];
 const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
 const [GUESS, DEDUCTION, UNDO] = [0, 1, 2];
 const KINDS = ["guess", "deduction", "undo"];
-const MOST_MARKS = size > 9 ? 4 : 9;
+const MARKS_ACROSS = size > 9 || size === 4 ? 2 : 3;
+document.body.style.setProperty("--marks", MARKS_ACROSS);
 const number = (n) => n.toLocaleString("en");
 const nameOf = (cell) => `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
 
@@ -35,11 +36,13 @@ function statesOf({ steps, sentences }) {
 }
 
 function marks(candidates) {
-  if (candidates.length > MOST_MARKS) return "";
+  if (candidates.length > MARKS_ACROSS ** 2) return "";
   const all = Array.from({ length: size }, (_, index) => index + 1);
   const slots = size > 9 ? candidates : all.map((digit) => candidates.includes(digit) && digit);
-  const spans = slots.map((digit) => `<span>${digit ? SYMBOLS[digit] : ""}</span>`).join("");
-  return `<small style="--marks:${size > 9 || size === 4 ? 2 : 3}">${spans}</small>`;
+  // One piece of text, not an element for each: laying those out made scrubbing lag.
+  const text = slots.map((digit) => (digit ? SYMBOLS[digit] : " ")).join("");
+  const rows = text.padEnd(MARKS_ACROSS ** 2).match(new RegExp(`.{${MARKS_ACROSS}}`, "g"));
+  return `<small>${rows.map((row) => [...row].join(" ")).join("\n")}</small>`;
 }
 
 class Panel {
@@ -112,7 +115,9 @@ class Panel {
   drawDepth(at) {
     const { canvas, states, length } = this;
     const scale = devicePixelRatio;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * scale));
+    // Asking for the size forces a layout, so ask only after a resize.
+    this.extent ??= [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * scale));
+    const [width, height] = this.extent;
     if (this.columns?.length !== width) {
       this.columns = Array.from({ length: width }, (_, x) => {
         const [from, to] = [x, x + 1].map((edge) => Math.floor((edge / width) * length) + 1);
@@ -204,7 +209,10 @@ addEventListener("keydown", (event) => {
 addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
 byId("scrubber").max = total;
 byId("scrubber").oninput = (event) => jump(Number(event.target.value));
-addEventListener("resize", () => show(position));
+addEventListener("resize", () => {
+  panels.forEach((panel) => (panel.extent = null));
+  show(position);
+});
 show(0);
 // In a notebook, fit the frame to the page.
 const fit = () => (frameElement.style.height = `${document.documentElement.offsetHeight + 4}px`);

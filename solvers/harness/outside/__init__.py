@@ -1,0 +1,1 @@
+"""Solvers from outside the package: functions, files, folders of them, and programs."""

@@ -1,0 +1,212 @@
+"""From what a user names with `--add` to entrants. None of their code runs in this process."""
+
+import inspect
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any
+
+from solvers.base import Solver
+from solvers.errors import UsageError, choices
+from solvers.harness.entrant import Entrant, entrant_for, pickled
+from solvers.harness.outside.forms import ARGUMENTS
+from solvers.harness.outside.functions import FunctionPlayer
+from solvers.harness.outside.modules import ModulePlayer
+from solvers.harness.outside.programs import ProgramPlayer
+from solvers.harness.outside.source import (
+    Candidate,
+    entry_points,
+    fingerprint,
+    tree_of,
+    with_helpers,
+)
+
+Spec = str | os.PathLike[str] | Callable[..., Any]
+
+LOAD_LIMIT = 10.0  # seconds for an import, which may run a demonstration at top level
+_ENTRY = re.compile(r"(.+):([^\W\d][\w.]*)")
+
+
+@dataclass
+class Added:
+    """An entrant, with the longer names to fall back on if its own is taken."""
+
+    entrant: Entrant
+    other_names: Sequence[str] = ()
+
+
+def is_spec(text: str) -> bool:
+    return bool(re.search(r"[:/\\]|\.py$", text)) or os.path.isdir(text)
+
+
+def added_by(spec: Spec, takes: str | None) -> list[Added]:
+    if takes is not None and takes not in ARGUMENTS:
+        raise UsageError(f"unknown form {takes!r} for --takes: {choices(takes, ARGUMENTS)}")
+    if callable(spec):
+        return [_callable(spec, takes or "rows")]
+    text = os.fspath(spec)
+    if text.startswith("cmd:"):
+        return [_program(text, takes)]
+    named = None if os.path.exists(text) else _ENTRY.fullmatch(text)
+    place, entry = named.groups() if named else (text, "")
+    if os.path.isdir(place):
+        return list(_class_folder(Path(place), entry, takes or "rows"))
+    if os.path.isfile(place):
+        return [_file(Path(place), entry, takes or "rows")]
+    return [_module(place, entry, takes or "rows")]
+
+
+def named_apart(added: list[Added], taken: Collection[str]) -> list[Entrant]:
+    """Give each its shortest name that no other solver has."""
+    names = [each.entrant.name for each in added]
+    for level in range(2):
+        counts = Counter([*names, *taken])
+        for index, each in enumerate(added):
+            if counts[names[index]] > 1 and each.other_names[level:]:
+                names[index] = each.other_names[level]
+    used, entrants = set(taken), []
+    for name, each in zip(names, added, strict=True):
+        numbered = (f"{name}~{number}" for number in range(2, len(used) + 3))
+        used.add(free := next(option for option in (name, *numbered) if option not in used))
+        entrants.append(replace(each.entrant, name=free))
+    return entrants
+
+
+def own_solver(solver: Solver) -> Entrant:
+    """A `Solver` of the caller's own."""
+    entrant = entrant_for(solver)
+    settings = {**entrant.settings, "kind": "class", "source": _fingerprint_of(type(solver))}
+    return replace(entrant, settings=settings, contained=True)
+
+
+def _callable(function: Callable[..., Any], takes: str) -> Added:
+    name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
+    settings = {"kind": "function", "takes": takes, "source": _fingerprint_of(function)}
+    player = pickled(FunctionPlayer(function, takes), name, function)
+    return Added(Entrant(name, player, settings, contained=True, load_limit=LOAD_LIMIT))
+
+
+def _fingerprint_of(thing: Any) -> str:
+    with suppress(OSError, TypeError):
+        return fingerprint([inspect.getsource(thing).encode()])
+    # Typed at a prompt, it has no source; and a notebook keeps only its functions'.
+    functions = vars(thing).values() if inspect.isclass(thing) else [thing]
+    codes = [function.__code__ for function in functions if hasattr(function, "__code__")]
+    return fingerprint(part for code in codes for part in _bytecode(code))
+
+
+def _bytecode(code: Any) -> Iterator[bytes]:
+    yield code.co_code + " ".join(code.co_names).encode()
+    for constant in code.co_consts:
+        if inspect.iscode(constant):
+            yield from _bytecode(constant)
+        elif not isinstance(constant, frozenset):  # whose order differs between processes
+            yield ascii(constant).encode()
+
+
+def _program(spec: str, takes: str | None) -> Added:
+    try:
+        arguments = shlex.split(spec.removeprefix("cmd:"), posix=sys.platform != "win32")
+    except ValueError as error:
+        raise UsageError(f"--add {spec}: {error}") from None
+    arguments = [part.strip('"') if sys.platform == "win32" else part for part in arguments]
+    if not arguments or not (program := shutil.which(arguments[0])):
+        raise UsageError(f"--add {spec}: no such program, or it is not executable")
+    files = [Path(part) for part in arguments[1:] if os.path.isfile(part)]
+    scripts = [file for file in files if file.suffix not in (".txt", ".csv", ".json", "")]
+    name = (scripts or [Path(program)])[0].stem  # `python mine.py` is mine, not python
+    settings = {
+        "kind": "program",
+        "add": spec,
+        "takes": takes,
+        "source": fingerprint([Path(program), *files]),
+    }
+    player = ProgramPlayer([os.path.abspath(program), *arguments[1:]], takes, os.getcwd())
+    entrant = Entrant(name, pickled(player, name, player), settings, contained=True, apart=True)
+    return Added(entrant, [f"cmd:{name}"])
+
+
+def _file(file: Path, entry: str, takes: str) -> Added:
+    if file.suffix != ".py":
+        raise UsageError(f"--add {file}: not a Python file; a program is added as cmd:PROGRAM")
+    player = _player([file], entry, takes)
+    if player.problem:
+        raise UsageError(f"--add {file}: {player.problem}")
+    return _added(file.stem, file, player, with_helpers(file))
+
+
+def _module(name: str, entry: str, takes: str) -> Added:
+    origin, folders = None, [os.getcwd(), *sys.path, str(Path(__file__).parents[3])]
+    for part in name.split(".") if re.fullmatch(r"\w+(\.\w+)*", name) else ():
+        found = PathFinder.find_spec(part, folders)  # unlike an import, this runs nothing
+        origin, folders = (
+            found and found.origin,
+            list((found and found.submodule_search_locations) or ()),
+        )
+    if not origin:
+        raise UsageError(f"--add {name}: no such file, folder or module")
+    player = _player([Path(origin)], entry, takes)
+    if player.problem:
+        raise UsageError(f"--add {name}: {player.problem}")
+    player = replace(player, module=name, folder=Path.cwd())
+    added = _added(name.rpartition(".")[2], name, player, [Path(origin)])
+    return replace(added, entrant=replace(added.entrant, apart=False))
+
+
+def _class_folder(folder: Path, entry: str, takes: str) -> Iterator[Added]:
+    """A submission that cannot be used still enters, so that its author is told why."""
+    members = [path for path in _visible(folder) if path.is_dir() or path.suffix == ".py"]
+    if not members:
+        raise UsageError(f"--add {folder}: it holds no .py file and no subfolder")
+    for member in members:
+        if member.is_file():
+            player = replace(_player([member], entry, takes), shared=True)
+            yield _added(member.stem, member, player, with_helpers(member))
+            continue
+        inner = member
+        while not (files := sorted(inner.glob("*.py"))) and len(_visible(inner)) == 1:
+            inner = _visible(inner)[0]  # an archive that unpacked into a folder of its own
+        files = [file for file in files if not file.name.startswith(".")]
+        player = _player(files, entry, takes)
+        place = member if player.problem else inner / Path(player.module).name
+        yield _added(member.name, place, player, inner.glob("**/*.py"))
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if not path.name.startswith((".", "__")))
+
+
+def _player(files: list[Path], entry: str, takes: str) -> ModulePlayer:
+    found = entry_points(files, entry)
+    # Where the source cannot tell, importing will: a syntax error, or a name from `import *`.
+    unclear = [f for f in files if not tree_of(f) or (entry and b"import *" in f.read_bytes())]
+    if unclear and not (len(found) == 1 and (entry or "solv" in found[0].entry.lower())):
+        found = [Candidate(unclear[0], entry or "solve")]
+    if len(found) == 1:
+        file = found[0].file.absolute()
+        return ModulePlayer(file, found[0].entry, takes, file.parent)
+    names = [f"{each.file.name}:{each.entry}" for each in found or entry_points(files)]
+    problem = f"it does not define {entry}" if entry and not found else "no evident entry point"
+    advice = f"name one of {', '.join(names)}" if names else "define solve(board)"
+    return ModulePlayer("", entry, takes, Path(), problem=f"{problem}; {advice}")
+
+
+def _added(name: str, place: Path | str, player: ModulePlayer, sources: Any) -> Added:
+    suffix = f":{player.entry}" if player.entry else ""
+    settings = {
+        "kind": "function",
+        "add": f"{place}{suffix}",
+        "takes": player.takes,
+        "source": fingerprint(sorted(sources)),
+    }
+    recipe = pickled(player, name, player)
+    entrant = Entrant(name, recipe, settings, contained=True, apart=True, load_limit=LOAD_LIMIT)
+    return Added(entrant, [f"{name}{suffix}", f"{str(place).removesuffix('.py')}{suffix}"])
