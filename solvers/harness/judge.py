@@ -82,17 +82,16 @@ def cross_examine(runs: Sequence[Run], puzzles: Sequence[Puzzle]) -> list[Run]:
     boxes = {puzzle.name: puzzle.grid.box for puzzle in puzzles}
     doubted = {run.puzzle for run in runs if run.confirmed is not None}
     verified: dict[tuple[str, int], set[str]] = defaultdict(set)
-    most: dict[str, tuple[int, str]] = defaultdict(lambda: (0, ""))
+    most: dict[str, int] = defaultdict(int)  # distinct solutions of any one variant
     for run in runs:
         if run.puzzle in doubted:
             known = verified[run.puzzle, run.variant]
             fresh = set(run.solutions) - known
             known |= {line for line in fresh if not fault(run.grid, line, boxes[run.puzzle])}
-            if len(known) > most[run.puzzle][0]:
-                most[run.puzzle] = len(known), run.solver
+            most[run.puzzle] = max(most[run.puzzle], len(known))
     return [
-        replace(run, **_wrong(_refutation(run.solutions, f"{most[run.puzzle][1]} found one")))
-        if run.confirmed is not None and most[run.puzzle][0] > len(run.solutions)
+        replace(run, **_wrong(_refutation(run.solutions, "another run found one")))
+        if run.confirmed is not None and most[run.puzzle] > len(run.solutions)
         else run
         for run in runs
     ]

@@ -68,8 +68,8 @@ def plots_of(results: Results, ranking: Ranking) -> Iterator[Plot]:
     for name, (draw, caption) in KINDS.items():
         with matplotlib.rc_context(STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            rows = -(-len(ranking.scores) // 3)
-            canvas = Figure(figsize=(7, 3.9 + 0.25 * rows), layout="constrained")
+            rows = len(ranking.scores) / 2  # of the legend, at worst
+            canvas = Figure(figsize=(7, 3.8 + 0.21 * rows), layout="constrained")
             notes = draw(canvas.add_subplot(), data)
             _legend(canvas, data, notes)
             svg, png = io.BytesIO(), io.BytesIO()

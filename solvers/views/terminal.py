@@ -1,6 +1,7 @@
 """A comparison in the terminal, within 80 columns."""
 
 from io import StringIO
+from textwrap import fill
 
 from rich import box
 from rich.console import Console
@@ -31,9 +32,12 @@ def as_text(results: Results) -> str:
 
 def show(results: Results, console: Console) -> None:
     def say(text: str = "", style: str = "") -> None:
-        for line in Text(printable_lines(text), style).wrap(console, min(console.width, 80)):
-            line.rstrip()
-            console.print(line)
+        for line in printable_lines(text).splitlines() or [""]:
+            # A grid on one line stays whole, so that it can be copied.
+            wrapped = fill(
+                line, min(console.width, 80), break_long_words=False, break_on_hyphens=False
+            )
+            console.print(Text(wrapped, style), soft_wrap=True)
 
     for solver, (run, *others) in failures_by_solver(results).items():
         more = f" (and {plural(len(others), 'more failed run')})" if others else ""
