@@ -10,7 +10,8 @@ from solvers import registry
 from solvers.base import Solver
 from solvers.errors import UsageError
 from solvers.harness.entrant import Entrant, LatePlayer, entrant_for
-from solvers.harness.outside.specs import Added, Spec, added_by, is_spec, named_apart, own_solver
+from solvers.harness.outside.names import Added, named_apart
+from solvers.harness.outside.specs import Spec, added_by, is_spec, own_solver
 from solvers.harness.plan import Lineup, Settings
 
 Contender = registry.SolverLike | Spec
@@ -24,22 +25,16 @@ def lineup(
     takes: str | None,
     settings: Settings,
 ) -> Lineup:
-    if isinstance(solvers, str) and not is_spec(solvers):
+    if isinstance(solvers, str) and not solvers.startswith("cmd:"):
         solvers = registry.split_names(solvers)
     entrants: list[Entrant] = []
     added: list[Added] = []
     chosen = registry.installed() if solvers is None else _listed(solvers)
-    for index, each in enumerate([*chosen, *_listed(add)]):
-        is_name = isinstance(each, str) and index < len(chosen) and not _is_outside(each)
-        if (
-            is_name
-            or isinstance(each, Solver)
-            or (isinstance(each, type) and issubclass(each, Solver))
-        ):
-            (solver,) = registry.chosen_solvers([each])  # type: ignore[list-item]
-            entrants.append(
-                entrant_for(solver) if registry.is_built_in(solver) else own_solver(solver)
-            )
+    for each in [*map(_by_name, chosen), *_listed(add)]:
+        if isinstance(each, type) and issubclass(each, Solver):
+            each = each()
+        if isinstance(each, Solver):
+            entrants.append(entrant_for(each) if registry.is_built_in(each) else own_solver(each))
         elif isinstance(each, str | os.PathLike) or callable(each):
             added += added_by(each, takes)
         else:
@@ -56,8 +51,9 @@ def lineup(
     return Lineup(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings)
 
 
-def _is_outside(text: str) -> bool:
-    return text not in registry.BUILT_IN and is_spec(text)
+def _by_name(each: Contender) -> Contender:
+    is_name = isinstance(each, str) and (each in registry.BUILT_IN or not is_spec(each))
+    return registry.get_solver(str(each)) if is_name else each
 
 
 def _listed(solvers: Contender | Iterable[Contender]) -> list[Contender]:

@@ -117,6 +117,11 @@ CLASS = {
         "solved",
         "",
     ),
+    "dan/": (
+        {"main.py": "from sudoku import solve\nsolve(input())", "sudoku.py": solver("fill(b)")},
+        "solved",
+        "",
+    ),
     "eve/": ({"essay.txt": "I ran out of time."}, "crashed", "no evident entry point"),
 }
 

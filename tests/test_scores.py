@@ -11,7 +11,7 @@ from solvers.harness.manifest import Manifest
 from solvers.harness.plan import Settings
 from solvers.harness.results import Results
 from solvers.views.text import duration
-from solvers.views.words import cautions, winner
+from solvers.views.words import cautions, times, winner
 from tests.helpers import CLASHING, WORKED
 
 LATE, WRONG, CRASH = Verdict.TIMEOUT, Verdict.WRONG, Verdict.CRASHED
@@ -99,6 +99,12 @@ def test_equal_timings_with_noise_are_too_close_to_call(seed):
 )
 def test_summary(a, b, words):
     assert words in winner(ranking({"a": a, "b": b}))
+
+
+def test_a_ratio_with_time_outs_on_both_sides_is_marked():
+    both = results({"a": [0.25, LATE], "b": [LATE, LATE]})
+    assert times(both.rankings[0].scores[1].slower) == "~2x"
+    assert "marked ~" in cautions(both)[0]
 
 
 def test_durations():

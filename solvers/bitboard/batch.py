@@ -1,6 +1,5 @@
 """Many puzzles at once: check the array, and share it out among threads."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
 from typing import Any
 
@@ -11,6 +10,7 @@ from solvers.bitboard.engine import Engine
 from solvers.errors import PuzzleError, whole_number
 from solvers.grid import cell_name
 from solvers.monitor import Monitor
+from solvers.threads import run_in_threads
 
 SMALLEST_CHUNK, LARGEST_CHUNK = 96, 16_384
 
@@ -57,16 +57,8 @@ def search_all(
 
     if jobs == 1:
         work()
-        return counts, solutions
-    with ThreadPoolExecutor(jobs) as pool:
-        try:
-            threads = [pool.submit(work) for _ in range(jobs)]
-            while wait(threads, timeout=0.1).not_done:  # Windows delivers Ctrl-C only between waits
-                pass
-        finally:
-            stop.set()
-    for thread in threads:
-        thread.result()
+    else:
+        run_in_threads(work, jobs, stop)
     return counts, solutions
 
 

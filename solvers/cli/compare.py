@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from solvers.cli.options import COUNT, source_options, timeout_option
+from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.cli.output import json_option, print_results
 from solvers.cli.progress import progress_bar
 from solvers.comparing import DEFAULT_SET, gather_puzzles
@@ -36,24 +36,25 @@ from solvers.puzzles.sources import Reader
 @click.option(
     "--memory",
     metavar="MB",
-    type=COUNT,
+    type=at_least_one,
     default=Settings.memory,
     show_default=True,
-    help="For each added solver.",
+    help="Memory allowed for each added solver.",
 )
 @timeout_option(1.0, "Seconds allowed for each run.")
-@click.option("--repeat", metavar="N", type=COUNT, default=1, help="Take the median of N runs.")
+@click.option(
+    "--repeat", metavar="N", type=at_least_one, default=1, help="Take the median of N runs."
+)
 @click.option("--check-unique", is_flag=True, help="Also look for a second solution.")
 @click.option(
     "--shuffle",
     metavar="N",
-    type=click.IntRange(min=0),
     default=0,
     help="Run N logically equal variants of each puzzle.",
 )
-@click.option("--seed", metavar="N", default=0, show_default=True, help="For the variants.")
+@click.option("--seed", metavar="N", default=0, show_default=True, help="Seed of the variants.")
 @click.option("--out", metavar="DIR", help="Keep the runs and write a report; resumes if rerun.")
-@click.option("--jobs", metavar="N", type=COUNT, default=1, help="Run N puzzles at a time.")
+@click.option("--jobs", metavar="N", type=at_least_one, default=1, help="Run N puzzles at a time.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options
 @json_option

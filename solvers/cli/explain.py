@@ -7,7 +7,7 @@ from itertools import islice
 
 import click
 
-from solvers.cli.options import COUNT, source_options, timeout_option
+from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
 from solvers.explaining import explain
 from solvers.grid import Box
@@ -24,7 +24,7 @@ ON_A_TERMINAL = 100
 @click.option(
     "--max-steps",
     metavar="N",
-    type=COUNT,
+    type=at_least_one,
     help=f"Steps to keep of each.  [default: {MAX_STEPS}, or {ON_A_TERMINAL} on a terminal]",
 )
 @timeout_option(TIME_LIMIT, "Seconds allowed for each solver.")

@@ -4,12 +4,12 @@ import secrets
 
 import click
 
-from solvers.cli.options import COUNT
+from solvers.cli.options import at_least_one
 from solvers.puzzles.generate import LEVELS, set_lines
 
 
 @click.command("generate")
-@click.argument("count", metavar="[N]", type=COUNT, default=1)
+@click.argument("count", metavar="[N]", type=at_least_one, default=1)
 @click.option("--size", metavar="N", default=9, show_default=True, help="Side, from 4 to 25.")
 @click.option("--level", type=click.Choice(list(LEVELS)), default="easy", show_default=True)
 @click.option("--seed", metavar="N", type=int, help="Same seed, same puzzles.  [default: random]")

@@ -11,7 +11,11 @@ from solvers.grid import Box
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-COUNT = click.IntRange(min=1)
+
+def at_least_one(text: str | int) -> int:
+    if not re.fullmatch(r"0*[1-9][0-9]*", str(text)):
+        raise ValueError(f"{text!r} is not a whole number of at least 1")
+    return int(text)
 
 
 def _box(context: click.Context, option: click.Parameter, text: str | None) -> Box | None:
@@ -44,7 +48,9 @@ def source_options(command: Command) -> Command:
     """For every command that reads puzzles."""
     options = [
         click.option("--box", metavar="RxC", callback=_box, help="Rows and columns of a box."),
-        click.option("--limit", metavar="N", type=COUNT, help="Puzzles to take from each source."),
+        click.option(
+            "--limit", metavar="N", type=at_least_one, help="Puzzles to take from each source."
+        ),
         click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
     ]
     for option in reversed(options):

@@ -10,7 +10,7 @@ import click
 
 from solvers.answering import Answer, Answerer
 from solvers.base import Status, clash_message
-from solvers.cli.options import COUNT, source_options, timeout_option
+from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
 from solvers.formats import Puzzle
 from solvers.grid import Box, grid_of
@@ -23,13 +23,15 @@ DEFAULT_CAP = 1000
 
 @click.command("solve")
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
-@click.option("--solver", metavar="NAME", help="[default: whichever will finish soonest]")
+@click.option(
+    "--solver", metavar="NAME", help="See `list`.  [default: whichever will finish soonest]"
+)
 @timeout_option(None, "Seconds allowed for each puzzle.")
 @click.option("--count", is_flag=True, help="Print how many solutions there are.")
 @click.option(
     "--max-solutions",
     metavar="N",
-    type=COUNT,
+    type=at_least_one,
     help=f"With --count, print N+ if there are more.  [default: {DEFAULT_CAP}]",
 )
 @click.option(
@@ -38,7 +40,7 @@ DEFAULT_CAP = 1000
     type=click.Choice(["line", "grid"]),
     help="[default: grid for one puzzle on a terminal, else line]",
 )
-@click.option("--jobs", metavar="N", type=COUNT, default=1, help="Threads for `bitboard`.")
+@click.option("--jobs", metavar="N", type=at_least_one, default=1, help="Threads for `bitboard`.")
 @source_options
 def command(
     sources: tuple[str, ...],

@@ -1,7 +1,6 @@
 """Run a comparison on this machine."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from threading import Event, Lock
 
@@ -9,6 +8,7 @@ from solvers.harness.lane import Lane
 from solvers.harness.plan import Lineup, Task
 from solvers.harness.process import Stopped
 from solvers.harness.run import Run
+from solvers.threads import run_in_threads
 
 
 def run_locally(
@@ -25,22 +25,10 @@ def run_locally(
             return next(waiting, None)
 
     def work() -> None:
-        try:
-            with suppress(Stopped), closing(Lane(lineup, stop)) as lane:
-                while not stop.is_set() and (task := next_task()):
-                    for run in lane.run(task):
-                        with lock:
-                            record(run)
-        except BaseException:
-            stop.set()
-            raise
+        with suppress(Stopped), closing(Lane(lineup, stop)) as lane:
+            while not stop.is_set() and (task := next_task()):
+                for run in lane.run(task):
+                    with lock:
+                        record(run)
 
-    with ThreadPoolExecutor(jobs, thread_name_prefix="lane") as pool:
-        try:
-            lanes = [pool.submit(work) for _ in range(min(jobs, len(tasks)))]
-            while wait(lanes, timeout=0.1).not_done:  # Windows delivers Ctrl-C only between waits
-                pass
-        finally:
-            stop.set()
-    for lane in lanes:
-        lane.result()
+    run_in_threads(work, min(jobs, len(tasks)), stop)

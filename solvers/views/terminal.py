@@ -27,7 +27,7 @@ HEAD_RULE = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=Tr
 def as_text(results: Results) -> str:
     text = StringIO()
     show(results, Console(file=text, width=80, force_jupyter=False, color_system=None))
-    return text.getvalue().rstrip("\n")
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
 def show(results: Results, console: Console) -> None:

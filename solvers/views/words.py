@@ -15,7 +15,7 @@ LEGEND = (
 
 def times(ratio: Ratio) -> str:
     """For a table cell."""
-    sign = {"at least": ">", "at most": "<", "": ""}[ratio.bound]
+    sign = {"at least": ">", "at most": "<", "": "~" * ratio.both_timed_out}[ratio.bound]
     return f"{sign}{figure(ratio.value, 2)}x"
 
 
@@ -102,6 +102,9 @@ def cautions(results: Results) -> list[str]:
             notes.append(f"Conditions differ: not all runs had the same {key}.")
     if any(where["jobs"] > where["cores"] for where in results.manifest.environments):
         notes.append("There were more jobs than cores, so the times include waiting for one.")
+    scores = [score for ranking in results.rankings for score in ranking.scores]
+    if any(score.slower and score.slower.both_timed_out for score in scores):
+        notes.append("A ratio marked ~ is rough: both solvers timed out. Raise --timeout.")
     if programs := results.manifest.of_kind("program"):
         notes.append(f"Times include process start for {', '.join(programs)}.")
     if results.settings.check_unique and (plain := results.manifest.of_kind("function", "program")):

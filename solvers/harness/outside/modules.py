@@ -25,6 +25,7 @@ class ModulePlayer:
     takes: str
     folder: Path  # its helpers
     shared: bool = False  # the folder holds other people's files, which must shadow nothing
+    is_class: bool = False
     problem: str = ""  # why there is no entry
 
     def load(self) -> None:

@@ -1,7 +1,6 @@
-"""Read someone's source without running it: find its entry point, and fingerprint it."""
+"""Read someone's source without running it: find its entry point, and the files that it needs."""
 
 import ast
-import hashlib
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +14,7 @@ class Candidate(NamedTuple):
     file: Path
     entry: str
     is_class: bool = False
+    borrowed: bool = False  # imported from another file
 
     @property
     def function(self) -> str:
@@ -34,6 +34,7 @@ def entry_points(files: Iterable[Path], wanted: str = "") -> list[Candidate]:
     """What could be the solver, narrowed for as long as something remains. One means evident."""
     trees = {file: tree for file in files if (tree := tree_of(file))}
     found = [each for file, tree in trees.items() for each in _candidates(file, tree, wanted)]
+    found = list({each[:2]: each for each in found}.values())  # a later definition wins
     helpers = {name for tree in trees.values() for name in _helpers(tree)}
     imported = {name for tree in trees.values() for name in _imports(tree)}
     tests: list[Callable[[Candidate], object]] = [
@@ -41,6 +42,7 @@ def entry_points(files: Iterable[Path], wanted: str = "") -> list[Candidate]:
         lambda each: _USUAL_NAME.fullmatch(each.function),
         lambda each: each.function not in helpers,
         lambda each: "solv" in each.function.lower(),
+        lambda each: not each.borrowed,
         lambda each: each.file.stem not in imported,
     ]
     for test in tests:
@@ -49,27 +51,26 @@ def entry_points(files: Iterable[Path], wanted: str = "") -> list[Candidate]:
 
 
 def _candidates(file: Path, tree: ast.Module, wanted: str) -> Iterator[Candidate]:
-    if wanted:
-        if wanted.partition(".")[0] in bound_names(tree):
-            yield Candidate(file, wanted)
-        return
     for node in tree.body:
-        if isinstance(node, ast.ClassDef):
-            if any(ast.unparse(base).endswith("Solver") for base in node.bases):
-                yield Candidate(file, node.name, is_class=True)
-            for method in node.body:
-                if _takes(method, 2) and _USUAL_NAME.fullmatch(name := getattr(method, "name", "")):
-                    yield Candidate(file, f"{node.name}.{name}")
-        elif isinstance(node, ast.FunctionDef):
-            if _takes(node, 1) and not node.name.startswith(("_", "test_")) and node.name != "main":
-                yield Candidate(file, node.name)
-        elif isinstance(node, ast.ImportFrom | ast.Assign):
-            names = filter(_USUAL_NAME.fullmatch, bound_names(node))
-            yield from (
-                Candidate(file, name)
-                for name in names
-                if name.startswith("solve") and name != "solver"
-            )
+        bases = node.bases if isinstance(node, ast.ClassDef) else []
+        is_class = any(ast.unparse(base).endswith("Solver") for base in bases)
+        if wanted:
+            entries = [wanted] if wanted.partition(".")[0] in _bound_names(node) else []
+        else:
+            entries = [*_bound_names(node)] if is_class else _likely_entries(node)
+        yield from (Candidate(file, e, is_class, isinstance(node, ast.ImportFrom)) for e in entries)
+
+
+def _likely_entries(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.ClassDef):
+        methods = [
+            name for method in node.body if _takes(method, 2) for name in _bound_names(method)
+        ]
+        return [f"{node.name}.{name}" for name in methods if _USUAL_NAME.fullmatch(name)]
+    if isinstance(node, ast.FunctionDef):
+        private = node.name.startswith(("_", "test_")) or node.name == "main"
+        return [node.name] if _takes(node, 1) and not private else []
+    return [name for name in _bound_names(node) if name in ("solve", "solve_sudoku")]
 
 
 def _takes(node: ast.stmt, count: int) -> bool:
@@ -79,16 +80,17 @@ def _takes(node: ast.stmt, count: int) -> bool:
     return parameters - len(node.args.defaults) <= count <= parameters
 
 
-def bound_names(tree: ast.AST) -> set[str]:
-    names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names.add(node.name)
-        elif isinstance(node, ast.alias):
-            names.add(node.asname or node.name)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-    return names
+def _bound_names(node: ast.AST) -> Iterator[str]:
+    """The names that a statement defines in its own scope."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    else:
+        for child in ast.iter_child_nodes(node):
+            yield from _bound_names(child)
 
 
 def _helpers(tree: ast.Module) -> Iterator[str]:
@@ -121,13 +123,3 @@ def with_helpers(file: Path) -> set[Path]:
             for name in _imports(tree_of(current) or ast.Module([], [])):
                 waiting += [file.parent / f"{name}.py", *(file.parent / name).glob("**/*.py")]
     return found
-
-
-def fingerprint(parts: Iterable[Path | bytes]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        try:
-            digest.update(part if isinstance(part, bytes) else part.read_bytes())
-        except OSError:  # the worker will report it
-            digest.update(b"unreadable")
-    return digest.hexdigest()[:16]

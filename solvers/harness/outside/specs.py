@@ -1,15 +1,12 @@
 """From what a user names with `--add` to entrants. None of their code runs in this process."""
 
-import inspect
 import os
 import re
 import shlex
 import shutil
 import sys
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
@@ -17,14 +14,15 @@ from typing import Any
 from solvers.base import Solver
 from solvers.errors import UsageError, choices
 from solvers.harness.entrant import Entrant, entrant_for, pickled
+from solvers.harness.outside.fingerprints import fingerprint, fingerprint_of
 from solvers.harness.outside.forms import ARGUMENTS
 from solvers.harness.outside.functions import FunctionPlayer
 from solvers.harness.outside.modules import ModulePlayer
+from solvers.harness.outside.names import Added
 from solvers.harness.outside.programs import ProgramPlayer
 from solvers.harness.outside.source import (
     Candidate,
     entry_points,
-    fingerprint,
     tree_of,
     with_helpers,
 )
@@ -33,14 +31,6 @@ Spec = str | os.PathLike[str] | Callable[..., Any]
 
 LOAD_LIMIT = 10.0  # seconds for an import, which may run a demonstration at top level
 _ENTRY = re.compile(r"(.+):([^\W\d][\w.]*)")
-
-
-@dataclass
-class Added:
-    """An entrant, with the longer names to fall back on if its own is taken."""
-
-    entrant: Entrant
-    other_names: Sequence[str] = ()
 
 
 def is_spec(text: str) -> bool:
@@ -64,52 +54,18 @@ def added_by(spec: Spec, takes: str | None) -> list[Added]:
     return [_module(place, entry, takes or "rows")]
 
 
-def named_apart(added: list[Added], taken: Collection[str]) -> list[Entrant]:
-    """Give each its shortest name that no other solver has."""
-    names = [each.entrant.name for each in added]
-    for level in range(2):
-        counts = Counter([*names, *taken])
-        for index, each in enumerate(added):
-            if counts[names[index]] > 1 and each.other_names[level:]:
-                names[index] = each.other_names[level]
-    used, entrants = set(taken), []
-    for name, each in zip(names, added, strict=True):
-        numbered = (f"{name}~{number}" for number in range(2, len(used) + 3))
-        used.add(free := next(option for option in (name, *numbered) if option not in used))
-        entrants.append(replace(each.entrant, name=free))
-    return entrants
-
-
 def own_solver(solver: Solver) -> Entrant:
     """A `Solver` of the caller's own."""
     entrant = entrant_for(solver)
-    settings = {**entrant.settings, "kind": "class", "source": _fingerprint_of(type(solver))}
+    settings = {**entrant.settings, "kind": "class", "source": fingerprint_of(type(solver))}
     return replace(entrant, settings=settings, contained=True)
 
 
 def _callable(function: Callable[..., Any], takes: str) -> Added:
     name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
-    settings = {"kind": "function", "takes": takes, "source": _fingerprint_of(function)}
+    settings = {"kind": "function", "takes": takes, "source": fingerprint_of(function)}
     player = pickled(FunctionPlayer(function, takes), name, function)
     return Added(Entrant(name, player, settings, contained=True, load_limit=LOAD_LIMIT))
-
-
-def _fingerprint_of(thing: Any) -> str:
-    with suppress(OSError, TypeError):
-        return fingerprint([inspect.getsource(thing).encode()])
-    # Typed at a prompt, it has no source; and a notebook keeps only its functions'.
-    functions = vars(thing).values() if inspect.isclass(thing) else [thing]
-    codes = [function.__code__ for function in functions if hasattr(function, "__code__")]
-    return fingerprint(part for code in codes for part in _bytecode(code))
-
-
-def _bytecode(code: Any) -> Iterator[bytes]:
-    yield code.co_code + " ".join(code.co_names).encode()
-    for constant in code.co_consts:
-        if inspect.iscode(constant):
-            yield from _bytecode(constant)
-        elif not isinstance(constant, frozenset):  # whose order differs between processes
-            yield ascii(constant).encode()
 
 
 def _program(spec: str, takes: str | None) -> Added:
@@ -192,17 +148,17 @@ def _player(files: list[Path], entry: str, takes: str) -> ModulePlayer:
         found = [Candidate(unclear[0], entry or "solve")]
     if len(found) == 1:
         file = found[0].file.absolute()
-        return ModulePlayer(file, found[0].entry, takes, file.parent)
+        return ModulePlayer(file, found[0].entry, takes, file.parent, is_class=found[0].is_class)
     names = [f"{each.file.name}:{each.entry}" for each in found or entry_points(files)]
     problem = f"it does not define {entry}" if entry and not found else "no evident entry point"
     advice = f"name one of {', '.join(names)}" if names else "define solve(board)"
     return ModulePlayer("", entry, takes, Path(), problem=f"{problem}; {advice}")
 
 
-def _added(name: str, place: Path | str, player: ModulePlayer, sources: Any) -> Added:
+def _added(name: str, place: Path | str, player: ModulePlayer, sources: Iterable[Path]) -> Added:
     suffix = f":{player.entry}" if player.entry else ""
     settings = {
-        "kind": "function",
+        "kind": "class" if player.is_class else "function",
         "add": f"{place}{suffix}",
         "takes": player.takes,
         "source": fingerprint(sorted(sources)),

@@ -1,0 +1,57 @@
+"""The examples in the README and docs/ do what they say."""
+
+import doctest
+import re
+import shlex
+
+import pytest
+
+from tests.helpers import ROOT, WORKED
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+COMMANDS = [
+    line
+    for page in PAGES
+    for block in blocks(page, "sh")
+    for line in block.splitlines()
+    if line.startswith("sudoku-solvers ")
+]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda p: p.name
+)
+def test_python_examples(page):
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert tried > failed == 0
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[15:50])
+def test_commands(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "submissions").mkdir()
+    for name in ("mine.py", "submissions/ann.py"):
+        (tmp_path / name).write_text(blocks(ROOT / "docs/your-solver.md", "python")[0])
+    (tmp_path / "puzzles.csv").write_text(f"puzzle\n{WORKED.line()}\n")
+    arguments = shlex.split(command, comments=True)[1:]
+    if arguments[0] == "compare":
+        arguments += ["--limit", "2", "--solvers", "best-cell"]
+    done = cli(*arguments)
+    assert done.status == 0, done.out + done.err
+    assert "--add" not in command or re.search(r"(mine|ann) +2/2", done.out)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+def test_ci_runs_the_readme_test_command():
+    assert blocks(PAGES[0], "sh")[1].strip() in (ROOT / ".ci/run").read_text()
