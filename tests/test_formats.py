@@ -214,6 +214,7 @@ BAD = {
         "unclear",
     ),
     "hello": ("hello\n", "no puzzle found"),
+    "only rules": ("----\n" * 8, "no puzzle found"),
     "empty": ("", "no puzzle found"),
     "json short": (f'[\n"{A}",\n"{B[1:]}"]', "line 3: found 80 cells"),
     "json word": (f'{{"puzzle": "{A}"}}\n{{"puzzle": "hello"}}', "line 2: puzzle: 'hello'"),

@@ -87,7 +87,7 @@ class Assembler:
             if rows and end and not self.found_any:
                 whole = len(rows) == 1 and len(rows[0].cells) in SIZE_BY_CELLS
                 found = [_flat(rows[0])] if whole else self._read(rows)
-                yield from found if isinstance(found, list) else ()
+                yield from found if isinstance(found, list) and len(found) == 1 else ()
             return
         found = self._read(rows)
         if isinstance(found, list):
