@@ -41,6 +41,13 @@ def against_tdoku(targets: Targets, library: Path, name: str, grids: list[Grid])
         print(f"{name}: {detail}")
 
 
+def one_at_a_time(library: Path, name: str, grids: list[Grid]) -> None:
+    """No target: this is where we lose. Both times include the call from Python."""
+    theirs, ours = tdoku_counter(library), partial(BitboardSolver().count, max_solutions=2)
+    times = side_by_side(grids, ours, lambda grid: theirs([grid.line().encode()]), rounds=2)
+    print(f"{name}: one puzzle a call, {sum(times[0]) / sum(times[1]):.1f} times tdoku's time")
+
+
 def two_threads(targets: Targets, name: str, grids: list[Grid], count: int) -> None:
     array = np.resize(np.array([grid.cells for grid in grids], np.uint8), (count, 81))
     rivals = [partial(BitboardSolver().count_many, jobs=jobs) for jobs in (1, 2)]
@@ -73,6 +80,7 @@ def main() -> None:
     if options.tdoku:
         for name, grids in sets.items():
             against_tdoku(targets, options.tdoku, name, grids)
+            one_at_a_time(options.tdoku, name, grids[:1000])
     else:
         print("tdoku: skipped, no --tdoku given")
     for name, count in (("17-clue", 1_000_000), ("forum-hardest", 30_000)):
