@@ -8,7 +8,7 @@ from solvers.errors import UsageError, whole_number
 from solvers.formats import GridLike, as_grid
 from solvers.grid import Grid
 from solvers.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT, Recording, record
-from solvers.registry import SolverLike, chosen_solvers
+from solvers.registry import SolverLike, as_solver, listed
 from solvers.views import replay
 
 
@@ -46,7 +46,8 @@ def explain(
     """
     whole_number("max_steps", max_steps, least=1)
     puzzle = as_grid(grid)
-    if not (chosen := chosen_solvers(DEFAULT_SOLVERS if solvers is None else solvers)):
+    chosen = [as_solver(each) for each in listed(DEFAULT_SOLVERS if solvers is None else solvers)]
+    if not chosen:
         raise UsageError("no solvers to explain")
     recordings = [record(solver, puzzle, max_steps=max_steps, timeout=timeout) for solver in chosen]
     return Replay(puzzle, recordings)

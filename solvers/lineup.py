@@ -5,6 +5,7 @@ import pickle
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from solvers import registry
 from solvers.base import Solver
@@ -25,20 +26,20 @@ def lineup(
     takes: str | None,
     settings: Settings,
 ) -> Lineup:
-    if isinstance(solvers, str) and not solvers.startswith("cmd:"):
-        solvers = registry.split_names(solvers)
+    chosen = registry.installed() if solvers is None else registry.listed(solvers)
+    # Text in `add` is always one spec: a path may hold a comma, or look like a name.
+    specs = [add] if isinstance(add, str) else registry.listed(add)
     entrants: list[Entrant] = []
     added: list[Added] = []
-    chosen = registry.installed() if solvers is None else _listed(solvers)
-    for each in [*map(_by_name, chosen), *_listed(add)]:
-        if isinstance(each, type) and issubclass(each, Solver):
-            each = each()
-        if isinstance(each, Solver):
-            entrants.append(entrant_for(each) if registry.is_built_in(each) else own_solver(each))
-        elif isinstance(each, str | os.PathLike) or callable(each):
+    for each in [*map(_by_name, chosen), *specs]:
+        is_class = isinstance(each, type) and issubclass(each, Solver)
+        is_plain = callable(each) and not (is_class or isinstance(each, Solver))
+        if is_plain or isinstance(each, str | os.PathLike):
             added += added_by(each, takes)
         else:
-            raise UsageError(f"{each!r} is not a solver")
+            solver = registry.as_solver(each)
+            ours = registry.is_built_in(solver)
+            entrants.append(entrant_for(solver) if ours else own_solver(solver))
     if takes and not added:
         raise UsageError("--takes goes with --add")
     for name, count in Counter(entrant.name for entrant in entrants).items():
@@ -51,14 +52,6 @@ def lineup(
     return Lineup(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings)
 
 
-def _by_name(each: Contender) -> Contender:
+def _by_name(each: Any) -> Any:
     is_name = isinstance(each, str) and (each in registry.BUILT_IN or not is_spec(each))
     return registry.get_solver(str(each)) if is_name else each
-
-
-def _listed(solvers: Contender | Iterable[Contender]) -> list[Contender]:
-    return (
-        list(solvers)
-        if isinstance(solvers, Iterable) and not isinstance(solvers, str)
-        else [solvers]
-    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from solvers.base import Solver
 from solvers.errors import UsageError, choices, extra_hint
@@ -67,23 +67,20 @@ def is_built_in(solver: Solver) -> bool:
     return any(entry[:2] == (kind.__module__, kind.__name__) for entry in BUILT_IN.values())
 
 
-def split_names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+def as_solver(solver: object) -> Solver:
+    """A solver from its name, its class, or itself."""
+    if isinstance(solver, str):
+        return get_solver(solver)
+    if isinstance(solver, type) and issubclass(solver, Solver):
+        return solver()
+    if not isinstance(solver, Solver):
+        raise UsageError(f"{solver!r} is not a solver")
+    return solver
 
 
-def chosen_solvers(solvers: SolverLike | Iterable[SolverLike] | None) -> list[Solver]:
-    """Solvers from names, classes or instances; by default all that are installed."""
-    if solvers is None:
-        solvers = installed()
-    if isinstance(solvers, str):
-        solvers = split_names(solvers)
-    chosen = []
-    for solver in solvers if isinstance(solvers, Iterable) else [solvers]:
-        if isinstance(solver, str):
-            solver = get_solver(solver)
-        elif isinstance(solver, type) and issubclass(solver, Solver):
-            solver = solver()
-        if not isinstance(solver, Solver):
-            raise UsageError(f"{solver!r} is not a solver")
-        chosen.append(solver)
-    return chosen
+def listed(solvers: Any) -> list[Any]:
+    """One solver or several as a list. Text is split at commas, unless it is a command."""
+    if isinstance(solvers, str) and not solvers.startswith("cmd:"):
+        return [name.strip() for name in solvers.split(",") if name.strip()]
+    is_many = isinstance(solvers, Iterable) and not isinstance(solvers, str)
+    return list(solvers) if is_many else [solvers]

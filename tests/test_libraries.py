@@ -4,7 +4,8 @@ import constraint
 import pytest
 
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, SatSolver, registry, sat
-from solvers.registry import chosen_solvers
+from solvers.harness.plan import Settings
+from solvers.lineup import lineup
 from tests.helpers import CASES, WORKED, WORKED_SOLUTION
 
 
@@ -53,7 +54,8 @@ def test_sat_does_not_take_a_spent_budget_for_unsolvable(monkeypatch):
 def test_without_pysat(cli, monkeypatch):
     monkeypatch.setattr(registry, "find_spec", lambda name: None)
     assert 'not installed: run pip install ".[sat]"' in cli("list").out
-    assert "sat" not in [solver.name for solver in chosen_solvers(None)]
+    default = [entrant.name for entrant in lineup(None, (), None, Settings()).entrants]
+    assert default == [name for name in registry.BUILT_IN if name != "sat"]
     done = cli("compare", "--solvers", "sat")
     assert (done.status, "[sat]" in done.err) == (2, True)
     with pytest.raises(ValueError, match="not installed"):

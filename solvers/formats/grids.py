@@ -104,12 +104,10 @@ class Assembler:
         self.rows, self.real, self.last_gap = rows, sum(not row.filler for row in rows), 0
 
     def _read(self, rows: list[Row]) -> list[Item] | Problem:
-        if _four_by_fours(rows):
-            found = [_flat(row) for row in rows if not row.filler]
-        elif isinstance(grids := grids_in(rows), Problem):
-            return grids
-        else:
-            found = [*grids]
+        small = _four_by_fours(rows)
+        found = [_flat(row) for row in rows if not row.filler] if small else grids_in(rows)
+        if isinstance(found, Problem):
+            return found
         self.found_any = True
         return [*found]
 

@@ -40,18 +40,19 @@ def is_spec(text: str) -> bool:
 def added_by(spec: Spec, takes: str | None) -> list[Added]:
     if takes is not None and takes not in ARGUMENTS:
         raise UsageError(f"unknown form {takes!r} for --takes: {choices(takes, ARGUMENTS)}")
+    form = takes or "rows"
     if callable(spec):
-        return [_callable(spec, takes or "rows")]
+        return [_callable(spec, form)]
     text = os.fspath(spec)
     if text.startswith("cmd:"):
         return [_program(text, takes)]
     named = None if os.path.exists(text) else _ENTRY.fullmatch(text)
     place, entry = named.groups() if named else (text, "")
     if os.path.isdir(place):
-        return list(_class_folder(Path(place), entry, takes or "rows"))
+        return list(_class_folder(Path(place), entry, form))
     if os.path.isfile(place):
-        return [_file(Path(place), entry, takes or "rows")]
-    return [_module(place, entry, takes or "rows")]
+        return [_file(Path(place), entry, form)]
+    return [_module(place, entry, form)]
 
 
 def own_solver(solver: Solver) -> Entrant:
@@ -113,8 +114,7 @@ def _module(name: str, entry: str, takes: str) -> Added:
     if player.problem:
         raise UsageError(f"--add {name}: {player.problem}")
     player = replace(player, module=name, folder=Path.cwd())
-    added = _added(name.rpartition(".")[2], name, player, [Path(origin)])
-    return replace(added, entrant=replace(added.entrant, apart=False))
+    return _added(name.rpartition(".")[2], name, player, [Path(origin)])
 
 
 def _class_folder(folder: Path, entry: str, takes: str) -> Iterator[Added]:
@@ -164,5 +164,6 @@ def _added(name: str, place: Path | str, player: ModulePlayer, sources: Iterable
         "source": fingerprint(sorted(sources)),
     }
     recipe = pickled(player, name, player)
-    entrant = Entrant(name, recipe, settings, contained=True, apart=True, load_limit=LOAD_LIMIT)
+    apart = isinstance(place, Path)  # a module's name means something only on our import path
+    entrant = Entrant(name, recipe, settings, contained=True, apart=apart, load_limit=LOAD_LIMIT)
     return Added(entrant, [f"{name}{suffix}", f"{str(place).removesuffix('.py')}{suffix}"])
