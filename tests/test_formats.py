@@ -218,6 +218,10 @@ BAD = {
     "empty": ("", "no puzzle found"),
     "json short": (f'[\n"{A}",\n"{B[1:]}"]', "line 3: found 80 cells"),
     "json word": (f'{{"puzzle": "{A}"}}\n{{"puzzle": "hello"}}', "line 2: puzzle: 'hello'"),
+    "json lost row": (
+        f'{{"puzzle": "{A}"}}\n' + json.dumps({"puzzle": table(TWO, "").split()[1:]}),
+        "line 2: puzzle: a list of 8 is not a puzzle",
+    ),
     "json cut": (json.dumps([ONE.rows()])[:-1], "never closed"),
     "deep": ("[" * 10_000, "nest deeper than 50"),
     "deep xml": ("<a>" * 10_000, "nest deeper than 50"),

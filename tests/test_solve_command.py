@@ -87,6 +87,11 @@ def test_an_unsupported_size_names_its_puzzle(cli):
     assert (done.status, done.err) == (2, "error: sizes:1: bitboard does not support 4x4 grids\n")
 
 
+def test_an_inline_puzzle_may_look_like_a_file_name(cli):
+    done = cli("solve", "." * 141 + ".ab")
+    assert (done.status, done.out.strip()[-2:]) == (0, "AB")
+
+
 def test_bad_line(cli):
     text = f"{PUZZLE}\n{SOLUTION}\n{PUZZLE[1:]}\n{PUZZLE}\n".encode()
     stopped, skipped = cli("solve", "-", stdin=text), cli("solve", "--skip-bad", stdin=text)

@@ -145,8 +145,11 @@ def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
             doubtful += [item for item in found if isinstance(item, Entry)]
         elif PUZZLE_NAME.fullmatch(key):
             puzzles += found
-            if not found and isinstance(value, str) and not key.endswith("s"):
-                missing.append(Problem(line, f"{key}: {value[:30]!r} is not a puzzle"))
+            if not found and not key.endswith("s") and (isinstance(value, str) or as_row(value)):
+                what = (
+                    repr(value[:30]) if isinstance(value, str) else f"a list of {len(value.values)}"
+                )
+                missing.append(Problem(line, f"{key}: {what} is not a puzzle"))
         elif isinstance(value, str) and len(value) <= LONGEST_ROW:
             doubtful += [item for item in found if isinstance(item, Entry)]
         else:

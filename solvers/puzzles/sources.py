@@ -59,10 +59,14 @@ class Reader:
             puzzles = self._files({str(source): sets[str(source)]})
         elif os.path.exists(source):
             puzzles = self._files(files_in(Path(source)))
-        elif isinstance(source, str) and _is_inline(source):
-            return iter([Puzzle("inline:1", parse(source, box=self.box))])
         else:
             name = os.fspath(source)
+            try:
+                if isinstance(source, str):
+                    return iter([Puzzle("inline:1", parse(source, box=self.box))])
+            except PuzzleError:
+                if _is_inline(name):
+                    raise
             raise UsageError(f"no file or set named {name!r}: {choices(name, sets)}")
         return islice(puzzles, self.limit)
 
