@@ -1,7 +1,8 @@
 """Chronological backtracking: fill the first blank, and take the digit back at a dead end.
 
-Each digit keeps the units that hold it as a bit mask, so one AND tells whether it fits a cell,
-where `textbook.backTrack` scans 27 cells. The placements are the same.
+The givens never change, so the digits they allow in each cell are listed once. Each digit keeps a
+bit mask of the units it has been placed in, so one AND tells whether it still fits, where
+`textbook.backTrack` scans 27 cells. The placements are the same.
 
 It never looks ahead. A mistake in the first row may come to light only in the last, after
 millions of placements, so puzzles with few givens near the top defeat it.
@@ -10,6 +11,7 @@ millions of placements, so puzzles with few givens near the top defeat it.
 from collections.abc import Iterator
 
 from solvers.base import Solver
+from solvers.candidates import digits_in, starting_candidates
 from solvers.grid import Grid, geometry
 from solvers.monitor import Monitor
 
@@ -20,12 +22,10 @@ class BacktrackingSolver(Solver):
     name = "backtracking"
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
-        board, digits = list(grid.cells), tuple(range(1, grid.size + 1))
+        board, units_of = list(grid.cells), geometry(grid.box).unit_masks
         blanks = [cell for cell, digit in enumerate(board) if not digit]
-        units_of = geometry(grid.box).unit_masks
-        holding = [0] * (grid.size + 1)  # for each digit, a mask of the units that hold it
-        for cell, digit in enumerate(board):
-            holding[digit] |= units_of[cell]
+        allowed = [digits_in(mask) for mask in starting_candidates(grid)]
+        holding = [0] * (grid.size + 1)  # for each digit, the units it has been placed in
 
         def fill(depth: int) -> Iterator[list[int]]:
             if depth == len(blanks):
@@ -33,7 +33,7 @@ class BacktrackingSolver(Solver):
                 return
             cell = blanks[depth]
             units = units_of[cell]
-            for digit in digits:
+            for digit in allowed[cell]:
                 if not holding[digit] & units:
                     monitor.place(cell, digit, "is the first blank")
                     board[cell] = digit
