@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from solvers import registry
 from solvers.base import Result, Solver, Status
 from solvers.errors import PuzzleError
-from solvers.formats import Puzzle, parse, read_puzzles
 from solvers.grid import Grid
 from solvers.monitor import Monitor, Stats
 from solvers.registry import get_solver
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from solvers.cp_sat import CpSatSolver
     from solvers.exact_cover import ExactCoverSolver
     from solvers.explaining import Replay, explain
+    from solvers.formats import Puzzle, parse, read_puzzles
     from solvers.harness.comparison import Comparison
     from solvers.harness.run import Run, Verdict
     from solvers.propagation import PropagationSolver
@@ -53,14 +53,17 @@ __all__ = [
     "read_puzzles",
 ]
 
-# Imported on first use, so that `import solvers` loads no heavy library.
+# Imported on first use, so that `import solvers` stays quick.
 _LAZY = {
     "Comparison": "solvers.harness.comparison",
+    "Puzzle": "solvers.formats",
     "Replay": "solvers.explaining",
     "Run": "solvers.harness.run",
     "Verdict": "solvers.harness.run",
     "compare": "solvers.comparing",
     "explain": "solvers.explaining",
+    "parse": "solvers.formats",
+    "read_puzzles": "solvers.formats",
     **{entry.class_name: entry.module for entry in registry.BUILT_IN.values()},
 }
 
@@ -69,7 +72,8 @@ if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
     def __getattr__(name: str) -> object:
         if name not in _LAZY:
             raise AttributeError(f"module 'solvers' has no attribute {name!r}")
-        return getattr(import_module(_LAZY[name]), name)
+        globals()[name] = getattr(import_module(_LAZY[name]), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return list(__all__)

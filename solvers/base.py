@@ -7,8 +7,7 @@ from enum import StrEnum
 from itertools import islice
 
 from solvers.errors import PuzzleError
-from solvers.formats import GridLike, as_grid
-from solvers.grid import Grid, find_clash, geometry, other_box_hint
+from solvers.grid import Grid, GridLike, find_clash, geometry, other_box_hint
 from solvers.monitor import Monitor, Stats
 
 
@@ -88,12 +87,15 @@ class Solver(ABC):
 
 def admit(solver: Solver, grid: GridLike) -> Grid:
     """Do all that must stay off the clock: reading, imports and the geometry."""
-    puzzle = as_grid(grid)
-    if not solver.supports(puzzle):
-        raise PuzzleError(f"{solver.name} does not support {puzzle.size}x{puzzle.size} grids")
+    if not isinstance(grid, Grid):
+        from solvers.formats import as_grid  # the readers would double the time to import
+
+        grid = as_grid(grid)
+    if not solver.supports(grid):
+        raise PuzzleError(f"{solver.name} does not support {grid.size}x{grid.size} grids")
     solver.prepare()
-    geometry(puzzle.box)
-    return puzzle
+    geometry(grid.box)
+    return grid
 
 
 def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[Grid]]:

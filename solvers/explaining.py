@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from solvers.errors import UsageError, whole_number
-from solvers.formats import GridLike, as_grid
-from solvers.grid import Grid
+from solvers.formats import as_grid
+from solvers.grid import Grid, GridLike
 from solvers.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT, Recording, record
 from solvers.registry import SolverLike, as_solver, listed
 from solvers.views import replay

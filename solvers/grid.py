@@ -142,6 +142,9 @@ class Grid:
         return grid_html(self)
 
 
+GridLike = Grid | str | Iterable[Any]
+
+
 def trusted_grid(cells: tuple[int, ...], box: Box) -> Grid:
     """A grid from cells that are known to be in range: checking is most of a reader's time."""
     grid = object.__new__(Grid)

@@ -71,4 +71,4 @@ def test_import_loads_no_heavy_library():
     loaded = python("import solvers, sys; print(*sys.modules)").stdout.split()
     assert "solvers" in loaded
     heavy = {"numpy", "ortools", "constraint", "numba", "pysat", "matplotlib", "rich", "click"}
-    assert not heavy & set(loaded)
+    assert not {*heavy, "solvers.formats"} & set(loaded)

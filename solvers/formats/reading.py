@@ -5,10 +5,9 @@ import io
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from solvers.errors import PuzzleError
 from solvers.formats.decoding import Lines, decoded, unpacked
@@ -16,9 +15,7 @@ from solvers.formats.items import Item, Unreadable
 from solvers.formats.puzzles import Puzzle, Reading
 from solvers.formats.scanner import Scanner
 from solvers.formats.symbols import BadSymbol, digits_of
-from solvers.grid import Box, Grid, size_of
-
-GridLike = Grid | str | Iterable[Any]
+from solvers.grid import Box, Grid, GridLike, size_of
 
 
 def parse(text: str, *, box: Box | None = None) -> Grid:

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import cast
 
 from solvers.errors import PuzzleError, UsageError, choices, whole_number
-from solvers.formats import GridLike, Puzzle, as_grid, parse
+from solvers.formats import Puzzle, as_grid, parse
 from solvers.formats.puzzles import Reading
 from solvers.formats.reading import files_in, items_in
-from solvers.grid import Box, Grid
+from solvers.grid import Box, Grid, GridLike
 
 Source = GridLike | Puzzle | os.PathLike[str]
 
