@@ -37,6 +37,21 @@ def without_line(text, number):
     return "".join(lines[: number - 1] + lines[number:])
 
 
+def wide(labels, *lines, before="", after=""):
+    """A header, and then a puzzle a row with a cell a field."""
+    rows = [f"{before}{','.join(line)}{after}" for line in lines]
+    return "\n".join([",".join(map(str, labels)), *rows]) + "\n"
+
+
+def beside(left, right, gap):
+    lines = zip(left.splitlines(), right.splitlines(), strict=True)
+    return "".join(f"{first}{gap}{second}\n" for first, second in lines)
+
+
+NAMED = [f"r{row}c{column}" for row in range(1, 10) for column in range(1, 10)]
+AS_TEXT = sorted(range(81), key=str)
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(content, **options):
@@ -71,6 +86,17 @@ TWO_PUZZLES = {
     "quoted csv": f'title\nid;puzzle;note\n1;"{A}";"no #1; easy"\n2;"{B}";"two\nlines"\n',
     "lists in csv": f'id,grid\n1,"{ONE.rows()}"\n2,"{TWO.rows()}"\n',
     "flat csv": "\n".join("name," + ",".join(line) for line in (ZA, ZB)),
+    "wide": wide(range(81), ZA, ZB),
+    "wide with an index": wide(["", *range(81)], ZA, ZB, before="7,"),
+    "wide with a rating": wide(["id", *NAMED, "rating"], A, B, before="1,", after=",2"),
+    "wide, empty blanks": wide(["id", *NAMED], A, B, before="1,").replace(".", ""),
+    "wide, trailing comma": wide(NAMED, ZA, ZB, after=","),
+    "wide, sorted as text": wide(AS_TEXT, *([line[n] for n in AS_TEXT] for line in (ZA, ZB))),
+    "wide, joined files": wide(range(81), ZA) + wide(["id", *NAMED], ZB, before="2,"),
+    "a row a field": "".join(",".join(table(grid, "").split()) + "\n" for grid in (ONE, TWO)),
+    "savetxt": "\n".join(table(grid, ".000e+00 ", after=".000e+00") for grid in (ONE, TWO)),
+    "tuples": f"a = {tuple(map(tuple, ONE.rows()))}\nb = ({table(TWO, '', 0, chr(34), chr(34))})",
+    "semicolons": "".join(f"B = [{table(grid, after=';')}];\n" for grid in (ONE, TWO)),
     "sheets": table(ONE, ",", "") + ",,,,,,,,\n" + table(TWO, ",", ""),
     "json strings": json.dumps([A, ZB]),
     "json rows": json.dumps({"puzzles": [ONE.rows(), TWO.rows()], "at": [3, 4]}, indent=1),
@@ -101,6 +127,11 @@ WITH_SOLUTIONS = {
     "next line": f"{A}\n{SA}\n{ZB}\n{SB}\n",
     "qqwing": f"{ONE}\n\n{SOLVED[ONE]}\n\nNumber of Givens: 25\n{TWO}\nSolution:\n{SOLVED[TWO]}",
     "json": json.dumps([{"solution": SOLVED[g].rows(), "value": g.rows()} for g in (ONE, TWO)]),
+    "wide": wide(["", *range(162)], ZA + SA, ZB + SB, before="0,"),
+    "drawn beside": "\n".join(beside(str(g), str(s), "   ") for g, s in SOLVED.items()),
+    "sheet beside": "\n".join(
+        beside(table(g, ",", ""), table(s, ","), ",,") for g, s in SOLVED.items()
+    ),
     "json columns": json.dumps({"puzzles": [A, B], "solutions": [SA, SB]}),
 }
 
@@ -208,6 +239,13 @@ BAD = {
     "lost row": (without_line(table(ONE), 4) + "\n" + table(TWO), "8 rows of 9 cells"),
     "extra row": (table(ONE) + "0 0 0 0 0 0 0 0 1\n", "10 rows of 9 cells"),
     "lost field": (table(ONE, ",", "", after=",").replace(",7,9", "7,9"), "line 2: this row"),
+    "lost field beside an id": (
+        wide(["id", *NAMED], ZA, ZB[1:], before="1,"),
+        "line 3: this row has 81 fields, its header 82",
+    ),
+    "id without a header": (f"1,{','.join(ZA)}\n", "line 1: found 82 cells"),
+    "two puzzles side by side": (beside(table(ONE), table(TWO), "  "), "9 rows of 18 cells"),
+    "words in a grid": (table(ONE, ",", before="row "), "line 1: 'row 0' is not a cell"),
     "sheet error": ("#REF!" + table(ONE, ",", ""), "line 1: r1c1 holds '#REF!'"),
     "unclear margins": (
         ",,,,,,,,\n" * 2 + without_line(table(ONE, ",", ""), 1) + ",,,,,,,,",

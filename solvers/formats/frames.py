@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from solvers.formats.items import Entry, Problem
 from solvers.formats.rows import Row, by_column
-from solvers.formats.symbols import BLANKS, canonical, is_cell
+from solvers.formats.symbols import BLANKS, canonical, extends, is_cell, is_full
 from solvers.grid import SIZES, Box
 
 
@@ -29,6 +29,8 @@ def grids_in(rows: list[Row]) -> list[Entry] | Problem:
     """Every row must be accounted for: a block is read whole, or not at all."""
     readings = list(_readings(rows))
     for reading in readings:
+        if pair := _beside_solution(reading):
+            return pair
         for body in _without_labels(_without_notes(reading)):
             frames = _frames(body)
             if len(frames) > 1:
@@ -71,6 +73,19 @@ def _only(rows: list[Row], kept: list[Row]) -> list[Row]:
         else:
             ruled |= any(row.cells)
     return result
+
+
+def _beside_solution(rows: list[Row]) -> list[Entry] | None:
+    """A grid with its solution drawn to the right. No one grid holds a digit twice in a row."""
+    size = len(rows)
+    if size not in SIZES or any(len(r.cells) < 2 * size or any(r.cells[size:-size]) for r in rows):
+        return None
+    puzzle = [cell for row in rows for cell in row.cells[:size]]
+    solution = [cell for row in rows for cell in row.cells[-size:]]
+    if not (is_full(solution, puzzle) and extends(puzzle, solution)):
+        return None
+    found = _entries(rows, Frame(size, 0, (0,), tight=True, whole=False))
+    return None if isinstance(found, Problem) else [found[0]._replace(solution=solution)]
 
 
 def _without_notes(rows: list[Row]) -> list[Row]:
@@ -197,7 +212,10 @@ def _misfit(rows: list[Row]) -> Problem:
     for row in real:
         if len(row.cells) != width:
             return Problem(row.line, f"this row has {len(row.cells)} cells, the others {width}")
+    for row in real:
+        if words := [cell for cell in row.cells if not is_cell(cell)]:
+            return Problem(row.line, f"{words[0][:20]!r} is not a cell")
     span = f"lines {rows[0].line} to {rows[-1].line} hold {len(rows)} rows of {width} cells"
-    if len(rows) == width:
+    if len(rows) == width and width not in SIZES:
         return Problem(rows[0].line, f"{span}, but sizes are {', '.join(map(str, SIZES))}")
     return Problem(rows[0].line, f"{span}, which do not make a square grid")

@@ -28,7 +28,7 @@ class Assembler:
         row.after_rule, self.ruled = self.ruled, False
         if len(row.cells) > LONGEST_ROW and not row.filler and not _is_padded(row):
             yield from self.close()
-            yield _flat(row)
+            yield whole_puzzle(row)
             return
         before = self.rows[-1] if self.rows else row
         if len(before.cells) != len(row.cells) and not (row.filler or row.barred or before.barred):
@@ -86,7 +86,7 @@ class Assembler:
             # Rules and padding; but a file of nothing else may be one empty grid.
             if rows and end and not self.found_any:
                 whole = len(rows) == 1 and len(rows[0].cells) in SIZE_BY_CELLS
-                found = [_flat(rows[0])] if whole else self._read(rows)
+                found = [whole_puzzle(rows[0])] if whole else self._read(rows)
                 yield from found if isinstance(found, list) and len(found) == 1 else ()
             return
         found = self._read(rows)
@@ -105,7 +105,7 @@ class Assembler:
 
     def _read(self, rows: list[Row]) -> list[Item] | Problem:
         small = _four_by_fours(rows)
-        found = [_flat(row) for row in rows if not row.filler] if small else grids_in(rows)
+        found = [whole_puzzle(row) for row in rows if not row.filler] if small else grids_in(rows)
         if isinstance(found, Problem):
             return found
         self.found_any = True
@@ -137,7 +137,7 @@ def _is_padded(row: Row) -> bool:
     return not near_miss and filled[-1] - filled[0] <= LONGEST_ROW
 
 
-def _flat(row: Row) -> Entry | Problem:
+def whole_puzzle(row: Row) -> Entry | Problem:
     """A whole puzzle in one row of cells, perhaps followed by its solution."""
     cells, half = row.cells, len(row.cells) // 2
     if len(cells) - 1 in SIZE_BY_CELLS and not cells[-1] and "" not in cells[:-1]:

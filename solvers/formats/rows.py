@@ -14,6 +14,7 @@ _STROKE = re.compile(r"--|==|~~|__|\*\*|\+|[─━═]")
 _ASIDE = re.compile(r"\s(#|//|%|[A-Za-z]+=).*")
 _WRAPPING = str.maketrans("[](){}\"',;", " " * 10)
 _DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1(19|20)\d\d|(19|20)\d\d([./-]?)[01]\d\4[0-3]\d")
+_FLOAT = re.compile(r"\d\.(0|\d+[eE]\+0[01])")  # as NumPy prints and saves whole numbers
 _MARKS = "0123456789._*-"
 
 
@@ -64,7 +65,7 @@ def _is_packed(tokens: list[str]) -> bool:
     if len(tokens) < 4:
         return lengths != {1} and not (lengths == {1, 2} and all(map(is_cell, tokens)))
     if len(lengths) == 1 and min(lengths) >= 3:
-        return not all(re.fullmatch(r"\d\.0", token) for token in tokens)
+        return not all(_FLOAT.fullmatch(token) for token in tokens)
     return False
 
 

@@ -3,7 +3,8 @@ title may stand above a table and a grid below a list.
 
     lines.py       a long word is a whole puzzle
     tables.py      separated fields are a row of cells
-    rows.py        so is a line of a drawn grid
+    wide.py        or a whole puzzle, under a header that numbers its cells
+    rows.py        a line of a drawn grid is a row of cells too
     grids.py       rows add up to grids
     structured.py  a bracket opens JSON or a list literal
     markup.py      a tag opens XML
@@ -14,7 +15,7 @@ Anything else is a title.
 import re
 from collections.abc import Iterator, Sequence
 
-from solvers.formats import lines, structured
+from solvers.formats import lines, structured, wide
 from solvers.formats.decoding import Lines, plain
 from solvers.formats.grids import Assembler
 from solvers.formats.items import (
@@ -42,6 +43,7 @@ class Scanner:
     def __init__(self) -> None:
         self.assembler = Assembler()
         self.columns = Columns()
+        self.wide: wide.WideHeader | None = None
         self.skipping = False  # inside a section such as [PencilMarks]
         self.json_lines = False
 
@@ -92,6 +94,9 @@ class Scanner:
             yield from self.assembler.gap()
 
     def _content(self, number: int, text: str, fields: Sequence[str] | None) -> Iterator[Item]:
+        if self.wide and (whole := self.wide.row(number, fields or fields_of(text))):
+            yield from self._whole_line([whole])
+            return
         text = lines.unformatted(text)
         words = lines.long_words(text)
         if problem := lines.rounded(number, text, beside_puzzle=bool(words)):
@@ -99,6 +104,9 @@ class Scanner:
             return
         if not words:
             fields = fields or fields_of(text)
+            if header := wide.header_in(fields):
+                self.wide = header
+                return
             row = row_of_fields(number, fields) if len(fields) > 1 else None
             for part in (*(field for field in fields if len(field) > 50), text.strip(",;")):
                 row = row or row_of(number, part)

@@ -34,6 +34,8 @@ def row_of_fields(line: int, fields: Sequence[str]) -> Row | None:
     if len(cells) > LONGEST_ROW + 1:  # a whole puzzle: drop a name or level at either end
         kept = [index for index, cell in enumerate(cells) if is_cell(cell)]
         cells = cells[kept[0] : kept[-1] + 1] if kept else []
+    if {len(cell) for cell in cells} == {len(cells)}:  # a row a field
+        return None
     filled = sum(map(bool, cells))
     words = sum(not is_cell(cell) for cell in cells)
     # One word may be a damaged cell among others, or a remark after the last.

@@ -1,0 +1,51 @@
+"""Wide tables: a puzzle a row and a cell a field, under a header that numbers the cells.
+
+Only such a header can tell an id or a rating from a cell. Without one, a row with a field too
+many is an error.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from solvers.formats.grids import whole_puzzle
+from solvers.formats.items import Entry, Problem
+from solvers.formats.lines import LONGEST_ROW
+from solvers.formats.rows import Row
+from solvers.grid import SIZE_BY_CELLS
+
+_NUMBER = re.compile(r"[0-9]+")
+# A puzzle, or one with its solution. Sixteen numbered columns belong to a 16x16 grid.
+_RUNS = {count * grids for count in SIZE_BY_CELLS if count > LONGEST_ROW for grids in (1, 2)}
+
+
+class WideHeader(NamedTuple):
+    fields: int
+    cells: list[int]  # the columns that hold them, in order
+
+    def row(self, line: int, fields: Sequence[str]) -> Entry | Problem | None:
+        """None for a line that is no row of this table."""
+        if len(fields) <= LONGEST_ROW or not any(map(str.strip, fields)) or header_in(fields):
+            return None
+        # A trailing separator may come or go, but not where a lost field could pass for one.
+        if len(fields) == self.fields + 1 and not fields[-1] and all(fields[:-1]):
+            fields = fields[:-1]
+        if len(fields) != self.fields:
+            return Problem(line, f"this row has {len(fields)} fields, its header {self.fields}")
+        return whole_puzzle(Row(line, [fields[column].strip() or "." for column in self.cells]))
+
+
+def header_in(fields: Sequence[str]) -> WideHeader | None:
+    """Look for a run of labels that differ only in their numbers: 0-80, c1-c81 or r1c1-r9c9."""
+    labels = [field.strip() for field in fields]
+    if len(set(labels)) < min(_RUNS):
+        return None
+    cells: list[int] = []
+    for shape, run in groupby(range(len(labels)), lambda column: _NUMBER.sub("0", labels[column])):
+        columns = list(run)
+        if len({labels[column] for column in columns}) == len(columns) in _RUNS:
+            if shape.count("0") == 1:  # some programs sort c10 before c2
+                columns.sort(key=lambda column: (len(labels[column]), labels[column]))
+            cells += columns
+    return WideHeader(len(labels), cells) if cells else None
