@@ -92,6 +92,7 @@ TWO_PUZZLES = {
     "wide, empty blanks": wide(["id", *NAMED], A, B, before="1,").replace(".", ""),
     "wide, trailing comma": wide(NAMED, ZA, ZB, after=","),
     "wide, sorted as text": wide(AS_TEXT, *([line[n] for n in AS_TEXT] for line in (ZA, ZB))),
+    "wide, a rule under the header": wide(["id", *NAMED], "-" * 81, ZA, ZB, before=","),
     "wide, joined files": wide(range(81), ZA) + wide(["id", *NAMED], ZB, before="2,"),
     "a row a field": "".join(",".join(table(grid, "").split()) + "\n" for grid in (ONE, TWO)),
     "savetxt": "\n".join(table(grid, ".000e+00 ", after=".000e+00") for grid in (ONE, TWO)),
@@ -242,6 +243,14 @@ BAD = {
     "lost field beside an id": (
         wide(["id", *NAMED], ZA, ZB[1:], before="1,"),
         "line 3: this row has 81 fields, its header 82",
+    ),
+    "lost column beside an id": (
+        wide(["id", *NAMED[:-1]], ZA[:-1], before="1,"),
+        "line 2: found 80 cells",
+    ),
+    "lost column beside a solution": (
+        wide([*NAMED[:-1], *range(81)], ZA[:-1] + SA),
+        "line 2: found 161 cells",
     ),
     "id without a header": (f"1,{','.join(ZA)}\n", "line 1: found 82 cells"),
     "two puzzles side by side": (beside(table(ONE), table(TWO), "  "), "9 rows of 18 cells"),

@@ -26,7 +26,8 @@ class WideHeader(NamedTuple):
 
     def row(self, line: int, fields: Sequence[str]) -> Entry | Problem | None:
         """None for a line that is no row of this table."""
-        if len(fields) <= LONGEST_ROW or not any(map(str.strip, fields)) or header_in(fields):
+        rule = not "".join(fields).strip("-=_* ")  # or an empty row
+        if len(fields) <= LONGEST_ROW or rule or header_in(fields):
             return None
         # A trailing separator may come or go, but not where a lost field could pass for one.
         if len(fields) == self.fields + 1 and not fields[-1] and all(fields[:-1]):
@@ -41,11 +42,14 @@ def header_in(fields: Sequence[str]) -> WideHeader | None:
     labels = [field.strip() for field in fields]
     if len(set(labels)) < min(_RUNS):
         return None
-    cells: list[int] = []
+    runs = []
     for shape, run in groupby(range(len(labels)), lambda column: _NUMBER.sub("0", labels[column])):
         columns = list(run)
-        if len({labels[column] for column in columns}) == len(columns) in _RUNS:
+        if len({labels[column] for column in columns}) == len(columns) > LONGEST_ROW:
             if shape.count("0") == 1:  # some programs sort c10 before c2
                 columns.sort(key=lambda column: (len(labels[column]), labels[column]))
-            cells += columns
-    return WideHeader(len(labels), cells) if cells else None
+            runs.append(columns)
+    # A run that has lost a column still counts where an id or a solution could take its place.
+    if runs and _RUNS & {len(labels), *map(len, runs)}:
+        return WideHeader(len(labels), [column for run in runs for column in run])
+    return None
