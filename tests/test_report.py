@@ -34,6 +34,7 @@ def test_page(folder, visit, width):
         "Method",
     ]
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
+    assert all(image.bounding_box()["width"] <= width for image in page.locator("img").all())
     assert HOSTILE in page.locator("td.name").all_inner_texts()
     assert page.locator("script").count() == 0
     assert page.locator(".failure").count() == 13
