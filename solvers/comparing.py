@@ -26,7 +26,7 @@ def compare(
     add: Contender | Iterable[Contender] = (),
     takes: str | None = None,
     memory: int = Settings.memory,
-    timeout: float = 1.0,
+    timeout: float = Settings.timeout,
     repeat: int = 1,
     check_unique: bool = False,
     shuffle: int = 0,

@@ -41,7 +41,7 @@ from solvers.puzzles.sources import Reader
     show_default=True,
     help="Memory allowed for each added solver.",
 )
-@timeout_option(1.0, "Seconds allowed for each run.")
+@timeout_option(Settings.timeout, "Seconds allowed for each run.")
 @click.option(
     "--repeat", metavar="N", type=at_least_one, default=1, help="Take the median of N runs."
 )
