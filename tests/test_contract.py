@@ -54,6 +54,24 @@ def test_cases(solver, case):
         assert len(set(solver.solutions(grid))) == solver.count(grid) == case["solutions"]
 
 
+@pytest.mark.parametrize(
+    ("name", "nodes"),
+    [
+        ("propagation", [3, 151, 8, 40, 43, 38, 16, 44]),
+        ("exact-cover", [69, 428, 173, 289, 249, 231, 274, 388]),
+    ],
+)
+def test_a_weaker_search_shows_in_its_nodes(name, nodes):
+    assert [get_solver(name).solve(grid).stats.nodes for grid in grids("extreme", 8)] == nodes
+
+
+def test_propagation_sees_a_digit_with_no_place_left():
+    # Every cell has candidates, but none in row 1 may hold a 1.
+    grid = parse("......234" + "1........" + "...1....." + "." * 54)
+    result = get_solver("propagation").solve(grid, timeout=5)
+    assert (result.status, result.stats.nodes) == ("unsolvable", 0)
+
+
 def test_clash_names_both_cells(solver):
     assert "r1c1 and r1c2" in solver.solve("11" + "." * 79).message
 

@@ -1,17 +1,22 @@
 import pytest
 
-from solvers import Puzzle, Run, Verdict
-from solvers.harness.entrant import Answer
+from solvers import PropagationSolver, Puzzle, Run, Verdict
+from solvers.harness.entrant import Answer, SolverPlayer
 from solvers.harness.judge import Judge, cross_examine
+from solvers.harness.manifest import Manifest
+from solvers.harness.plan import Settings
+from solvers.harness.results import Results
 from solvers.harness.rules import fault
 from tests.helpers import CLASHING, WORKED, WORKED_SOLUTION
 
 SOLUTION = WORKED_SOLUTION.line()
 NONE = Answer(Verdict.UNSOLVABLE, exhausted=True)
+# As a worker reports it: with fewer solutions than were wanted, so "exhausted".
+LATE = SolverPlayer(PropagationSolver()).answer(WORKED, 0, 1)
 
 
 def judge(grid=WORKED, stored=None, advice=None):
-    advice = advice or Answer(Verdict.TIMEOUT)
+    advice = advice or LATE
     return Judge(Puzzle("p:1", grid, stored), 1.0, lambda grid, wanted: advice)
 
 
@@ -60,3 +65,35 @@ def test_a_late_answer_is_a_timeout_unless_it_is_wrong():
 def test_clashes():
     assert judge().rule(Answer(Verdict.INVALID), 1)["verdict"] == "wrong"
     assert judge(CLASHING).rule(NONE, 1)["verdict"] == "invalid"
+
+
+def test_a_reference_that_timed_out_confirms_nothing():
+    assert (LATE.claim, LATE.exhausted) == ("timeout", True)
+    assert judge(advice=LATE).rule(NONE, 1)["confirmed"] is False
+
+
+def test_results_overturn_a_refuted_claim():
+    common = {"puzzle": "p:1", "variant": 0, "repeat": 0, "seconds": 0.1, "grid": WORKED.line()}
+    claim = Run(solver="a", verdict=Verdict.UNSOLVABLE, confirmed=False, **common)
+    proof = Run(solver="b", verdict=Verdict.SOLVED, solutions=(SOLUTION,), **common)
+    manifest = Manifest(Settings(), {"a": {}, "b": {}}, [Puzzle("p:1", WORKED)])
+    results = Results(manifest, [claim, proof])
+    assert results.wrong == {"a"}
+    assert results.runs[0].message == "it said there is no solution, but another run found one"
+
+
+def test_one_solution_under_two_shuffles_is_not_two():
+    puzzle = Puzzle("p:1", WORKED, WORKED_SOLUTION)
+    common = {"solver": "a", "puzzle": "p:1", "repeat": 0, "seconds": 0.1, "confirmed": True}
+    runs = [
+        Run(
+            variant=number,
+            verdict=Verdict.SOLVED,
+            grid=variant.grid.line(),
+            solutions=(variant.solution.line(),),
+            **common,
+        )
+        for number, variant in enumerate(Settings(shuffle=2).variants(puzzle))
+    ]
+    assert runs[0].solutions != runs[1].solutions
+    assert cross_examine(runs, [puzzle]) == runs

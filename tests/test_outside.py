@@ -70,12 +70,16 @@ def test_nothing_is_left_behind(graded):
     assert "utils" not in sys.modules
 
 
-def test_feedback_and_ranking(graded, cli, visit, monkeypatch):
+def test_every_submission_is_ranked_and_gets_a_page(graded):
     folder, _ = graded
     assert len(list((folder / "out/feedback").iterdir())) == len(CLASS)
     with open(folder / "out/ranking.csv", newline="") as file:
         wrong = [row["wrong"] for row in csv.DictReader(file)]
     assert (len(wrong), wrong) == (len(CLASS) + 1, sorted(wrong))
+
+
+def test_a_feedback_page_and_its_command(graded, cli, visit, monkeypatch):
+    folder, _ = graded
     page = visit(folder / "out/feedback/repeats.html", 360)
     assert "r1c1 and r1c2 both hold 5" in page.inner_text(".failure")
     monkeypatch.chdir(folder)

@@ -12,12 +12,12 @@ from solvers.harness.plan import Settings
 from solvers.harness.results import Results
 from solvers.views.text import duration
 from solvers.views.words import cautions, times, winner
-from tests.helpers import CLASHING, WORKED
+from tests.helpers import CLASHING, WORKED, grids
 
 LATE, WRONG, CRASH = Verdict.TIMEOUT, Verdict.WRONG, Verdict.CRASHED
 
 
-def results(table, grids=None, **options):
+def results(table, on=None, **options):
     """For each solver and puzzle: seconds or a verdict, or a list of them for several runs."""
     settings, runs = Settings(**options), []
     for solver, row in table.items():
@@ -28,8 +28,11 @@ def results(table, grids=None, **options):
                     (value, 0.5) if isinstance(value, str) else (Verdict.SOLVED, value)
                 )
                 keys = {"puzzle": f"p:{number}", "variant": variant, "repeat": repeat}
-                runs.append(Run(solver=solver, verdict=verdict, seconds=seconds, **keys))
-    puzzles = [Puzzle(f"p:{n}", grid) for n, grid in enumerate(grids or [WORKED] * len(row))]
+                nodes = round(seconds * 1000)
+                runs.append(
+                    Run(solver=solver, verdict=verdict, seconds=seconds, nodes=nodes, **keys)
+                )
+    puzzles = [Puzzle(f"p:{n}", grid) for n, grid in enumerate(on or [WORKED] * len(row))]
     return Results(Manifest(settings, {name: {} for name in table}, puzzles), runs)
 
 
@@ -66,7 +69,7 @@ def test_a_crash_has_no_time_to_compare():
 
 
 def test_clashing_grids_are_not_scored():
-    score = ranking({"a": [0.5, Verdict.INVALID]}, grids=[WORKED, CLASHING]).scores[0]
+    score = ranking({"a": [0.5, Verdict.INVALID]}, on=[WORKED, CLASHING]).scores[0]
     assert (score.puzzles, score.par2) == (1, 0.5)
 
 
@@ -140,3 +143,28 @@ def test_differing_machines_are_pointed_out():
     runs = [replace(run, machine=name) for run, name in zip(same.runs, "xy", strict=True)]
     assert cautions(same) == []
     assert "come from x, y" in cautions(Results(same.manifest, runs))[0]
+
+
+def test_each_size_is_ranked_apart():
+    table = {"a": [0.1, 0.4, 0.1], "b": [0.2, 0.1, 0.2]}
+    small, large = results(table, on=[WORKED, grids("sizes")[0], WORKED]).rankings
+    assert (small.size, small.puzzles, small.scores[0].name) == (4, ["p:1"], "b")
+    assert (large.size, large.puzzles, large.scores[0].name) == (9, ["p:0", "p:2"], "a")
+
+
+def test_nodes_are_the_median_over_repeats_and_then_over_puzzles():
+    table = {"a": [[0.1, 0.1, 0.1], [0.2, 0.3, 0.8], [0.9, 0.9, 0.9]]}
+    assert ranking(table, repeat=3).scores[0].nodes == 300
+    assert ranking({"a": [0.1, 0.2, LATE]}).scores[0].nodes == 200
+    assert ranking({"a": [0.1, LATE, LATE]}).scores[0].nodes is None
+
+
+def test_spread_is_given_as_its_median_and_its_worst():
+    table = {"a": [[0.1, 0.2], [0.3, 0.1], [0.1, 0.8], [LATE, LATE], [0.01, CRASH]]}
+    score = ranking(table, shuffle=2).scores[0]
+    assert (score.spread, score.worst_spread) == pytest.approx((3, 8))
+
+
+def test_one_wrong_repeat_leaves_a_puzzle_unanswered():
+    score = ranking({"a": [[0.1, 0.1, WRONG]]}, repeat=3).scores[0]
+    assert (score.answered, score.median, score.nodes) == (0, None, None)

@@ -51,7 +51,9 @@ def test_count(cli, options, counts):
 def test_a_long_search_moves_to_clause_learning(cli, monkeypatch):
     monkeypatch.setattr(answering, "PATIENCE", 0)
     grid = grids("sizes")[25]
-    assert cli("solve", grid.line()).out.split() == [CpSatSolver().solve(grid).solution.line()]
+    solution, asked, real = CpSatSolver().solve(grid).solution, [], CpSatSolver.search
+    monkeypatch.setattr(CpSatSolver, "search", lambda *a: asked.append(a[1]) or real(*a))
+    assert (cli("solve", grid.line()).out.split(), asked) == ([solution.line()], [grid])
 
 
 @pytest.mark.parametrize("options", [[], ["--jobs", 2], ["--count"], ["--timeout", 5]], ids=str)

@@ -124,6 +124,28 @@ def test_damage_is_named(cli, folder):
     assert "format 2 needs a newer" in cli("report", folder).err
 
 
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({}, "it is stored twice"),
+        ({"solver": "cp-sat"}, "not of this comparison"),
+        ({"puzzle": "easy:4"}, "not of this comparison"),
+        ({"variant": 1}, "not of this comparison"),
+        ({"repeat": 1}, "not of this comparison"),
+    ],
+    ids=str,
+)
+def test_a_run_that_does_not_belong_is_refused(cli, folder, change, cause):
+    log = folder / "runs.jsonl"
+    first = json.loads(log.read_text().splitlines()[0])
+    log.write_text(log.read_text() + json.dumps(first | change) + "\n")
+    before = snapshot(folder)
+    for done in (cli("report", folder), cli(*SMALL, "--out", folder)):
+        assert (done.status, snapshot(folder)) == (2, before)
+        assert "line 7" in done.err
+        assert cause in done.err
+
+
 @posix_only
 def test_a_full_disk_is_a_clear_error_and_can_be_resumed(cli, tmp_path):
     import resource
@@ -148,3 +170,15 @@ def test_format_1_still_opens(cli, tmp_path):
     report = json.loads(cli("report", tmp_path, "--json").out)
     assert (report["complete"], report["cross_checked"], len(report["runs"])) == (True, 3, 12)
     assert {run["verdict"] for run in report["runs"]} == {"solved", "unsolvable", "invalid"}
+
+
+def test_format_1_still_resumes(cli, tmp_path):
+    shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path, dirs_exist_ok=True)
+    log = tmp_path / "runs.jsonl"
+    kept = "".join(log.read_text().splitlines(keepends=True)[:7])
+    log.write_text(kept)
+    options = ["--solvers", "best-cell,cp-sat", "--check-unique", "--shuffle", 2, "--json"]
+    done = cli("compare", "edge", "--limit", 3, *options, "--out", tmp_path)
+    assert "7 of 12 runs are already done" in done.err
+    assert (done.status, json.loads(done.out)["complete"]) == (0, True)
+    assert log.read_text().startswith(kept)
