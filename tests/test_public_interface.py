@@ -1,0 +1,88 @@
+"""Programs rely on every line of public_interface.txt. Add to it, and break nothing in it."""
+
+import inspect
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from importlib import import_module
+
+import click
+import pytest
+
+import solvers
+from solvers import textbook
+from solvers.cli import commands
+from tests.helpers import ROOT
+
+RETURNED_ONLY = (solvers.Comparison, solvers.Replay)
+
+
+def signature(function):
+    """Without annotations, which may change freely."""
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters]))
+
+
+def lines_of(name, thing):
+    if not inspect.isclass(thing):
+        yield name + signature(thing)
+    elif issubclass(thing, Enum):
+        yield from (f"{name}.{member.name} = {member.value!r}" for member in thing)
+    elif issubclass(thing, Exception):
+        yield f"{name} is a {', '.join(base.__name__ for base in thing.__mro__[1:-3])}"
+    else:
+        yield name + ("" if thing in RETURNED_ONLY else signature(thing))
+        if is_dataclass(thing):
+            yield f"{name} has {', '.join(field.name for field in fields(thing))}"
+        for key, member in vars(thing).items():
+            if not key.startswith("_") and not inspect.ismemberdescriptor(member):
+                yield f"{name}.{key}" + (signature(member) if inspect.isfunction(member) else "")
+
+
+def command_lines():
+    context = click.Context(commands)
+    for name in commands.list_commands(context):
+        yield f"$ {name}"
+        for parameter in commands.get_command(context, name).params:
+            info = parameter.to_info_dict()
+            traits = [
+                "flag" * bool(info.get("is_flag")),
+                "repeatable" * (parameter.multiple or parameter.nargs == -1),
+                "required" * parameter.required,
+                "|".join(info["type"].get("choices", ())),
+                f"default={info['default']!r}" * bool(info["default"]),
+            ]
+            yield " ".join(filter(None, [f"$ {name}", *parameter.opts, *traits]))
+
+
+def interface():
+    for module, prefix in ((solvers, ""), (textbook, "textbook.")):
+        for name in module.__all__:
+            yield from lines_of(prefix + name, getattr(module, name))
+    yield from command_lines()
+
+
+def test_every_signature_and_option_is_pinned():
+    assert list(interface()) == (ROOT / "tests" / "public_interface.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "backtracking.BacktrackingSolver",
+        "best_cell.BestCellSolver",
+        "propagation.PropagationSolver",
+        "exact_cover.ExactCoverSolver",
+        "python_constraint.PythonConstraintSolver",
+        "cp_sat.CpSatSolver",
+        "sat.SatSolver",
+        "bitboard.BitboardSolver",
+        "grid.Grid",
+        "base.Solver",
+        "monitor.Monitor",
+        "errors.PuzzleError",
+        "candidates.digits_in",
+    ],
+)
+def test_the_paths_that_readers_copy_and_result_folders_store(path):
+    module, _, name = f"solvers.{path}".rpartition(".")
+    assert getattr(import_module(module), name).__module__ == module
