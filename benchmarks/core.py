@@ -5,9 +5,9 @@ import sys
 from functools import partial
 from statistics import median
 from time import perf_counter
-from typing import Any
+from unittest.mock import patch
 
-from constraint import Problem
+from constraint import OptimizedBacktrackingSolver
 
 from benchmarks.measure import Targets, load, parser_for, side_by_side
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, compare, get_solver, textbook
@@ -15,9 +15,9 @@ from solvers.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
 
 
-class LibraryDefault(PythonConstraintSolver):
-    def _empty_problem(self) -> Any:
-        return Problem()
+def with_the_default_search(grid: Grid) -> None:
+    with patch("solvers.python_constraint.BacktrackingSolver", OptimizedBacktrackingSolver):
+        PythonConstraintSolver().solve(grid, timeout=2)
 
 
 def against_textbook(targets: Targets) -> None:
@@ -35,7 +35,7 @@ def against_defaults(targets: Targets, hardest: list[Grid], top: list[Grid]) -> 
     theirs, ours = map(median, side_by_side(hardest, default.solve, CpSatSolver().solve))
     detail = f"{ours * 1e3:.1f} ms against {theirs * 1e3:.1f}"
     targets.at_least("cp-sat: times faster than its defaults", theirs / ours, 1.5, detail)
-    capped = [partial(kind().solve, timeout=2) for kind in (LibraryDefault, PythonConstraintSolver)]
+    capped = (with_the_default_search, partial(PythonConstraintSolver().solve, timeout=2))
     theirs, ours = map(median, side_by_side(top, *capped))
     detail = f"{ours * 1e3:.0f} ms against {theirs * 1e3:.0f}"
     targets.at_least("python-constraint: times faster than its default", theirs / ours, 3, detail)

@@ -1,4 +1,4 @@
-"""`compare` on two lanes, and with a hundred thousand runs."""
+"""`compare` on two jobs, and with a hundred thousand runs."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

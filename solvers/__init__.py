@@ -11,15 +11,14 @@ from solvers.monitor import Monitor, Stats
 from solvers.registry import get_solver
 
 if TYPE_CHECKING:
+    from solvers.api.compare import Comparison, compare
+    from solvers.api.explain import Replay, explain
     from solvers.backtracking import BacktrackingSolver
     from solvers.best_cell import BestCellSolver
     from solvers.bitboard import BitboardSolver
-    from solvers.comparing import compare
     from solvers.cp_sat import CpSatSolver
     from solvers.exact_cover import ExactCoverSolver
-    from solvers.explaining import Replay, explain
     from solvers.formats import Puzzle, parse, read_puzzles
-    from solvers.harness.comparison import Comparison
     from solvers.harness.run import Run, Verdict
     from solvers.propagation import PropagationSolver
     from solvers.python_constraint import PythonConstraintSolver
@@ -55,13 +54,13 @@ __all__ = [
 
 # Imported on first use, so that `import solvers` stays quick.
 _LAZY = {
-    "Comparison": "solvers.harness.comparison",
+    "Comparison": "solvers.api.compare",
     "Puzzle": "solvers.formats",
-    "Replay": "solvers.explaining",
+    "Replay": "solvers.api.explain",
     "Run": "solvers.harness.run",
     "Verdict": "solvers.harness.run",
-    "compare": "solvers.comparing",
-    "explain": "solvers.explaining",
+    "compare": "solvers.api.compare",
+    "explain": "solvers.api.explain",
     "parse": "solvers.formats",
     "read_puzzles": "solvers.formats",
     **{entry.class_name: entry.module for entry in registry.BUILT_IN.values()},

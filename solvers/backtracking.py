@@ -25,14 +25,14 @@ class BacktrackingSolver(Solver):
         board, units_of = list(grid.cells), geometry(grid.box).unit_masks
         blanks = [cell for cell, digit in enumerate(board) if not digit]
         allowed = [digits_in(mask) for mask in starting_candidates(grid)]
-        holding = [0] * (grid.size + 1)  # for each digit, the units it has been placed in
+        holding = [0] * (grid.size + 1)  # for each digit, the bits of the units that hold it
 
         def fill(depth: int) -> Iterator[list[int]]:
             if depth == len(blanks):
                 yield board
                 return
             cell = blanks[depth]
-            units = units_of[cell]
+            units = units_of[cell]  # three bits: one each for its row, its column and its box
             for digit in allowed[cell]:
                 if not holding[digit] & units:
                     monitor.place(cell, digit, "is the first blank")

@@ -29,7 +29,7 @@ class Result:
     stats: Stats
 
     def _repr_html_(self) -> str:
-        from solvers.views.notebook import result_html
+        from solvers.views.pages import result_html
 
         return result_html(self)
 
@@ -102,7 +102,7 @@ def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[
     """Search for `monitor.max_solutions` solutions. Return the result and all that were found."""
     found: list[Grid] = []
     if message := clash_message(grid):
-        return Result(Status.INVALID, None, message, monitor._seconds, Stats()), found
+        return Result(Status.INVALID, None, message, monitor.seconds, Stats()), found
     try:
         found.extend(_found(solver, grid, monitor))
     except TimeoutError:
@@ -111,7 +111,7 @@ def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[
         status = Status.SOLVED if found else Status.UNSOLVABLE
         message = "" if found else "no solution exists"
     solution = found[0] if status is Status.SOLVED else None
-    return Result(status, solution, message, monitor._seconds, monitor._stats), found
+    return Result(status, solution, message, monitor.seconds, monitor.stats), found
 
 
 def clash_message(grid: Grid) -> str | None:

@@ -16,7 +16,7 @@ from solvers.grid import SYMBOLS, Grid, unit_name
 from solvers.monitor import Monitor
 
 Choice = tuple[int, int]  # (cell, digit)
-Need = tuple[int, int]  # (unit, digit), or (cell, 0)
+Need = tuple[int, int]  # (unit, digit): that unit needs that digit; (cell, 0): that cell needs any
 
 
 class ExactCoverSolver(Solver):

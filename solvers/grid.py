@@ -137,7 +137,7 @@ class Grid:
         return f"parse({self.line()!r}, box={self.box})"
 
     def _repr_html_(self) -> str:
-        from solvers.views.notebook import grid_html
+        from solvers.views.pages import grid_html
 
         return grid_html(self)
 

@@ -1,8 +1,9 @@
 """The monitor: what a search tells about its progress, and how it learns that time is up."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from time import perf_counter
+from typing import Any
 
 from solvers.errors import UsageError, whole_number
 
@@ -14,6 +15,13 @@ class Stats:
     nodes: int | None = None
     backtracks: int | None = None
     conflicts: int | None = None
+
+
+COUNTERS = tuple(field.name for field in fields(Stats))
+
+
+def counters_of(stats: Stats) -> dict[str, Any]:
+    return {name: getattr(stats, name) for name in COUNTERS}
 
 
 class Monitor:
@@ -28,7 +36,7 @@ class Monitor:
             whole_number("max_solutions", max_solutions, least=0)
         self.max_solutions = max_solutions
         self._nodes = self._backtracks = 0
-        self._reported: Stats | None = None
+        self._reported: dict[str, int | None] = {}
         self._start = perf_counter()
         self._deadline = math.inf if timeout is None else self._start + timeout
 
@@ -48,15 +56,9 @@ class Monitor:
     def deduce(self, cell: int, digit: int, reason: str) -> None:
         """Note a digit found by propagation. Skip the call unless `recording`."""
 
-    def report(
-        self,
-        *,
-        nodes: int | None = None,
-        backtracks: int | None = None,
-        conflicts: int | None = None,
-    ) -> None:
-        """Give the counters of a search that runs out of sight, in place of ours."""
-        self._reported = Stats(nodes, backtracks, conflicts)
+    def report(self, **counters: int | None) -> None:
+        """Give the totals so far of a search that runs out of sight. They are added to ours."""
+        self._reported |= counters
 
     def describe(self, model: str) -> None:
         """Say what was handed to a library, for a replay."""
@@ -72,9 +74,15 @@ class Monitor:
         return None if self._deadline == math.inf else max(0.0, self._deadline - perf_counter())
 
     @property
-    def _seconds(self) -> float:
+    def seconds(self) -> float:
         return perf_counter() - self._start
 
     @property
-    def _stats(self) -> Stats:
-        return self._reported or Stats(self._nodes, self._backtracks)
+    def stats(self) -> Stats:
+        counted = {"nodes": self._nodes, "backtracks": self._backtracks}
+        if self._reported and not self._nodes:  # we saw none of the search, so 0 would mislead
+            counted = {}
+        for name, count in self._reported.items():
+            if count is not None:
+                counted[name] = counted.get(name, 0) + count
+        return Stats(**counted)

@@ -88,7 +88,7 @@ class Board:
             return False
         while self.changed:
             index = self.changed.bit_length() - 1
-            once = twice = held = 0
+            once = twice = held = 0  # the digits with a place here, with two or more, and written
             for cell in self.units[index]:
                 if mask := candidates[cell]:
                     twice |= once & mask
@@ -97,9 +97,10 @@ class Board:
                     held |= 1 << digits[cell]
             if once | held != every_digit:  # some digit has no place left
                 return False
-            if once == twice:
+            lone_digits = once & ~twice  # they have a place, but not a second one
+            if not lone_digits:
                 self.changed ^= 1 << index
-            elif not (self.hidden_single(index, once ^ twice) and self.naked_singles()):
+            elif not (self.hidden_single(index, lone_digits) and self.naked_singles()):
                 return False
         return True
 

@@ -24,7 +24,8 @@ class PythonConstraintSolver(Solver):
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         cells = range(len(grid.cells))
-        problem = self._empty_problem()
+        # The library's default search orders the variables only once, and is far slower here.
+        problem = Problem(BacktrackingSolver())
         for cell, given in enumerate(grid.cells):
             problem.addVariable(cell, [given] if given else list(range(1, grid.size + 1)))
         # First, to see every assignment; on all cells, to leave the variable order alone.
@@ -34,10 +35,6 @@ class PythonConstraintSolver(Solver):
         for solution in problem.getSolutionIter():
             yield [solution[cell] for cell in cells]
         watcher.unwind(0)
-
-    def _empty_problem(self) -> Any:
-        # The library's default search orders the variables only once, and is far slower here.
-        return Problem(BacktrackingSolver())
 
 
 class Watcher(Constraint):  # type: ignore[misc]

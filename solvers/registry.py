@@ -11,7 +11,7 @@ from solvers.errors import UsageError, choices, extra_hint
 SolverLike = str | Solver | type[Solver]
 
 
-class Entry(NamedTuple):
+class BuiltIn(NamedTuple):
     module: str
     class_name: str
     approach: str
@@ -20,20 +20,22 @@ class Entry(NamedTuple):
 
 
 BUILT_IN = {
-    "backtracking": Entry(
+    "backtracking": BuiltIn(
         "solvers.backtracking", "BacktrackingSolver", "first blank, digits ascending"
     ),
-    "best-cell": Entry("solvers.best_cell", "BestCellSolver", "fewest candidates first"),
-    "propagation": Entry(
+    "best-cell": BuiltIn("solvers.best_cell", "BestCellSolver", "fewest candidates first"),
+    "propagation": BuiltIn(
         "solvers.propagation", "PropagationSolver", "naked and hidden singles, then best cell"
     ),
-    "exact-cover": Entry("solvers.exact_cover", "ExactCoverSolver", "Knuth's Algorithm X"),
-    "python-constraint": Entry(
+    "exact-cover": BuiltIn("solvers.exact_cover", "ExactCoverSolver", "Knuth's Algorithm X"),
+    "python-constraint": BuiltIn(
         "solvers.python_constraint", "PythonConstraintSolver", "AllDifferent, forward checking"
     ),
-    "cp-sat": Entry("solvers.cp_sat", "CpSatSolver", "AllDifferent in OR-Tools, clause learning"),
-    "sat": Entry("solvers.sat", "SatSolver", "clauses for PySAT, clause learning", "sat", "pysat"),
-    "bitboard": Entry("solvers.bitboard", "BitboardSolver", "compiled with Numba; 9x9 only"),
+    "cp-sat": BuiltIn("solvers.cp_sat", "CpSatSolver", "AllDifferent in OR-Tools, clause learning"),
+    "sat": BuiltIn(
+        "solvers.sat", "SatSolver", "clauses for PySAT, clause learning", "sat", "pysat"
+    ),
+    "bitboard": BuiltIn("solvers.bitboard", "BitboardSolver", "compiled with Numba; 9x9 only"),
 }
 
 
@@ -41,11 +43,6 @@ def install_hint(name: str) -> str | None:
     """How to get a solver whose library is missing; None if it is ready."""
     entry = BUILT_IN[name]
     return extra_hint(entry.extra) if entry.library and not find_spec(entry.library) else None
-
-
-def require(name: str) -> None:
-    if hint := install_hint(name):
-        raise UsageError(f"{name} is not installed: {hint}")
 
 
 def installed() -> list[str]:
@@ -56,7 +53,8 @@ def get_solver(name: str) -> Solver:
     """A new instance of the built-in solver with this name."""
     if name not in BUILT_IN:
         raise UsageError(f"unknown solver {name!r}: {choices(name, BUILT_IN)}")
-    require(name)
+    if hint := install_hint(name):
+        raise UsageError(f"{name} is not installed: {hint}")
     entry = BUILT_IN[name]
     solver: Solver = getattr(import_module(entry.module), entry.class_name)()
     return solver

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from solvers import BitboardSolver, Grid, PropagationSolver, PuzzleError
-from solvers.harness.rules import fault
+from solvers.harness.judging.checks import fault
 from solvers.puzzles.shuffle import random_shuffle
 from tests.helpers import CLASHING, ROOT, UNSOLVABLE, WORKED, grids, posix_only, python
 

@@ -14,8 +14,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solvers import Grid, PuzzleError, get_solver, parse
-from solvers.harness.rules import fault
+from solvers import Grid, Monitor, PuzzleError, Stats, get_solver, parse
+from solvers.harness.judging.checks import fault
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.registry import BUILT_IN
 from tests.helpers import CASES, ROOT, SEVENTEEN, WORKED, WORKED_SOLUTION, grids, posix_only, python
@@ -195,3 +195,14 @@ def test_all_find_the_same_solutions(grid):
 def test_relabelling(solver):
     assert type(solver)(name="mine").name == "mine"
     assert type(solver)().name == solver.name
+
+
+def test_reported_counters_are_added_to_the_monitors_own():
+    monitor = Monitor()
+    monitor.report(conflicts=2)
+    assert monitor.stats == Stats(conflicts=2)
+    monitor.place(0, 1)
+    monitor.report(nodes=10)
+    monitor.report(nodes=20)
+    stats = monitor.stats
+    assert (stats.nodes, stats.backtracks, stats.conflicts) == (21, 0, 2)

@@ -7,7 +7,7 @@ import pytest
 from scripts.make_sets import text_of
 from solvers import CpSatSolver, PropagationSolver, parse
 from solvers.puzzles import generate as generator
-from solvers.puzzles.grade import grade
+from solvers.puzzles.rate import rate
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.puzzles.sources import Reader, bundled_sets
 from tests.helpers import CASES, SEVERAL, WORKED, grids
@@ -40,7 +40,7 @@ def test_bundled_puzzles_are_unique_and_at_their_level(name, count):
     puzzles = list(Reader().read(name))
     assert len({puzzle.grid for puzzle in puzzles}) == count
     for puzzle in puzzles:
-        assert grade(puzzle.grid) == puzzle.level.replace("extreme", "hard")
+        assert rate(puzzle.grid) == puzzle.level.replace("extreme", "hard")
         # Not the solver that made them, except where another would take minutes.
         prover = CpSatSolver() if puzzle.grid.size < 25 else PropagationSolver()
         assert prover.count(puzzle.grid, max_solutions=2) == 1
@@ -54,7 +54,7 @@ def test_edge_and_standard():
 
 
 def test_grades():
-    assert [grade(parse(CASES[n]["cells"])) for n in (2, 15, 1)] == ["easy", "medium", "hard"]
+    assert [rate(parse(CASES[n]["cells"])) for n in (2, 15, 1)] == ["easy", "medium", "hard"]
 
 
 def effort(puzzles):
@@ -70,7 +70,7 @@ def test_extreme_is_harder_on_fresh_shuffles():
 def test_climbing_keeps_puzzles_unique(monkeypatch):
     monkeypatch.setattr(generator, "CLIMB_STEPS", 40)
     for grid in islice(generator.generate(size=9, level="extreme", seed=0), 2):
-        assert (grade(grid), CpSatSolver().count(grid)) == ("hard", 1)
+        assert (rate(grid), CpSatSolver().count(grid)) == ("hard", 1)
 
 
 def test_level_out_of_reach(cli):

@@ -191,6 +191,6 @@ def test_jobs_give_the_same_runs_and_warn_above_the_cores(caplog, monkeypatch):
         runs = compare(["easy", "edge"], solvers="best-cell", limit=9, jobs=jobs).runs
         return sorted((run.puzzle, run.verdict, run.nodes) for run in runs)
 
-    monkeypatch.setattr("solvers.harness.contest.cores", lambda: 2)
+    monkeypatch.setattr("solvers.harness.runner.cores", lambda: 2)
     assert outcome(1) == outcome(3)
     assert caplog.messages == ["Warning: 3 jobs share 2 cores, which inflates times."]

@@ -1,18 +1,18 @@
 import pytest
 
 from solvers import PropagationSolver, Puzzle, Run, Verdict
-from solvers.harness.entrant import Answer, SolverPlayer
-from solvers.harness.judge import Judge, cross_examine
-from solvers.harness.manifest import Manifest
+from solvers.harness.judging.checks import fault
+from solvers.harness.judging.judge import Judge, cross_examine
 from solvers.harness.plan import Settings
-from solvers.harness.results import Results
-from solvers.harness.rules import fault
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.store.manifest import Manifest
+from solvers.harness.workers.entrant import Claim, SolverPlayer
 from tests.helpers import CLASHING, WORKED, WORKED_SOLUTION
 
 SOLUTION = WORKED_SOLUTION.line()
-NONE = Answer(Verdict.UNSOLVABLE, exhausted=True)
+NONE = Claim(Verdict.UNSOLVABLE, exhausted=True)
 # As a worker reports it: with fewer solutions than were wanted, so "exhausted".
-LATE = SolverPlayer(PropagationSolver()).answer(WORKED, 0, 1)
+LATE = SolverPlayer(PropagationSolver()).claim(WORKED, 0, 1)
 
 
 def judge(grid=WORKED, stored=None, advice=None):
@@ -41,7 +41,7 @@ def test_a_stored_solution_refutes():
 
 
 def test_a_reference_that_lies_confirms_nothing():
-    advice = Answer(Verdict.SOLVED, solutions=["1" * 81], exhausted=True)
+    advice = Claim(Verdict.SOLVED, solutions=["1" * 81], exhausted=True)
     ruling = judge(advice=advice).rule(NONE, 1)
     assert (ruling["verdict"], ruling["confirmed"]) == ("unsolvable", False)
 
@@ -58,17 +58,17 @@ def test_an_unconfirmed_claim_is_marked_then_overturned_by_a_later_run():
 
 
 def test_a_late_answer_is_a_timeout_unless_it_is_wrong():
-    assert judge().rule(Answer(Verdict.SOLVED, 1.01, [SOLUTION]), 1)["verdict"] == "timeout"
-    assert judge().rule(Answer(Verdict.SOLVED, 1.01, [SOLUTION[::-1]]), 1)["verdict"] == "wrong"
+    assert judge().rule(Claim(Verdict.SOLVED, 1.01, [SOLUTION]), 1)["verdict"] == "timeout"
+    assert judge().rule(Claim(Verdict.SOLVED, 1.01, [SOLUTION[::-1]]), 1)["verdict"] == "wrong"
 
 
 def test_clashes():
-    assert judge().rule(Answer(Verdict.INVALID), 1)["verdict"] == "wrong"
+    assert judge().rule(Claim(Verdict.INVALID), 1)["verdict"] == "wrong"
     assert judge(CLASHING).rule(NONE, 1)["verdict"] == "invalid"
 
 
 def test_a_reference_that_timed_out_confirms_nothing():
-    assert (LATE.claim, LATE.exhausted) == ("timeout", True)
+    assert (LATE.verdict, LATE.exhausted) == ("timeout", True)
     assert judge(advice=LATE).rule(NONE, 1)["confirmed"] is False
 
 
@@ -77,9 +77,9 @@ def test_results_overturn_a_refuted_claim():
     claim = Run(solver="a", verdict=Verdict.UNSOLVABLE, confirmed=False, **common)
     proof = Run(solver="b", verdict=Verdict.SOLVED, solutions=(SOLUTION,), **common)
     manifest = Manifest(Settings(), {"a": {}, "b": {}}, [Puzzle("p:1", WORKED)])
-    results = Results(manifest, [claim, proof])
-    assert results.wrong == {"a"}
-    assert results.runs[0].message == "it said there is no solution, but another run found one"
+    findings = Findings(manifest, [claim, proof])
+    assert findings.wrong == {"a"}
+    assert findings.runs[0].message == "it said there is no solution, but another run found one"
 
 
 def test_one_solution_under_two_shuffles_is_not_two():

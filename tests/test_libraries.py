@@ -1,11 +1,12 @@
 """The behaviour of other people's libraries that our models rely on."""
 
-import constraint
+import sys
+
 import pytest
 
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, SatSolver, registry, sat
+from solvers.api.entrants import plan_for
 from solvers.harness.plan import Settings
-from solvers.lineup import lineup
 from tests.helpers import CASES, WORKED, WORKED_SOLUTION
 
 
@@ -32,8 +33,7 @@ def test_cp_sat_refuses_unknown_settings():
 
 
 def test_python_constraint_uses_the_search_that_reorders_variables():
-    search = PythonConstraintSolver()._empty_problem().getSolver()
-    assert type(search) is constraint.BacktrackingSolver
+    assert PythonConstraintSolver().solve(WORKED).stats.nodes == 129
 
 
 def test_python_constraint_nodes_are_assignments_to_blanks():
@@ -53,8 +53,9 @@ def test_sat_does_not_take_a_spent_budget_for_unsolvable(monkeypatch):
 
 def test_without_pysat(cli, monkeypatch):
     monkeypatch.setattr(registry, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "pysat.solvers", None)
     assert 'not installed: run pip install ".[sat]"' in cli("list").out
-    default = [entrant.name for entrant in lineup(None, (), None, Settings()).entrants]
+    default = [entrant.name for entrant in plan_for(None, (), None, Settings()).entrants]
     assert default == [name for name in registry.BUILT_IN if name != "sat"]
     done = cli("compare", "--solvers", "sat")
     assert (done.status, "[sat]" in done.err) == (2, True)

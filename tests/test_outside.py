@@ -43,7 +43,7 @@ def graded(tmp_path_factory):
     before = set((folder / "class").rglob("*"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("solvers.harness.outside.specs.LOAD_LIMIT", 3.0)
-        patch.setattr("solvers.harness.supervisor.WARM_UP_LIMIT", 0.5)
+        patch.setattr("solvers.harness.workers.supervisor.WARM_UP_LIMIT", 0.5)
         patch.setattr(tempfile, "tempdir", str(folder / "scratch"))
         patch.chdir(folder)
         options = {"solvers": "best-cell", "add": "class", "memory": 100, "out": "out"}

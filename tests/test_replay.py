@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from solvers import BestCellSolver, Grid, compare, explain, get_solver
-from solvers.recording import Kind, record
+from solvers.replay.recording import Kind, record
 from tests.helpers import CASES, CLASHING, SEVENTEEN, UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
 
 WATCHABLE = ["backtracking", "best-cell", "propagation", "python-constraint", "exact-cover"]

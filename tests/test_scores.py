@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from solvers import Puzzle, Run, Verdict
-from solvers.harness.manifest import Manifest
 from solvers.harness.plan import Settings
-from solvers.harness.results import Results
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.store.manifest import Manifest
 from solvers.views.text import duration
 from solvers.views.words import cautions, times, winner
 from tests.helpers import CLASHING, WORKED, grids
@@ -17,7 +17,7 @@ from tests.helpers import CLASHING, WORKED, grids
 LATE, WRONG, CRASH = Verdict.TIMEOUT, Verdict.WRONG, Verdict.CRASHED
 
 
-def results(table, on=None, **options):
+def findings(table, on=None, **options):
     """For each solver and puzzle: seconds or a verdict, or a list of them for several runs."""
     settings, runs = Settings(**options), []
     for solver, row in table.items():
@@ -33,11 +33,11 @@ def results(table, on=None, **options):
                     Run(solver=solver, verdict=verdict, seconds=seconds, nodes=nodes, **keys)
                 )
     puzzles = [Puzzle(f"p:{n}", grid) for n, grid in enumerate(on or [WORKED] * len(row))]
-    return Results(Manifest(settings, {name: {} for name in table}, puzzles), runs)
+    return Findings(Manifest(settings, {name: {} for name in table}, puzzles), runs)
 
 
 def ranking(table, **options):
-    return results(table, **options).rankings[0]
+    return findings(table, **options).rankings[0]
 
 
 def test_par2_median_and_ratio():
@@ -105,7 +105,7 @@ def test_summary(a, b, words):
 
 
 def test_a_ratio_with_time_outs_on_both_sides_is_marked():
-    both = results({"a": [0.25, LATE], "b": [LATE, LATE]})
+    both = findings({"a": [0.25, LATE], "b": [LATE, LATE]})
     assert times(both.rankings[0].scores[1].slower) == "~2x"
     assert "marked ~" in cautions(both)[0]
 
@@ -139,24 +139,24 @@ def test_virtual_best_leaves_out_the_wrong():
 
 
 def test_differing_machines_are_pointed_out():
-    same = results({"a": [0.1, 0.1]})
+    same = findings({"a": [0.1, 0.1]})
     runs = [replace(run, machine=name) for run, name in zip(same.runs, "xy", strict=True)]
     assert cautions(same) == []
-    assert "come from x, y" in cautions(Results(same.manifest, runs))[0]
+    assert "come from x, y" in cautions(Findings(same.manifest, runs))[0]
 
 
 def test_each_size_is_ranked_apart():
     table = {"a": [0.1, 0.4, 0.1], "b": [0.2, 0.1, 0.2]}
-    small, large = results(table, on=[WORKED, grids("sizes")[0], WORKED]).rankings
+    small, large = findings(table, on=[WORKED, grids("sizes")[0], WORKED]).rankings
     assert (small.size, small.puzzles, small.scores[0].name) == (4, ["p:1"], "b")
     assert (large.size, large.puzzles, large.scores[0].name) == (9, ["p:0", "p:2"], "a")
 
 
 def test_nodes_are_the_median_over_repeats_and_then_over_puzzles():
     table = {"a": [[0.1, 0.1, 0.1], [0.2, 0.3, 0.8], [0.9, 0.9, 0.9]]}
-    assert ranking(table, repeat=3).scores[0].nodes == 300
-    assert ranking({"a": [0.1, 0.2, LATE]}).scores[0].nodes == 200
-    assert ranking({"a": [0.1, LATE, LATE]}).scores[0].nodes is None
+    assert ranking(table, repeat=3).scores[0].stats.nodes == 300
+    assert ranking({"a": [0.1, 0.2, LATE]}).scores[0].stats.nodes == 200
+    assert ranking({"a": [0.1, LATE, LATE]}).scores[0].stats.nodes is None
 
 
 def test_spread_is_given_as_its_median_and_its_worst():
@@ -167,4 +167,4 @@ def test_spread_is_given_as_its_median_and_its_worst():
 
 def test_one_wrong_repeat_leaves_a_puzzle_unanswered():
     score = ranking({"a": [[0.1, 0.1, WRONG]]}, repeat=3).scores[0]
-    assert (score.answered, score.median, score.nodes) == (0, None, None)
+    assert (score.answered, score.median, score.stats.nodes) == (0, None, None)

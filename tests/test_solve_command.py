@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from solvers import CpSatSolver, answering
+from solvers import CpSatSolver
+from solvers.api import solve
 from tests.helpers import (
     CLASHING,
     COMMAND,
@@ -49,7 +50,7 @@ def test_count(cli, options, counts):
 
 
 def test_a_long_search_moves_to_clause_learning(cli, monkeypatch):
-    monkeypatch.setattr(answering, "PATIENCE", 0)
+    monkeypatch.setattr(solve, "PATIENCE", 0)
     grid = grids("sizes")[25]
     solution, asked, real = CpSatSolver().solve(grid).solution, [], CpSatSolver.search
     monkeypatch.setattr(CpSatSolver, "search", lambda *a: asked.append(a[1]) or real(*a))
@@ -63,8 +64,8 @@ def test_a_large_file_gets_the_same_answers(cli, tmp_path, options, monkeypatch)
     path.write_text("\n".join([*lines, grids("sizes")[0].line(), *lines[:9]]))
     expected = cli("solve", path, "--solver", "propagation", *options)
     batches = []
-    real = answering.Answerer._batch
-    monkeypatch.setattr(answering.Answerer, "_batch", lambda *a: batches.append(a) or real(*a))
+    real = solve.Portfolio._batch
+    monkeypatch.setattr(solve.Portfolio, "_batch", lambda *a: batches.append(a) or real(*a))
     done = cli("solve", path, *options)
     assert (done.status, done.out, len(batches)) == (expected.status, expected.out, 2)
 

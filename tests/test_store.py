@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from solvers import CpSatSolver, compare
-from solvers.harness.store import load, open_store
+from solvers.harness.store.folder import load, open_store
 from tests.helpers import COMMAND, ROOT, WORKED, assert_all_end, grids, posix_only, wait_until
 
 SMALL = ["compare", "easy", "--limit", "3", "--solvers", "best-cell,propagation"]

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from solvers._threads import run_in_threads
 from solvers.bitboard.engine import Engine
 from solvers.errors import PuzzleError, whole_number
 from solvers.grid import cell_name
 from solvers.monitor import Monitor
-from solvers.threads import run_in_threads
 
 SMALLEST_CHUNK, LARGEST_CHUNK = 96, 16_384
 

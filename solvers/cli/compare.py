@@ -2,19 +2,15 @@
 
 import logging
 from pathlib import Path
+from typing import Any
 
 import click
 
+from solvers.api.compare import DEFAULT_SET, set_up
 from solvers.cli.options import at_least_one, source_options, timeout_option
-from solvers.cli.output import json_option, print_results
-from solvers.cli.progress import progress_bar
-from solvers.comparing import DEFAULT_SET, gather_puzzles
-from solvers.grid import Box
-from solvers.harness.contest import Contest
+from solvers.cli.output import json_option, print_findings, progress_bar
 from solvers.harness.outside.forms import ARGUMENTS
 from solvers.harness.plan import Settings
-from solvers.lineup import lineup
-from solvers.puzzles.sources import Reader
 
 
 @click.command("compare")
@@ -58,50 +54,21 @@ from solvers.puzzles.sources import Reader
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options
 @json_option
-def command(
-    sources: tuple[str, ...],
-    solvers: str | None,
-    add: tuple[str, ...],
-    takes: str | None,
-    memory: int,
-    timeout: float,
-    repeat: int,
-    check_unique: bool,
-    shuffle: int,
-    seed: int,
-    out: str | None,
-    jobs: int,
-    cluster: str | None,
-    box: Box | None,
-    limit: int | None,
-    skip_bad: bool,
-    as_json: bool,
-) -> int:
+def command(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Check that the solvers agree, and time them.
 
     A SOURCE is a bundled set (see `list`), a file, a folder, a puzzle typed inline, or `-` for
     standard input. The default is the set `standard`.
     """
-    settings = Settings(
-        timeout=timeout,
-        repeat=repeat,
-        check_unique=check_unique,
-        shuffle=shuffle,
-        seed=seed,
-        memory=memory,
-    )
-    puzzles = gather_puzzles(sources or DEFAULT_SET, Reader(box, limit, skip_bad))
-    contest = Contest(
-        puzzles, lineup(solvers, add, takes, settings), jobs=jobs, cluster=cluster, out=out
-    )
+    runner, out = set_up(sources=sources or DEFAULT_SET, **options), options["out"]
     try:
-        with progress_bar("Comparing", contest.manifest.planned_runs) as progress:
-            contest.run(progress)
+        with progress_bar("Comparing", runner.manifest.planned_runs) as progress:
+            runner.run(progress)
     except KeyboardInterrupt:
-        print_results(contest.results(), as_json=as_json)
+        print_findings(runner.findings(), as_json=as_json)
         if out:
             logging.getLogger("solvers").warning("Interrupted. The same command resumes.")
         raise
-    results = contest.results()
-    print_results(results, as_json=as_json, folder=Path(out) if out else None)
-    return 1 if results.failures else 0
+    findings = runner.findings()
+    print_findings(findings, as_json=as_json, folder=Path(out) if out else None)
+    return 1 if findings.failures else 0

@@ -7,12 +7,12 @@ from itertools import islice
 
 import click
 
+from solvers.api.explain import explain
 from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
-from solvers.explaining import explain
 from solvers.grid import Box
 from solvers.puzzles.sources import Reader
-from solvers.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT
+from solvers.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT
 
 ON_A_TERMINAL = 100
 

@@ -5,7 +5,8 @@ import secrets
 import click
 
 from solvers.cli.options import at_least_one
-from solvers.puzzles.generate import LEVELS, set_lines
+from solvers.puzzles.generate import set_lines
+from solvers.puzzles.rate import LEVELS
 
 
 @click.command("generate")

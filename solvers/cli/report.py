@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from solvers.cli.output import json_option, print_results
-from solvers.harness.results import Results
-from solvers.harness.store import load
+from solvers.cli.output import json_option, print_findings
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.store.folder import load
 
 
 @click.command("report")
@@ -17,5 +17,5 @@ def command(folder: Path, as_json: bool) -> int:
 
     DIR is a folder made by `compare --out`. Nothing is solved again.
     """
-    print_results(Results(*load(folder)), as_json=as_json, folder=folder)
+    print_findings(Findings(*load(folder)), as_json=as_json, folder=folder)
     return 0

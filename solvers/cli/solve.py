@@ -8,7 +8,7 @@ from itertools import chain
 
 import click
 
-from solvers.answering import Answer, Answerer
+from solvers.api.solve import Answer, Portfolio
 from solvers.base import Status, clash_message
 from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
@@ -65,7 +65,7 @@ def command(
         raise UsageError("no puzzle given: name a file, type one inline, or pass - to paste one")
     cap = (max_solutions or DEFAULT_CAP) if count else None
     # One more than the cap, to tell exactly N from more than N.
-    answerer = Answerer(get_solver(solver) if solver else None, timeout, cap and cap + 1, jobs)
+    portfolio = Portfolio(get_solver(solver) if solver else None, timeout, cap and cap + 1, jobs)
     if jobs > 1 and solver not in (None, "bitboard"):
         logging.getLogger("solvers").warning("--jobs has no effect on %s", solver)
     if not layout and not sys.stdout.isatty():
@@ -73,7 +73,7 @@ def command(
     elif not layout and "-" in sources and sys.stdin.isatty():
         layout = "grid"
     gc.set_threshold(10 * BATCH)  # or the collector walks each batch again and again
-    printer = Printer(answerer, cap, layout)
+    printer = Printer(portfolio, cap, layout)
     reader = Reader(box, limit, skip_bad, before_wait=printer.flush)
     try:
         for puzzle in chain(*[reader.read(source) for source in sources or ["-"]]):
@@ -93,7 +93,7 @@ def command(
 class Printer:
     """Holds puzzles until there is a batch, or no more are at hand, then prints their answers."""
 
-    answerer: Answerer
+    portfolio: Portfolio
     cap: int | None
     layout: str | None  # None until it is known whether there is only one puzzle
     waiting: list[Puzzle] = field(default_factory=list)
@@ -108,7 +108,7 @@ class Printer:
         puzzles, self.waiting = self.waiting, []
         done = 0
         try:
-            for answers in self.answerer.answers([puzzle.grid for puzzle in puzzles]):
+            for answers in self.portfolio.answers([puzzle.grid for puzzle in puzzles]):
                 lot = puzzles[done : done + len(answers)]
                 print("\n".join(map(self._text, lot, answers)), flush=True)
                 done += len(answers)

@@ -1,4 +1,4 @@
-"""Run a comparison on a Dask cluster: each task is a chunk of puzzles, run in an ordinary lane.
+"""Run a comparison on a Dask cluster: each task is a chunk of puzzles, run in an ordinary job.
 
 Dask does all the scheduling, and runs a lost worker's chunks again elsewhere.
 """
@@ -11,10 +11,10 @@ from threading import Event, Lock, Timer
 from typing import Any
 
 from solvers.errors import UsageError, extra_hint
-from solvers.harness.environment import Environment, environment
-from solvers.harness.lane import Lane
-from solvers.harness.plan import Lineup, Task
+from solvers.harness.job import Job
+from solvers.harness.plan import Plan, Task
 from solvers.harness.run import Run
+from solvers.harness.store.environment import Environment, environment
 
 CONNECT_SECONDS = 4
 CHUNK_SECONDS = 60  # if every run times out: the most work that a lost worker can cost
@@ -24,7 +24,7 @@ IDLE_SECONDS = 3
 
 def run_on_cluster(
     address: str,
-    lineup: Lineup,
+    plan: Plan,
     tasks: Sequence[Task],
     record: Callable[[Run], None],
     note: Callable[[Environment], None],
@@ -34,14 +34,14 @@ def run_on_cluster(
 
         if not (threads := sum(client.nthreads().values())):
             logging.getLogger("solvers").warning("Waiting for a worker to join %s...", address)
-        settings = lineup.settings
-        worst = settings.timeout * settings.runs_per_puzzle * len(lineup.entrants)
+        settings = plan.settings
+        worst = settings.timeout * settings.runs_per_puzzle * len(plan.entrants)
         share = len(tasks) // (4 * max(threads, 2))
         size = max(1, min(int(CHUNK_SECONDS / worst), LARGEST_CHUNK, share))
         chunks = [tasks[start : start + size] for start in range(0, len(tasks), size)]
         token = uuid.uuid4().hex
         futures = (
-            client.submit(run_chunk, token, lineup, _Chunk(chunk), key=f"sudoku-{token}-{number}")
+            client.submit(run_chunk, token, plan, _Chunk(chunk), key=f"sudoku-{token}-{number}")
             for number, chunk in enumerate(chunks)
         )
         for future in as_completed(futures, loop=client.loop):
@@ -76,34 +76,34 @@ class _Chunk:
         self.tasks = tasks
 
 
-# On a Dask worker, lanes wait here between chunks: starting one takes seconds.
-_idle: dict[Lane, tuple[str, Timer]] = {}
+# On a Dask worker, jobs wait here between chunks: starting one takes seconds.
+_idle: dict[Job, tuple[str, Timer]] = {}
 _idle_lock = Lock()
 
 
-def run_chunk(token: str, lineup: Lineup, chunk: _Chunk) -> tuple[Environment, list[Run]]:
+def run_chunk(token: str, plan: Plan, chunk: _Chunk) -> tuple[Environment, list[Run]]:
     from distributed import get_worker
 
     with _idle_lock:
-        lane = next((lane for lane, (owner, _) in _idle.items() if owner == token), None)
-        if lane:
-            _idle.pop(lane)[1].cancel()
-    lane = lane or Lane(lineup, Event())
+        job = next((job for job, (owner, _) in _idle.items() if owner == token), None)
+        if job:
+            _idle.pop(job)[1].cancel()
+    job = job or Job(plan, Event())
     try:
-        runs = [run for task in chunk.tasks for run in lane.run(task)]
+        runs = [run for task in chunk.tasks for run in job.run(task)]
     except BaseException:
-        lane.close()
+        job.close()
         raise
-    timer = Timer(IDLE_SECONDS, _retire, [lane])
+    timer = Timer(IDLE_SECONDS, _retire, [job])
     timer.daemon = True
     with _idle_lock:
-        _idle[lane] = token, timer
+        _idle[job] = token, timer
         timer.start()
     return environment(get_worker().state.nthreads), runs
 
 
-def _retire(lane: Lane) -> None:
+def _retire(job: Job) -> None:
     with _idle_lock:
-        unclaimed = _idle.pop(lane, None)
+        unclaimed = _idle.pop(job, None)
     if unclaimed:
-        lane.close()
+        job.close()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from solvers.errors import UsageError, whole_number
 from solvers.formats import Puzzle
-from solvers.harness.entrant import Entrant
 from solvers.harness.run import RunKey
+from solvers.harness.workers.entrant import Entrant
 from solvers.puzzles.shuffle import random_shuffle
 
 
@@ -57,7 +57,7 @@ class Task(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lineup:
+class Plan:
     """Who runs, and under which rules. The reference solver only advises the judge."""
 
     entrants: list[Entrant]

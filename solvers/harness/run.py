@@ -7,6 +7,8 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
 
+from solvers.monitor import Stats
+
 
 class Verdict(StrEnum):
     SOLVED = "solved"
@@ -25,23 +27,27 @@ FAILED = frozenset({Verdict.WRONG, Verdict.CRASHED, Verdict.MEMORY})
 RunKey = tuple[str, str, int, int]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Run:
-    """One solver's one attempt at one puzzle, judged.
+@dataclass(frozen=True, kw_only=True)
+class _Outcome:
+    """The fields of a run that stand before its counters."""
 
-    `grid` is the puzzle as the solver saw it and `solutions` what it answered, each as one line.
-    `confirmed` is set for a claim that no grid can prove: no solution, or only one.
-    """
-
+    __slots__ = ()
     solver: str
     puzzle: str
     variant: int
     repeat: int
     verdict: Verdict
     seconds: float
-    nodes: int | None = None
-    backtracks: int | None = None
-    conflicts: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run(Stats, _Outcome):
+    """One solver's one attempt at one puzzle, judged, with each counter of `Stats`.
+
+    `grid` is the puzzle as the solver saw it and `solutions` what it answered, each as one line.
+    `confirmed` is set for a claim that no grid can prove: no solution, or only one.
+    """
+
     message: str = ""
     unique: bool | None = None
     confirmed: bool | None = None

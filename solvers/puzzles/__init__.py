@@ -1,1 +1,1 @@
-"""Making, grading, shuffling and finding puzzles."""
+"""Making, rating, shuffling and finding puzzles."""

@@ -12,15 +12,9 @@ from solvers.errors import UsageError, choices
 from solvers.grid import SIZES, Box, Grid, box_shapes, trusted_grid
 from solvers.monitor import Monitor
 from solvers.propagation import PropagationSolver
-from solvers.puzzles.grade import grade
+from solvers.puzzles.rate import LEVELS, rate
 from solvers.puzzles.shuffle import random_shuffle
 
-LEVELS = {
-    "easy": "naked singles suffice",
-    "medium": "needs hidden singles",
-    "hard": "needs search",
-    "extreme": "hill-climbed for the nodes that `propagation` needs, so biased against it",
-}
 TRIES = 1000
 CLIMB_STEPS = 1500  # on 9x9; larger grids get fewer, since each costs more
 CLIMB_SHUFFLES = 8
@@ -51,13 +45,13 @@ def _puzzle(box: Box, level: str, random: Random) -> Grid:
         return _climb(_puzzle(box, "hard", random), random)
     # Singles that fill the grid prove it unique: each was forced.
     allowed: Callable[[Grid], bool] = {
-        "easy": lambda grid: grade(grid) == "easy",
-        "medium": lambda grid: grade(grid) != "hard",
+        "easy": lambda grid: rate(grid) == "easy",
+        "medium": lambda grid: rate(grid) != "hard",
         "hard": _proved_unique,
     }[level]
     for _ in range(TRIES):
         puzzle = _dig(_full_grid(box, random), allowed, random)
-        if grade(puzzle) == level:
+        if rate(puzzle) == level:
             return puzzle
     size = box[0] * box[1]
     raise UsageError(f"no {size}x{size} puzzle {LEVELS[level]} in {TRIES} tries: use a lower level")
@@ -113,7 +107,7 @@ def _neighbour(puzzle: Grid, random: Random) -> Grid | None:
         kept, other = random.sample(found, 2)
         cell = random.choice([i for i, digit in enumerate(kept.cells) if digit != other.cells[i]])
         grid = _with(grid, cell, kept.cells[cell])
-    return None if grid == puzzle or grade(grid) != "hard" else _dig(grid, _proved_unique, random)
+    return None if grid == puzzle or rate(grid) != "hard" else _dig(grid, _proved_unique, random)
 
 
 def _proved_unique(grid: Grid) -> bool:

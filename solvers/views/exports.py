@@ -5,41 +5,35 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from solvers.harness.results import Results
 from solvers.harness.run import RUN_FIELDS
+from solvers.harness.scoring.findings import Findings
+from solvers.monitor import COUNTERS
 from solvers.views import words
 from solvers.views.tables import tables_of
 from solvers.views.text import printable
 
 # A spreadsheet would round a grid to a number; the log keeps these.
 RUN_COLUMNS = [name for name in RUN_FIELDS if name not in ("grid", "solutions", "output")]
-SCORE_COLUMNS = [
-    "size",
-    "rank",
-    "name",
-    "wrong",
-    "puzzles",
-    "answered",
-    "timeouts",
-    "median",
-    "par2",
-    "nodes",
-]
+SCORE_COLUMNS = "size,rank,name,wrong,puzzles,answered,timeouts,median,par2,nodes"
+RATIO_COLUMNS = {"slower": "value"} | {f"slower_{end}": end for end in ("low", "high", "bound")}
 
 
-def runs_csv(results: Results) -> str:
-    return _csv(RUN_COLUMNS, ([getattr(run, name) for name in RUN_COLUMNS] for run in results.runs))
+def runs_csv(findings: Findings) -> str:
+    return _csv(
+        RUN_COLUMNS, ([getattr(run, name) for name in RUN_COLUMNS] for run in findings.runs)
+    )
 
 
-def ranking_csv(results: Results) -> str:
-    rows = []
-    for ranking in results.rankings:
-        for score in ranking.scores:
-            ratio = [
-                getattr(score.slower, name, None) for name in ("value", "low", "high", "bound")
-            ]
-            rows.append([*(getattr(score, name) for name in SCORE_COLUMNS), *ratio])
-    return _csv([*SCORE_COLUMNS, "slower", "slower_low", "slower_high", "slower_bound"], rows)
+def ranking_csv(findings: Findings) -> str:
+    # Further counters come last, so that no column moves.
+    header = list(dict.fromkeys([*SCORE_COLUMNS.split(","), *RATIO_COLUMNS, *COUNTERS]))
+    rows = [
+        score.to_json()
+        | {key: getattr(score.slower, name, None) for key, name in RATIO_COLUMNS.items()}
+        for ranking in findings.rankings
+        for score in ranking.scores
+    ]
+    return _csv(header, ([row[name] for name in header] for row in rows))
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -57,16 +51,16 @@ def _inert(cell: object) -> object:
     return re.sub(r"(^|;)(?=\s*[=+@-])", r"\1'", printable(cell))
 
 
-def markdown(results: Results) -> str:
-    blocks = [_escaped(words.agreement(results)), _escaped(words.scope(results)) + "."]
-    for ranking in results.rankings:
-        for table in tables_of(results, ranking, intervals=True):
+def markdown(findings: Findings) -> str:
+    blocks = [_escaped(words.agreement(findings)), _escaped(words.scope(findings)) + "."]
+    for ranking in findings.rankings:
+        for table in tables_of(findings, ranking, intervals=True):
             rule = ["---" if n == table.name_column else "--:" for n in range(len(table.header))]
             header, *rows = ([*map(_escaped, row)] for row in (table.header, *table.rows))
             lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
             blocks += [f"**{table.title}**", "\n".join(lines)]
         blocks.append(_escaped(words.winner(ranking)))
-    blocks += [words.LEGEND, *map(_escaped, words.cautions(results))]
+    blocks += [words.LEGEND, *map(_escaped, words.cautions(findings))]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -4,18 +4,18 @@ import re
 import shlex
 from collections import Counter
 
-from solvers.harness.results import Results
 from solvers.harness.run import FAILED, RIGHT, Run, Verdict
+from solvers.harness.scoring.findings import Findings
 from solvers.views import words
 from solvers.views.pages import render
 from solvers.views.tables import Failure, failure_of
 from solvers.views.text import duration, inline
 
 
-def feedback_paths(results: Results) -> dict[str, str]:
+def feedback_paths(findings: Findings) -> dict[str, str]:
     """File names that are safe, and distinct even where case is ignored."""
     paths: dict[str, str] = {}
-    for solver in results.manifest.of_kind("class", "function", "program"):
+    for solver in findings.manifest.of_kind("class", "function", "program"):
         stem = re.sub(r"[^\w-]", "_", solver)[:60]
         while f"feedback/{stem}.html".casefold() in map(str.casefold, paths.values()):
             stem += "_"
@@ -23,28 +23,28 @@ def feedback_paths(results: Results) -> dict[str, str]:
     return paths
 
 
-def feedback_page(results: Results, solver: str) -> str:
-    runs = [run for run in results.runs if run.solver == solver]
+def feedback_page(findings: Findings, solver: str) -> str:
+    runs = [run for run in findings.runs if run.solver == solver]
     failed = [run for run in runs if run.verdict in FAILED]
     late = [run for run in runs if run.verdict is Verdict.TIMEOUT]
     smallest = min(failed or late, key=_size, default=None)
-    failure = failure_of(results, smallest) if smallest else None
+    failure = failure_of(findings, smallest) if smallest else None
     return render(
         "feedback.html",
         solver=solver,
-        scope=words.scope(results),
+        scope=words.scope(findings),
         runs=len(runs),
         right=sum(run.verdict in RIGHT for run in runs),
         verdicts=Counter(run.verdict for run in runs).most_common(),
         places=[
             (ranking.size, score.rank, len(ranking.scores), duration(score.par2))
-            for ranking in results.rankings
+            for ranking in findings.rankings
             for score in ranking.scores
             if score.name == solver and score.par2 is not None
         ],
-        remark=words.remarks(results).get(solver),
+        remark=words.remarks(findings).get(solver),
         failure=failure,
-        command=failure and _command(results, failure),
+        command=failure and _command(findings, failure),
     )
 
 
@@ -52,9 +52,9 @@ def _size(run: Run) -> tuple[int, int]:
     return len(run.grid), run.grid.count(".")
 
 
-def _command(results: Results, failure: Failure) -> str | None:
+def _command(findings: Findings, failure: Failure) -> str | None:
     """None for a solver that was passed from Python."""
-    given, settings = results.manifest.solvers[failure.run.solver], results.settings
+    given, settings = findings.manifest.solvers[failure.run.solver], findings.settings
     if "add" not in given:
         return None
     options = ["--solvers", "propagation", "--add", given["add"]]

@@ -5,8 +5,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from solvers.grid import SYMBOLS
-from solvers.views.text import plural, printable, printable_lines
+from solvers.base import Result
+from solvers.grid import SYMBOLS, Grid
+from solvers.views.text import counters, duration, plural, printable, printable_lines
 
 
 @cache
@@ -26,3 +27,16 @@ def _templates() -> Environment:
 
 def render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
+
+
+def grid_html(grid: Grid) -> str:
+    return render("snippet.html", grid=grid, caption="")
+
+
+def result_html(result: Result) -> str:
+    parts = [
+        f"{result.status} in {duration(result.seconds)}",
+        result.message,
+        counters(result.stats),
+    ]
+    return render("snippet.html", grid=result.solution, caption="; ".join(filter(None, parts)))

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from solvers.harness.results import Results
-from solvers.harness.scores import Ranking
-from solvers.harness.timings import Timing
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.scores import Ranking
+from solvers.harness.scoring.timings import Timing
 from solvers.registry import BUILT_IN
 from solvers.views.tables import shown_groups
 from solvers.views.text import duration, figure, printable
@@ -62,9 +62,9 @@ def looks(solvers: Iterable[str]) -> dict[str, dict[str, str]]:
     }
 
 
-def plots_of(results: Results, ranking: Ranking) -> Iterator[Plot]:
-    data = Data(results, ranking)
-    suffix = f"-{ranking.size}x{ranking.size}" if len(results.rankings) > 1 else ""
+def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
+    data = Data(findings, ranking)
+    suffix = f"-{ranking.size}x{ranking.size}" if len(findings.rankings) > 1 else ""
     for name, (draw, caption) in KINDS.items():
         with matplotlib.rc_context(STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -80,16 +80,16 @@ def plots_of(results: Results, ranking: Ranking) -> Iterator[Plot]:
 
 @dataclass
 class Data:
-    results: Results
+    findings: Findings
     ranking: Ranking
 
     def __post_init__(self) -> None:
-        self.looks = looks(self.results.manifest.solvers)
-        self.limit = self.results.settings.timeout
+        self.looks = looks(self.findings.manifest.solvers)
+        self.limit = self.findings.settings.timeout
         self.solvers = [score.name for score in self.ranking.scores]
 
     def timings(self, solver: str, puzzles: Iterable[str] = ()) -> list[Timing]:
-        return [self.results.timings[solver][name] for name in puzzles or self.ranking.puzzles]
+        return [self.findings.timings[solver][name] for name in puzzles or self.ranking.puzzles]
 
 
 def cactus(axes: Axes, data: Data) -> dict[str, str]:
@@ -111,7 +111,7 @@ def cactus(axes: Axes, data: Data) -> dict[str, str]:
 
 
 def by_group(axes: Axes, data: Data) -> dict[str, str]:
-    groups = shown_groups(data.results, data.ranking)
+    groups = shown_groups(data.findings, data.ranking)
     for order, solver in enumerate(data.solvers):
         look = data.looks[solver]
         for place, puzzles in enumerate(groups.values()):
@@ -141,7 +141,7 @@ def against_nodes(axes: Axes, data: Data) -> dict[str, str]:
     notes, most = {}, 10.0
     for solver in data.solvers:
         answered = [timing for timing in data.timings(solver) if timing.answered]
-        points = [(timing.nodes, timing.seconds) for timing in answered if timing.nodes is not None]
+        points = [(t.stats.nodes, t.seconds) for t in answered if t.stats.nodes is not None]
         if not points:
             notes[solver] = "no node count" if answered else "none answered"
             continue

@@ -6,7 +6,7 @@ from typing import Any
 
 from solvers.base import Status
 from solvers.grid import Grid, cell_name
-from solvers.recording import CELL, Recording
+from solvers.replay.recording import CELL, Recording
 from solvers.views.pages import render
 from solvers.views.text import counters, printable
 

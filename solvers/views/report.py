@@ -8,10 +8,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from solvers.grid import Grid
-from solvers.harness.results import Results
-from solvers.harness.scores import Ranking
-from solvers.recording import DEFAULT_SOLVERS
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.scores import Ranking
 from solvers.registry import BUILT_IN
+from solvers.replay.recording import DEFAULT_SOLVERS
 from solvers.views import words
 from solvers.views.feedback import feedback_paths
 from solvers.views.pages import render
@@ -40,34 +40,34 @@ class Separator(NamedTuple):
         return f"sudoku-solvers explain {inline(self.grid)} {options}"
 
 
-def report_page(results: Results, plots: Mapping[int, Sequence[Plot]]) -> str:
-    return _render("report.html", results, plots)
+def report_page(findings: Findings, plots: Mapping[int, Sequence[Plot]]) -> str:
+    return _render("report.html", findings, plots)
 
 
-def summary_html(results: Results) -> str:
+def summary_html(findings: Findings) -> str:
     """The short form that a notebook shows."""
-    cactus = {ranking.size: [next(plots_of(results, ranking))] for ranking in results.rankings}
-    return _render("summary.html", results, cactus)
+    cactus = {ranking.size: [next(plots_of(findings, ranking))] for ranking in findings.rankings}
+    return _render("summary.html", findings, cactus)
 
 
-def _render(template: str, results: Results, plots: Mapping[int, Sequence[Plot]]) -> str:
-    solvers = results.manifest.solvers
+def _render(template: str, findings: Findings, plots: Mapping[int, Sequence[Plot]]) -> str:
+    solvers = findings.manifest.solvers
     return render(
         template,
-        results=results,
+        findings=findings,
         words=words,
         sections=[
             {
                 "ranking": ranking,
-                "tables": tables_of(results, ranking, intervals=True),
+                "tables": tables_of(findings, ranking, intervals=True),
                 "plots": [(plot, b64encode(plot.svg).decode()) for plot in plots[ranking.size]],
-                "separators": separators(results, ranking),
+                "separators": separators(findings, ranking),
             }
-            for ranking in results.rankings
+            for ranking in findings.rankings
         ],
         colours={printable(name): look["color"] for name, look in looks(solvers).items()},
-        failures=_failures(results),
-        feedback=feedback_paths(results),
+        failures=_failures(findings),
+        feedback=feedback_paths(findings),
         settings={
             name: ", ".join(f"{key}: {json.dumps(value)}" for key, value in settings.items())
             for name, settings in solvers.items()
@@ -75,18 +75,18 @@ def _render(template: str, results: Results, plots: Mapping[int, Sequence[Plot]]
     )
 
 
-def separators(results: Results, ranking: Ranking) -> list[Separator]:
+def separators(findings: Findings, ranking: Ranking) -> list[Separator]:
     solvers = [score.name for score in ranking.scores if score.rank and not score.wrong]
     found = []
     for name in ranking.puzzles:
-        timings = {s: timing for s in solvers if not (timing := results.timings[s][name]).failed}
+        timings = {s: timing for s in solvers if not (timing := findings.timings[s][name]).failed}
         seconds = [timing.seconds for timing in timings.values()]
         if len(seconds) > 1 and max(seconds) > min(seconds):
             found.append((max(seconds) / min(seconds), name, timings))
     return [
         Separator(
             name,
-            results.puzzles[name].grid,
+            findings.puzzles[name].grid,
             f"{'at least ' * any(t.timed_out for t in timings.values())}{figure(ratio, 2)}x",
             [
                 (solver, duration(timing.seconds) if timing.answered else "time-out")
@@ -97,12 +97,12 @@ def separators(results: Results, ranking: Ranking) -> list[Separator]:
     ]
 
 
-def _failures(results: Results) -> list[Failure]:
+def _failures(findings: Findings) -> list[Failure]:
     """As many as fit, taking from each solver in turn so that none is crowded out."""
     shown, cells = [], 0
-    for turn in zip_longest(*failures_by_solver(results).values()):
+    for turn in zip_longest(*failures_by_solver(findings).values()):
         for run in filter(None, turn):
             cells += len(run.grid) + len(run.message + run.output) // 20
             if cells <= MOST_CELLS:
-                shown.append(failure_of(results, run))
+                shown.append(failure_of(findings, run))
     return sorted(shown, key=lambda failure: failure.run.solver)

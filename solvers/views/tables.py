@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from solvers.errors import PuzzleError
 from solvers.grid import Grid, grid_of
-from solvers.harness.results import Results
-from solvers.harness.rules import fault
+from solvers.harness.judging.checks import fault
 from solvers.harness.run import Run
-from solvers.harness.scores import Ranking, Score, median_time
-from solvers.harness.timings import Timing
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.scores import Ranking, Score, median_time
+from solvers.harness.scoring.timings import Timing
 from solvers.views.text import duration, figure, plural, printable
 from solvers.views.words import interval, times
 
@@ -25,9 +25,9 @@ class Table(NamedTuple):
     name_column: int = 0
 
 
-def ranking_table(results: Results, ranking: Ranking) -> Table:
+def ranking_table(findings: Findings, ranking: Ranking) -> Table:
     header = ["#", "solver", "answered", "time-outs", "median", "PAR-2", "slower", "nodes"]
-    rows = [_score_row(results, ranking, score) for score in ranking.scores]
+    rows = [_score_row(findings, ranking, score) for score in ranking.scores]
     if best := ranking.virtual_best:
         answered = f"{best.answered}/{len(ranking.puzzles)}"
         rows.append(["", "(virtual best)", answered, "", "", duration(best.par2), "", ""])
@@ -35,7 +35,7 @@ def ranking_table(results: Results, ranking: Ranking) -> Table:
     return Table(title, header, rows, name_column=1)
 
 
-def _score_row(results: Results, ranking: Ranking, score: Score) -> list[str]:
+def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
     name = printable(score.name)
     if score.par2 is None:
         return ["-", name, "unsupported", "-", "-", "-", "-", "-"]
@@ -45,36 +45,36 @@ def _score_row(results: Results, ranking: Ranking, score: Score) -> list[str]:
         name,
         f"{score.answered}/{score.puzzles}",
         str(score.timeouts),
-        _median([results.timings[score.name][puzzle] for puzzle in ranking.puzzles], results),
+        _median([findings.timings[score.name][puzzle] for puzzle in ranking.puzzles], findings),
         duration(score.par2),
         "wrong" if score.wrong else times(score.slower) if score.slower else best,
-        "-" if score.nodes is None else f"{score.nodes:,.0f}",
+        "-" if score.stats.nodes is None else f"{score.stats.nodes:,.0f}",
     ]
 
 
-def breakdown_table(results: Results, ranking: Ranking) -> Table | None:
+def breakdown_table(findings: Findings, ranking: Ranking) -> Table | None:
     """Median times for each set or level; None if there is only one."""
-    groups = shown_groups(results, ranking)
+    groups = shown_groups(findings, ranking)
     if len(groups) < 2:
         return None
     rows = []
     for score in ranking.scores:
         if score.rank:
-            timings = results.timings[score.name]
-            cells = [_median([timings[p] for p in names], results) for names in groups.values()]
+            timings = findings.timings[score.name]
+            cells = [_median([timings[p] for p in names], findings) for names in groups.values()]
             rows.append([printable(score.name), *cells])
     header = [f"{printable(group)} ({len(names)})" for group, names in groups.items()]
     return Table("Median time by set or level", ["solver", *header], rows)
 
 
-def spread_table(results: Results, ranking: Ranking) -> Table | None:
+def spread_table(findings: Findings, ranking: Ranking) -> Table | None:
     """How much shuffling moves each solver's time; None without at least two variants."""
-    if results.settings.shuffle < 2:
+    if findings.settings.shuffle < 2:
         return None
     rows = []
     for score in ranking.scores:
         if score.spread and score.worst_spread:
-            timings = results.timings[score.name]
+            timings = findings.timings[score.name]
             worst = next(p for p in ranking.puzzles if timings[p].spread == score.worst_spread)
             most = f"{'>' * timings[worst].timed_out}{figure(score.worst_spread, 2)}x"
             rows.append([printable(score.name), f"{figure(score.spread, 2)}x", most])
@@ -84,22 +84,22 @@ def spread_table(results: Results, ranking: Ranking) -> Table | None:
     return Table(title, ["solver", "median", "worst"], rows)
 
 
-def tables_of(results: Results, ranking: Ranking, *, intervals: bool = False) -> list[Table]:
+def tables_of(findings: Findings, ranking: Ranking, *, intervals: bool = False) -> list[Table]:
     """The ranking, and those of the others that apply."""
-    first = ranking_table(results, ranking)
+    first = ranking_table(findings, ranking)
     if intervals:
         ranges = [interval(score.slower) if score.slower else "" for score in ranking.scores]
         for row, cell in zip(
             [first.header, *first.rows], ["95% interval", *ranges, ""], strict=False
         ):
             row.insert(-1, cell)
-    others = (breakdown_table(results, ranking), spread_table(results, ranking))
+    others = (breakdown_table(findings, ranking), spread_table(findings, ranking))
     return [first, *filter(None, others)]
 
 
-def shown_groups(results: Results, ranking: Ranking) -> dict[str, list[str]]:
+def shown_groups(findings: Findings, ranking: Ranking) -> dict[str, list[str]]:
     """The sets or levels, the last of them merged if there are too many to show."""
-    groups = list(results.groups(ranking).items())
+    groups = list(findings.groups(ranking).items())
     if len(groups) <= MAX_GROUPS:
         return dict(groups)
     rest = groups[MAX_GROUPS - 1 :]
@@ -107,7 +107,7 @@ def shown_groups(results: Results, ranking: Ranking) -> dict[str, list[str]]:
     return {**dict(groups[: MAX_GROUPS - 1]), f"{len(rest)} more": merged}
 
 
-def _median(timings: Sequence[Timing], results: Results) -> str:
+def _median(timings: Sequence[Timing], findings: Findings) -> str:
     if (seconds := median_time(timings)) is not None:
         return duration(seconds)
     return "-" if any(timing.failed for timing in timings) else "time-out"
@@ -122,8 +122,8 @@ class Failure(NamedTuple):
     cells: set[int]  # those that the message names
 
 
-def failure_of(results: Results, run: Run) -> Failure:
-    box = results.puzzles[run.puzzle].grid.box
+def failure_of(findings: Findings, run: Run) -> Failure:
+    box = findings.puzzles[run.puzzle].grid.box
     size = box[0] * box[1]
 
     def grid(line: str) -> Grid | None:
@@ -132,16 +132,16 @@ def failure_of(results: Results, run: Run) -> Failure:
         except PuzzleError:
             return None
 
-    puzzle = grid(run.grid) or results.puzzles[run.puzzle].grid
+    puzzle = grid(run.grid) or findings.puzzles[run.puzzle].grid
     named = re.findall(r"\br(\d+)c(\d+)\b", run.message)
     cells = {(int(row) - 1) * size + int(column) - 1 for row, column in named}
     faulty = [line for line in run.solutions if fault(run.grid, line, box)] or run.solutions
     return Failure(run, puzzle, grid(faulty[0]) if faulty else None, cells)
 
 
-def failures_by_solver(results: Results) -> dict[str, list[Run]]:
+def failures_by_solver(findings: Findings) -> dict[str, list[Run]]:
     """Each solver's failed runs, wrong answers first."""
     runs = defaultdict(list)
-    for run in sorted(results.failures, key=lambda run: run.verdict != "wrong"):
+    for run in sorted(findings.failures, key=lambda run: run.verdict != "wrong"):
         runs[run.solver].append(run)
     return runs

@@ -9,28 +9,22 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from solvers.grid import Grid
-from solvers.harness.results import Results
+from solvers.harness.scoring.findings import Findings
 from solvers.views import words
-from solvers.views.tables import (
-    Failure,
-    Table,
-    failure_of,
-    failures_by_solver,
-    tables_of,
-)
+from solvers.views.tables import Failure, Table, failure_of, failures_by_solver, tables_of
 from solvers.views.text import plural, printable, printable_lines
 
 LINES_SHOWN = 6
 HEAD_RULE = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
 
 
-def as_text(results: Results) -> str:
+def as_text(findings: Findings) -> str:
     text = StringIO()
-    show(results, Console(file=text, width=80, force_jupyter=False, color_system=None))
+    show(findings, Console(file=text, width=80, force_jupyter=False, color_system=None))
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
-def show(results: Results, console: Console) -> None:
+def show(findings: Findings, console: Console) -> None:
     def say(text: str = "", style: str = "") -> None:
         for line in printable_lines(text).splitlines() or [""]:
             # A grid on one line stays whole, so that it can be copied.
@@ -39,18 +33,18 @@ def show(results: Results, console: Console) -> None:
             )
             console.print(Text(wrapped, style), soft_wrap=True)
 
-    for solver, (run, *others) in failures_by_solver(results).items():
+    for solver, (run, *others) in failures_by_solver(findings).items():
         more = f" (and {plural(len(others), 'more failed run')})" if others else ""
         say(printable(f"{run.verdict.upper()}: {solver} on {run.puzzle}{more}"), "bold red")
         say(run.message)
         if run.verdict == "crashed" and (printed := run.output.splitlines()[-LINES_SHOWN:]):
             say("\n".join(["It printed:", *(f"  {line[:160]}" for line in printed)]), "dim")
         if not run.message.startswith("while loading"):  # that is not the puzzle's doing
-            say("\n".join(_grids(failure_of(results, run))))
+            say("\n".join(_grids(failure_of(findings, run))))
         say()
-    say(words.scope(results), "bold")
-    for ranking in results.rankings:
-        for table in tables_of(results, ranking):
+    say(words.scope(findings), "bold")
+    for ranking in findings.rankings:
+        for table in tables_of(findings, ranking):
             say()
             say(table.title, "bold")
             console.print(_drawn(table), width=min(console.width, 80))
@@ -58,11 +52,11 @@ def show(results: Results, console: Console) -> None:
             say()
             say(printable(winner))
     say()
-    if results.rankings:
+    if findings.rankings:
         say(words.LEGEND, "dim")
-    for caution in words.cautions(results):
+    for caution in words.cautions(findings):
         say(printable(caution))
-    say(printable(words.agreement(results)), "bold red" if results.wrong else "bold green")
+    say(printable(words.agreement(findings)), "bold red" if findings.wrong else "bold green")
 
 
 def _drawn(table: Table) -> RichTable:

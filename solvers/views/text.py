@@ -1,7 +1,7 @@
 """Small helpers for text that people will read."""
 
 from solvers.grid import Grid, box_shapes
-from solvers.monitor import Stats
+from solvers.monitor import Stats, counters_of
 
 
 def inline(grid: Grid) -> str:
@@ -39,5 +39,5 @@ def duration(seconds: float) -> str:
 
 
 def counters(stats: Stats) -> str:
-    counts = {"node": stats.nodes, "backtrack": stats.backtracks, "conflict": stats.conflicts}
+    counts = {name[:-1].replace("_", " "): count for name, count in counters_of(stats).items()}
     return ", ".join(plural(count, noun) for noun, count in counts.items() if count is not None)

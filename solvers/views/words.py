@@ -1,10 +1,10 @@
 """Numbers and findings in plain words, the same in every view."""
 
-from solvers.harness.judge import UNCONFIRMED
-from solvers.harness.ratio import FEWEST_PUZZLES, Ratio
-from solvers.harness.results import Results
+from solvers.harness.judging.judge import UNCONFIRMED
 from solvers.harness.run import Verdict
-from solvers.harness.scores import Ranking
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.ratio import FEWEST_PUZZLES, Ratio
+from solvers.harness.scoring.scores import Ranking
 from solvers.views.text import duration, figure, plural
 
 LEGEND = (
@@ -25,8 +25,8 @@ def interval(ratio: Ratio) -> str:
     return f"{figure(ratio.low, 2)}-{figure(ratio.high, 2)}x"
 
 
-def scope(results: Results) -> str:
-    manifest, settings = results.manifest, results.settings
+def scope(findings: Findings) -> str:
+    manifest, settings = findings.manifest, findings.settings
     parts = [plural(len(manifest.solvers), "solver"), plural(len(manifest.puzzles), "puzzle")]
     if settings.shuffle:
         parts.append(f"{plural(settings.shuffle, 'shuffled variant')} (seed {settings.seed})")
@@ -38,11 +38,11 @@ def scope(results: Results) -> str:
     return ", ".join(parts)
 
 
-def agreement(results: Results) -> str:
-    total, checked = len(results.puzzles), results.cross_checked
-    if results.wrong:
-        count = sum(run.verdict is Verdict.WRONG for run in results.failures)
-        names = ", ".join(name for name in results.manifest.solvers if name in results.wrong)
+def agreement(findings: Findings) -> str:
+    total, checked = len(findings.puzzles), findings.cross_checked
+    if findings.wrong:
+        count = sum(run.verdict is Verdict.WRONG for run in findings.failures)
+        names = ", ".join(name for name in findings.manifest.solvers if name in findings.wrong)
         return (
             f"The solvers do not agree: {plural(count, 'wrong answer')} from {names}; "
             f"{checked} of {plural(total, 'puzzle')} cross-checked."
@@ -72,25 +72,23 @@ def winner(ranking: Ranking) -> str:
     return f"{lead}{first} is {amount} faster than {second}.{caveat}"
 
 
-def remarks(results: Results) -> dict[str, str]:
+def remarks(findings: Findings) -> dict[str, str]:
     """For each solver, the first misbehaviour that was not a failure."""
     found: dict[str, str] = {}
-    for run in results.runs:
-        if run.verdict in (Verdict.SOLVED, Verdict.TIMEOUT) and run.message not in (
-            "",
-            UNCONFIRMED,
-        ):
+    for run in findings.runs:
+        noted = run.message not in ("", UNCONFIRMED)
+        if noted and run.verdict in (Verdict.SOLVED, Verdict.TIMEOUT):
             found.setdefault(run.solver, run.message)
     return found
 
 
-def cautions(results: Results) -> list[str]:
+def cautions(findings: Findings) -> list[str]:
     """What a reader should know before trusting the table."""
-    runs, notes = results.runs, []
-    if len(runs) < (planned := results.manifest.planned_runs):
+    runs, notes = findings.runs, []
+    if len(runs) < (planned := findings.manifest.planned_runs):
         notes.append(
             f"Unfinished: {len(runs):,} of {planned:,} runs. "
-            f"The ranking covers the {plural(len(results.finished), 'puzzle')} that all have had."
+            f"The ranking covers the {plural(len(findings.finished), 'puzzle')} that all have had."
         )
     if len(machines := sorted({run.machine for run in runs})) > 1:
         notes.append(
@@ -98,29 +96,31 @@ def cautions(results: Results) -> list[str]:
             "Ratios pair runs on the same puzzle, but medians and PAR-2 mix the machines."
         )
     for key in ("processor", "python", "packages", "jobs"):
-        if len({str(where.get(key)) for where in results.manifest.environments}) > 1:
+        if len({str(where.get(key)) for where in findings.manifest.environments}) > 1:
             notes.append(f"Conditions differ: not all runs had the same {key}.")
-    if any(where["jobs"] > where["cores"] for where in results.manifest.environments):
+    if any(where["jobs"] > where["cores"] for where in findings.manifest.environments):
         notes.append("There were more jobs than cores, so the times include waiting for one.")
-    scores = [score for ranking in results.rankings for score in ranking.scores]
+    scores = [score for ranking in findings.rankings for score in ranking.scores]
     if any(score.slower and score.slower.both_timed_out for score in scores):
         notes.append("A ratio marked ~ is rough: both solvers timed out. Raise --timeout.")
-    if programs := results.manifest.of_kind("program"):
+    if programs := findings.manifest.of_kind("program"):
         notes.append(f"Times include process start for {', '.join(programs)}.")
-    if results.settings.check_unique and (plain := results.manifest.of_kind("function", "program")):
+    if findings.settings.check_unique and (
+        plain := findings.manifest.of_kind("function", "program")
+    ):
         notes.append(f"Asked for one solution only, which is less work: {', '.join(plain)}.")
-    notes += [f"{solver}: {remark}." for solver, remark in remarks(results).items()]
-    if clashing := len(results.finished) - sum(len(r.puzzles) for r in results.rankings):
+    notes += [f"{solver}: {remark}." for solver, remark in remarks(findings).items()]
+    if clashing := len(findings.finished) - sum(len(r.puzzles) for r in findings.rankings):
         notes.append(f"Judged but not scored: {plural(clashing, 'grid')} whose givens clash.")
     for verdict, what in ((Verdict.CRASHED, "Crashed"), (Verdict.MEMORY, "Out of memory")):
-        if names := [run.solver for run in results.failures if run.verdict is verdict]:
+        if names := [run.solver for run in findings.failures if run.verdict is verdict]:
             notes.append(f"{what}: {plural(len(names), 'run')} of {', '.join(sorted(set(names)))}.")
     if unconfirmed := sum(run.confirmed is False for run in runs):
         notes.append(
             f"Unconfirmed: {plural(unconfirmed, 'claim')} of no solution, or of only one, "
             "that the reference solver could not settle."
         )
-    if results.settings.check_unique:
+    if findings.settings.check_unique:
         several = len({run.puzzle for run in runs if run.unique is False})
         one = len({run.puzzle for run in runs if run.unique})
         notes.append(f"Uniqueness: {plural(one, 'puzzle')} with one solution, {several} with more.")

@@ -9,8 +9,8 @@ from solvers.formats.lines import long_words, short_words
 from solvers.formats.rows import row_of
 from solvers.formats.symbols import BadSymbol, canonical, digits_of, is_cell, is_full
 from solvers.grid import SYMBOLS, Grid, line_of
-from solvers.harness.entrant import Answer
 from solvers.harness.run import Verdict
+from solvers.harness.workers.entrant import Claim
 
 
 def _labels(size: int) -> list[str]:
@@ -74,14 +74,14 @@ def last_full_grid(text: str, size: int) -> Sequence[str] | None:
     return None
 
 
-def no_solution(seconds: float) -> Answer:
-    return Answer(Verdict.UNSOLVABLE, seconds, exhausted=True)
+def no_solution(seconds: float) -> Claim:
+    return Claim(Verdict.UNSOLVABLE, seconds, exhausted=True)
 
 
-def answer_from(symbols: Sequence[str], seconds: float) -> Answer:
+def claim_from(symbols: Sequence[str], seconds: float) -> Claim:
     if {canonical(symbol) for symbol in symbols} == {"-1"}:
         return no_solution(seconds)
     try:
-        return Answer(Verdict.SOLVED, seconds, [line_of(bytes(digits_of(symbols)))])
+        return Claim(Verdict.SOLVED, seconds, [line_of(bytes(digits_of(symbols)))])
     except BadSymbol as error:
-        return Answer(Verdict.WRONG, seconds, message=str(error))
+        return Claim(Verdict.WRONG, seconds, message=str(error))

@@ -11,15 +11,14 @@ from typing import Any
 
 from solvers.base import Solver
 from solvers.errors import UsageError
-from solvers.grid import Grid
-from solvers.harness.entrant import Answer, Player, SolverPlayer
 from solvers.harness.outside.functions import FunctionPlayer
+from solvers.harness.workers.entrant import Player, SolverPlayer
 
 PACKAGE_ALIAS = "_submission"
 
 
 @dataclass
-class ModulePlayer:
+class ModuleRecipe:
     module: Path | str  # a file, or an importable name
     entry: str
     takes: str
@@ -28,7 +27,7 @@ class ModulePlayer:
     is_class: bool = False
     problem: str = ""  # why there is no entry
 
-    def load(self) -> None:
+    def __call__(self) -> Player:
         if self.problem:
             raise UsageError(self.problem)
         sys.dont_write_bytecode = True  # leave their folder as it was
@@ -40,11 +39,7 @@ class ModulePlayer:
         module = (
             import_module(self.module) if isinstance(self.module, str) else self._run(self.module)
         )
-        self.player = player_for(_looked_up(module, self.entry), self.takes)
-        self.player.load()
-
-    def answer(self, grid: Grid, timeout: float, wanted: int) -> Answer:
-        return self.player.answer(grid, timeout, wanted)
+        return player_for(_looked_up(module, self.entry), self.takes)
 
     def _run(self, file: Path) -> ModuleType:
         if not self.shared:
@@ -87,7 +82,7 @@ def _execute(name: str, file: Path) -> ModuleType:
 def _step_aside(folder: Path) -> None:
     """Let a folder's own `solvers` be imported instead of ours, which is already loaded."""
     package = folder / "solvers"
-    is_ours = (package / "harness" / "worker.py").exists()
+    is_ours = (package / "harness").is_dir() and (package / "monitor.py").exists()
     if (folder / "solvers.py").exists() or ((package / "__init__.py").exists() and not is_ours):
         for name in [name for name in sys.modules if name.partition(".")[0] == "solvers"]:
             del sys.modules[name]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from solvers.harness.entrant import Entrant
+from solvers.harness.workers.entrant import Entrant
 
 
 @dataclass

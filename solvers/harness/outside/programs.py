@@ -13,9 +13,9 @@ from threading import Thread
 from time import perf_counter
 
 from solvers.grid import Grid
-from solvers.harness.entrant import Answer
-from solvers.harness.outside.forms import answer_from, as_text, last_full_grid, no_solution
+from solvers.harness.outside.forms import as_text, claim_from, last_full_grid, no_solution
 from solvers.harness.run import Verdict, fate
+from solvers.harness.workers.entrant import Claim
 
 KEPT = 1 << 16  # bytes at the end of the output in which the answer is looked for
 PLACEHOLDER = re.compile(r"\{(puzzle|input|output)\}")
@@ -27,10 +27,7 @@ class ProgramPlayer:
     takes: str | None
     folder: str  # where the command was given, which its relative paths refer to
 
-    def load(self) -> None:
-        """There is nothing to load: starting the program is part of each run."""
-
-    def answer(self, grid: Grid, timeout: float, wanted: int) -> Answer:
+    def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
         scratch, text = Path(tempfile.gettempdir()), as_text(grid, self.takes)
         source, target = scratch / "puzzle.txt", scratch / "solution.txt"
         source.write_text(text + "\n")
@@ -45,10 +42,10 @@ class ProgramPlayer:
         texts = [data.decode(errors="replace") for data in (_end_of(target), bytes(printed))]
         symbols = last_full_grid(texts[0], grid.size) or last_full_grid(texts[1], grid.size)
         if status < 0 or (status and not symbols):
-            return Answer(Verdict.CRASHED, seconds, message=f"the program {fate(status)}")
-        answer = answer_from(symbols, seconds) if symbols else no_solution(seconds)
-        answer.message = answer.message or (f"the program {fate(status)}" if status else "")
-        return answer
+            return Claim(Verdict.CRASHED, seconds, message=f"the program {fate(status)}")
+        claim = claim_from(symbols, seconds) if symbols else no_solution(seconds)
+        claim.message = claim.message or (f"the program {fate(status)}" if status else "")
+        return claim
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import NamedTuple
 _USUAL_NAME = re.compile(r"(?i)(sudoku_?)?solver?(_?sudoku)?")
 
 
-class Candidate(NamedTuple):
+class EntryPoint(NamedTuple):
     file: Path
     entry: str
     is_class: bool = False
@@ -30,14 +30,14 @@ def tree_of(file: Path) -> ast.Module | None:
         return None
 
 
-def entry_points(files: Iterable[Path], wanted: str = "") -> list[Candidate]:
+def entry_points(files: Iterable[Path], wanted: str = "") -> list[EntryPoint]:
     """What could be the solver, narrowed for as long as something remains. One means evident."""
     trees = {file: tree for file in files if (tree := tree_of(file))}
-    found = [each for file, tree in trees.items() for each in _candidates(file, tree, wanted)]
+    found = [each for file, tree in trees.items() for each in _entry_points_in(file, tree, wanted)]
     found = list({each[:2]: each for each in found}.values())  # a later definition wins
     helpers = {name for tree in trees.values() for name in _helpers(tree)}
     imported = {name for tree in trees.values() for name in _imports(tree)}
-    tests: list[Callable[[Candidate], object]] = [
+    tests: list[Callable[[EntryPoint], object]] = [
         lambda each: each.is_class,
         lambda each: _USUAL_NAME.fullmatch(each.function),
         lambda each: each.function not in helpers,
@@ -50,7 +50,7 @@ def entry_points(files: Iterable[Path], wanted: str = "") -> list[Candidate]:
     return found
 
 
-def _candidates(file: Path, tree: ast.Module, wanted: str) -> Iterator[Candidate]:
+def _entry_points_in(file: Path, tree: ast.Module, wanted: str) -> Iterator[EntryPoint]:
     for node in tree.body:
         bases = node.bases if isinstance(node, ast.ClassDef) else []
         is_class = any(ast.unparse(base).endswith("Solver") for base in bases)
@@ -58,7 +58,9 @@ def _candidates(file: Path, tree: ast.Module, wanted: str) -> Iterator[Candidate
             entries = [wanted] if wanted.partition(".")[0] in _bound_names(node) else []
         else:
             entries = [*_bound_names(node)] if is_class else _likely_entries(node)
-        yield from (Candidate(file, e, is_class, isinstance(node, ast.ImportFrom)) for e in entries)
+        yield from (
+            EntryPoint(file, e, is_class, isinstance(node, ast.ImportFrom)) for e in entries
+        )
 
 
 def _likely_entries(node: ast.stmt) -> list[str]:

@@ -7,25 +7,22 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
 from solvers.base import Solver
 from solvers.errors import UsageError, choices
-from solvers.harness.entrant import Entrant, entrant_for, pickled
+from solvers.harness import PACKAGE
 from solvers.harness.outside.fingerprints import fingerprint, fingerprint_of
 from solvers.harness.outside.forms import ARGUMENTS
 from solvers.harness.outside.functions import FunctionPlayer
-from solvers.harness.outside.modules import ModulePlayer
+from solvers.harness.outside.modules import ModuleRecipe
 from solvers.harness.outside.names import Added
 from solvers.harness.outside.programs import ProgramPlayer
-from solvers.harness.outside.source import (
-    Candidate,
-    entry_points,
-    tree_of,
-    with_helpers,
-)
+from solvers.harness.outside.source import EntryPoint, entry_points, tree_of, with_helpers
+from solvers.harness.workers.entrant import Entrant, entrant_for, pickled
 
 Spec = str | os.PathLike[str] | Callable[..., Any]
 
@@ -65,8 +62,8 @@ def own_solver(solver: Solver) -> Entrant:
 def _callable(function: Callable[..., Any], takes: str) -> Added:
     name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
     settings = {"kind": "function", "takes": takes, "source": fingerprint_of(function)}
-    player = pickled(FunctionPlayer(function, takes), name, function)
-    return Added(Entrant(name, player, settings, contained=True, load_limit=LOAD_LIMIT))
+    recipe = pickled(partial(FunctionPlayer, function, takes), name, function)
+    return Added(Entrant(name, recipe, settings, contained=True, load_limit=LOAD_LIMIT))
 
 
 def _program(spec: str, takes: str | None) -> Added:
@@ -86,22 +83,22 @@ def _program(spec: str, takes: str | None) -> Added:
         "takes": takes,
         "source": fingerprint([Path(program), *files]),
     }
-    player = ProgramPlayer([os.path.abspath(program), *arguments[1:]], takes, os.getcwd())
-    entrant = Entrant(name, pickled(player, name, player), settings, contained=True, apart=True)
+    recipe = partial(ProgramPlayer, [os.path.abspath(program), *arguments[1:]], takes, os.getcwd())
+    entrant = Entrant(name, pickled(recipe, name), settings, contained=True, apart=True)
     return Added(entrant, [f"cmd:{name}"])
 
 
 def _file(file: Path, entry: str, takes: str) -> Added:
     if file.suffix != ".py":
         raise UsageError(f"--add {file}: not a Python file; a program is added as cmd:PROGRAM")
-    player = _player([file], entry, takes)
-    if player.problem:
-        raise UsageError(f"--add {file}: {player.problem}")
-    return _added(file.stem, file, player, with_helpers(file))
+    recipe = _recipe([file], entry, takes)
+    if recipe.problem:
+        raise UsageError(f"--add {file}: {recipe.problem}")
+    return _added(file.stem, file, recipe, with_helpers(file))
 
 
 def _module(name: str, entry: str, takes: str) -> Added:
-    origin, folders = None, [os.getcwd(), *sys.path, str(Path(__file__).parents[3])]
+    origin, folders = None, [os.getcwd(), *sys.path, str(PACKAGE.parent)]
     for part in name.split(".") if re.fullmatch(r"\w+(\.\w+)*", name) else ():
         found = PathFinder.find_spec(part, folders)  # unlike an import, this runs nothing
         origin, folders = (
@@ -110,11 +107,11 @@ def _module(name: str, entry: str, takes: str) -> Added:
         )
     if not origin:
         raise UsageError(f"--add {name}: no such file, folder or module")
-    player = _player([Path(origin)], entry, takes)
-    if player.problem:
-        raise UsageError(f"--add {name}: {player.problem}")
-    player = replace(player, module=name, folder=Path.cwd())
-    return _added(name.rpartition(".")[2], name, player, [Path(origin)])
+    recipe = _recipe([Path(origin)], entry, takes)
+    if recipe.problem:
+        raise UsageError(f"--add {name}: {recipe.problem}")
+    recipe = replace(recipe, module=name, folder=Path.cwd())
+    return _added(name.rpartition(".")[2], name, recipe, [Path(origin)])
 
 
 def _class_folder(folder: Path, entry: str, takes: str) -> Iterator[Added]:
@@ -124,46 +121,46 @@ def _class_folder(folder: Path, entry: str, takes: str) -> Iterator[Added]:
         raise UsageError(f"--add {folder}: it holds no .py file and no subfolder")
     for member in members:
         if member.is_file():
-            player = replace(_player([member], entry, takes), shared=True)
-            yield _added(member.stem, member, player, with_helpers(member))
+            recipe = replace(_recipe([member], entry, takes), shared=True)
+            yield _added(member.stem, member, recipe, with_helpers(member))
             continue
         inner = member
         while not (files := sorted(inner.glob("*.py"))) and len(_visible(inner)) == 1:
             inner = _visible(inner)[0]  # an archive that unpacked into a folder of its own
         files = [file for file in files if not file.name.startswith(".")]
-        player = _player(files, entry, takes)
-        place = member if player.problem else inner / Path(player.module).name
-        yield _added(member.name, place, player, inner.glob("**/*.py"))
+        recipe = _recipe(files, entry, takes)
+        place = member if recipe.problem else inner / Path(recipe.module).name
+        yield _added(member.name, place, recipe, inner.glob("**/*.py"))
 
 
 def _visible(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if not path.name.startswith((".", "__")))
 
 
-def _player(files: list[Path], entry: str, takes: str) -> ModulePlayer:
+def _recipe(files: list[Path], entry: str, takes: str) -> ModuleRecipe:
     found = entry_points(files, entry)
     # Where the source cannot tell, importing will: a syntax error, or a name from `import *`.
     unclear = [f for f in files if not tree_of(f) or (entry and b"import *" in f.read_bytes())]
     if unclear and not (len(found) == 1 and (entry or "solv" in found[0].entry.lower())):
-        found = [Candidate(unclear[0], entry or "solve")]
+        found = [EntryPoint(unclear[0], entry or "solve")]
     if len(found) == 1:
         file = found[0].file.absolute()
-        return ModulePlayer(file, found[0].entry, takes, file.parent, is_class=found[0].is_class)
+        return ModuleRecipe(file, found[0].entry, takes, file.parent, is_class=found[0].is_class)
     names = [f"{each.file.name}:{each.entry}" for each in found or entry_points(files)]
     problem = f"it does not define {entry}" if entry and not found else "no evident entry point"
     advice = f"name one of {', '.join(names)}" if names else "define solve(board)"
-    return ModulePlayer("", entry, takes, Path(), problem=f"{problem}; {advice}")
+    return ModuleRecipe("", entry, takes, Path(), problem=f"{problem}; {advice}")
 
 
-def _added(name: str, place: Path | str, player: ModulePlayer, sources: Iterable[Path]) -> Added:
-    suffix = f":{player.entry}" if player.entry else ""
+def _added(name: str, place: Path | str, recipe: ModuleRecipe, sources: Iterable[Path]) -> Added:
+    suffix = f":{recipe.entry}" if recipe.entry else ""
     settings = {
-        "kind": "class" if player.is_class else "function",
+        "kind": "class" if recipe.is_class else "function",
         "add": f"{place}{suffix}",
-        "takes": player.takes,
+        "takes": recipe.takes,
         "source": fingerprint(sorted(sources)),
     }
-    recipe = pickled(player, name, player)
+    sent = pickled(recipe, name)
     apart = isinstance(place, Path)  # a module's name means something only on our import path
-    entrant = Entrant(name, recipe, settings, contained=True, apart=apart, load_limit=LOAD_LIMIT)
+    entrant = Entrant(name, sent, settings, contained=True, apart=apart, load_limit=LOAD_LIMIT)
     return Added(entrant, [f"{name}{suffix}", f"{str(place).removesuffix('.py')}{suffix}"])

@@ -1,0 +1,133 @@
+"""`compare`: gather puzzles and solvers, hand them to the harness, and collect the runs."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sized
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from solvers.api.entrants import Contender, plan_for
+from solvers.errors import UsageError
+from solvers.formats import Puzzle
+from solvers.grid import Box, Grid
+from solvers.harness.plan import Settings
+from solvers.harness.run import Run
+from solvers.harness.runner import Runner
+from solvers.harness.scoring.findings import Findings
+from solvers.puzzles.sources import Reader, Source
+
+DEFAULT_SET = "standard"
+
+
+class Comparison:
+    """What `compare` returns. Printing it gives the command's table."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+
+    @property
+    def agree(self) -> bool:
+        """False if any run was wrong."""
+        return not self._findings.wrong
+
+    @property
+    def cross_checked(self) -> int:
+        """How many puzzles at least two solvers answered."""
+        return self._findings.cross_checked
+
+    @property
+    def runs(self) -> list[Run]:
+        return list(self._findings.runs)
+
+    def __str__(self) -> str:
+        from solvers.views.terminal import as_text
+
+        return as_text(self._findings)
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self._findings.runs)} runs, agree={self.agree}>"
+
+    def _repr_html_(self) -> str:
+        from solvers.views.report import summary_html
+
+        return summary_html(self._findings)
+
+
+def compare(
+    sources: Source | Iterable[Source] = DEFAULT_SET,
+    *,
+    solvers: Contender | Iterable[Contender] | None = None,
+    add: Contender | Iterable[Contender] = (),
+    takes: str | None = None,
+    memory: int = Settings.memory,
+    timeout: float = Settings.timeout,
+    repeat: int = 1,
+    check_unique: bool = False,
+    shuffle: int = 0,
+    seed: int = 0,
+    jobs: int = 1,
+    cluster: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    box: Box | None = None,
+    limit: int | None = None,
+    skip_bad: bool = False,
+) -> Comparison:
+    """Run solvers on puzzles in worker processes, check every answer, and time each run.
+
+    A source is a bundled set's name, a path, a puzzle as text, or a `Grid`. A solver is a name,
+    a `Solver` or its class, a plain function, or anything that `--add` takes; the default is all
+    the built-in ones, which `add` joins. The keywords mirror the options of the command.
+    """
+    runner = set_up(**locals())
+    runner.run()
+    findings = runner.findings()
+    if out is not None:
+        from solvers.views.files import write_all
+
+        write_all(findings, Path(out))
+    return Comparison(findings)
+
+
+def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
+    """Get ready to run, from all the keywords of `compare`, which the command shares."""
+
+    def take(*names: str) -> dict[str, Any]:
+        return {name: options.pop(name) for name in names}
+
+    settings = Settings(**take(*(field.name for field in fields(Settings))))
+    puzzles = gather_puzzles(sources, Reader(**take("box", "limit", "skip_bad")))
+    plan = plan_for(settings=settings, **take("solvers", "add", "takes"))
+    return Runner(puzzles, plan, **options)
+
+
+def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[Puzzle]:
+    """Read every source before any run, so that bad input costs no waiting."""
+    puzzles: list[Puzzle] = []
+    seen: Counter[str] = Counter()
+    for source in _listed(sources):
+        for puzzle in reader.read(source):
+            name = puzzle.name
+            while seen[name]:  # runs are filed under the name
+                seen[puzzle.name] += 1
+                group, _, number = puzzle.name.rpartition(":")
+                copy = seen[puzzle.name]
+                name = f"inline:{copy}" if group == "inline" else f"{group}~{copy}:{number}"
+            seen[name] += 1
+            puzzles.append(replace(puzzle, name=name))
+    if not puzzles:
+        raise UsageError("no puzzles to compare on")
+    return puzzles
+
+
+def _listed(sources: Source | Iterable[Source]) -> list[Source]:
+    """Tell a list of sources from one source, which may itself be a list of rows or cells."""
+    if isinstance(sources, str | Grid | Puzzle | os.PathLike):
+        return [sources]
+    items: list[Any] = list(sources)
+    first = items[0] if items else ""
+    if isinstance(first, str | Grid | Puzzle | os.PathLike):
+        return items
+    is_row = isinstance(first, Sized) and len(first) == len(items)
+    is_grid = not isinstance(first, Sized) or (is_row and not isinstance(items[0][0], Sized))
+    return [items] if is_grid else items

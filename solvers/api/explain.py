@@ -1,0 +1,53 @@
+"""`explain`: watch solvers work through one puzzle."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from solvers.errors import UsageError, whole_number
+from solvers.formats import as_grid
+from solvers.grid import Grid, GridLike
+from solvers.registry import SolverLike, as_solver, listed
+from solvers.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT, Recording, record
+from solvers.views import replay
+
+
+class Replay:
+    """What `explain` returns. It prints as text, plays in a notebook, and saves as a page."""
+
+    def __init__(self, grid: Grid, recordings: list[Recording]) -> None:
+        self._grid, self._recordings = grid, recordings
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one HTML file that needs no network."""
+        page = replay.page(self._grid, self._recordings)
+        Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
+
+    def __str__(self) -> str:
+        return replay.as_text(self._grid, self._recordings)
+
+    def __repr__(self) -> str:
+        return f"<Replay of {', '.join(recording.solver for recording in self._recordings)}>"
+
+    def _repr_html_(self) -> str:
+        return replay.framed(self._grid, self._recordings)
+
+
+def explain(
+    grid: GridLike,
+    *,
+    solvers: SolverLike | Iterable[SolverLike] | None = None,
+    max_steps: int = MAX_STEPS,
+    timeout: float | None = TIME_LIMIT,
+) -> Replay:
+    """Record each solver's steps on a puzzle, in this process, up to `max_steps` of them.
+
+    The default solvers are `backtracking`, `best-cell` and `propagation`.
+    """
+    whole_number("max_steps", max_steps, least=1)
+    puzzle = as_grid(grid)
+    chosen = [as_solver(each) for each in listed(DEFAULT_SOLVERS if solvers is None else solvers)]
+    if not chosen:
+        raise UsageError("no solvers to explain")
+    recordings = [record(solver, puzzle, max_steps=max_steps, timeout=timeout) for solver in chosen]
+    return Replay(puzzle, recordings)

@@ -1,0 +1,103 @@
+"""Answer a stream of puzzles for `solve`, with whichever solver will finish soonest.
+
+Propagation starts at once. The compiled solver and CP-SAT each take about half a second to load,
+so each is brought in only when about that much work is in sight or has been spent.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from time import perf_counter
+
+from solvers import registry
+from solvers.base import Solver, Status
+from solvers.bitboard import BitboardSolver
+from solvers.grid import Grid, find_clash, line_of
+
+PATIENCE = 0.4  # seconds given to propagation: about what loading a stronger solver would take
+WORTH_COMPILED = 1200  # so many waiting puzzles would use up that time even if all were easy
+WORTH_A_BATCH = 8  # fewer puzzles are solved sooner one by one than packed into an array
+SECONDS_A_LISTED_CELL = 2e-6  # what CP-SAT's callback costs for each cell of each solution
+
+Answer = Status | str | int  # why there is no answer, a solution as one line, or a count
+
+_solver = cache(registry.get_solver)
+
+
+@dataclass
+class Portfolio:
+    """Solves puzzles; or, given `max_solutions`, counts their solutions up to that many."""
+
+    solver: Solver | None = None
+    timeout: float | None = None
+    max_solutions: int | None = None
+    jobs: int = 1
+    spent_on_nines: float = 0.0
+    escalated: bool = False
+
+    def answers(self, grids: Sequence[Grid]) -> Iterator[list[Answer]]:
+        """The answers in order, each lot as soon as it is known."""
+        for box, group in groupby(grids, lambda grid: grid.box):
+            alike = list(group)
+            for index, grid in enumerate(alike):
+                left = len(alike) - index
+                compiled = self._compiled(left) if box == (3, 3) else None
+                if compiled and left >= WORTH_A_BATCH:
+                    yield from self._batch(compiled, alike[index:])
+                    break
+                solver = compiled or self.solver
+                yield [self._ask(solver, grid, self.timeout) if solver else self._escalate(grid)]
+
+    def _compiled(self, waiting: int) -> BitboardSolver | None:
+        if not self.solver and waiting >= WORTH_COMPILED:
+            self.spent_on_nines = PATIENCE
+        solver = self.solver or (_solver("bitboard") if self.spent_on_nines >= PATIENCE else None)
+        return solver if isinstance(solver, BitboardSolver) else None
+
+    def _batch(self, solver: BitboardSolver, grids: list[Grid]) -> Iterator[list[Answer]]:
+        import numpy as np
+
+        array = np.frombuffer(b"".join([bytes(grid.cells) for grid in grids]), np.uint8)
+        array, jobs, limit = array.reshape(-1, 81), self.jobs, self.max_solutions
+        try:
+            if limit:
+                counts = solver.count_many(
+                    array, max_solutions=limit, jobs=jobs, timeout=self.timeout
+                )
+                yield counts.tolist()
+                return
+            text = line_of(solver.solve_many(array, jobs=jobs, timeout=self.timeout).tobytes())
+        except TimeoutError:  # the limit is for each puzzle, so each gets its own try
+            yield from ([self._ask(solver, grid, self.timeout)] for grid in grids)
+            return
+        lines = (text[start : start + 81] for start in range(0, len(text), 81))
+        yield [
+            line if line[0] != "." else Status.INVALID if find_clash(grid) else Status.UNSOLVABLE
+            for line, grid in zip(lines, grids, strict=True)
+        ]
+
+    def _escalate(self, grid: Grid) -> Answer:
+        # Once CP-SAT is loaded, there is far less to save by waiting.
+        patience = PATIENCE / 8 if self.escalated else PATIENCE
+        if self.max_solutions and grid.size != 9:
+            patience += self.max_solutions * len(grid.cells) * SECONDS_A_LISTED_CELL
+        if self.timeout is not None:
+            patience = min(patience, self.timeout / 2)
+        start = perf_counter()
+        answer = self._ask(_solver("propagation"), grid, patience)
+        self.spent_on_nines += (perf_counter() - start) * (grid.size == 9)
+        if answer is not Status.TIMEOUT:
+            return answer
+        self.escalated |= grid.size != 9
+        left = None if self.timeout is None else self.timeout - patience
+        return self._ask(_solver("bitboard" if grid.size == 9 else "cp-sat"), grid, left)
+
+    def _ask(self, solver: Solver, grid: Grid, timeout: float | None) -> Answer:
+        if self.max_solutions is None:
+            result = solver.solve(grid, timeout=timeout)
+            return result.solution.line() if result.solution else result.status
+        try:
+            return solver.count(grid, max_solutions=self.max_solutions, timeout=timeout)
+        except TimeoutError:
+            return Status.TIMEOUT

@@ -1,0 +1,105 @@
+"""Turn a solver's claim into a verdict.
+
+A solution proves itself. "No solution" and "only one" cannot, so each stands until a verified
+solution refutes it: a stored one, another run's, or the reference solver's.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from solvers.formats import Puzzle
+from solvers.grid import Grid
+from solvers.harness.judging.checks import fault, repeated_digit
+from solvers.harness.run import RIGHT, Run, Verdict
+from solvers.harness.workers.entrant import Claim
+
+UNCONFIRMED = "unconfirmed: the reference solver could not settle it"
+
+
+class Judge:
+    """Judges the answers to one grid. `reference(grid, wanted)` is asked at most once."""
+
+    def __init__(
+        self, puzzle: Puzzle, timeout: float, reference: Callable[[Grid, int], Claim]
+    ) -> None:
+        self.grid, self.timeout, self.reference = puzzle.grid, timeout, reference
+        self.line = self.grid.line()
+        self.clash = repeated_digit(self.line, self.grid.box)
+        self.verified: list[str] = []
+        self.all_found: bool | None = None  # None until the reference is asked
+        if puzzle.solution:
+            self._verify(puzzle.solution.line())
+
+    def rule(self, claim: Claim, wanted: int) -> dict[str, Any]:
+        """The fields of the run that say how it went."""
+        if self.clash and claim.solutions:
+            return _wrong(f"it gave an answer, but the givens clash: {self.clash}")
+        for solution in claim.solutions:
+            if problem := self._verify(solution):
+                return _wrong("; ".join(filter(None, [problem, claim.message])))
+        if len(set(claim.solutions)) < len(claim.solutions):
+            return _wrong("it gave the same solution twice")
+        if claim.verdict not in RIGHT:
+            return {"verdict": claim.verdict, "message": claim.message}
+        if claim.seconds > self.timeout:
+            return {"verdict": Verdict.TIMEOUT}
+        if self.clash:
+            message = claim.message if claim.verdict is Verdict.INVALID else ""
+            return {"verdict": Verdict.INVALID, "message": message or self.clash}
+        if claim.verdict is Verdict.INVALID:
+            return _wrong("it said that the givens clash, but they do not")
+        if claim.solutions and not claim.exhausted:
+            unique = False if claim.solutions[1:] else None
+            return {"verdict": Verdict.SOLVED, "unique": unique, "message": claim.message}
+        return self._rule_on_no_more(claim.solutions, wanted)
+
+    def _rule_on_no_more(self, found: list[str], wanted: int) -> dict[str, Any]:
+        if self.all_found is None and len(self.verified) <= len(found):
+            advice = self.reference(self.grid, wanted)
+            sound = not [solution for solution in advice.solutions if self._verify(solution)]
+            self.all_found = sound and advice.verdict in RIGHT and advice.exhausted
+        if others := [solution for solution in self.verified if solution not in found]:
+            return _wrong(_refutation(found, f"this is one: {others[0]}"))
+        return {
+            "verdict": Verdict.SOLVED if found else Verdict.UNSOLVABLE,
+            "unique": True if found else None,
+            "confirmed": self.all_found,
+            "message": "" if self.all_found else UNCONFIRMED,
+        }
+
+    def _verify(self, solution: str) -> str | None:
+        if solution in self.verified:
+            return None
+        if not (problem := fault(self.line, solution, self.grid.box)):
+            self.verified.append(solution)
+        return problem
+
+
+def cross_examine(runs: Sequence[Run], puzzles: Sequence[Puzzle]) -> list[Run]:
+    """Overturn the claims that a later run refuted."""
+    boxes = {puzzle.name: puzzle.grid.box for puzzle in puzzles}
+    doubted = {run.puzzle for run in runs if run.confirmed is not None}
+    verified: dict[tuple[str, int], set[str]] = defaultdict(set)
+    most: dict[str, int] = defaultdict(int)  # distinct solutions of any one variant
+    for run in runs:
+        if run.puzzle in doubted:
+            known = verified[run.puzzle, run.variant]
+            fresh = set(run.solutions) - known
+            known |= {line for line in fresh if not fault(run.grid, line, boxes[run.puzzle])}
+            most[run.puzzle] = max(most[run.puzzle], len(known))
+    return [
+        replace(run, **_wrong(_refutation(run.solutions, "another run found one")))
+        if run.confirmed is not None and most[run.puzzle] > len(run.solutions)
+        else run
+        for run in runs
+    ]
+
+
+def _refutation(found: Sequence[str], evidence: str) -> str:
+    return f"it said there is no {'second ' if found else ''}solution, but {evidence}"
+
+
+def _wrong(message: str) -> dict[str, Any]:
+    return {"verdict": Verdict.WRONG, "message": message, "unique": None, "confirmed": None}

@@ -1,0 +1,93 @@
+"""A comparison under way: what is left to run, where it runs, and where its runs are kept."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from solvers.errors import UsageError, whole_number
+from solvers.formats import Puzzle
+from solvers.harness.job import run_locally
+from solvers.harness.plan import Plan, Task
+from solvers.harness.run import Run, RunKey, key_of
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.store.environment import Environment, cores, environment
+from solvers.harness.store.folder import Store, open_store
+from solvers.harness.store.manifest import Manifest
+
+log = logging.getLogger("solvers")
+
+
+class Runner:
+    """After an interruption, `findings` covers what had finished."""
+
+    def __init__(
+        self,
+        puzzles: list[Puzzle],
+        plan: Plan,
+        *,
+        jobs: int = 1,
+        cluster: str | None = None,
+        out: str | os.PathLike[str] | None = None,
+    ) -> None:
+        whole_number("jobs", jobs, least=1)
+        if cluster is not None and jobs > 1:
+            raise UsageError("--jobs is for this machine: a cluster runs a job on each thread")
+        if out == "":
+            raise UsageError("--out needs the name of a folder")
+        self.plan, self.jobs, self.cluster, self.out = plan, jobs, cluster, out
+        solvers = {entrant.name: entrant.settings for entrant in plan.entrants}
+        self.manifest = Manifest(plan.settings, solvers, puzzles)
+        self.runs: list[Run] = []
+
+    def run(self, progress: Callable[[int], None] = lambda done: None) -> None:
+        if self.out is None:
+            self._run(None, progress)
+            return
+        with open_store(Path(self.out), self.manifest) as store:
+            self.manifest, self.runs = store.manifest, store.runs
+            if self.runs:
+                planned = self.manifest.planned_runs
+                log.warning(f"Resuming: {len(self.runs):,} of {planned:,} runs are already done.")
+            self._run(store, progress)
+
+    def findings(self) -> Findings:
+        return Findings(self.manifest, self.runs)
+
+    def _run(self, store: Store | None, progress: Callable[[int], None]) -> None:
+        def record(run: Run) -> None:
+            if store:
+                store.add(run)
+            self.runs.append(run)
+            progress(len(self.runs))
+
+        def note(where: Environment) -> None:
+            if where not in self.manifest.environments:
+                self.manifest.environments.append(where)
+                if store:
+                    store.save_manifest()
+
+        if not (tasks := self._tasks()):
+            return
+        progress(len(self.runs))
+        if self.cluster is not None:
+            from solvers.harness.cluster import run_on_cluster
+
+            run_on_cluster(self.cluster, self.plan, tasks, record, note)
+            return
+        if self.jobs > cores():
+            log.warning(f"Warning: {self.jobs} jobs share {cores()} cores, which inflates times.")
+        note(environment(self.jobs))
+        run_locally(self.plan, tasks, record, jobs=self.jobs)
+
+    def _tasks(self) -> list[Task]:
+        done: dict[str, set[RunKey]] = defaultdict(set)
+        for run in self.runs:
+            done[run.puzzle].add(key_of(run))
+        full = self.manifest.planned_runs // len(self.manifest.puzzles)
+        return [
+            Task(number, puzzle, frozenset(done[puzzle.name]))
+            for number, puzzle in enumerate(self.manifest.puzzles)
+            if len(done[puzzle.name]) < full
+        ]

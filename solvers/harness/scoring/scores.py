@@ -1,0 +1,110 @@
+"""Rank the solvers on the puzzles of one grid size."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from itertools import compress
+from statistics import fmean, median
+from typing import Any
+
+from solvers.harness.scoring.ratio import Ratio, ratio_of
+from solvers.harness.scoring.timings import Timing, Timings, median_stats
+from solvers.monitor import Stats
+
+
+@dataclass(frozen=True)
+class Score:
+    """One solver's line in a ranking. Counts are of puzzles, and times are seconds."""
+
+    name: str
+    size: int
+    puzzles: int
+    wrong: bool
+    rank: int | None = None  # None if it does not support these grids
+    answered: int = 0
+    timeouts: int = 0
+    median: float | None = None  # None if the middle puzzle went unanswered
+    par2: float | None = None
+    stats: Stats = field(default_factory=Stats)  # the medians, by the same rule
+    slower: Ratio | None = None  # than the first in the ranking
+    spread: float | None = None  # the median, over puzzles, of slowest over fastest variant
+    worst_spread: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        plain = asdict(self)
+        plain.update(plain.pop("stats"))
+        return plain
+
+
+@dataclass(frozen=True)
+class VirtualBest:
+    """The solver that would always pick the fastest right one."""
+
+    size: int
+    answered: int
+    par2: float
+    wins: dict[str, int]  # how many variants each solver was fastest on
+
+
+@dataclass(frozen=True)
+class Ranking:
+    size: int
+    puzzles: list[str]
+    scores: list[Score]
+    virtual_best: VirtualBest | None
+
+
+def rank(
+    size: int, puzzles: list[str], solvers: Sequence[str], timings: Timings, wrong: Collection[str]
+) -> Ranking:
+    """By PAR-2; then those that were ever wrong; then, unranked, those that cannot take part."""
+    rows = {name: [timings[name][puzzle] for puzzle in puzzles] for name in solvers}
+    scores = [_score(name, size, rows[name], name in wrong) for name in solvers]
+    ranked = [score for score in scores if score.par2 is not None]
+    ranked.sort(key=lambda score: (score.wrong, score.par2))
+    for place, score in enumerate(ranked):
+        pairs = list(zip(rows[score.name], rows[ranked[0].name], strict=True))
+        slower = ratio_of(pairs) if place and not score.wrong else None
+        ranked[place] = replace(score, rank=place + 1, slower=slower)
+    sound = {score.name: rows[score.name] for score in ranked if not score.wrong}
+    unranked = [score for score in scores if score.par2 is None]
+    return Ranking(size, puzzles, ranked + unranked, _virtual_best(size, sound))
+
+
+def _virtual_best(size: int, rows: dict[str, list[Timing]]) -> VirtualBest | None:
+    if len(rows) < 2:
+        return None
+    names, wins, costs, answered = list(rows), dict.fromkeys(rows, 0), [], 0
+    for timings in zip(*rows.values(), strict=True):
+        best = [min(variant) for variant in zip(*(t.costs for t in timings), strict=True)]
+        solved = [any(t.solved[n] for t in timings) for n in range(len(best))]
+        for n in compress(range(len(best)), solved):
+            wins[names[[timing.costs[n] for timing in timings].index(best[n])]] += 1
+        answered += all(solved)
+        costs.append(fmean(best))
+    return VirtualBest(size, answered, fmean(costs), wins)
+
+
+def median_time(timings: Sequence[Timing]) -> float | None:
+    seconds = median(timing.or_never for timing in timings)
+    return seconds if seconds < math.inf else None
+
+
+def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
+    if not all(timing.supported for timing in timings):
+        return Score(name, size, len(timings), wrong)
+    # With no answer on any variant, all count at the limit and would look alike.
+    spreads = [t.spread for t in timings if len(t.costs) > 1 and any(t.solved) and not t.failed]
+    return Score(
+        name,
+        size,
+        len(timings),
+        wrong,
+        answered=sum(timing.answered for timing in timings),
+        timeouts=sum(timing.timed_out for timing in timings),
+        median=median_time(timings),
+        par2=fmean(timing.par2 for timing in timings),
+        stats=median_stats([timing.stats for timing in timings]),
+        spread=median(spreads) if spreads else None,
+        worst_spread=max(spreads, default=None),
+    )

@@ -1,0 +1,1 @@
+"""Run each solver in a process of its own, under hard limits."""

@@ -1,0 +1,43 @@
+"""A small process that cleans up after the workers if the main process dies without doing so.
+
+A worker stuck in compiled code cannot notice that for itself. This one waits on a pipe, which
+the system closes however the main process ends.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+
+from solvers.harness.workers.process_tree import ProcessTree, start_module
+
+
+class Cleanup:
+    """The main process's handle on it."""
+
+    def __init__(self) -> None:
+        self.process = start_module(
+            __name__, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, bufsize=0
+        )
+
+    def watch(self, pid: int, scratch: str) -> None:
+        self._tell(pid, scratch)
+
+    def forget(self, pid: int) -> None:
+        self._tell(pid, None)
+
+    def close(self) -> None:
+        self.process.communicate()
+
+    def _tell(self, pid: int, scratch: str | None) -> None:
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.write(json.dumps([pid, scratch]).encode() + b"\n")
+
+
+def main() -> None:
+    for pid, scratch in dict(map(json.loads, sys.stdin)).items():
+        if scratch:  # its name also marks the worker's descendants
+            ProcessTree(pid, scratch).end()
+            shutil.rmtree(scratch, ignore_errors=True)

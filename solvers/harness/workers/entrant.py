@@ -1,0 +1,117 @@
+"""A solver as the harness sees it: a name, and a recipe that only a worker opens."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from importlib.machinery import PathFinder
+from typing import Any, Protocol
+
+import cloudpickle
+
+from solvers.base import MalformedAnswer, Solver, Status, admit, attempt
+from solvers.errors import UsageError
+from solvers.grid import Grid
+from solvers.harness.run import Verdict
+from solvers.monitor import Monitor, Stats
+
+
+@dataclass(slots=True)
+class Claim:
+    """What a solver claims. Nothing in it has been checked."""
+
+    verdict: Verdict
+    seconds: float = 0.0
+    solutions: list[str] = field(default_factory=list)
+    message: str = ""
+    stats: Stats = field(default_factory=Stats)
+    exhausted: bool = False  # it claims to have listed every solution
+    output: str = ""
+    threads: int = 0  # those that it left running
+    pid: int = 0  # of the worker itself, which on Windows is the child of a launcher
+    note: str = ""  # misbehaviour that does not change the verdict
+
+
+class Player(Protocol):
+    """The worker's side of an entrant."""
+
+    def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim: ...
+
+
+Recipe = Callable[[], Player]  # does all the importing and compiling
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    recipe: bytes  # pickled
+    settings: dict[str, Any]
+    load_limit: float = 300.0
+    contained: bool = False  # not our code: watch its memory, and what it leaves running
+    apart: bool = False  # it gets a scratch working folder, and none of our import path
+
+
+@dataclass
+class SolverPlayer:
+    solver: Solver
+
+    def __post_init__(self) -> None:
+        self.solver.prepare()
+
+    def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
+        if not self.solver.supports(grid):
+            message = f"does not support {grid.size}x{grid.size} grids"
+            return Claim(Verdict.UNSUPPORTED, message=message)
+        admit(self.solver, grid)
+        monitor = Monitor(timeout=timeout, max_solutions=wanted)
+        try:
+            result, found = attempt(self.solver, grid, monitor)
+        except MalformedAnswer as error:
+            return Claim(Verdict.WRONG, monitor.seconds, message=str(error))
+        return Claim(
+            Verdict(result.status),
+            result.seconds,
+            [solution.line() for solution in found],
+            result.message if result.status is Status.INVALID else "",
+            result.stats,
+            exhausted=len(found) < wanted,
+        )
+
+
+def made_late(make: Callable[[], Solver]) -> Player:
+    """Make a solver in the worker, so that the main process need not import it."""
+    return SolverPlayer(make())
+
+
+def entrant_for(solver: Solver) -> Entrant:
+    kind = type(solver)
+    settings = {"class": f"{kind.__module__}.{kind.__qualname__}"}
+    for key, value in vars(solver).items():
+        if key != "name" and not key.startswith("_"):
+            settings[key] = _plain(value)
+    return Entrant(solver.name, pickled(partial(SolverPlayer, solver), solver.name, kind), settings)
+
+
+def pickled(recipe: Recipe, name: str, origin: object = None) -> bytes:
+    """By value if a worker could not import the module of `origin`."""
+    module = sys.modules.get(getattr(origin, "__module__", ""))
+    package = module.__name__.partition(".")[0] if module else "solvers"
+    by_value = package not in ("solvers", "__main__") and not PathFinder.find_spec(package)
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        return bytes(cloudpickle.dumps(recipe))
+    except Exception as error:
+        raise UsageError(f"solver {name!r} cannot be sent to a worker: {error}") from error
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _plain(value: object) -> Any:
+    """A setting as JSON. Other objects show their type: a repr may differ between runs."""
+    try:
+        return json.loads(json.dumps(value, default=lambda part: f"<{type(part).__name__}>"))
+    except (TypeError, ValueError):
+        return f"<{type(value).__name__}>"

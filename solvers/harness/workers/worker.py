@@ -1,0 +1,109 @@
+"""The program of a worker process: load one solver, then answer one puzzle at a time.
+
+Requests arrive as pickles. Replies leave as JSON lines, so that nothing a solver makes can run
+in the main process.
+"""
+
+import faulthandler
+import importlib
+import json
+import logging
+import os
+import pickle
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from time import perf_counter
+from typing import Any, BinaryIO
+
+from solvers.errors import PuzzleError, UsageError
+from solvers.grid import Box, geometry, trusted_grid
+from solvers.harness import PACKAGE
+from solvers.harness.run import Verdict
+from solvers.harness.workers.entrant import Claim, Player
+from solvers.monitor import counters_of
+
+NOT_THEIRS = (f"{PACKAGE}{os.sep}", "<frozen", os.path.dirname(importlib.__file__))
+MAX_MESSAGE = 2000
+GUARD = 'Code for running it by hand belongs under `if __name__ == "__main__":`.'
+ADVICE = {
+    EOFError: f"input() has nothing to read: the puzzle comes as the argument. {GUARD}",
+    SystemExit: f"It called sys.exit(), and should return instead. {GUARD}",
+}
+
+
+class Replies(logging.Handler):
+    """The pipe to the supervisor, which also carries the package's notices."""
+
+    def __init__(self, pipe: BinaryIO) -> None:
+        super().__init__()
+        self.pipe = pipe
+
+    def send(self, message: dict[str, Any]) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):
+                stream.flush()
+        self.pipe.write(json.dumps(message, default=int).encode() + b"\n")
+        self.pipe.flush()
+
+    def claim(self, claim: Claim) -> None:
+        claim.message = claim.message[:MAX_MESSAGE]
+        claim.threads, claim.pid = threading.active_count() - 1, os.getpid()
+        reply = {name: getattr(claim, name) for name in Claim.__slots__}
+        self.send(reply | {"stats": counters_of(claim.stats)})
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.send({"notice": record.getMessage()})
+
+
+def main() -> None:
+    # Move the pipes aside, so that a solver's print() and input() cannot touch them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), Replies(os.fdopen(os.dup(1), "wb"))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    if hasattr(os, "register_at_fork"):  # a forked copy of the solver must not answer too
+        null = os.open(os.devnull, os.O_RDWR)
+        pipes = (requests.fileno(), replies.pipe.fileno())
+        os.register_at_fork(after_in_child=lambda: [os.dup2(null, pipe, False) for pipe in pipes])
+    faulthandler.enable()
+    logging.getLogger("solvers").addHandler(replies)
+    with suppress(EOFError, BrokenPipeError):
+        path, recipe = pickle.load(requests)
+        sys.path[:0] = [folder for folder in path if folder not in sys.path]
+        try:
+            player: Player = pickle.loads(recipe)()
+        except BaseException as error:
+            replies.claim(failure(error, 0.0))
+        else:
+            replies.claim(Claim(Verdict.SOLVED))
+            while True:
+                replies.claim(play(player, *pickle.load(requests)))
+
+
+def play(player: Player, cells: tuple[int, ...], box: Box, timeout: float, wanted: int) -> Claim:
+    grid = trusted_grid(cells, box)  # a pickled Grid would need `solvers`, which may be theirs now
+    geometry(box)
+    start = perf_counter()
+    try:
+        return player.claim(grid, timeout, wanted)
+    except BaseException as error:
+        return failure(error, perf_counter() - start)
+
+
+def failure(error: BaseException, seconds: float) -> Claim:
+    """Describe an exception by its last frames outside this package."""
+    if isinstance(error, UsageError) and not isinstance(error, PuzzleError):
+        return Claim(Verdict.CRASHED, seconds, message=str(error))
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(NOT_THEIRS)
+    ]
+    summary = traceback.format_exception_only(error)
+    if isinstance(error, SyntaxError):  # its last line is the cause; the others show where
+        summary.insert(0, summary.pop())
+    lines = [summary[0].strip()[:500] + "\n", *traceback.format_list(frames[-3:]), *summary[1:]]
+    lines += [advice for kind, advice in ADVICE.items() if isinstance(error, kind)]
+    verdict = Verdict.MEMORY if isinstance(error, MemoryError) else Verdict.CRASHED
+    return Claim(verdict, seconds, message="".join(lines).rstrip())

@@ -1,0 +1,20 @@
+"""Measure how much reasoning a puzzle needs."""
+
+from solvers.grid import Grid
+from solvers.monitor import Monitor
+from solvers.propagation import Board
+
+LEVELS = {
+    "easy": "naked singles suffice",
+    "medium": "needs hidden singles",
+    "hard": "needs search",
+    "extreme": "hill-climbed for the nodes that `propagation` needs, so biased against it",
+}
+
+
+def rate(grid: Grid) -> str:
+    """`easy` if naked singles suffice, `medium` if hidden ones do, else `hard`."""
+    board = Board.start(grid, Monitor())
+    if board.naked_singles() and all(board.digits):
+        return "easy"
+    return "medium" if board.propagate() and all(board.digits) else "hard"

@@ -1,0 +1,1 @@
+"""Record a search, and put it into words."""
