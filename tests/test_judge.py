@@ -1,13 +1,13 @@
 import pytest
 
-from solvers import PropagationSolver, Puzzle, Run, Verdict
+from solvers import PropagationSolver, Puzzle, Run, Verdict, parse
 from solvers.harness.judging.checks import fault
 from solvers.harness.judging.judge import Judge, cross_examine
 from solvers.harness.plan import Settings
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.store.manifest import Manifest
 from solvers.harness.workers.entrant import Claim, SolverPlayer
-from tests.helpers import CLASHING, WORKED, WORKED_SOLUTION
+from tests.helpers import CASES, CLASHING, UNSOLVABLE, WORKED, WORKED_SOLUTION
 
 SOLUTION = WORKED_SOLUTION.line()
 NONE = Claim(Verdict.UNSOLVABLE, exhausted=True)
@@ -97,3 +97,63 @@ def test_one_solution_under_two_shuffles_is_not_two():
     ]
     assert runs[0].solutions != runs[1].solutions
     assert cross_examine(runs, [puzzle]) == runs
+
+
+TWO = parse(CASES[10]["cells"])
+FIRST, SECOND = (solution.line() for solution in PropagationSolver().solutions(TWO))
+
+
+def found(*solutions, exhausted=False):
+    return Claim(Verdict.SOLVED, 1.0, list(solutions), exhausted=exhausted)
+
+
+@pytest.mark.parametrize(
+    ("grid", "claim", "advice", "expected"),
+    [
+        (TWO, found(FIRST), None, {"verdict": "solved", "unique": None}),
+        (TWO, found(FIRST, SECOND), None, {"verdict": "solved", "unique": False}),
+        (TWO, found(FIRST, FIRST), None, {"message": "it gave the same solution twice"}),
+        (
+            TWO,
+            found(FIRST, exhausted=True),
+            found(FIRST, SECOND),
+            {"message": f"it said there is no second solution, but this is one: {SECOND}"},
+        ),
+        (
+            WORKED,
+            found(SOLUTION, exhausted=True),
+            found(SOLUTION, exhausted=True),
+            {"verdict": "solved", "unique": True, "confirmed": True, "message": ""},
+        ),
+        (UNSOLVABLE, NONE, NONE, {"verdict": "unsolvable", "unique": None, "confirmed": True}),
+        (CLASHING, NONE, None, {"message": "r1c1 and r1c2 both hold 1 in row 1"}),
+        (CLASHING, found(SOLUTION), None, {"verdict": "wrong"}),
+        (
+            WORKED,
+            found(WORKED.line()),
+            None,
+            {"message": "r1c1 is still blank (58 blanks are left)"},
+        ),
+    ],
+)
+def test_rulings(grid, claim, advice, expected):
+    assert judge(grid, advice=advice).rule(claim, 2).items() >= expected.items()
+
+
+def test_the_reference_is_asked_once_and_only_when_needed():
+    asked = []
+    for puzzle in (Puzzle("p:1", UNSOLVABLE), Puzzle("p:2", WORKED, WORKED_SOLUTION)):
+        strict = Judge(puzzle, 1.0, lambda *question: asked.append(question) or NONE)
+        strict.rule(NONE, 2)
+        strict.rule(NONE, 2)
+    assert asked == [(UNSOLVABLE, 2)]
+
+
+def test_two_runs_with_different_solutions_refute_only_one():
+    common = {"puzzle": "p:1", "variant": 0, "repeat": 0, "seconds": 0.1, "grid": TWO.line()}
+    runs = [
+        Run(solver=line, verdict=Verdict.SOLVED, solutions=(line,), confirmed=False, **common)
+        for line in (FIRST, SECOND)
+    ]
+    messages = {run.message for run in cross_examine(runs, [Puzzle("p:1", TWO)])}
+    assert messages == {"it said there is no second solution, but another run found one"}

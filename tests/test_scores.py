@@ -9,6 +9,7 @@ import pytest
 from solvers import Puzzle, Run, Verdict
 from solvers.harness.plan import Settings
 from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.ratio import Ratio, ratio_of
 from solvers.harness.store.manifest import Manifest
 from solvers.views.text import duration
 from solvers.views.words import cautions, times, winner
@@ -168,3 +169,56 @@ def test_spread_is_given_as_its_median_and_its_worst():
 def test_one_wrong_repeat_leaves_a_puzzle_unanswered():
     score = ranking({"a": [[0.1, 0.1, WRONG]]}, repeat=3).scores[0]
     assert (score.answered, score.median, score.stats.nodes) == (0, None, None)
+
+
+def test_an_unanswered_run_costs_twice_whatever_the_limit():
+    assert ranking({"a": [LATE]}, timeout=5).scores[0].par2 == 10
+
+
+def test_only_a_time_out_that_left_the_puzzle_unanswered_is_counted():
+    score = ranking({"a": [[0.1, 0.1, LATE], [CRASH] * 3, [LATE] * 3]}, repeat=3).scores[0]
+    assert score.timeouts == 1
+
+
+def test_the_first_and_the_wrong_get_no_ratio():
+    scores = ranking({"a": [0.1, 0.1], "b": [0.2, 0.2], "liar": [0.3, WRONG]}).scores
+    assert [score.slower and score.slower.puzzles for score in scores] == [None, 2, None]
+
+
+def test_a_ratio_turned_round():
+    ratio = Ratio(0.25, 10, 0.2, 0.5, "at least", both_timed_out=False)
+    assert ratio.inverse() == Ratio(4, 10, 2, 5, "at most", both_timed_out=False)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "cell"), [([0.1, 0.1], [0.1, LATE], ">3.2x"), ([0.1, LATE], [0.4, 0.25], "<1x")]
+)
+def test_a_time_out_on_one_side_makes_a_ratio_a_bound(a, b, cell):
+    timings = findings({"a": a, "b": b}).timings
+    pairs = list(zip(timings["b"].values(), timings["a"].values(), strict=True))
+    assert (times(ratio_of(pairs)), ratio_of(pairs).both_timed_out) == (cell, False)
+
+
+def test_the_same_runs_give_the_same_interval():
+    table = {"a": [0.01] * 30, "b": [0.02 + n / 100 for n in range(30)]}
+    assert ranking(table) == ranking(table)
+
+
+def test_virtual_best_counts_every_win():
+    assert ranking({"a": [0.1] * 3, "b": [0.2, 0.2, 0.05]}).virtual_best.wins == {"a": 2, "b": 1}
+
+
+@pytest.mark.parametrize(
+    ("labels", "groups"),
+    [
+        (["a:1 easy", "a:2 hard"], {"easy": ["a:1"], "hard": ["a:2"]}),
+        (["a:1 easy", "c:b:1 hard"], {"a": ["a:1"], "c:b": ["c:b:1"]}),
+        (["a:1 easy", "a:2 easy"], {"a": ["a:1", "a:2"]}),
+    ],
+)
+def test_puzzles_are_grouped_by_set_or_else_by_level(labels, groups):
+    puzzles = [Puzzle(name, WORKED, level=level) for name, level in map(str.split, labels)]
+    runs = findings({"a": [0.1, 0.1]}).runs
+    runs = [replace(run, puzzle=puzzle.name) for run, puzzle in zip(runs, puzzles, strict=True)]
+    found = Findings(Manifest(Settings(), {"a": {}}, puzzles), runs)
+    assert found.groups(found.rankings[0]) == groups

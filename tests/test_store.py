@@ -7,9 +7,21 @@ from random import Random
 import psutil
 import pytest
 
-from solvers import CpSatSolver, compare
+from solvers import CpSatSolver, Grid, Puzzle, compare
+from solvers.harness.plan import Settings
+from solvers.harness.store.environment import environment
 from solvers.harness.store.folder import load, open_store
-from tests.helpers import COMMAND, ROOT, WORKED, assert_all_end, grids, posix_only, wait_until
+from solvers.harness.store.manifest import Manifest
+from tests.helpers import (
+    COMMAND,
+    ROOT,
+    WORKED,
+    WORKED_SOLUTION,
+    assert_all_end,
+    grids,
+    posix_only,
+    wait_until,
+)
 
 SMALL = ["compare", "easy", "--limit", "3", "--solvers", "best-cell,propagation"]
 
@@ -182,3 +194,22 @@ def test_format_1_still_resumes(cli, tmp_path):
     assert "7 of 12 runs are already done" in done.err
     assert (done.status, json.loads(done.out)["complete"]) == (0, True)
     assert log.read_text().startswith(kept)
+
+
+def test_a_manifest_is_read_back_whole():
+    small = Grid([0] * 36, box=(3, 2))
+    puzzles = [Puzzle("a:1", WORKED, WORKED_SOLUTION, "hard"), Puzzle("a:2", small, small)]
+    manifest = Manifest(Settings(shuffle=2), {"a": {"class": "A"}}, puzzles, [environment(1)])
+    assert Manifest.from_json(json.loads(json.dumps(manifest.to_json()))) == manifest
+
+
+def test_a_setting_that_is_new_or_gone_is_a_difference():
+    bare, given = (Manifest(Settings(), {"a": each}, []) for each in ({}, {"depth": 1}))
+    assert bare.difference(given) == "the depth of solver a changed from None to 1"
+    assert given.difference(bare) == "the depth of solver a changed from 1 to None"
+
+
+def test_another_programs_manifest_is_not_ours(cli, tmp_path):
+    (tmp_path / "manifest.json").write_text('{"requires": "sudoku-solvers"}')
+    assert "holds something else" in cli(*SMALL, "--out", tmp_path).err
+    assert "this is a file" in cli(*SMALL, "--out", tmp_path / "manifest.json").err
