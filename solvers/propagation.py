@@ -97,10 +97,11 @@ class Board:
                     held |= 1 << digits[cell]
             if once | held != every_digit:  # some digit has no place left
                 return False
-            lone_digits = once & ~twice  # they have a place, but not a second one
-            if not lone_digits:
+            if once == twice:
                 self.changed ^= 1 << index
-            elif not (self.hidden_single(index, lone_digits) and self.naked_singles()):
+                continue
+            lone_digits = once ^ twice  # those that have a place, but not a second one
+            if not (self.hidden_single(index, lone_digits) and self.naked_singles()):
                 return False
         return True
 
