@@ -15,6 +15,7 @@ from benchmarks.measure import COMMAND, Targets, load, parser_for, side_by_side,
 from solvers import BitboardSolver, Grid
 
 TARGETS = {"17-clue": 1.0, "top-1465": 1.25, "forum-hardest": 1.25, "several-solutions": None}
+SINGLE_TARGETS = {"17-clue": 7, "forum-hardest": 4}
 
 
 def tdoku_counter(library: Path) -> Callable[[list[bytes]], list[int]]:
@@ -41,11 +42,16 @@ def against_tdoku(targets: Targets, library: Path, name: str, grids: list[Grid])
         print(f"{name}: {detail}")
 
 
-def one_at_a_time(library: Path, name: str, grids: list[Grid]) -> None:
-    """No target: this is where we lose. Both times include the call from Python."""
+def one_at_a_time(targets: Targets, library: Path, name: str, grids: list[Grid]) -> None:
+    """This is where we lose. Both times include the call from Python."""
     theirs, ours = tdoku_counter(library), partial(BitboardSolver().count, max_solutions=2)
     times = side_by_side(grids, ours, lambda grid: theirs([grid.line().encode()]), rounds=2)
-    print(f"{name}: one puzzle a call, {sum(times[0]) / sum(times[1]):.1f} times tdoku's time")
+    mine, other = (sum(each) / len(grids) for each in times)
+    detail = f"{mine * 1e6:.1f} µs against {other * 1e6:.1f}"
+    if target := SINGLE_TARGETS.get(name):
+        targets.at_most(f"{name}: one puzzle a call, over tdoku's", mine / other, target, detail)
+    else:
+        print(f"{name}: one puzzle a call, {detail}")
 
 
 def two_threads(targets: Targets, name: str, grids: list[Grid], count: int) -> None:
@@ -66,8 +72,8 @@ def against_qqwing(targets: Targets, grids: list[Grid]) -> None:
         after, _ = whole_process([*COMMAND, "solve", path])
         _, large = whole_process([*COMMAND, "solve", longer])
     ours = (before + after) / 2
-    detail = f"{ours:.1f} s against {theirs:.1f}"
-    targets.at_least("solve, 250,000 lines: times faster than QQWing", theirs / ours, 8, detail)
+    detail = f"{ours:.2f} s against {theirs:.1f}"
+    targets.at_least("solve, 250,000 lines: times faster than QQWing", theirs / ours, 25, detail)
     targets.at_most("solve: memory for four times the lines", large / small, 1.1, f"{large:.0f} MB")
 
 
@@ -80,7 +86,7 @@ def main() -> None:
     if options.tdoku:
         for name, grids in sets.items():
             against_tdoku(targets, options.tdoku, name, grids)
-            one_at_a_time(options.tdoku, name, grids[:1000])
+            one_at_a_time(targets, options.tdoku, name, grids[:1000])
     else:
         print("tdoku: skipped, no --tdoku given")
     for name, count in (("17-clue", 1_000_000), ("forum-hardest", 30_000)):

@@ -64,7 +64,7 @@ def overheads(targets: Targets) -> None:
     unexplained(1)
     # The difference leaves out starting the workers.
     per_run = (unexplained(21) - unexplained(1)) / (20 * 200)
-    targets.at_most("harness: milliseconds added to a run", per_run * 1e3, 0.5)
+    targets.at_most("harness: milliseconds added to a run, with warming", per_run * 1e3, 2)
     code = "import time; t = time.perf_counter(); import solvers; print(time.perf_counter() - t)"
     seconds = median(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(5))
     targets.at_most("seconds to import solvers", seconds, 0.1)

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import islice
+from time import perf_counter
 
 from solvers.errors import PuzzleError
 from solvers.grid import Grid, GridLike, find_clash, geometry, other_box_hint
@@ -73,7 +74,8 @@ class Solver(ABC):
         """Iterate lazily over the solutions. Raises TimeoutError `timeout` seconds from now."""
         puzzle = admit(self, grid)
         monitor = Monitor(timeout=timeout, max_solutions=max_solutions)
-        return iter(()) if find_clash(puzzle) else _found(self, puzzle, monitor)
+        search = () if find_clash(puzzle) else _search(self, puzzle, monitor)
+        return (_as_solution(cells, puzzle) for cells in search)
 
     def count(
         self, grid: GridLike, *, max_solutions: int | None = None, timeout: float | None = None
@@ -99,19 +101,28 @@ def admit(solver: Solver, grid: GridLike) -> Grid:
 
 
 def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[Grid]]:
-    """Search for `monitor.max_solutions` solutions. Return the result and all that were found."""
+    """Search for `monitor.max_solutions` solutions. Return the result and all that were found.
+
+    Only the search is timed. A plain function does not pay for our checks, so no solver should.
+    """
     found: list[Grid] = []
     if message := clash_message(grid):
         return Result(Status.INVALID, None, message, monitor.seconds, Stats()), found
+    start = perf_counter()
     try:
-        found.extend(_found(solver, grid, monitor))
+        with closing(_search(solver, grid, monitor)) as search:
+            for cells in search:
+                pause = perf_counter()
+                found.append(_as_solution(cells, grid))
+                start += perf_counter() - pause
     except TimeoutError:
         status, message = Status.TIMEOUT, "the time limit was reached"
     else:
         status = Status.SOLVED if found else Status.UNSOLVABLE
         message = "" if found else "no solution exists"
+    seconds = perf_counter() - start
     solution = found[0] if status is Status.SOLVED else None
-    return Result(status, solution, message, monitor.seconds, monitor.stats), found
+    return Result(status, solution, message, seconds, monitor.stats), found
 
 
 def clash_message(grid: Grid) -> str | None:
@@ -119,18 +130,25 @@ def clash_message(grid: Grid) -> str | None:
     return clash and f"the givens clash: {clash}{other_box_hint(grid)}"
 
 
-def _found(solver: Solver, grid: Grid, monitor: Monitor) -> Generator[Grid, None, None]:
+def _search(solver: Solver, grid: Grid, monitor: Monitor) -> Generator[Sequence[int], None, None]:
+    """The solver's search, ended as soon as it has given enough."""
     monitor.check()
+    if monitor.max_solutions == 0:
+        return
     search = iter(solver.search(grid, monitor))
     try:
-        for number, cells in enumerate(islice(search, monitor.max_solutions), 1):
-            try:
-                solution = Grid(cells, box=grid.box)
-            except PuzzleError as error:
-                raise MalformedAnswer(f"the answer is not a grid: {error}") from None
-            yield solution
-            if number != monitor.max_solutions:
-                monitor.check()
+        for number, cells in enumerate(search, 1):
+            yield cells
+            if number == monitor.max_solutions:
+                return
+            monitor.check()
     finally:
-        if isinstance(search, Generator):
+        if hasattr(search, "close"):
             search.close()
+
+
+def _as_solution(cells: Sequence[int], puzzle: Grid) -> Grid:
+    try:
+        return Grid(cells, box=puzzle.box)
+    except PuzzleError as error:
+        raise MalformedAnswer(f"the answer is not a grid: {error}") from None

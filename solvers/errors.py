@@ -24,7 +24,9 @@ def extra_hint(extra: str) -> str:
     return f'run pip install ".[{extra}]" in the checkout'
 
 
-def whole_number(option: str, value: object, *, least: int) -> None:
-    """Refuse a count that is not a whole number, or is too small."""
+def whole_number(option: str, value: object, *, least: int, most: int | None = None) -> None:
+    """Refuse a count that is not a whole number, or is out of range."""
     if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
         raise UsageError(f"{option} must be a whole number of at least {least}, not {value!r}")
+    if most is not None and value.__index__() > most:
+        raise UsageError(f"{option} must be at most {most:,}, not {value!r}")

@@ -6,10 +6,10 @@ A cell's *peers* are the other cells of its units.
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 from solvers.errors import PuzzleError
@@ -18,7 +18,8 @@ Box = tuple[int, int]
 Groups = tuple[tuple[int, ...], ...]
 
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
-_TO_SYMBOLS = bytes.maketrans(bytes(range(len(SYMBOLS))), SYMBOLS.encode())
+_DIGITS = bytes(range(len(SYMBOLS)))
+_TO_SYMBOLS = bytes.maketrans(_DIGITS, SYMBOLS.encode())
 
 
 @cache
@@ -155,14 +156,17 @@ def trusted_grid(cells: tuple[int, ...], box: Box) -> Grid:
 
 def find_clash(grid: Grid) -> str | None:
     """Name two givens that break a rule, if there are any."""
-    cells, size = grid.cells, grid.size
-    for index, unit in enumerate(grid.units):
-        seen: dict[int, int] = {}
-        for cell in unit:
-            if (digit := cells[cell]) and seen.setdefault(digit, cell) != cell:
-                pair = f"{cell_name(seen[digit], size)} and {cell_name(cell, size)}"
-                return f"{pair} both hold {SYMBOLS[digit]} in {unit_name(index, size)}"
-    return None
+    cells, size, units_of = grid.cells, grid.size, geometry(grid.box).unit_masks
+    holding, broken = [0] * (size + 1), 0  # as bits: the units that hold each digit, and one twice
+    for cell in compress(range(len(cells)), cells):
+        broken |= holding[cells[cell]] & units_of[cell]
+        holding[cells[cell]] |= units_of[cell]
+    if not broken:
+        return None
+    index, seen = (broken & -broken).bit_length() - 1, dict[int, int]()
+    second = next(c for c in grid.units[index] if cells[c] and seen.setdefault(cells[c], c) != c)
+    pair = f"{cell_name(seen[cells[second]], size)} and {cell_name(second, size)}"
+    return f"{pair} both hold {SYMBOLS[cells[second]]} in {unit_name(index, size)}"
 
 
 def other_box_hint(grid: Grid) -> str:
@@ -185,6 +189,8 @@ def fitting_box(box: Box | None, size: int) -> Box:
 
 
 def _flatten(cells: Any) -> list[Any]:
+    if type(cells) is list and cells and type(cells[0]) is int:  # as a search yields them
+        return cells
     if hasattr(cells, "tolist"):
         cells = cells.tolist()
     if isinstance(cells, str | dict | set) or not isinstance(cells, Iterable):
@@ -200,10 +206,10 @@ def _flatten(cells: Any) -> list[Any]:
 
 def _digits(flat: list[Any], size: int) -> tuple[int, ...]:
     try:
-        digits = tuple(map(operator.index, flat))
-        if min(digits) >= 0 and max(digits) <= size:
-            return digits
-    except TypeError:
+        digits = bytes(flat)
+        if not digits.translate(None, _DIGITS[: size + 1]):  # nothing but 0 to size
+            return tuple(digits)
+    except (TypeError, ValueError):
         pass
     # Whole floats are welcome: np.zeros and np.loadtxt make them.
     for cell, value in enumerate(flat):

@@ -1,11 +1,15 @@
 """The monitor: what a search tells about its progress, and how it learns that time is up."""
 
 import math
+import reprlib
 from dataclasses import dataclass, fields
+from numbers import Real
 from time import perf_counter
 from typing import Any
 
-from solvers.errors import UsageError, whole_number
+from solvers.errors import UsageError, choices, whole_number
+
+FOREVER = 1e100  # seconds: a longer limit is no different, and could overflow a float
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,15 @@ def counters_of(stats: Stats) -> dict[str, Any]:
     return {name: getattr(stats, name) for name in COUNTERS}
 
 
+def check_counters(counters: dict[str, Any]) -> None:
+    for name, count in counters.items():
+        if name not in COUNTERS:
+            raise TypeError(f"there is no counter {name!r}: {choices(name, COUNTERS)}")
+        is_number = type(count) is int or isinstance(count, Real)  # the first test is far quicker
+        if count is not None and not (is_number and abs(count) < 1e30):
+            raise TypeError(f"{name} must be a number of a sane size, not {reprlib.repr(count)}")
+
+
 class Monitor:
     """Counts the steps of one search and enforces its deadline, which starts on creation."""
 
@@ -38,7 +51,7 @@ class Monitor:
         self._nodes = self._backtracks = 0
         self._reported: dict[str, int | None] = {}
         self._start = perf_counter()
-        self._deadline = math.inf if timeout is None else self._start + timeout
+        self._deadline = math.inf if timeout is None else self._start + min(timeout, FOREVER)
 
     def place(self, cell: int, digit: int, reason: str = "") -> None:
         """Count a node: a digit written into a blank by choice, even a choice of one.
@@ -58,6 +71,7 @@ class Monitor:
 
     def report(self, **counters: int | None) -> None:
         """Give the totals so far of a search that runs out of sight. They are added to ours."""
+        check_counters(counters)
         self._reported |= counters
 
     def describe(self, model: str) -> None:

@@ -139,3 +139,22 @@ print(result.status)
 def test_numba_loads_only_when_used():
     code = "import solvers, sys; solvers.get_solver('bitboard'); print('numba' in sys.modules)"
     assert python(code).stdout == "False\n"
+
+
+def test_a_stale_or_damaged_cache_is_compiled_again(tmp_path):
+    shutil.copytree(ROOT / "solvers", tmp_path / "solvers", ignore=lambda *_: ["__pycache__"])
+    cache = tmp_path / "cache"
+    code = f"import solvers; print(solvers.BitboardSolver().solve({WORKED.line()!r}).status)"
+
+    def compiles():
+        done = python(code, cwd=tmp_path, env={**os.environ, "NUMBA_CACHE_DIR": str(cache)})
+        assert done.stdout == "solved\n", done.stderr
+        return "Compiling" in done.stderr
+
+    assert compiles()
+    for file in cache.rglob("*.nb?"):
+        file.write_bytes(b"")
+    assert [compiles(), compiles()] == [True, False]
+    with open(tmp_path / "solvers/bitboard/deduce.py", "a") as source:
+        source.write("# edited\n")
+    assert compiles()

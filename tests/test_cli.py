@@ -15,7 +15,7 @@ def test_compare_py_runs_every_solver():
         cwd=ROOT,
     )
     report = json.loads(done.stdout)
-    assert (done.returncode, report["format"], report["agree"]) == (0, 1, True)
+    assert (done.returncode, report["format"], report["agree"]) == (0, 2, True)
     assert report["cross_checked"] == 10
     assert sorted(score["name"] for score in report["solvers"]) == sorted(BUILT_IN)
     assert {(score["size"], score["answered"]) for score in report["solvers"]} == {(9, 9)}

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
@@ -67,7 +68,52 @@ def test_a_large_file_gets_the_same_answers(cli, tmp_path, options, monkeypatch)
     real = solve.Portfolio._batch
     monkeypatch.setattr(solve.Portfolio, "_batch", lambda *a: batches.append(a) or real(*a))
     done = cli("solve", path, *options)
-    assert (done.status, done.out, len(batches)) == (expected.status, expected.out, 2)
+    assert (done.status, done.out) == (expected.status, expected.out)
+    assert (done.err.count("clash"), expected.err.endswith(done.err)) == (13, True)
+    assert {type(batch[2]).__name__ for batch in batches} == {"Batch", "list"}
+
+
+ODD_LINES = [
+    *(grid.line() for grid in (UNSOLVABLE, CLASHING, WORKED_SOLUTION, grids("sizes")[0])),
+    *(
+        PUZZLE,
+        PUZZLE.replace(".", "0"),
+        PUZZLE[1:],
+        f"{PUZZLE},{SOLUTION}",
+        f"{PUZZLE} 7",
+    ),
+    *(
+        str(WORKED),
+        "1 2 3 4 5 6 7 8 9",
+        "",
+        "# note",
+        "Solution",
+        "[PencilMarks]",
+        "[Puzzle]",
+        "\0",
+    ),
+]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_bulk_path_changes_no_answer_and_no_error(cli, tmp_path, monkeypatch, seed):
+    random, plain = Random(seed), [PUZZLE, UNSOLVABLE.line(), CLASHING.line(), SEVENTEEN.line()]
+    lines = []
+    for _ in range(12):
+        lines += random.choices(plain, k=random.randrange(9)) + random.choices(ODD_LINES, k=2)
+    ending, encoding = random.choice(["\n", "\r\n"]), random.choice(["utf-8", "utf-16"])
+    data = ending.join(lines).encode(encoding)
+    options = random.choice([[], ["--skip-bad"], ["--skip-bad", "--count", "--max-solutions", 2]])
+
+    def outcome(*more):
+        done = cli("solve", *options, *more, stdin=data)
+        return done.status, done.out, sorted(done.err.splitlines())
+
+    expected = outcome("--solver", "propagation", "--limit", 10**6)  # a limit is kept line by line
+    monkeypatch.setattr(solve, "WORTH_COMPILED", 2)
+    monkeypatch.setattr("solvers.cli.solve.SMALLEST_BATCH", 2)
+    monkeypatch.setattr("solvers.formats.decoding.PIECE", random.choice([500, 1 << 18]))
+    assert outcome() == expected
 
 
 def test_one_puzzle_loads_no_heavy_library():

@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 import subprocess
 import time
@@ -132,8 +133,8 @@ def test_damage_is_named(cli, folder):
     log, manifest = folder / "runs.jsonl", folder / "manifest.json"
     log.write_text(log.read_text().replace('"solved"', '"solve', 1))
     assert "runs.jsonl, line 1: not a usable run" in cli("report", folder).err
-    manifest.write_text(manifest.read_text().replace('"format": 1', '"format": 2'))
-    assert "format 2 needs a newer" in cli("report", folder).err
+    manifest.write_text(manifest.read_text().replace('"format": 2', '"format": 3'))
+    assert "format 3 needs a newer" in cli("report", folder).err
 
 
 @pytest.mark.parametrize(
@@ -176,12 +177,20 @@ def test_a_full_disk_is_a_clear_error_and_can_be_resumed(cli, tmp_path):
     assert len(load(tmp_path)[1]) == 120
 
 
-def test_format_1_still_opens(cli, tmp_path):
-    """The stored folder was written by the first release. Never regenerate it."""
-    shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize(
+    "stored", sorted((ROOT / "tests" / "stored").iterdir()), ids=lambda p: p.name
+)
+def test_every_format_still_opens_whole(cli, tmp_path, stored):
+    """Each stored folder was written by a release. Never regenerate one."""
+    shutil.copytree(stored, tmp_path, dirs_exist_ok=True)
     report = json.loads(cli("report", tmp_path, "--json").out)
-    assert (report["complete"], report["cross_checked"], len(report["runs"])) == (True, 3, 12)
-    assert {run["verdict"] for run in report["runs"]} == {"solved", "unsolvable", "invalid"}
+    lines = [json.loads(line) for line in (stored / "runs.jsonl").read_text().splitlines()]
+    assert (report["complete"], report["cross_checked"]) == (True, 3)
+    for run, line in zip(report["runs"], lines, strict=True):
+        assert run.items() >= line.items()
+    assert {run["verdict"] for run in report["runs"]} >= {"solved", "unsolvable", "invalid"}
+    assert snapshot(tmp_path).items() >= snapshot(stored).items()
+    assert "timed in two ways" not in (tmp_path / "report.html").read_text()
 
 
 def test_format_1_still_resumes(cli, tmp_path):
@@ -194,6 +203,9 @@ def test_format_1_still_resumes(cli, tmp_path):
     assert "7 of 12 runs are already done" in done.err
     assert (done.status, json.loads(done.out)["complete"]) == (0, True)
     assert log.read_text().startswith(kept)
+    assert [run["timing"] for run in json.loads(done.out)["runs"]] == ["cold"] * 7 + ["warm"] * 5
+    assert json.loads((tmp_path / "manifest.json").read_text())["format"] == 2
+    assert "timed in two ways" in (tmp_path / "report.html").read_text()
 
 
 def test_a_manifest_is_read_back_whole():
@@ -205,11 +217,62 @@ def test_a_manifest_is_read_back_whole():
 
 def test_a_setting_that_is_new_or_gone_is_a_difference():
     bare, given = (Manifest(Settings(), {"a": each}, []) for each in ({}, {"depth": 1}))
-    assert bare.difference(given) == "the depth of solver a changed from None to 1"
-    assert given.difference(bare) == "the depth of solver a changed from 1 to None"
+    assert bare.solver_difference(given, "a") == "the depth of solver a changed from None to 1"
+    assert given.solver_difference(bare, "a") == "the depth of solver a changed from 1 to None"
 
 
 def test_another_programs_manifest_is_not_ours(cli, tmp_path):
     (tmp_path / "manifest.json").write_text('{"requires": "sudoku-solvers"}')
     assert "holds something else" in cli(*SMALL, "--out", tmp_path).err
     assert "this is a file" in cli(*SMALL, "--out", tmp_path / "manifest.json").err
+
+
+def spoilt(data):
+    """Copies of some JSON, each with one value replaced by one of another kind, or left out."""
+    for key in range(min(len(data), 1)) if isinstance(data, list) else data:
+        inner = spoilt(data[key]) if isinstance(data[key], dict | list) else ()
+        for value in ["x", None, -1, 1e308, math.nan, [], [{}], {}, ..., *inner]:
+            copy = data.copy()
+            copy[key] = value
+            if value is ...:
+                del copy[key]
+            yield copy
+
+
+def test_whatever_a_folder_holds_is_read_or_refused_in_one_line(cli, folder):
+    log, path = folder / "runs.jsonl", folder / "manifest.json"
+    manifest, (first, *others) = json.loads(path.read_text()), log.read_text().splitlines(True)
+    cases = [(manifest, run) for run in spoilt(json.loads(first))]
+    cases += [(each, json.loads(first)) for each in spoilt(manifest)]
+    for each, run in cases:
+        path.write_text(json.dumps(each))
+        log.write_text("".join([json.dumps(run) + "\n", *others]))
+        done = cli("report", folder)
+        assert done.status == 0 or (done.status, done.err.count("\n")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("file", "change", "cause"),
+    [
+        ("runs.jsonl", {"nodes": "x"}, "line 1: not a usable run (nodes must be a number"),
+        ("runs.jsonl", {"message": 3}, "$.message"),
+        ("manifest.json", {"environments": [{}]}, "`machine` - at `$.environments[0]`"),
+        ("manifest.json", {"puzzles": []}, "it lists no puzzle"),
+        ("manifest.json", {"solvers": {}}, "it lists no solver"),
+        ("manifest.json", None, "the file is empty"),
+    ],
+    ids=str,
+)
+def test_a_bad_value_is_named(cli, folder, file, change, cause):
+    text = (folder / file).read_text()
+    data = json.loads(text.partition("\n")[0] if file == "runs.jsonl" else text)
+    (folder / file).write_text(json.dumps(data | change) + "\n" if change else "")
+    for done in (cli("report", folder), cli(*SMALL, "--out", folder)):
+        assert (done.status, file in done.err, cause in done.err) == (2, True, True), done.err
+
+
+def test_what_the_first_release_could_store_is_not_refused(cli, folder):
+    log, path = folder / "runs.jsonl", folder / "manifest.json"
+    log.write_text(log.read_text().replace('"conflicts": null', '"conflicts": 2.5'))
+    path.write_text(path.read_text().replace('"level": "easy"', '"level": null'))
+    assert json.loads(cli("report", folder, "--json").out)["runs"][0]["conflicts"] == 2.5

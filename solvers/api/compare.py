@@ -72,6 +72,7 @@ def compare(
     box: Box | None = None,
     limit: int | None = None,
     skip_bad: bool = False,
+    retry: bool = False,
 ) -> Comparison:
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 

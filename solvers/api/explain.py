@@ -7,6 +7,7 @@ from pathlib import Path
 from solvers.errors import UsageError, whole_number
 from solvers.formats import as_grid
 from solvers.grid import Grid, GridLike
+from solvers.harness.store.files import replace_file
 from solvers.registry import SolverLike, as_solver, listed
 from solvers.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT, Recording, record
 from solvers.views import replay
@@ -20,8 +21,7 @@ class Replay:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that needs no network."""
-        page = replay.page(self._grid, self._recordings)
-        Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
+        replace_file(Path(path), replay.page(self._grid, self._recordings))
 
     def __str__(self) -> str:
         return replay.as_text(self._grid, self._recordings)

@@ -4,6 +4,7 @@ Propagation starts at once. The compiled solver and CP-SAT each take about half 
 so each is brought in only when about that much work is in sight or has been spent.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +14,9 @@ from time import perf_counter
 from solvers import registry
 from solvers.base import Solver, Status
 from solvers.bitboard import BitboardSolver
+from solvers.formats.puzzles import Batch, Puzzle
 from solvers.grid import Grid, find_clash, line_of
+from solvers.monitor import FOREVER
 
 PATIENCE = 0.4  # seconds given to propagation: about what loading a stronger solver would take
 WORTH_COMPILED = 1200  # so many waiting puzzles would use up that time even if all were easy
@@ -36,30 +39,37 @@ class Portfolio:
     spent_on_nines: float = 0.0
     escalated: bool = False
 
-    def answers(self, grids: Sequence[Grid]) -> Iterator[list[Answer]]:
+    def answers(self, puzzles: Sequence[Puzzle]) -> Iterator[list[Answer]]:
         """The answers in order, each lot as soon as it is known."""
-        for box, group in groupby(grids, lambda grid: grid.box):
+        if isinstance(puzzles, Batch) and (compiled := self.compiled(len(puzzles))):
+            yield from self._batch(compiled, puzzles, puzzles.digits)
+            return
+        for box, group in groupby(puzzles, lambda puzzle: puzzle.grid.box):
             alike = list(group)
-            for index, grid in enumerate(alike):
+            for index, grid in enumerate(puzzle.grid for puzzle in alike):
                 left = len(alike) - index
-                compiled = self._compiled(left) if box == (3, 3) else None
+                compiled = self.compiled(left) if box == (3, 3) else None
                 if compiled and left >= WORTH_A_BATCH:
-                    yield from self._batch(compiled, alike[index:])
+                    digits = b"".join([bytes(puzzle.grid.cells) for puzzle in alike[index:]])
+                    yield from self._batch(compiled, alike[index:], digits)
                     break
                 solver = compiled or self.solver
                 yield [self._ask(solver, grid, self.timeout) if solver else self._escalate(grid)]
 
-    def _compiled(self, waiting: int) -> BitboardSolver | None:
+    def compiled(self, waiting: int) -> BitboardSolver | None:
+        """The compiled solver, if it is the one for so many 9x9 puzzles."""
         if not self.solver and waiting >= WORTH_COMPILED:
             self.spent_on_nines = PATIENCE
         solver = self.solver or (_solver("bitboard") if self.spent_on_nines >= PATIENCE else None)
         return solver if isinstance(solver, BitboardSolver) else None
 
-    def _batch(self, solver: BitboardSolver, grids: list[Grid]) -> Iterator[list[Answer]]:
+    def _batch(
+        self, solver: BitboardSolver, puzzles: Sequence[Puzzle], digits: bytes
+    ) -> Iterator[list[Answer]]:
         import numpy as np
 
-        array = np.frombuffer(b"".join([bytes(grid.cells) for grid in grids]), np.uint8)
-        array, jobs, limit = array.reshape(-1, 81), self.jobs, self.max_solutions
+        array = np.frombuffer(digits, np.uint8).reshape(-1, 81)
+        jobs, limit = self.jobs, self.max_solutions
         try:
             if limit:
                 counts = solver.count_many(
@@ -69,19 +79,18 @@ class Portfolio:
                 return
             text = line_of(solver.solve_many(array, jobs=jobs, timeout=self.timeout).tobytes())
         except TimeoutError:  # the limit is for each puzzle, so each gets its own try
-            yield from ([self._ask(solver, grid, self.timeout)] for grid in grids)
+            yield from ([self._ask(solver, puzzle.grid, self.timeout)] for puzzle in puzzles)
             return
-        lines = (text[start : start + 81] for start in range(0, len(text), 81))
-        yield [
-            line if line[0] != "." else Status.INVALID if find_clash(grid) else Status.UNSOLVABLE
-            for line, grid in zip(lines, grids, strict=True)
-        ]
+        lines: list[Answer] = [text[start : start + 81] for start in range(0, len(text), 81)]
+        for index in (blank.start() for blank in re.finditer(r"\.", text[::81])):
+            lines[index] = Status.INVALID if find_clash(puzzles[index].grid) else Status.UNSOLVABLE
+        yield lines
 
     def _escalate(self, grid: Grid) -> Answer:
         # Once CP-SAT is loaded, there is far less to save by waiting.
         patience = PATIENCE / 8 if self.escalated else PATIENCE
         if self.max_solutions and grid.size != 9:
-            patience += self.max_solutions * len(grid.cells) * SECONDS_A_LISTED_CELL
+            patience += min(self.max_solutions, FOREVER) * len(grid.cells) * SECONDS_A_LISTED_CELL
         if self.timeout is not None:
             patience = min(patience, self.timeout / 2)
         start = perf_counter()

@@ -37,12 +37,13 @@ class BitboardSolver(Solver):
         from solvers.bitboard.engine import Engine
 
         monitor.describe("27 words of 27 bits, one for each digit and band")
-        engine = Engine([grid.cells], monitor.max_solutions, keep_solutions=True)
+        engine = Engine(bytearray(grid.cells), monitor.max_solutions, keep_solutions=True)
         done, listed = False, 0
         while not done:
             monitor.check()
             done = engine.advance()
-            monitor.report(nodes=engine.guesses + engine.backtracks, backtracks=engine.backtracks)
+            backtracks = engine.backtracks
+            monitor.report(nodes=engine.guesses + backtracks, backtracks=backtracks)
             if engine.counts[0] > listed:
                 listed += 1
                 yield engine.solutions[0].tolist()

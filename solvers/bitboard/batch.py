@@ -1,5 +1,6 @@
 """Many puzzles at once: check the array, and share it out among threads."""
 
+import os
 from threading import Event
 from typing import Any
 
@@ -39,6 +40,7 @@ def search_all(
     array: ArrayLike, monitor: Monitor, *, jobs: int, keep_solutions: bool
 ) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
     whole_number("jobs", jobs, least=1)
+    jobs = min(jobs, os.cpu_count() or 1)  # more threads than cores gain nothing
     puzzles, stop = checked(array), Event()
     counts = np.zeros(len(puzzles), np.int64)
     solutions = np.zeros((len(puzzles) * keep_solutions, 81), np.uint8)
@@ -46,7 +48,8 @@ def search_all(
 
     def work() -> None:
         for chunk in chunks:
-            engine = Engine(puzzles[chunk], monitor.max_solutions, keep_solutions=keep_solutions)
+            digits = bytearray(np.ascontiguousarray(puzzles[chunk], np.uint8).data)
+            engine = Engine(digits, monitor.max_solutions, keep_solutions=keep_solutions)
             done = False
             while not done:
                 if stop.is_set():

@@ -1,6 +1,9 @@
 """Compile the search, or load it from Numba's cache, and give it memory to work in."""
 
 import logging
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,31 +29,37 @@ class _Announcer(event.Listener):
 
 
 def _compiled() -> Any:
-    """Numba's cache is beside the source, or else in the user's cache folder.
-
-    It notices changes to search.py only: after editing what that imports, touch it too.
-    """
+    """Numba's cache is beside the source, or else in the user's cache folder."""
+    # Numba watches only the function's own file. It files the code under the function's name, so
+    # a name that depends on every source keeps old machine code from being run.
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    search.advance.__qualname__ = (
+        f"advance_{sha256(sources + search.PEERS.tobytes()).hexdigest()[:16]}"
+    )
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
     with event.install_listener("numba:compile", _Announcer()):
-        try:
+        with suppress(Exception):  # a damaged file can raise nearly anything
             return njit(SIGNATURE, cache=True, **options)(search.advance)
-        except (RuntimeError, OSError):  # nowhere to write the cache
-            return njit(SIGNATURE, **options)(search.advance)
+        with suppress(RuntimeError, OSError):  # nowhere to write the cache
+            njit(cache=True, **options)(search.advance).recompile()  # this empties it
+            return njit(SIGNATURE, cache=True, **options)(search.advance)
+        return njit(SIGNATURE, **options)(search.advance)
 
 
 _advance = _compiled()
 
 
 class Engine:
-    """One resumable search over an (n, 81) array of digits from 0 to 9."""
+    """One resumable search over puzzles of 81 bytes each, from 0 to 9."""
 
-    def __init__(self, puzzles: Any, limit: int | None, *, keep_solutions: bool) -> None:
-        self.puzzles = np.array(puzzles, np.uint8, order="C")
+    def __init__(self, digits: bytearray, limit: int | None, *, keep_solutions: bool) -> None:
+        self.puzzles = puzzles = np.ndarray((len(digits) // 81, 81), np.uint8, digits)
         self.limit = -1 if limit is None else min(limit, 1 << 62)
         self.counts = np.zeros(len(puzzles), np.int64)
         self.solutions = np.zeros((len(puzzles) * keep_solutions, 81), np.uint8)
         self.state = np.zeros(search.STATE_SIZE, np.int64)
-        self.stacks = np.empty((LANES, 81, search.SAVED), np.uint32)  # a guess settles a cell
+        # A stack for each lane in use. Each guess settles a cell, so 81 are the most.
+        self.stacks = np.empty((min(len(puzzles), LANES), 81, search.SAVED), np.uint32)
         self.boards = _aligned_boards()
 
     def advance(self) -> bool:

@@ -47,6 +47,10 @@ class Notices(logging.Handler):
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0 if fine, 1 for a failed run or puzzle, 2 for bad input, 130 if interrupted."""
+    # Python makes a stream None if it was closed before we started.
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    if not sys.stdout:
+        sys.exit(_refuse(f"standard output is closed; send it to {os.devnull} to discard it"))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     notices = Notices()

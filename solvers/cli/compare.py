@@ -50,6 +50,7 @@ from solvers.harness.plan import Settings
 )
 @click.option("--seed", metavar="N", default=0, show_default=True, help="Seed of the variants.")
 @click.option("--out", metavar="DIR", help="Keep the runs and write a report; resumes if rerun.")
+@click.option("--retry", is_flag=True, help="With --out, do the failed runs again.")
 @click.option("--jobs", metavar="N", type=at_least_one, default=1, help="Run N puzzles at a time.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options

@@ -1,10 +1,13 @@
 """`sudoku-solvers solve`."""
 
+import atexit
 import gc
 import logging
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 
 import click
 
@@ -13,11 +16,13 @@ from solvers.base import Status, clash_message
 from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
 from solvers.formats import Puzzle
+from solvers.formats.puzzles import Batch
 from solvers.grid import Box, grid_of
 from solvers.puzzles.sources import Reader
 from solvers.registry import get_solver
 
 BATCH = 4096
+SMALLEST_BATCH = 100  # fewer lines are better off waiting for others to join them
 DEFAULT_CAP = 1000
 
 
@@ -61,7 +66,8 @@ def command(
     """
     if max_solutions and not count:
         raise UsageError("--max-solutions goes with --count")
-    if not sources and sys.stdin.isatty():
+    typed = bool(sys.stdin) and sys.stdin.isatty()
+    if not sources and typed:
         raise UsageError("no puzzle given: name a file, type one inline, or pass - to paste one")
     cap = (max_solutions or DEFAULT_CAP) if count else None
     # One more than the cap, to tell exactly N from more than N.
@@ -70,16 +76,15 @@ def command(
         logging.getLogger("solvers").warning("--jobs has no effect on %s", solver)
     if not layout and not sys.stdout.isatty():
         layout = "line"
-    elif not layout and "-" in sources and sys.stdin.isatty():
+    elif not layout and "-" in sources and typed:
         layout = "grid"
     gc.set_threshold(10 * BATCH)  # or the collector walks each batch again and again
+    atexit.register(gc.freeze)  # and, on the way out, all of Numba
     printer = Printer(portfolio, cap, layout)
-    reader = Reader(box, limit, skip_bad, before_wait=printer.flush)
+    reader = Reader(box, limit, skip_bad, before_wait=printer.flush, on_batch=printer.add_batch)
     try:
         for puzzle in chain(*[reader.read(source) for source in sources or ["-"]]):
-            printer.waiting.append(puzzle)
-            if len(printer.waiting) == BATCH:
-                printer.flush()
+            printer.add(puzzle)
     except PuzzleError:
         printer.flush(last=True)  # the puzzles before a bad one still get their answers
         raise
@@ -100,29 +105,52 @@ class Printer:
     printed: int = 0
     unsolved: bool = False
 
+    def add(self, puzzle: Puzzle) -> None:
+        self.waiting.append(puzzle)
+        if len(self.waiting) == BATCH:
+            self.flush()
+
+    def add_batch(self, batch: Batch) -> None:
+        worth_it = self.layout and len(batch) >= SMALLEST_BATCH
+        if worth_it and self.portfolio.compiled(len(self.waiting) + len(batch)):
+            self.flush()
+            self._answer(batch)
+        else:
+            for puzzle in batch:
+                self.add(puzzle)
+
     def flush(self, *, last: bool = False) -> None:
         if not self.layout:
             if len(self.waiting) < 2 and not last:
                 return
             self.layout = "line" if len(self.waiting) > 1 else "grid"
         puzzles, self.waiting = self.waiting, []
+        self._answer(puzzles)
+
+    def _answer(self, puzzles: Sequence[Puzzle]) -> None:
         done = 0
         try:
-            for answers in self.portfolio.answers([puzzle.grid for puzzle in puzzles]):
-                lot = puzzles[done : done + len(answers)]
-                print("\n".join(map(self._text, lot, answers)), flush=True)
+            for answers in self.portfolio.answers(puzzles):
+                print("\n".join(self._texts(answers, puzzles, done)), flush=True)
                 done += len(answers)
         except PuzzleError as error:
             raise PuzzleError(f"{puzzles[done].name}: {error}") from None
 
-    def _text(self, puzzle: Puzzle, answer: Answer) -> str:
+    def _texts(self, answers: list[Any], puzzles: Sequence[Puzzle], first: int) -> list[str]:
+        if self.layout == "line" and set(map(type, answers)) == {str}:  # all are solutions
+            self.printed += len(answers)
+            return answers
+        return [self._text(answer, puzzles, n) for n, answer in enumerate(answers, first)]
+
+    def _text(self, answer: Answer, puzzles: Sequence[Puzzle], index: int) -> str:
+        """A batch makes a puzzle only when asked, so look it up only if the text needs it."""
         self.printed += 1
         if type(answer) is str:
             if self.layout == "line":
                 return answer
-            return "\n" * (self.printed > 1) + str(grid_of(answer, puzzle.grid.box))
-        if answer in (Status.INVALID, 0) and (message := clash_message(puzzle.grid)):
-            logging.getLogger("solvers").warning("%s: %s", puzzle.name, message)
+            return "\n" * (self.printed > 1) + str(grid_of(answer, puzzles[index].grid.box))
+        if answer in (Status.INVALID, 0) and (message := clash_message(puzzles[index].grid)):
+            logging.getLogger("solvers").warning("%s: %s", puzzles[index].name, message)
         if isinstance(answer, str):
             self.unsolved = True
             return answer

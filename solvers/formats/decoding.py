@@ -3,12 +3,14 @@
 import codecs
 import gzip
 import io
+import re
 import unicodedata
-from collections.abc import Iterator
-from typing import Any, TextIO
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from solvers.formats.items import MAX_WHOLE, TOO_LARGE, Unreadable
 
+PIECE = 1 << 18  # bytes
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -58,12 +60,17 @@ def unpacked(stream: io.BufferedIOBase) -> tuple[bytes, io.BufferedReader]:
     return head, io.BufferedReader(_Rewound(head, stream), 1 << 16)
 
 
-def decoded(head: bytes, stream: io.BufferedReader) -> TextIO:
+def decoded(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
+    """The text in pieces, each as soon as it arrives, with \\n for every line ending."""
     encoding = next((name for bom, name in _BYTE_ORDER_MARKS.items() if head.startswith(bom)), None)
     if not encoding and b"\0" in head:
         encoding = "utf-16-le" if head[0] else "utf-16-be"
     errors = "replace" if encoding else "sudoku-solvers-latin"
-    return io.TextIOWrapper(stream, encoding or "utf-8", errors)
+    characters = codecs.getincrementaldecoder(encoding or "utf-8")(errors)
+    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+    while piece := stream.read1(PIECE):
+        yield decoder.decode(piece)
+    yield decoder.decode(b"", final=True)
 
 
 def plain(text: str) -> str:
@@ -74,27 +81,46 @@ def plain(text: str) -> str:
 class Lines:
     """Numbered lines. A reader may take further lines in the middle of another's loop."""
 
-    def __init__(self, text: TextIO) -> None:
-        self.text, self.whole = text, False
-        self.numbered = self._read()
+    def __init__(self, pieces: Iterable[str]) -> None:
+        self.pieces, self.whole = iter(pieces), False
+        self.text, self.start, self.number = "", 0, 0  # `text[start:]` is at hand and unread
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
-        return self.numbered
-
-    def _read(self) -> Iterator[tuple[int, str]]:
-        number = 0
-        while line := self.text.readline(MAX_WHOLE + 1):
-            number += 1
+        while (end := self.text.find("\n", self.start) + 1 or self._end_of_line()) > self.start:
+            line, self.start = self.text[self.start : end], end
+            self.number += 1
             if len(line) > MAX_WHOLE:
-                raise Unreadable(number, f"the line is longer than {MAX_WHOLE >> 20} MiB")
+                raise Unreadable(self.number, f"the line is longer than {MAX_WHOLE >> 20} MiB")
             if "\0" in line:
-                raise Unreadable(number, "this is binary data, not text or an .xlsx sheet")
-            yield number, line
+                raise Unreadable(self.number, "this is binary data, not text or an .xlsx sheet")
+            yield self.number, line
+
+    def take(self, lines: re.Pattern[str]) -> str:
+        """In one step, as many of the whole lines at hand as the pattern matches."""
+        taken = match[0] if (match := lines.match(self.text, self.start)) else ""
+        self.start += len(taken)
+        self.number += taken.count("\n")
+        return taken
 
     def load_whole(self, number: int) -> None:
         """Take in the rest now, so that an oversized file is refused before it is parsed."""
         if not self.whole:
-            rest = self.text.read(MAX_WHOLE + 1)
-            if len(rest) > MAX_WHOLE:
+            self.whole = True
+            if self._read_on(until=None) > MAX_WHOLE:
                 raise Unreadable(number, TOO_LARGE)
-            self.text, self.whole = io.StringIO(rest), True
+
+    def _end_of_line(self) -> int:
+        length = self._read_on(until="\n")
+        return self.text.find("\n") + 1 or length
+
+    def _read_on(self, until: str | None) -> int:
+        """Add pieces to what is at hand, stopping past the limit. Return its length."""
+        parts = [self.text[self.start :]]
+        length = len(parts[0])
+        for piece in self.pieces:
+            parts.append(piece)
+            length += len(piece)
+            if length > MAX_WHOLE or (until and until in piece):
+                break
+        self.text, self.start = "".join(parts), 0
+        return length

@@ -44,7 +44,14 @@ class Heading(NamedTuple):
     solution: bool = False
 
 
-Item = Entry | Problem | Heading
+class PlainLines(NamedTuple):
+    """Lines that are each a 9x9 puzzle with a blank and nothing else, left unsplit for speed."""
+
+    last_line: int
+    text: str
+
+
+Item = Entry | Problem | Heading | PlainLines
 
 
 class Unreadable(Exception):

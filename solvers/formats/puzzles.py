@@ -1,12 +1,13 @@
 """Turn what the readers found into named puzzles, each with its box shape and solution."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt
+from typing import Any
 
 from solvers.errors import PuzzleError
-from solvers.formats.items import Entry, Heading, Item, Problem, Unreadable
-from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full
+from solvers.formats.items import Entry, Heading, Item, PlainLines, Problem, Unreadable
+from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full, plain_digits
 from solvers.grid import (
     Box,
     Grid,
@@ -30,6 +31,22 @@ class Puzzle:
     level: str = ""
 
 
+class Batch(Sequence[Puzzle]):
+    """Many plain 9x9 puzzles as bytes. A `Puzzle` is made only for one that is asked for."""
+
+    def __init__(self, text: str, name: str, first: int, level: str) -> None:
+        self.digits = plain_digits(text.replace("\n", ""))
+        self.name, self.first, self.level = name, first, level
+
+    def __len__(self) -> int:
+        return len(self.digits) // 81
+
+    def __getitem__(self, index: Any) -> Any:
+        start = range(0, len(self.digits), 81)[index]
+        grid = trusted_grid(tuple(self.digits[start : start + 81]), (3, 3))
+        return Puzzle(f"{self.name}:{self.first + start // 81}", grid, level=self.level)
+
+
 @dataclass(kw_only=True)
 class Reading:
     """The state of reading one file. Without `on_bad`, the first problem is raised."""
@@ -38,6 +55,7 @@ class Reading:
     place: str  # what errors call the file; empty for text that has no file
     box: Box | None = None
     on_bad: OnBad | None = None
+    on_batch: Callable[[Batch], None] | None = None  # takes `PlainLines`, in their turn
     doubt_box: bool = True  # refuse givens that clash in the default boxes but fit others
     count: int = 0
     level: str = ""
@@ -52,6 +70,12 @@ class Reading:
         previous: Entry | None = None  # the latest puzzle, while it lacks a solution
         announced = after_bad = False
         for item in _until_unreadable(items):
+            if isinstance(item, PlainLines):
+                assert self.on_batch and eager
+                self.on_batch(batch := Batch(item.text, self.name, self.count + 1, self.level))
+                self.count += len(batch)
+                previous, after_bad = Entry(item.last_line, item.text[-82:-1]), False
+                continue
             if isinstance(item, Entry) and previous and _solves(item, previous, announced):
                 item, held, self.count = (
                     previous._replace(solution=item.symbols),

@@ -55,7 +55,7 @@ def read_puzzles(path: str | os.PathLike[str], *, box: Box | None = None) -> Ite
             yield from Reading(name=name, place=str(file), box=box).puzzles(items_in(stream))
 
 
-def items_in(stream: io.BufferedIOBase) -> Iterator[Item]:
+def items_in(stream: io.BufferedIOBase, *, bulk: bool = False) -> Iterator[Item]:
     try:
         head, content = unpacked(stream)
         if head.startswith(b"PK\x03\x04"):
@@ -65,7 +65,7 @@ def items_in(stream: io.BufferedIOBase) -> Iterator[Item]:
         elif head.startswith(b"\xd0\xcf\x11\xe0"):
             raise Unreadable(0, "this is an old .xls or an encrypted workbook: save it as .xlsx")
         else:
-            yield from Scanner().scan(Lines(decoded(head, content)))
+            yield from Scanner(bulk=bulk).scan(Lines(decoded(head, content)))
     except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
         raise Unreadable(0, f"the file is damaged or cut short ({error})") from None
 

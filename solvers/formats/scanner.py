@@ -25,6 +25,7 @@ from solvers.formats.items import (
     Entry,
     Heading,
     Item,
+    PlainLines,
     Problem,
     Unreadable,
 )
@@ -33,6 +34,7 @@ from solvers.formats.tables import Columns, fields_of, row_of_fields
 
 # The lines that files of millions are made of. The general path gives the same, more slowly.
 _BARE_PUZZLE = re.compile(r"([0-9.]{81})(?:,([1-9]{81}))?\n?")
+_PLAIN_LINES = re.compile(r"(?:(?![1-9]{81})[0-9.]{81}\n)++")  # a full grid may be a solution
 _COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]{3,}[!?])|//|%)")  # but not a spreadsheet's #REF!
 _LEVEL = re.compile(r"#\s*level:\s*([\w-]+)")
 _SECTION = re.compile(r"\[([A-Za-z][\w ]+)\]")
@@ -40,7 +42,8 @@ _MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|opensudoku|\w+[^<>]*>\s*(<|$))")
 
 
 class Scanner:
-    def __init__(self) -> None:
+    def __init__(self, *, bulk: bool = False) -> None:
+        self.bulk = bulk
         self.assembler = Assembler()
         self.columns = Columns()
         self.wide: wide.WideHeader | None = None
@@ -54,6 +57,8 @@ class Scanner:
                 assembler.found_any = True
                 self.columns.paired |= bool(bare[2])
                 yield Entry(number, bare[1], bare[2])
+                if self.bulk and (run := source.take(_PLAIN_LINES)):
+                    yield PlainLines(source.number, run)
                 continue
             text = plain(text).rstrip("\n\x1a")
             if not assembler.found_any and _MARKUP.match(text[:200]):

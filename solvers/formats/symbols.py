@@ -62,10 +62,15 @@ def extends(puzzle: Sequence[str], other: Sequence[str]) -> bool:
     return 0 < len(givens) < filled and all(given == kept for given, kept in givens)
 
 
+def plain_digits(symbols: str) -> bytes:
+    """A byte for each symbol: its digit, 0 for a dot, and 255 for anything else."""
+    return symbols.encode("ascii", "replace").translate(_PLAIN)
+
+
 def digits_of(symbols: Sequence[str], partner: Sequence[str] | None = None) -> tuple[int, ...]:
     """Decode a grid, in the alphabet it shares with its puzzle or solution, the `partner`."""
     if len(symbols) == 81 and isinstance(symbols, str):  # by far the commonest case
-        plain = symbols.encode("ascii", "replace").translate(_PLAIN)
+        plain = plain_digits(symbols)
         if 255 not in plain:
             return tuple(plain)
     size = isqrt(len(symbols))

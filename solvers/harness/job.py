@@ -1,11 +1,17 @@
 """A job, as in `--jobs`: one worker for each solver, of which only one runs at a time."""
 
+import math
 import platform
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from threading import Event, Lock
 
+import psutil
+
 from solvers._threads import run_in_threads
+from solvers.errors import UsageError
 from solvers.formats import Puzzle
 from solvers.grid import Grid
 from solvers.harness.judging.judge import Judge
@@ -13,11 +19,12 @@ from solvers.harness.plan import Plan, Task
 from solvers.harness.run import RIGHT, Run
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim
-from solvers.harness.workers.process import Stopped
+from solvers.harness.workers.process import OPEN_FILES, Stopped
 from solvers.harness.workers.supervisor import Supervisor
 from solvers.monitor import counters_of
 
 REFERENCE_LIMIT = 10.0
+SPARE_FILES = 16  # for each job: to start a worker, to watch it and to clean up after it
 
 
 class Job:
@@ -62,6 +69,23 @@ class Job:
         self.cleanup.close()
 
 
+def groups_that_fit(plan: Plan, jobs: int) -> list[Plan]:
+    """The plan; or, if its workers would need too many open files, its solvers in even groups."""
+    if sys.platform == "win32":
+        return [plan]
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    if limit == resource.RLIM_INFINITY:
+        return [plan]
+    room = ((limit - psutil.Process().num_fds()) // jobs - SPARE_FILES) // OPEN_FILES
+    if room < 1:
+        cause = f"{limit} open files are too few for --jobs {jobs}"
+        raise UsageError(f"{cause}: use fewer jobs, or raise the limit with ulimit -n")
+    count = math.ceil(len(plan.entrants) / room)
+    return [replace(plan, entrants=plan.entrants[first::count]) for first in range(count)]
+
+
 def run_locally(
     plan: Plan, tasks: Sequence[Task], record: Callable[[Run], None], *, jobs: int = 1
 ) -> None:
@@ -82,4 +106,4 @@ def run_locally(
                     with lock:
                         record(run)
 
-    run_in_threads(work, min(jobs, len(tasks)), stop)
+    run_in_threads(work, jobs, stop)

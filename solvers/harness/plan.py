@@ -1,6 +1,6 @@
 """What a comparison will run, and in which order."""
 
-import math
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
@@ -25,7 +25,7 @@ class Settings:
     memory: int = 2048  # megabytes, for each solver from outside the package
 
     def __post_init__(self) -> None:
-        if not isinstance(self.timeout, int | float) or not 0 < self.timeout < math.inf:
+        if not isinstance(self.timeout, int | float) or not 0 < self.timeout <= sys.float_info.max:
             raise UsageError(f"timeout must be a positive number of seconds, not {self.timeout!r}")
         whole_number("repeat", self.repeat, least=1)
         whole_number("shuffle", self.shuffle, least=0)

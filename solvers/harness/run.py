@@ -1,11 +1,10 @@
 """The run: the one record from which every table, file and plot is made."""
 
-import math
 import signal
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from solvers.monitor import Stats
 
@@ -23,6 +22,8 @@ class Verdict(StrEnum):
 
 RIGHT = frozenset({Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.INVALID})
 FAILED = frozenset({Verdict.WRONG, Verdict.CRASHED, Verdict.MEMORY})
+
+WHILE_LOADING = "while loading: "  # starts the message of a run whose solver never got to it
 
 RunKey = tuple[str, str, int, int]
 
@@ -55,6 +56,7 @@ class Run(Stats, _Outcome):
     solutions: tuple[str, ...] = ()
     machine: str = ""
     output: str = ""
+    timing: Literal["warm", "cold"] = "warm"  # cold is how the runs of format 1 were timed
 
 
 RUN_FIELDS = tuple(field.name for field in fields(Run))
@@ -66,16 +68,6 @@ def key_of(run: Run) -> RunKey:
 
 def run_to_json(run: Run) -> dict[str, Any]:
     return {name: getattr(run, name) for name in RUN_FIELDS}
-
-
-def run_from_json(data: dict[str, Any]) -> Run:
-    """Raises KeyError, TypeError or ValueError if this is not a stored run."""
-    run = Run(
-        **{**data, "verdict": Verdict(data["verdict"]), "solutions": tuple(data["solutions"])}
-    )
-    if not isinstance(run.seconds, int | float) or not 0 <= run.seconds < math.inf:
-        raise ValueError("seconds is not a time")
-    return run
 
 
 def fate(status: int) -> str:

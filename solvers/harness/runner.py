@@ -2,13 +2,14 @@
 
 import logging
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 from solvers.errors import UsageError, whole_number
 from solvers.formats import Puzzle
-from solvers.harness.job import run_locally
+from solvers.harness.job import groups_that_fit, run_locally
 from solvers.harness.plan import Plan, Task
 from solvers.harness.run import Run, RunKey, key_of
 from solvers.harness.scoring.findings import Findings
@@ -30,22 +31,27 @@ class Runner:
         jobs: int = 1,
         cluster: str | None = None,
         out: str | os.PathLike[str] | None = None,
+        retry: bool = False,
     ) -> None:
         whole_number("jobs", jobs, least=1)
         if cluster is not None and jobs > 1:
             raise UsageError("--jobs is for this machine: a cluster runs a job on each thread")
+        for option in ("repeat", "shuffle"):
+            whole_number(option, getattr(plan.settings, option), least=0, most=sys.maxsize)
+        if retry and out is None:
+            raise UsageError("--retry goes with --out")
         if out == "":
             raise UsageError("--out needs the name of a folder")
         self.plan, self.jobs, self.cluster, self.out = plan, jobs, cluster, out
         solvers = {entrant.name: entrant.settings for entrant in plan.entrants}
         self.manifest = Manifest(plan.settings, solvers, puzzles)
-        self.runs: list[Run] = []
+        self.retry, self.runs = retry, list[Run]()
 
     def run(self, progress: Callable[[int], None] = lambda done: None) -> None:
         if self.out is None:
             self._run(None, progress)
             return
-        with open_store(Path(self.out), self.manifest) as store:
+        with open_store(Path(self.out), self.manifest, retry=self.retry) as store:
             self.manifest, self.runs = store.manifest, store.runs
             if self.runs:
                 planned = self.manifest.planned_runs
@@ -76,10 +82,13 @@ class Runner:
 
             run_on_cluster(self.cluster, self.plan, tasks, record, note)
             return
-        if self.jobs > cores():
-            log.warning(f"Warning: {self.jobs} jobs share {cores()} cores, which inflates times.")
-        note(environment(self.jobs))
-        run_locally(self.plan, tasks, record, jobs=self.jobs)
+        jobs = min(self.jobs, len(tasks))
+        if jobs > cores():
+            log.warning(f"Warning: {jobs} jobs share {cores()} cores, which inflates times.")
+        groups, where = groups_that_fit(self.plan, jobs), environment(self.jobs)
+        note({**where, "groups": len(groups)} if groups[1:] else where)
+        for group in groups:
+            run_locally(group, tasks, record, jobs=jobs)
 
     def _tasks(self) -> list[Task]:
         done: dict[str, set[RunKey]] = defaultdict(set)

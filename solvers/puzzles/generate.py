@@ -3,12 +3,13 @@
 Effort is bounded in nodes and tries, never in seconds, so a seed gives the same puzzles anywhere.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from itertools import count, islice
 from random import Random
 
 from solvers.base import Status, attempt
-from solvers.errors import UsageError, choices
+from solvers.errors import UsageError, choices, whole_number
 from solvers.grid import SIZES, Box, Grid, box_shapes, trusted_grid
 from solvers.monitor import Monitor
 from solvers.propagation import PropagationSolver
@@ -32,6 +33,7 @@ def generate(*, size: int, level: str, seed: int) -> Iterator[Grid]:
 
 def set_lines(how_many: int, *, size: int, level: str, seed: int) -> Iterator[str]:
     """A puzzle file, headed by the command that makes it."""
+    whole_number("the number of puzzles", how_many, least=1, most=sys.maxsize)
     for number, grid in enumerate(islice(generate(size=size, level=level, seed=seed), how_many)):
         if number == 0:  # only now, so that a level out of reach prints nothing
             options = f"--size {size} --level {level} --seed {seed}"

@@ -13,7 +13,7 @@ from typing import cast
 
 from solvers.errors import PuzzleError, UsageError, choices, whole_number
 from solvers.formats import Puzzle, as_grid, parse
-from solvers.formats.puzzles import Reading
+from solvers.formats.puzzles import Batch, Reading
 from solvers.formats.reading import files_in, items_in
 from solvers.grid import Box, Grid, GridLike
 
@@ -32,13 +32,15 @@ class Reader:
     """Reads sources lazily, under the options that every command shares.
 
     `before_wait` is for a caller that streams. It is called before each read of standard input,
-    and each puzzle then comes at once, without any solution stored below it.
+    and each puzzle then comes at once, without any solution stored below it. Such a caller may
+    also give `on_batch`, to be handed long stretches of plain lines whole.
     """
 
     box: Box | None = None
     limit: int | None = None
     skip_bad: bool = False
     before_wait: Callable[[], None] | None = None
+    on_batch: Callable[[Batch], None] | None = None
 
     def __post_init__(self) -> None:
         if self.limit is not None:
@@ -53,6 +55,8 @@ class Reader:
             grid = grid if source is grid else Grid(grid.cells, box=self.box)
             return iter([Puzzle("inline:1", grid)])
         if source == "-":
+            if not sys.stdin:
+                raise UsageError("standard input is closed")
             stdin = _Announced(cast(io.BufferedIOBase, sys.stdin.buffer), self.before_wait)
             puzzles = self._stream(stdin, "stdin", "standard input")
         elif source in (sets := bundled_sets()):
@@ -68,7 +72,7 @@ class Reader:
                 if _is_inline(name):
                     raise
             raise UsageError(f"no file or set named {name!r}: {choices(name, sets)}")
-        return islice(puzzles, self.limit)
+        return islice(puzzles, self.limit and min(self.limit, sys.maxsize))
 
     def _files(self, files: dict[str, Path]) -> Iterator[Puzzle]:
         for name, file in files.items():
@@ -77,8 +81,11 @@ class Reader:
 
     def _stream(self, stream: io.BufferedIOBase, name: str, place: str) -> Iterator[Puzzle]:
         on_bad = _report if self.skip_bad else None
-        reading = Reading(name=name, place=place, box=self.box, on_bad=on_bad)
-        return reading.puzzles(items_in(stream), eager=bool(self.before_wait))
+        reading = Reading(
+            name=name, place=place, box=self.box, on_bad=on_bad, on_batch=self.on_batch
+        )
+        bulk = bool(self.on_batch) and not self.limit and self.box in (None, (3, 3))
+        return reading.puzzles(items_in(stream, bulk=bulk), eager=bool(self.before_wait))
 
 
 def _report(error: PuzzleError) -> None:

@@ -55,10 +55,10 @@ def _size(run: Run) -> tuple[int, int]:
 def _command(findings: Findings, failure: Failure) -> str | None:
     """None for a solver that was passed from Python."""
     given, settings = findings.manifest.solvers[failure.run.solver], findings.settings
-    if "add" not in given:
+    if not isinstance(given.get("add"), str):
         return None
     options = ["--solvers", "propagation", "--add", given["add"]]
-    options += ["--takes", given["takes"]] if given["takes"] else []
+    options += ["--takes", str(given["takes"])] if given.get("takes") else []
     options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
     options += ["--check-unique"] * settings.check_unique
     return f"sudoku-solvers compare {inline(failure.puzzle)} {shlex.join(options)}"

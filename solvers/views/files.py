@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from solvers.harness.scoring.findings import Findings
-from solvers.harness.store.folder import replace_file
+from solvers.harness.store.files import store_file
 from solvers.views import exports
 from solvers.views.feedback import feedback_page, feedback_paths
 from solvers.views.plots import plots_of
@@ -12,15 +12,15 @@ from solvers.views.report import report_page
 
 def write_all(findings: Findings, folder: Path) -> Path:
     """Return the path of the report."""
-    replace_file(folder / "runs.csv", exports.runs_csv(findings))
-    replace_file(folder / "ranking.csv", exports.ranking_csv(findings))
-    replace_file(folder / "ranking.md", exports.markdown(findings))
+    store_file(folder / "runs.csv", exports.runs_csv(findings))
+    store_file(folder / "ranking.csv", exports.ranking_csv(findings))
+    store_file(folder / "ranking.md", exports.markdown(findings))
     plots = {ranking.size: list(plots_of(findings, ranking)) for ranking in findings.rankings}
     for drawn in plots.values():
         for plot in drawn:
-            replace_file(folder / f"{plot.name}.svg", plot.svg)
-            replace_file(folder / f"{plot.name}.png", plot.png)
+            store_file(folder / f"{plot.name}.svg", plot.svg)
+            store_file(folder / f"{plot.name}.png", plot.png)
     for solver, path in feedback_paths(findings).items():
-        replace_file(folder / path, feedback_page(findings, solver))
-    replace_file(folder / "report.html", report_page(findings, plots))
+        store_file(folder / path, feedback_page(findings, solver))
+    store_file(folder / "report.html", report_page(findings, plots))
     return folder / "report.html"

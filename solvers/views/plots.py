@@ -1,22 +1,25 @@
 """The plots of one ranking. A solver has the same colour and marker in all of them."""
 
 import io
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
 from solvers.harness.scoring.timings import Timing
 from solvers.registry import BUILT_IN
+from solvers.views.canvas import (
+    Axes,
+    Figure,
+    FuncFormatter,
+    Line2D,
+    MaxNLocator,
+    NullFormatter,
+    new_figure,
+)
 from solvers.views.tables import shown_groups
 from solvers.views.text import duration, figure, printable
 
@@ -27,17 +30,6 @@ COLOURS = [
 ]
 MARKERS = "osD^vPXp<>h"
 DASHES = ["-", "--", ":", "-."]
-STYLE: Any = {
-    "text.parse_math": False,  # a $ in a name is a $
-    "svg.fonttype": "none",
-    "svg.hashsalt": "sudoku-solvers",
-    "font.size": 11,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "axes.axisbelow": True,
-    "grid.color": "#e6e6e6",
-}
 MOST_POINTS = 400  # on a line; a larger scatter is drawn as pixels
 LONGEST_LABEL = 28
 
@@ -66,10 +58,8 @@ def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
     data = Data(findings, ranking)
     suffix = f"-{ranking.size}x{ranking.size}" if len(findings.rankings) > 1 else ""
     for name, (draw, caption) in KINDS.items():
-        with matplotlib.rc_context(STYLE), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            rows = len(ranking.scores) / 2  # of the legend, at worst
-            canvas = Figure(figsize=(7, 3.8 + 0.21 * rows), layout="constrained")
+        rows = len(ranking.scores) / 2  # of the legend, at worst
+        with new_figure(7, 3.8 + 0.21 * rows) as canvas:
             notes = draw(canvas.add_subplot(), data)
             _legend(canvas, data, notes)
             svg, png = io.BytesIO(), io.BytesIO()
@@ -85,7 +75,7 @@ class Data:
 
     def __post_init__(self) -> None:
         self.looks = looks(self.findings.manifest.solvers)
-        self.limit = self.findings.settings.timeout
+        self.limit = self.findings.limit
         self.solvers = [score.name for score in self.ranking.scores]
 
     def timings(self, solver: str, puzzles: Iterable[str] = ()) -> list[Timing]:

@@ -9,6 +9,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from solvers.grid import Grid
+from solvers.harness.run import WHILE_LOADING
 from solvers.harness.scoring.findings import Findings
 from solvers.views import words
 from solvers.views.tables import Failure, Table, failure_of, failures_by_solver, tables_of
@@ -39,7 +40,7 @@ def show(findings: Findings, console: Console) -> None:
         say(run.message)
         if run.verdict == "crashed" and (printed := run.output.splitlines()[-LINES_SHOWN:]):
             say("\n".join(["It printed:", *(f"  {line[:160]}" for line in printed)]), "dim")
-        if not run.message.startswith("while loading"):  # that is not the puzzle's doing
+        if not run.message.startswith(WHILE_LOADING):  # that is not the puzzle's doing
             say("\n".join(_grids(failure_of(findings, run))))
         say()
     say(words.scope(findings), "bold")

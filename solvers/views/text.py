@@ -26,8 +26,10 @@ def plural(count: int, noun: str) -> str:
 
 
 def figure(value: float, digits: int = 3) -> str:
-    """A number rounded to significant digits, without an exponent."""
+    """A number rounded to significant digits, without an exponent unless it is absurd."""
     rounded = float(f"{value:.{digits}g}")
+    if rounded >= 1e12:
+        return f"{value:.{digits}g}"
     return f"{rounded:,.0f}" if rounded >= 1000 else f"{rounded:.9f}".rstrip("0").rstrip(".")
 
 

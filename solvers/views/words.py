@@ -98,6 +98,18 @@ def cautions(findings: Findings) -> list[str]:
     for key in ("processor", "python", "packages", "jobs"):
         if len({str(where.get(key)) for where in findings.manifest.environments}) > 1:
             notes.append(f"Conditions differ: not all runs had the same {key}.")
+    if len({run.timing for run in runs}) > 1:
+        notes.append(
+            "These runs were timed in two ways: some on cold caches, by an earlier release, which "
+            "makes a quick solver look slower. Use a new --out folder for times that compare."
+        )
+    if groups := max(
+        (where.get("groups", 0) for where in findings.manifest.environments), default=0
+    ):
+        notes.append(
+            f"The solvers ran in {groups} groups, one after another, to stay within the limit on "
+            "open files. With a higher ulimit -n, all would take turns."
+        )
     if any(where["jobs"] > where["cores"] for where in findings.manifest.environments):
         notes.append("There were more jobs than cores, so the times include waiting for one.")
     scores = [score for ranking in findings.rankings for score in ranking.scores]

@@ -42,7 +42,8 @@ class ProgramPlayer:
         texts = [data.decode(errors="replace") for data in (_end_of(target), bytes(printed))]
         symbols = last_full_grid(texts[0], grid.size) or last_full_grid(texts[1], grid.size)
         if status < 0 or (status and not symbols):
-            return Claim(Verdict.CRASHED, seconds, message=f"the program {fate(status)}")
+            message = f"the program {fate(status)}"
+            return Claim(Verdict.CRASHED, seconds, message=message, exit_status=status)
         claim = claim_from(symbols, seconds) if symbols else no_solution(seconds)
         claim.message = claim.message or (f"the program {fate(status)}" if status else "")
         return claim

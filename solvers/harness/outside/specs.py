@@ -84,7 +84,9 @@ def _program(spec: str, takes: str | None) -> Added:
         "source": fingerprint([Path(program), *files]),
     }
     recipe = partial(ProgramPlayer, [os.path.abspath(program), *arguments[1:]], takes, os.getcwd())
-    entrant = Entrant(name, pickled(recipe, name), settings, contained=True, apart=True)
+    entrant = Entrant(
+        name, pickled(recipe, name), settings, contained=True, apart=True, stays_loaded=False
+    )
     return Added(entrant, [f"cmd:{name}"])
 
 

@@ -12,13 +12,15 @@ from solvers.harness.judging.judge import cross_examine
 from solvers.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
 from solvers.harness.scoring.advice import with_advice
 from solvers.harness.scoring.scores import Ranking, rank
-from solvers.harness.scoring.timings import Timings, timings_of
+from solvers.harness.scoring.timings import CLOCK_TICK, Timings, timings_of
 from solvers.harness.store.manifest import FORMAT, Manifest
+from solvers.monitor import FOREVER
 
 
 class Findings:
     def __init__(self, manifest: Manifest, runs: Sequence[Run]) -> None:
         self.manifest, self.settings = manifest, manifest.settings
+        self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
         self.puzzles = {puzzle.name: puzzle for puzzle in manifest.puzzles}
         self.runs = with_advice(cross_examine(runs, manifest.puzzles), manifest)
         self.failures = [run for run in self.runs if run.verdict in FAILED]
@@ -32,7 +34,7 @@ class Findings:
 
     @cached_property
     def timings(self) -> Timings:
-        return timings_of(self.runs, self.settings.timeout)
+        return timings_of(self.runs, self.limit)
 
     @cached_property
     def finished(self) -> list[Puzzle]:
@@ -58,7 +60,7 @@ class Findings:
         sets, levels = defaultdict(list), defaultdict(list)
         for name in ranking.puzzles:
             sets[name.rpartition(":")[0] or "other"].append(name)
-            levels[self.puzzles[name].level or "other"].append(name)
+            levels[str(self.puzzles[name].level or "other")].append(name)
         return dict(levels if len(sets) == 1 and len(levels) > 1 else sets)
 
     def to_json(self) -> dict[str, Any]:

@@ -8,16 +8,26 @@ from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
 
-Environment = dict[str, Any]
+
+class Environment(TypedDict):
+    machine: str
+    processor: str
+    cores: int
+    jobs: int
+    system: str
+    python: str
+    packages: dict[str, str | None]
+    groups: NotRequired[int]  # if the solvers could not all take turns with each other
+
 
 PACKAGES = ("sudoku-solvers", "python-constraint2", "ortools", "python-sat", "numba", "numpy")
 
 
 @cache
 def environment(jobs: int) -> Environment:
-    packages = {}
+    packages: dict[str, str | None] = {}
     for name in PACKAGES:
         with suppress(metadata.PackageNotFoundError):
             packages[name] = metadata.version(name)

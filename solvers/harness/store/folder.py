@@ -8,18 +8,21 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import FileIO
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from solvers.errors import UsageError
-from solvers.harness.run import Run, RunKey, key_of, run_from_json, run_to_json
+from solvers.harness.judging.judge import cross_examine
+from solvers.harness.run import FAILED, WHILE_LOADING, Run, RunKey, key_of, run_to_json
+from solvers.harness.store.files import OWN_PREFIX, store_file, writing
 from solvers.harness.store.manifest import FORMAT, PRODUCT, Manifest
+from solvers.harness.validation import MALFORMED, check_seconds, checked
+from solvers.monitor import COUNTERS, check_counters
 
 MANIFEST, LOG = "manifest.json", "runs.jsonl"
-OWN_PREFIX = ".sudoku-solvers-"  # the lock, and files being written
 LITTER = (OWN_PREFIX, ".DS_Store", "Thumbs.db")
 
 
@@ -33,7 +36,7 @@ class Store:
     log: FileIO
 
     def add(self, run: Run) -> None:
-        line = json.dumps(run_to_json(run)).encode() + b"\n"
+        line = _line(run)
         with writing(self.folder / LOG):
             while line:  # a nearly full disk takes only a part
                 line = line[self.log.write(line) :]
@@ -43,8 +46,8 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path, manifest: Manifest) -> Iterator[Store]:
-    """Start a comparison in a folder, or resume the same one."""
+def open_store(folder: Path, manifest: Manifest, *, retry: bool = False) -> Iterator[Store]:
+    """Start a comparison in a folder, or resume the same one; with `retry`, its failed runs too."""
     _check(folder, manifest)  # before the lock, which is itself a file
     lock = FileLock(folder / f"{OWN_PREFIX}lock", timeout=0)
     with writing(folder):
@@ -54,16 +57,15 @@ def open_store(folder: Path, manifest: Manifest) -> Iterator[Store]:
         except Timeout:
             raise UsageError(f"{folder}: another comparison is writing to this folder") from None
     try:
-        stored = _check(folder, manifest)
-        runs, length = _read_log(folder, stored) if stored else ([], 0)
-        if not stored:
+        runs: list[Run] = []
+        if stored := _check(folder, manifest):
+            manifest, runs = _resumed(folder, stored, manifest, retry)
+        if len(runs) < manifest.planned_runs:  # a finished folder stays in the format that it has
             _save(folder, manifest)
         with writing(folder / LOG):
             log = FileIO(folder / LOG, "ab")
         with log:
-            if log.tell() > length:
-                log.truncate(length)
-            yield Store(folder, stored or manifest, runs, log)
+            yield Store(folder, manifest, runs, log)
     finally:
         lock.release()
 
@@ -74,31 +76,45 @@ def load(folder: Path) -> tuple[Manifest, list[Run]]:
     return manifest, _read_log(folder, manifest)[0]
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        advice = "finished runs are kept, and the same command goes on from there"
-        raise UsageError(f"cannot write {path}: {error.strerror or error}; {advice}") from None
+def _resumed(
+    folder: Path, stored: Manifest, manifest: Manifest, retry: bool
+) -> tuple[Manifest, list[Run]]:
+    """Drop the runs that are to be done again. A solver that has no other may have changed."""
+    runs, length = _read_log(folder, stored)
+    kept = [
+        run
+        for run, judged in zip(runs, cross_examine(runs, stored.puzzles), strict=True)
+        if not (run.message.startswith(WHILE_LOADING) or (retry and judged.verdict in FAILED))
+    ]
+    _refuse(folder, stored.solver_difference(manifest, {run.solver for run in kept}))
+    if len(kept) < len(runs):
+        store_file(folder / LOG, b"".join(map(_line, kept)))
+    elif (folder / LOG).exists() and (folder / LOG).stat().st_size > length:
+        with writing(folder / LOG):
+            os.truncate(folder / LOG, length)
+    return replace(stored, solvers={name: manifest.solvers[name] for name in stored.solvers}), kept
 
 
-def replace_file(path: Path, content: str | bytes) -> None:
-    """Write a file whole or not at all."""
-    data = content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
-    draft = path.with_name(f"{OWN_PREFIX}{os.getpid()}.tmp")
-    try:
-        with writing(path):
-            path.parent.mkdir(exist_ok=True)
-            draft.write_bytes(data)
-            draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+def _refuse(folder: Path, difference: str | None) -> None:
+    if difference:
+        raise UsageError(f"{folder}: it holds a different comparison: {difference}")
+
+
+def _line(run: Run) -> bytes:
+    return json.dumps(run_to_json(run)).encode() + b"\n"
+
+
+def _run_from(line: bytes) -> Run:
+    data = {"timing": "cold"} | json.loads(line)  # format 1 has no such field
+    # Apart from the rest, since a solver may count in fractions.
+    check_counters(counters := {name: data.pop(name, None) for name in COUNTERS})
+    run = replace(checked(data, Run), **counters)
+    check_seconds(run.seconds)
+    return run
 
 
 def _save(folder: Path, manifest: Manifest) -> None:
-    replace_file(folder / MANIFEST, json.dumps(manifest.to_json(), indent=1) + "\n")
+    store_file(folder / MANIFEST, json.dumps(manifest.to_json(), indent=1) + "\n")
 
 
 def _check(folder: Path, manifest: Manifest) -> Manifest | None:
@@ -109,8 +125,8 @@ def _check(folder: Path, manifest: Manifest) -> Manifest | None:
     stored = _read_manifest(folder)
     if held and not stored:
         raise UsageError(f"{folder}: it holds something else ({held[0]}); choose an empty folder")
-    if stored and (difference := stored.difference(manifest)):
-        raise UsageError(f"{folder}: it holds a different comparison: {difference}")
+    if stored:
+        _refuse(folder, stored.difference(manifest))
     return stored
 
 
@@ -119,36 +135,39 @@ def _read_manifest(folder: Path) -> Manifest | None:
     if not path.is_file():
         return None
     text = path.read_bytes()
+    if not text.strip() and (folder / LOG).exists():
+        raise UsageError(f"{path}: the manifest is damaged (the file is empty)")
     if PRODUCT.encode() not in text:
         return None
     try:
         data = json.loads(text)
         if not isinstance(data, dict) or data.get("product") != PRODUCT:
             return None
-        if data["format"] == FORMAT:
+        if checked(data["format"], int) <= FORMAT:
             return Manifest.from_json(data)
-    except (KeyError, TypeError, ValueError) as error:
-        raise UsageError(f"{path}: the manifest is damaged ({error!r})") from None
+    except MALFORMED as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise UsageError(f"{path}: the manifest is damaged ({cause})") from None
     raise UsageError(f"{path}: format {data['format']} needs a newer {PRODUCT} than this one")
 
 
 def _read_log(folder: Path, manifest: Manifest) -> tuple[list[Run], int]:
     """The runs, and the bytes that they take up."""
     runs: dict[RunKey, Run] = {}
-    length, names = 0, {puzzle.name for puzzle in manifest.puzzles}
+    length, cells = 0, {puzzle.name: len(puzzle.grid.cells) for puzzle in manifest.puzzles}
     variants, repeats = range(manifest.settings.shuffle or 1), range(manifest.settings.repeat)
     with suppress(FileNotFoundError), open(folder / LOG, "rb") as log:
         for number, line in enumerate(log, 1):
             if not line.endswith(b"\n"):
                 break
             try:
-                run = run_from_json(json.loads(line))
-                planned = run.solver in manifest.solvers and run.puzzle in names
+                run = _run_from(line)
+                planned = run.solver in manifest.solvers and cells.get(run.puzzle) == len(run.grid)
                 if not (planned and run.variant in variants and run.repeat in repeats):
                     raise ValueError("it is not of this comparison")
                 if runs.setdefault(key_of(run), run) is not run:
                     raise ValueError("it is stored twice")
-            except (KeyError, TypeError, ValueError) as error:
+            except MALFORMED as error:
                 cause = f"not a usable run ({error}); delete the line to have it run again"
                 raise UsageError(f"{folder / LOG}, line {number}: {cause}") from None
             length += len(line)

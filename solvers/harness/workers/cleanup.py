@@ -6,6 +6,7 @@ the system closes however the main process ends.
 
 import json
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -37,6 +38,7 @@ class Cleanup:
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # at a shutdown, outlast the main process
     for pid, scratch in dict(map(json.loads, sys.stdin)).items():
         if scratch:  # its name also marks the worker's descendants
             ProcessTree(pid, scratch).end()

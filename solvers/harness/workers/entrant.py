@@ -30,6 +30,7 @@ class Claim:
     output: str = ""
     threads: int = 0  # those that it left running
     pid: int = 0  # of the worker itself, which on Windows is the child of a launcher
+    exit_status: int = 0  # of a process whose end is the reason for the verdict
     note: str = ""  # misbehaviour that does not change the verdict
 
 
@@ -50,6 +51,7 @@ class Entrant:
     load_limit: float = 300.0
     contained: bool = False  # not our code: watch its memory, and what it leaves running
     apart: bool = False  # it gets a scratch working folder, and none of our import path
+    stays_loaded: bool = True  # unlike a program, which starts cold each time whatever we do
 
 
 @dataclass

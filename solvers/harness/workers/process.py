@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import os
 import pickle
 import shutil
@@ -10,25 +11,56 @@ import tempfile
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
-from time import perf_counter
+from time import time
+from typing import Any
 
 import psutil
 
 from solvers.harness.run import Verdict, fate
+from solvers.harness.validation import MALFORMED, check_seconds, checked
 from solvers.harness.workers import worker
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim, Entrant
 from solvers.harness.workers.process_tree import MARK, ProcessTree, start_module
-from solvers.monitor import Stats
+from solvers.monitor import Stats, check_counters
 
 POLL_SECONDS = 0.02
 MAX_OUTPUT = 4000  # bytes kept of what a solver prints in one run
 FLOOD = 1_000_000
 MAX_REPLY = 1 << 16
+OPEN_FILES = 3  # the pipes to one worker
+# Hang up, interrupt, kill and terminate come from outside, unlike a segfault. A shell or Java
+# passes one on as 128 plus its number.
+TOLD_TO_END = {status for number in (1, 2, 9, 15) for status in (-number, 128 + number)}
 
 
 class Stopped(Exception):
     """The comparison was interrupted."""
+
+
+class Disturbed(Exception):
+    """The run says nothing of its solver: we were paused, or its worker was told to end."""
+
+
+class Stopwatch:
+    """Counts only the time in which this process was awake to see a reply."""
+
+    def __init__(self) -> None:
+        self.seconds, self.looked = 0.0, time()  # the wall clock runs on while a laptop sleeps
+
+    def lap(self) -> float:
+        """All the time since the last look."""
+        before, self.looked = self.looked, time()
+        self.seconds += min(max(self.looked - before, 0), 3 * POLL_SECONDS)
+        return self.looked - before
+
+
+def claim_from_json(reply: dict[str, Any]) -> Claim:
+    claim = checked({**reply, "stats": {}}, Claim)
+    check_counters(reply["stats"])
+    check_seconds(claim.seconds)
+    claim.stats = Stats(**reply["stats"])
+    return claim
 
 
 class WorkerProcess:
@@ -63,15 +95,20 @@ class WorkerProcess:
         for reader in self.readers:
             reader.start()
 
-    def ask(self, request: object, limit: float) -> Claim:
+    def ask(self, request: object, limit: float, *, last_try: bool) -> Claim:
         """The worker's answer; or, after killing the worker, the reason why none came."""
         assert self.process.stdin
         self.output, self.printed = b"", 0
-        start = perf_counter()
+        watch = Stopwatch()
         with suppress(OSError):  # a dead worker is noticed below
             self.process.stdin.write(pickle.dumps(request))
             self.process.stdin.flush()
-        claim = self._wait(start, limit)
+        # A pause matters once it could turn an answer in good time into a late one.
+        pause = math.inf if last_try else min(0.1 + limit / 10, 1.0)
+        claim = self._wait(watch, limit, pause)
+        if not claim or (claim.exit_status in TOLD_TO_END and not last_try):
+            self.close()
+            raise Disturbed
         claim.output = self.output.decode(errors="replace")
         if self.printed > FLOOD:
             claim.note = f"it printed {self.printed / 1e6:,.0f} MB, which takes time: print less"
@@ -86,45 +123,49 @@ class WorkerProcess:
                 claim.note = f"it left {what} running ({left[what]}), which were ended"
                 self.close()
 
-    def _overweight(self, start: float) -> Claim | None:
-        if not self.contained or self.tree.megabytes() <= self.memory:
-            return None
-        self.close()
-        message = f"it used more than {self.memory} MB of memory (--memory sets the limit)"
-        return Claim(Verdict.MEMORY, perf_counter() - start, message=message)
-
-    def _wait(self, start: float, limit: float) -> Claim:
+    def _wait(self, watch: Stopwatch, limit: float, pause: float) -> Claim | None:
+        """None if this process stood still for longer than `pause`."""
         while not self.stop.is_set():
             try:
-                reply = json.loads(self.replies.get(timeout=POLL_SECONDS))
-                if "notice" not in reply:
-                    claim = Claim(
-                        **{
-                            **reply,
-                            "verdict": Verdict(reply["verdict"]),
-                            "stats": Stats(**reply["stats"]),
-                        }
-                    )
-                    return self._overweight(start) or claim
-                logging.getLogger("solvers").warning("%s", reply["notice"])
+                line: bytes | None = self.replies.get(timeout=POLL_SECONDS)
             except Empty:
-                if self.process.poll() is not None and self.replies.empty():
-                    return self._died(start)
-            except (ValueError, TypeError, KeyError):
-                return self._died(start)
-            if overweight := self._overweight(start):
-                return overweight
-            if (seconds := perf_counter() - start) > limit:
-                self.close()
-                return Claim(Verdict.TIMEOUT, seconds)
+                line = b"" if self.process.poll() is not None and self.replies.empty() else None
+            if watch.lap() > pause:
+                return None
+            if line == b"":
+                return self._died(watch.seconds)
+            if self.contained and self.tree.megabytes() > self.memory:
+                message = f"it used more than {self.memory} MB of memory (--memory sets the limit)"
+                return self._ended(Verdict.MEMORY, watch.seconds, message)
+            if line and (claim := self._read(line, watch.seconds)):
+                return claim
+            if watch.seconds > limit:
+                return self._ended(Verdict.TIMEOUT, watch.seconds)
         raise Stopped
 
-    def _died(self, start: float) -> Claim:
-        seconds = perf_counter() - start
+    def _read(self, line: bytes, seconds: float) -> Claim | None:
+        """None for a notice. The solver shares the worker's process, so nothing is trusted."""
+        try:
+            reply = json.loads(line)
+            if "notice" not in reply:
+                return claim_from_json(reply)
+            logging.getLogger("solvers").warning("%s", reply["notice"])
+        except MALFORMED as error:
+            return self._ended(Verdict.CRASHED, seconds, f"its reply is not usable: {error}")
+        return None
+
+    def _died(self, seconds: float) -> Claim:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(0.5)
         self.close()
-        return Claim(Verdict.CRASHED, seconds, message=f"the process {fate(self.process.wait())}")
+        status = self.process.wait()
+        return Claim(
+            Verdict.CRASHED, seconds, message=f"the process {fate(status)}", exit_status=status
+        )
+
+    def _ended(self, verdict: Verdict, seconds: float, message: str = "") -> Claim:
+        self.close()
+        return Claim(verdict, seconds, message=message)
 
     def close(self) -> None:
         if not self.alive:

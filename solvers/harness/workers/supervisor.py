@@ -2,19 +2,21 @@
 
 import os
 import sys
+from contextlib import suppress
 from copy import copy
 from threading import Event
 
-from solvers.formats import parse
-from solvers.grid import Grid
-from solvers.harness.run import FAILED, Verdict
+from solvers.grid import Box, Grid
+from solvers.harness.run import RIGHT, WHILE_LOADING, Verdict
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim, Entrant
-from solvers.harness.workers.process import WorkerProcess
+from solvers.harness.workers.process import Disturbed, WorkerProcess
+from solvers.harness.workers.warm_up import warm_up_puzzle
 
-# In no bundled set, so that a solver that remembers its answers gains nothing from it.
-WARM_UP = parse("7...5.9...1..9...28..7..13........7..7.1.54..32......5...583...1.....2.......6...")
 WARM_UP_LIMIT = 4.0  # time enough for a first call that compiles
+QUICK = 0.005  # seconds on the warm-up puzzle; cold caches cost a slower solver next to nothing
+SLOW = 0.1  # so far beyond that, that noise cannot explain it
+TRIES = 3  # a run that is disturbed every time has brought that on itself
 
 
 def grace(timeout: float) -> float:
@@ -27,37 +29,70 @@ class Supervisor:
         self.entrant, self.memory, self.cleanup, self.stop = entrant, memory, cleanup, stop
         self.worker: WorkerProcess | None = None
         self.load_failure: Claim | None = None
-        self.warms_up = True
+        self.last_try = False
+        # The shapes of grid whose warm-up puzzle this worker has seen, and those that it fails.
+        self.met: set[Box] = set()
+        self.failed: set[Box] = set()
+        self.quick: dict[Box, bool] = {}
 
     def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
+        """A disturbed run is done again, in a new worker that cannot remember the puzzle."""
+        self.last_try = False
+        for _ in range(TRIES - 1):
+            with suppress(Disturbed):
+                return self._claim(grid, timeout, wanted)
+        self.last_try = True
+        return self._claim(grid, timeout, wanted)
+
+    def _claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
         while not self.load_failure:
-            if self.worker and self.worker.alive:
-                claim = self._ask(self.worker, grid, timeout, wanted)
+            if not (self.worker and self.worker.alive):
+                self._start()
+            elif grid.box not in self.met | self.failed:
+                self._introduce(self.worker, grid.box, wanted)
+            else:
+                warmed = self.quick.get(grid.box, False)
+                claim = self._ask(self.worker, grid, timeout, wanted, warmed)
                 self.worker.clear_up(claim)
                 return claim
-            self._start(wanted)
         return copy(self.load_failure)
 
-    def _ask(self, worker: WorkerProcess, grid: Grid, timeout: float, wanted: int) -> Claim:
-        return worker.ask((grid.cells, grid.box, timeout, wanted), timeout + grace(timeout))
+    def _ask(
+        self, worker: WorkerProcess, grid: Grid, timeout: float, wanted: int, warmed: bool = False
+    ) -> Claim:
+        request = (grid.cells, grid.box, timeout, wanted, warmed)
+        return worker.ask(request, timeout + grace(timeout), last_try=self.last_try)
 
-    def _start(self, wanted: int) -> None:
-        entrant = self.entrant
+    def _start(self) -> None:
+        entrant, self.met = self.entrant, set()
         self.worker = WorkerProcess(entrant, self.memory, self.cleanup, self.stop)
         path = [] if entrant.apart else [os.path.abspath(folder) for folder in sys.path]
-        loaded = self.worker.ask((path, entrant.recipe), entrant.load_limit)
+        loaded = self.worker.ask((path, entrant.recipe), entrant.load_limit, last_try=self.last_try)
         if loaded.verdict is not Verdict.SOLVED:
             if loaded.verdict is Verdict.TIMEOUT:
                 advice = 'top-level code belongs under `if __name__ == "__main__":`'
                 loaded.message = (
                     f"the import had not ended after {entrant.load_limit:g} s; {advice}"
                 )
-            loaded.message = f"while loading: {loaded.message}"
+            loaded.message = WHILE_LOADING + loaded.message
             self.load_failure = loaded  # loading again would only fail again
             self.worker.close()
-        elif self.warms_up:
-            warmed = self._ask(self.worker, WARM_UP, WARM_UP_LIMIT, wanted)
-            self.warms_up = warmed.verdict not in FAILED and warmed.verdict is not Verdict.TIMEOUT
+
+    def _introduce(self, worker: WorkerProcess, box: Box, wanted: int) -> None:
+        """Make the first call, which may compile, off the clock; and learn if warming would pay."""
+        for call in range(3):
+            claim = self._ask(worker, warm_up_puzzle(box), WARM_UP_LIMIT, wanted)
+            if claim.verdict not in RIGHT:
+                self.failed.add(box)
+                self.quick[box] = False
+            elif claim.threads or not self.entrant.stays_loaded or (call and claim.seconds > SLOW):
+                self.quick[box] = False
+            elif claim.seconds < QUICK:
+                self.quick.setdefault(box, True)
+            if box in self.quick:
+                break
+        self.quick.setdefault(box, False)
+        self.met.add(box)
 
     def close(self) -> None:
         if self.worker:

@@ -14,6 +14,7 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
+from functools import partial
 from time import perf_counter
 from typing import Any, BinaryIO
 
@@ -22,6 +23,7 @@ from solvers.grid import Box, geometry, trusted_grid
 from solvers.harness import PACKAGE
 from solvers.harness.run import Verdict
 from solvers.harness.workers.entrant import Claim, Player
+from solvers.harness.workers.warm_up import warm
 from solvers.monitor import counters_of
 
 NOT_THEIRS = (f"{PACKAGE}{os.sep}", "<frozen", os.path.dirname(importlib.__file__))
@@ -44,7 +46,7 @@ class Replies(logging.Handler):
         for stream in (sys.stdout, sys.stderr):
             with suppress(Exception):
                 stream.flush()
-        self.pipe.write(json.dumps(message, default=int).encode() + b"\n")
+        self.pipe.write(json.dumps(message, default=_plain_number).encode() + b"\n")
         self.pipe.flush()
 
     def claim(self, claim: Claim) -> None:
@@ -81,9 +83,18 @@ def main() -> None:
                 replies.claim(play(player, *pickle.load(requests)))
 
 
-def play(player: Player, cells: tuple[int, ...], box: Box, timeout: float, wanted: int) -> Claim:
+def _plain_number(value: Any) -> float:
+    """For NumPy's kinds of number."""
+    return int(value) if value == int(value) else float(value)
+
+
+def play(
+    player: Player, cells: tuple[int, ...], box: Box, timeout: float, wanted: int, warmed: bool
+) -> Claim:
     grid = trusted_grid(cells, box)  # a pickled Grid would need `solvers`, which may be theirs now
     geometry(box)
+    if warmed:
+        warm(partial(player.claim, timeout=timeout, wanted=wanted), box)
     start = perf_counter()
     try:
         return player.claim(grid, timeout, wanted)

@@ -1,0 +1,35 @@
+"""Warm a solver's caches, which the other solvers have emptied since its last turn."""
+
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from functools import cache
+from io import StringIO
+from random import Random
+from time import perf_counter
+
+from solvers.grid import Box, Grid
+from solvers.puzzles.shuffle import random_shuffle
+
+WARM_SECONDS = 0.001
+MOST_BLANKS = 45  # enough to take a search through all its code, and few enough for any search
+
+
+@cache
+def warm_up_puzzle(box: Box) -> Grid:
+    """In no set, so that a solver that remembers its answers gains nothing from it."""
+    (height, width), random = box, Random("warm-up")
+    size = height * width
+    # Each row is the first one rotated, by a box's width and by one more in each band.
+    rows = [[(r * width + r // height + c) % size + 1 for c in range(size)] for r in range(size)]
+    cells = list(Grid(rows, box=box).cells)
+    for cell in random.sample(range(size * size), min(size * size * 3 // 5, MOST_BLANKS)):
+        cells[cell] = 0
+    return random_shuffle(box, random)(Grid(cells, box=box))
+
+
+def warm(solve: Callable[[Grid], object], box: Box) -> None:
+    """Solve again and again for a moment. What that prints or raises belongs to no run."""
+    puzzle, end = warm_up_puzzle(box), perf_counter() + WARM_SECONDS
+    with suppress(BaseException), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+        while perf_counter() < end:
+            solve(puzzle)
