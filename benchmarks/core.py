@@ -10,7 +10,7 @@ from unittest.mock import patch
 from constraint import OptimizedBacktrackingSolver
 
 from benchmarks.measure import Targets, load, parser_for, side_by_side
-from solvers import CpSatSolver, Grid, PythonConstraintSolver, compare, get_solver, textbook
+from solvers import CpSatSolver, GaveUp, Grid, PythonConstraintSolver, compare, get_solver, textbook
 from solvers.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
 
@@ -42,7 +42,7 @@ def against_defaults(targets: Targets, hardest: list[Grid], top: list[Grid]) -> 
 
 
 def time_limits(targets: Targets, large: list[Grid]) -> None:
-    for solver in map(get_solver, BUILT_IN):
+    for solver in map(get_solver, [*BUILT_IN, "csp:shaving"]):
         grids = [grid for grid in large if solver.supports(grid)] or [Grid([0] * 81)]
         solver.solve(grids[0], timeout=0)
         longest = 0.0
@@ -50,6 +50,8 @@ def time_limits(targets: Targets, large: list[Grid]) -> None:
             start = perf_counter()
             try:
                 solver.count(grid, timeout=0.1)
+            except GaveUp:
+                continue
             except TimeoutError:
                 longest = max(longest, perf_counter() - start)
         targets.at_most(f"{solver.name}: seconds to stop at a 0.1 s limit", longest, 0.25)

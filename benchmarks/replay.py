@@ -27,8 +27,8 @@ SCRUB = """async () => {
 def main() -> None:
     folder, targets = parser_for(__doc__).parse_args().puzzles, Targets()
     replays = {
-        "9x9": explain(load(folder, "17-clue")[0], solvers=["backtracking"] * 3),
-        "25x25": explain(load(folder, "25x25")[1]),
+        "9x9": explain(load(folder, "17-clue")[0], solvers=["backtracking"] * 3, timeout=2),
+        "25x25": explain(load(folder, "25x25")[1], timeout=5),
     }
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

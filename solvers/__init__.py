@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from solvers import registry
 from solvers.base import Result, Solver, Status
-from solvers.errors import PuzzleError
+from solvers.errors import GaveUp, PuzzleError
 from solvers.grid import Grid
 from solvers.monitor import Monitor, Stats
 from solvers.registry import get_solver
@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from solvers.best_cell import BestCellSolver
     from solvers.bitboard import BitboardSolver
     from solvers.cp_sat import CpSatSolver
+    from solvers.csp import CspSolver
     from solvers.exact_cover import ExactCoverSolver
     from solvers.formats import Puzzle, parse, read_puzzles
     from solvers.harness.run import Run, Verdict
+    from solvers.min_conflicts import MinConflictsSolver
     from solvers.propagation import PropagationSolver
     from solvers.python_constraint import PythonConstraintSolver
     from solvers.sat import SatSolver
@@ -30,8 +32,11 @@ __all__ = [
     "BitboardSolver",
     "Comparison",
     "CpSatSolver",
+    "CspSolver",
     "ExactCoverSolver",
+    "GaveUp",
     "Grid",
+    "MinConflictsSolver",
     "Monitor",
     "PropagationSolver",
     "Puzzle",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from time import perf_counter
 
-from solvers.errors import PuzzleError
+from solvers.errors import GaveUp, PuzzleError
 from solvers.grid import Grid, GridLike, find_clash, geometry, other_box_hint
 from solvers.monitor import Monitor, Stats
 
@@ -17,6 +17,7 @@ class Status(StrEnum):
     UNSOLVABLE = "unsolvable"
     INVALID = "invalid"
     TIMEOUT = "timeout"
+    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,7 @@ class Solver(ABC):
     def count(
         self, grid: GridLike, *, max_solutions: int | None = None, timeout: float | None = None
     ) -> int:
-        """Count the solutions. Raises TimeoutError rather than return a partial count."""
+        """Count the solutions. Raises TimeoutError or GaveUp rather than return a partial count."""
         return sum(1 for _ in self.solutions(grid, max_solutions=max_solutions, timeout=timeout))
 
     def __repr__(self) -> str:
@@ -117,6 +118,8 @@ def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[
                 start += perf_counter() - pause
     except TimeoutError:
         status, message = Status.TIMEOUT, "the time limit was reached"
+    except GaveUp as reason:
+        status, message = Status.UNKNOWN, str(reason) or "the search gave up"
     else:
         status = Status.SOLVED if found else Status.UNSOLVABLE
         message = "" if found else "no solution exists"
@@ -138,6 +141,7 @@ def _search(solver: Solver, grid: Grid, monitor: Monitor) -> Generator[Sequence[
     search = iter(solver.search(grid, monitor))
     try:
         for number, cells in enumerate(search, 1):
+            monitor.solved()
             yield cells
             if number == monitor.max_solutions:
                 return

@@ -1,4 +1,4 @@
-"""The errors a user can mend. The command line prints each as one line."""
+"""The package's exceptions. The command line prints each `UsageError` as one line."""
 
 from collections.abc import Iterable
 
@@ -9,6 +9,10 @@ class UsageError(ValueError):
 
 class PuzzleError(UsageError):
     """Input that is not a puzzle, or a grid that the solver does not support."""
+
+
+class GaveUp(Exception):
+    """An incomplete search stopped, with no claim about the solutions that it has not found."""
 
 
 def choices(name: str, known: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ A cell's *peers* are the other cells of its units.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress
@@ -56,6 +56,11 @@ def cell_name(cell: int, size: int) -> str:
 
 def unit_name(unit: int, size: int) -> str:
     return f"{('row', 'column', 'box')[unit // size]} {unit % size + 1}"
+
+
+def in_words(items: Sequence[str]) -> str:
+    """As "a, b and c"."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else "".join(items)
 
 
 class Geometry(NamedTuple):

@@ -19,6 +19,9 @@ class Stats:
     nodes: int | None = None
     backtracks: int | None = None
     conflicts: int | None = None
+    dead_ends: int | None = None
+    checks: int | None = None
+    removals: int | None = None
 
 
 COUNTERS = tuple(field.name for field in fields(Stats))
@@ -48,7 +51,8 @@ class Monitor:
         if max_solutions is not None:
             whole_number("max_solutions", max_solutions, least=0)
         self.max_solutions = max_solutions
-        self._nodes = self._backtracks = 0
+        self._nodes = self._backtracks = self._dead_ends = 0
+        self._last_leaf = 0  # the number of the node at which a branch last ended
         self._reported: dict[str, int | None] = {}
         self._start = perf_counter()
         self._deadline = math.inf if timeout is None else self._start + min(timeout, FOREVER)
@@ -63,11 +67,27 @@ class Monitor:
         self._nodes += 1
 
     def undo(self, cell: int) -> None:
-        """Count a backtrack: that digit, and all deduced from it, taken back."""
+        """Count a backtrack: that digit, and all deduced from it, taken back.
+
+        If nothing was placed or solved since that digit, it is also a dead end.
+        """
         self._backtracks += 1
+        if self._last_leaf != self._nodes:
+            self._last_leaf = self._nodes
+            self._dead_ends += 1
+
+    def solved(self) -> None:
+        """This branch is no dead end. Called for the search, at each solution that it yields."""
+        self._last_leaf = self._nodes
 
     def deduce(self, cell: int, digit: int, reason: str) -> None:
         """Note a digit found by propagation. Skip the call unless `recording`."""
+
+    def remove(self, cell: int, digit: int, reason: str) -> None:
+        """Note a candidate struck by inference. Skip the call unless `recording`."""
+
+    def fail(self, reason: str) -> None:
+        """Note why this branch is dead, before undoing it. Skip the call unless `recording`."""
 
     def report(self, **counters: int | None) -> None:
         """Give the totals so far of a search that runs out of sight. They are added to ours."""
@@ -93,7 +113,11 @@ class Monitor:
 
     @property
     def stats(self) -> Stats:
-        counted = {"nodes": self._nodes, "backtracks": self._backtracks}
+        counted = {
+            "nodes": self._nodes,
+            "backtracks": self._backtracks,
+            "dead_ends": self._dead_ends,
+        }
         if self._reported and not self._nodes:  # we saw none of the search, so 0 would mislead
             counted = {}
         for name, count in self._reported.items():

@@ -1,12 +1,14 @@
-"""The one place where the built-in solvers are listed."""
+"""The one place where the built-in solvers are listed, and the grammar of their names."""
 
 from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import product
 from typing import Any, NamedTuple
 
 from solvers.base import Solver
 from solvers.errors import UsageError, choices, extra_hint
+from solvers.options import SolverWithOptions, suffix_for
 
 SolverLike = str | Solver | type[Solver]
 
@@ -17,6 +19,7 @@ class BuiltIn(NamedTuple):
     approach: str
     extra: str = ""  # the optional dependency group that it needs,
     library: str = ""  # and the module that this provides
+    by_default: bool = True  # whether a comparison runs it without being told to
 
 
 BUILT_IN = {
@@ -31,11 +34,19 @@ BUILT_IN = {
     "python-constraint": BuiltIn(
         "solvers.python_constraint", "PythonConstraintSolver", "AllDifferent, forward checking"
     ),
-    "cp-sat": BuiltIn("solvers.cp_sat", "CpSatSolver", "AllDifferent in OR-Tools, clause learning"),
+    "cp-sat": BuiltIn(
+        "solvers.cp_sat", "CpSatSolver", "OR-Tools, clause learning; also takes CP-SAT's parameters"
+    ),
     "sat": BuiltIn(
         "solvers.sat", "SatSolver", "clauses for PySAT, clause learning", "sat", "pysat"
     ),
     "bitboard": BuiltIn("solvers.bitboard", "BitboardSolver", "compiled with Numba; 9x9 only"),
+    "csp": BuiltIn(
+        "solvers.csp", "CspSolver", "one search, each textbook technique a switch", by_default=False
+    ),
+    "min-conflicts": BuiltIn(
+        "solvers.min_conflicts", "MinConflictsSolver", "local search; may give up", by_default=False
+    ),
 }
 
 
@@ -45,19 +56,73 @@ def install_hint(name: str) -> str | None:
     return extra_hint(entry.extra) if entry.library and not find_spec(entry.library) else None
 
 
-def installed() -> list[str]:
-    return [name for name in BUILT_IN if not install_hint(name)]
+def default_names() -> list[str]:
+    return [name for name, entry in BUILT_IN.items() if entry.by_default and not install_hint(name)]
 
 
-def get_solver(name: str) -> Solver:
-    """A new instance of the built-in solver with this name."""
+def class_of(name: str) -> type[Solver]:
     if name not in BUILT_IN:
         raise UsageError(f"unknown solver {name!r}: {choices(name, BUILT_IN)}")
-    if hint := install_hint(name):
-        raise UsageError(f"{name} is not installed: {hint}")
-    entry = BUILT_IN[name]
-    solver: Solver = getattr(import_module(entry.module), entry.class_name)()
-    return solver
+    kind: type[Solver] = getattr(import_module(BUILT_IN[name].module), BUILT_IN[name].class_name)
+    return kind
+
+
+def get_solver(name: str, **options: Any) -> Solver:
+    """A new built-in solver, such as `csp:mrv:inference=arc`. Options may also be keywords."""
+    head, *parts = name.split(":")
+    kind = class_of(head)
+    if hint := install_hint(head):
+        raise UsageError(f"{head} is not installed: {hint}")
+    if "/" in name:
+        raise UsageError(f"{name} is several solvers, and only one is wanted here")
+    if not issubclass(kind, SolverWithOptions):
+        if parts or options:
+            raise UsageError(f"{head} takes no options")
+        return kind()
+    full_name = name + suffix_for(options)
+    for part in parts:
+        key, named, value = part.rpartition("=")
+        key = key if named else _option_with(value, kind)
+        if key in options or key == "name":
+            raise UsageError(f"{full_name} sets {key} twice")
+        options[key] = value
+    return kind(name=full_name, **options)
+
+
+def _option_with(word: str, kind: type[SolverWithOptions]) -> str:
+    keys = [key for key, option in kind.OPTIONS.items() if word in option.words]
+    if keys[1:]:
+        raise UsageError(
+            f"{kind.name}:{word} is unclear: write {' or '.join(f'{key}={word}' for key in keys)}"
+        )
+    if not keys:
+        known = ", ".join(described(kind))
+        raise UsageError(f"no option of {kind.name} has the value {word!r}: choose from {known}")
+    return keys[0]
+
+
+def described(kind: type[Solver]) -> list[str]:
+    """Each option with its values, the default first."""
+    known = kind.OPTIONS if issubclass(kind, SolverWithOptions) else {}
+    return [f"{key}={'/'.join(option.words) or option.number}" for key, option in known.items()]
+
+
+def expanded(name: str) -> list[str]:
+    """Every combination of the values between slashes: `csp:first/mrv:arc` is two solvers."""
+    head, *parts = name.split(":")
+    sweeps = [
+        [key + equals + value for value in values.split("/")]
+        for key, equals, values in (part.rpartition("=") for part in parts)
+    ]
+    return [":".join([head, *chosen]) for chosen in product(*sweeps)]
+
+
+def is_name(text: str) -> bool:
+    """Whether `get_solver` takes it. A plain name is not looked into, which would import it."""
+    try:
+        return text in BUILT_IN or bool(get_solver(text))
+    except UsageError:
+        return False
 
 
 def is_built_in(solver: Solver) -> bool:
@@ -66,9 +131,7 @@ def is_built_in(solver: Solver) -> bool:
 
 
 def as_solver(solver: object) -> Solver:
-    """A solver from its name, its class, or itself."""
-    if isinstance(solver, str):
-        return get_solver(solver)
+    """A solver from its class, or itself."""
     if isinstance(solver, type) and issubclass(solver, Solver):
         return solver()
     if not isinstance(solver, Solver):

@@ -3,11 +3,14 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from random import Random
 
 import psutil
 import pytest
+from hypothesis import strategies as st
 
-from solvers import parse
+from solvers import Grid, get_solver, parse
+from solvers.puzzles.shuffle import random_shuffle
 from solvers.puzzles.sources import Reader
 
 ROOT = Path(__file__).parent.parent
@@ -58,3 +61,20 @@ def assert_all_end(processes):
 def our_workers():
     children = filter(is_running, psutil.Process().children())
     return [child for child in children if "solvers.harness" in " ".join(child.cmdline())]
+
+
+@st.composite
+def small_searches(draw, sizes=(4, 6, 8, 9)):
+    """A solved grid with cells blanked, and perhaps one given changed."""
+    boxes = [(2, 2), (2, 3), (3, 2), (2, 4), (3, 3), (3, 3)]
+    box = draw(st.sampled_from([box for box in boxes if box[0] * box[1] in sizes]))
+    size, random = box[0] * box[1], Random(draw(st.integers(0, 10**6)))
+    full = get_solver("propagation").solve(Grid([0] * size**2, box=box)).solution
+    cells = list(random_shuffle(box, random)(full).cells)
+    blanks = random.sample(range(size**2), {4: 13, 6: 23, 8: 37, 9: 48}[size])
+    for cell in blanks:
+        cells[cell] = 0
+    if draw(st.booleans()):
+        taken = {cells[peer] for peer in full.peers[blanks[0]]}
+        cells[blanks[0]] = random.choice(sorted(set(range(1, size + 1)) - taken))
+    return Grid(cells, box=box)

@@ -17,7 +17,9 @@ def test_compare_py_runs_every_solver():
     report = json.loads(done.stdout)
     assert (done.returncode, report["format"], report["agree"]) == (0, 2, True)
     assert report["cross_checked"] == 10
-    assert sorted(score["name"] for score in report["solvers"]) == sorted(BUILT_IN)
+    assert sorted(score["name"] for score in report["solvers"]) == sorted(
+        {*BUILT_IN} - {"csp", "min-conflicts"}
+    )
     assert {(score["size"], score["answered"]) for score in report["solvers"]} == {(9, 9)}
     first = {"solver": "backtracking", "puzzle": "easy:1", "variant": 0, "repeat": 0}
     assert report["runs"][0].items() >= {**first, "verdict": "solved", "message": ""}.items()

@@ -6,24 +6,41 @@ import subprocess
 import sys
 import threading
 import time
-from itertools import islice
-from random import Random
+from contextlib import suppress
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from solvers import Grid, Monitor, PuzzleError, Stats, get_solver, parse
+from solvers import GaveUp, Grid, Monitor, PuzzleError, Stats, get_solver, parse
+from solvers.base import attempt
 from solvers.harness.judging.checks import fault
-from solvers.puzzles.shuffle import random_shuffle
-from solvers.registry import BUILT_IN
-from tests.helpers import CASES, ROOT, SEVENTEEN, WORKED, WORKED_SOLUTION, grids, posix_only, python
+from solvers.registry import BUILT_IN, class_of
+from tests.helpers import (
+    CASES,
+    ROOT,
+    SEVENTEEN,
+    WORKED,
+    WORKED_SOLUTION,
+    grids,
+    posix_only,
+    python,
+    small_searches,
+)
 
 EMPTY = Grid([0] * 81)
+COMPLETE = [name for name in BUILT_IN if name != "min-conflicts"]
+# Each value of each option that is not its default, and the solver that may give up.
+VARIED = [
+    f"{name}:{key}={word}" + ":forward" * (key == "backjump")
+    for name in BUILT_IN
+    for key, option in getattr(class_of(name), "OPTIONS", {}).items()
+    for word in option.words[1:] or [option.number // 2 + 1]
+] + ["cp-sat:num_workers=2"]
 
 
-@pytest.fixture(params=BUILT_IN)
+@pytest.fixture(params=COMPLETE)
 def solver(request):
     return get_solver(request.param)
 
@@ -166,26 +183,10 @@ except KeyboardInterrupt:
             child.kill()
 
 
-@st.composite
-def small_searches(draw):
-    """A solved grid with cells blanked, and perhaps one given changed."""
-    box = draw(st.sampled_from([(2, 2), (2, 3), (3, 2), (2, 4), (3, 3), (3, 3)]))
-    size, random = box[0] * box[1], Random(draw(st.integers(0, 10**6)))
-    full = get_solver("propagation").solve(Grid([0] * size**2, box=box)).solution
-    cells = list(random_shuffle(box, random)(full).cells)
-    blanks = random.sample(range(size**2), {4: 13, 6: 23, 8: 37, 9: 48}[size])
-    for cell in blanks:
-        cells[cell] = 0
-    if draw(st.booleans()):
-        taken = {cells[peer] for peer in full.peers[blanks[0]]}
-        cells[blanks[0]] = random.choice(sorted(set(range(1, size + 1)) - taken))
-    return Grid(cells, box=box)
-
-
 @settings(max_examples=60)
 @given(small_searches())
 def test_all_find_the_same_solutions(grid):
-    solvers = [solver for solver in map(get_solver, BUILT_IN) if solver.supports(grid)]
+    solvers = [solver for solver in map(get_solver, COMPLETE) if solver.supports(grid)]
     found = [sorted(solution.line() for solution in solver.solutions(grid)) for solver in solvers]
     assert all(solutions == found[0] for solutions in found)
     assert len(set(found[0])) == len(found[0])
@@ -206,3 +207,38 @@ def test_reported_counters_are_added_to_the_monitors_own():
     monitor.report(nodes=20)
     stats = monitor.stats
     assert (stats.nodes, stats.backtracks, stats.conflicts) == (21, 0, 2)
+
+
+@pytest.mark.parametrize("name", VARIED)
+def test_every_option_keeps_the_contract(name):
+    solver, may_give_up = get_solver(name), "min-conflicts" in name or "guess=no" in name
+    for case in (CASES[n] for n in (0, 4, 5, 7, 8, 9, 10, 13, 14)):
+        grid = parse(case["cells"], box=tuple(case["box"]))
+        result = solver.solve(grid)
+        assert result.status == case["status"] or (may_give_up and result.status == "unknown")
+        assert not (result.solution and fault(grid.line(), result.solution.line(), grid.box))
+        if result.status != "unknown":
+            assert solver.solve(grid).stats == result.stats or "num_workers" in name
+            with suppress(*[GaveUp] * may_give_up):
+                assert len(set(solver.solutions(grid))) == solver.count(grid) == case["solutions"]
+    with pytest.raises((TimeoutError, *[GaveUp] * may_give_up)):
+        solver.count(Grid([0] * 256), timeout=0.05)
+
+
+@pytest.mark.parametrize("name", ["backtracking", "propagation", "exact-cover", "bitboard", "csp"])
+def test_a_dead_end_is_a_leaf_that_is_no_solution(name):
+    def stats(cells, wanted):
+        return attempt(get_solver(name), parse(cells), Monitor(max_solutions=wanted))[0].stats
+
+    # Four blanks that can be filled in two ways, so that each branch is a solution.
+    full = list(WORKED_SOLUTION.cells)
+    a, b, c, d = next(
+        (a, b, a + 9, b + 9)
+        for a, b in combinations(range(72), 2)
+        if a // 9 == b // 9 and a // 9 % 3 < 2 and (full[a], full[b]) == (full[b + 9], full[a + 9])
+    )
+    two = Grid([0 if cell in (a, b, c, d) else digit for cell, digit in enumerate(full)])
+    assert (stats(two.line(), None).dead_ends, get_solver(name).count(two)) == (0, 2)
+    assert stats(WORKED_SOLUTION.line(), 1).dead_ends == 0
+    hard = stats(CASES[1]["cells"], 1)
+    assert 0 < hard.dead_ends <= hard.backtracks

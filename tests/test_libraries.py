@@ -7,7 +7,7 @@ import pytest
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, SatSolver, registry, sat
 from solvers.api.entrants import plan_for
 from solvers.harness.plan import Settings
-from tests.helpers import CASES, WORKED, WORKED_SOLUTION
+from tests.helpers import CASES, WORKED, WORKED_SOLUTION, posix_only, python
 
 
 def test_cp_sat_enumerates_with_one_worker_whatever_is_asked():
@@ -24,7 +24,12 @@ def test_cp_sat_reports_conflicts_but_no_nodes():
 
 def test_cp_sat_stopped_by_its_own_limit_does_not_claim_unsolvable():
     solver = CpSatSolver(parameters={"max_number_of_conflicts": 1})
-    assert solver.solve(CASES[1]["cells"]).status == "timeout"
+    assert solver.solve(CASES[1]["cells"]).status == "unknown"
+    for setting, status in (
+        ("max_time_in_seconds", "timeout"),
+        ("max_deterministic_time", "unknown"),
+    ):
+        assert CpSatSolver(**{setting: 1e-9}).solve(CASES[1]["cells"], timeout=60).status == status
 
 
 def test_cp_sat_refuses_unknown_settings():
@@ -56,8 +61,24 @@ def test_without_pysat(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "pysat.solvers", None)
     assert 'not installed: run pip install ".[sat]"' in cli("list").out
     default = [entrant.name for entrant in plan_for(None, (), None, Settings()).entrants]
-    assert default == [name for name in registry.BUILT_IN if name != "sat"]
+    assert default == [name for name in list(registry.BUILT_IN)[:8] if name != "sat"]
     done = cli("compare", "--solvers", "sat")
     assert (done.status, "[sat]" in done.err) == (2, True)
     with pytest.raises(ValueError, match="not installed"):
         SatSolver().solve(WORKED)
+
+
+@posix_only
+def test_ctrl_c_reaches_cadical_more_than_once():
+    code = """
+import os, signal, subprocess, solvers
+from tests.helpers import grids
+signal.signal(signal.SIGINT, signal.default_int_handler)
+for _ in range(2):
+    try:
+        subprocess.Popen(["sh", "-c", f"sleep 0.7; kill -INT {os.getpid()}"])
+        solvers.get_solver("sat:minimal:cadical195").count(grids("sizes")[-1], timeout=20)
+    except KeyboardInterrupt:
+        print("stopped")
+"""
+    assert python(code).stdout.split() == ["stopped"] * 2

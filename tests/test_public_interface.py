@@ -11,6 +11,7 @@ import pytest
 import solvers
 from solvers import textbook
 from solvers.cli import commands
+from solvers.registry import described
 from tests.helpers import ROOT
 
 RETURNED_ONLY = (solvers.Comparison, solvers.Replay)
@@ -28,13 +29,14 @@ def lines_of(name, thing):
     elif issubclass(thing, Enum):
         yield from (f"{name}.{member.name} = {member.value!r}" for member in thing)
     elif issubclass(thing, Exception):
-        yield f"{name} is a {', '.join(base.__name__ for base in thing.__mro__[1:-3])}"
+        yield f"{name} is a {', '.join(base.__name__ for base in thing.__mro__[1:-3]) or 'plain'}"
     else:
         yield name + ("" if thing in RETURNED_ONLY else signature(thing))
         if is_dataclass(thing):
             yield f"{name} has {', '.join(field.name for field in fields(thing))}"
+        yield from (f"{name} takes {option}" for option in described(thing))
         for key, member in vars(thing).items():
-            if not key.startswith("_") and not inspect.ismemberdescriptor(member):
+            if not key.startswith(("_", "OPTIONS")) and not inspect.ismemberdescriptor(member):
                 yield f"{name}.{key}" + (signature(member) if inspect.isfunction(member) else "")
 
 
@@ -75,6 +77,8 @@ def test_every_signature_and_option_is_pinned():
         "python_constraint.PythonConstraintSolver",
         "cp_sat.CpSatSolver",
         "sat.SatSolver",
+        "csp.CspSolver",
+        "min_conflicts.MinConflictsSolver",
         "bitboard.BitboardSolver",
         "grid.Grid",
         "base.Solver",

@@ -77,8 +77,8 @@ def compare(
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 
     A source is a bundled set's name, a path, a puzzle as text, or a `Grid`. A solver is a name,
-    a `Solver` or its class, a plain function, or anything that `--add` takes; the default is all
-    the built-in ones, which `add` joins. The keywords mirror the options of the command.
+    a `Solver` or its class, a plain function, or anything that `--add` takes; `add` joins
+    them, or the default ones. The keywords mirror the options of the command.
     """
     runner = set_up(**locals())
     runner.run()

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -10,10 +11,11 @@ from typing import Any
 from solvers import registry
 from solvers.base import Solver
 from solvers.errors import UsageError
-from solvers.harness.outside.names import Added, named_apart
-from solvers.harness.outside.specs import Spec, added_by, is_spec, own_solver
+from solvers.harness.outside.names import named_apart
+from solvers.harness.outside.specs import Spec, added_by, is_defined, is_spec, own_solver
 from solvers.harness.plan import Plan, Settings
 from solvers.harness.workers.entrant import Entrant, entrant_for, made_late
+from solvers.options import options_of
 
 Contender = registry.SolverLike | Spec
 
@@ -26,20 +28,9 @@ def plan_for(
     takes: str | None,
     settings: Settings,
 ) -> Plan:
-    chosen = registry.installed() if solvers is None else registry.listed(solvers)
-    # Text in `add` is always one spec: a path may hold a comma, or look like a name.
-    specs = [add] if isinstance(add, str) else registry.listed(add)
-    entrants: list[Entrant] = []
-    added: list[Added] = []
-    for each in [*map(_by_name, chosen), *specs]:
-        is_class = isinstance(each, type) and issubclass(each, Solver)
-        is_plain = callable(each) and not (is_class or isinstance(each, Solver))
-        if is_plain or isinstance(each, str | os.PathLike):
-            added += added_by(each, takes)
-        else:
-            solver = registry.as_solver(each)
-            ours = registry.is_built_in(solver)
-            entrants.append(entrant_for(solver) if ours else own_solver(solver))
+    given, specs = sorted_out(registry.default_names() if solvers is None else solvers, add)
+    entrants = [entrant_for(each) if _is_ours(each) else own_solver(each) for each in given]
+    added = [each for spec in specs for each in added_by(spec, takes)]
     if takes and not added:
         raise UsageError("--takes goes with --add")
     for name, count in Counter(entrant.name for entrant in entrants).items():
@@ -52,6 +43,38 @@ def plan_for(
     return Plan(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings)
 
 
-def _by_name(each: Any) -> Any:
-    is_name = isinstance(each, str) and (each in registry.BUILT_IN or not is_spec(each))
-    return registry.get_solver(str(each)) if is_name else each
+def sorted_out(
+    solvers: Contender | Iterable[Contender], add: Contender | Iterable[Contender]
+) -> tuple[list[Solver], list[Spec]]:
+    """What a user names, as the solvers that are at hand and the specs of those that are not."""
+    # Text in `add` is always one spec: a path may hold a comma, or look like a name.
+    named = [solver for each in registry.listed(solvers) for solver in _by_name(each)]
+    at_hand: list[Solver] = []
+    specs: list[Spec] = []
+    for each in named + ([add] if isinstance(add, str) else registry.listed(add)):
+        is_class = isinstance(each, type) and issubclass(each, Solver)
+        is_plain = callable(each) and not (is_class or isinstance(each, Solver))
+        if is_plain or isinstance(each, str | os.PathLike):
+            specs.append(each)
+        else:
+            at_hand.append(registry.as_solver(each))
+    return at_hand, specs
+
+
+def _by_name(each: Any) -> list[Any]:
+    if not isinstance(each, str):
+        return [each]
+    head, _, options = each.partition(":")
+    has_options = re.fullmatch(r"(?!cmd:)[\w-]{2,}:[\w/]*[:=][\w/:=.-]*", each)  # as no spec has
+    if head not in registry.BUILT_IN and is_spec(each) and not has_options:
+        return [each]
+    try:
+        return [registry.get_solver(name) for name in registry.expanded(each)]
+    except UsageError:
+        if options and is_defined(each):  # such as csp:solve, from a csp.py of their own
+            return [each]
+        raise
+
+
+def _is_ours(solver: Solver) -> bool:
+    return registry.is_built_in(solver) and not any(map(callable, options_of(solver).values()))

@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from solvers.api.entrants import Contender, sorted_out
 from solvers.errors import UsageError, whole_number
 from solvers.formats import as_grid
 from solvers.grid import Grid, GridLike
+from solvers.harness.outside.in_process import loaded_here
+from solvers.harness.outside.names import named_apart
+from solvers.harness.outside.specs import added_by
 from solvers.harness.store.files import replace_file
-from solvers.registry import SolverLike, as_solver, listed
 from solvers.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT, Recording, record
 from solvers.views import replay
 
@@ -36,18 +39,24 @@ class Replay:
 def explain(
     grid: GridLike,
     *,
-    solvers: SolverLike | Iterable[SolverLike] | None = None,
+    solvers: Contender | Iterable[Contender] | None = None,
+    add: Contender | Iterable[Contender] = (),
     max_steps: int = MAX_STEPS,
     timeout: float | None = TIME_LIMIT,
 ) -> Replay:
     """Record each solver's steps on a puzzle, in this process, up to `max_steps` of them.
 
-    The default solvers are `backtracking`, `best-cell` and `propagation`.
+    The default solvers are `backtracking`, `best-cell` and `propagation`. They are named as for
+    `compare`, but an added one must be a `Solver`.
     """
     whole_number("max_steps", max_steps, least=1)
     puzzle = as_grid(grid)
-    chosen = [as_solver(each) for each in listed(DEFAULT_SOLVERS if solvers is None else solvers)]
-    if not chosen:
+    chosen, specs = sorted_out(DEFAULT_SOLVERS if solvers is None else solvers, add)
+    added = [each for spec in specs for each in added_by(spec, None)]
+    if not (chosen or added):
         raise UsageError("no solvers to explain")
     recordings = [record(solver, puzzle, max_steps=max_steps, timeout=timeout) for solver in chosen]
+    for entrant in named_apart(added, [solver.name for solver in chosen]):
+        with loaded_here(entrant) as solver:
+            recordings.append(record(solver, puzzle, max_steps=max_steps, timeout=timeout))
     return Replay(puzzle, recordings)

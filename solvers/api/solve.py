@@ -14,6 +14,7 @@ from time import perf_counter
 from solvers import registry
 from solvers.base import Solver, Status
 from solvers.bitboard import BitboardSolver
+from solvers.errors import GaveUp
 from solvers.formats.puzzles import Batch, Puzzle
 from solvers.grid import Grid, find_clash, line_of
 from solvers.monitor import FOREVER
@@ -110,3 +111,5 @@ class Portfolio:
             return solver.count(grid, max_solutions=self.max_solutions, timeout=timeout)
         except TimeoutError:
             return Status.TIMEOUT
+        except GaveUp:
+            return Status.UNKNOWN

@@ -42,9 +42,12 @@ class BitboardSolver(Solver):
         while not done:
             monitor.check()
             done = engine.advance()
-            backtracks = engine.backtracks
-            monitor.report(nodes=engine.guesses + backtracks, backtracks=backtracks)
-            if engine.counts[0] > listed:
+            guesses, backtracks, found = engine.guesses, engine.backtracks, int(engine.counts[0])
+            leaves = backtracks + done if guesses else found  # it backs up from all but the last
+            monitor.report(
+                nodes=guesses + backtracks, backtracks=backtracks, dead_ends=leaves - found
+            )
+            if found > listed:
                 listed += 1
                 yield engine.solutions[0].tolist()
 

@@ -15,7 +15,12 @@ from solvers.harness.plan import Settings
 
 @click.command("compare")
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
-@click.option("--solvers", metavar="A,B", help="Which solvers to run.  [default: all]")
+@click.option(
+    "--solvers",
+    metavar="A,B",
+    help="Which solvers to run, with any options: csp:first/mrv:arc,cp-sat. See `list`.  "
+    "[default: all but csp and min-conflicts]",
+)
 @click.option(
     "--add",
     metavar="SPEC",

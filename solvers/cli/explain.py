@@ -20,6 +20,7 @@ ON_A_TERMINAL = 100
 @click.command("explain")
 @click.argument("source")
 @click.option("--solvers", metavar="A,B", default=",".join(DEFAULT_SOLVERS), show_default=True)
+@click.option("--add", metavar="SPEC", multiple=True, help="Add a Solver subclass: mine.py[:Mine].")
 @click.option("--out", metavar="FILE.html", help="Write a page that replays the searches.")
 @click.option(
     "--max-steps",
@@ -32,6 +33,7 @@ ON_A_TERMINAL = 100
 def command(
     source: str,
     solvers: str,
+    add: tuple[str, ...],
     out: str | None,
     max_steps: int | None,
     timeout: float,
@@ -53,7 +55,7 @@ def command(
     if puzzles[1:]:
         log.warning("Showing %s, the first of several puzzles.", puzzles[0].name)
     steps = max_steps or (ON_A_TERMINAL if sys.stdout.isatty() and not out else MAX_STEPS)
-    replay = explain(puzzles[0].grid, solvers=solvers, max_steps=steps, timeout=timeout)
+    replay = explain(puzzles[0].grid, solvers=solvers, add=add, max_steps=steps, timeout=timeout)
     if out:
         replay.save(out)
         log.warning("Replay: %s", out)

@@ -1,18 +1,27 @@
 """`sudoku-solvers list`."""
 
+from textwrap import fill
+
 import click
 
 from solvers.formats import read_puzzles
 from solvers.puzzles.sources import bundled_sets
-from solvers.registry import BUILT_IN, install_hint
+from solvers.registry import BUILT_IN, class_of, described, install_hint
 
 
 @click.command("list")
 def command() -> None:
     """Show the solvers and the bundled puzzle sets."""
-    print("Solvers")
+    print("Solvers, and their options with the default first (csp:first/mrv:inference=arc)")
     for name, entry in BUILT_IN.items():
         print(f"  {name:19}{entry.approach}")
+        for option in described(class_of(name)):
+            indent, spaced = " " * 23, option.replace("/", "/ ")
+            print(
+                fill(spaced, 80, initial_indent=indent, subsequent_indent=indent + "  ").replace(
+                    "/ ", "/"
+                )
+            )
         if hint := install_hint(name):
             print(f"  {'':19}not installed: {hint}")
     print("\nPuzzle sets")

@@ -61,8 +61,8 @@ def command(
 ) -> int:
     """Solve puzzles, in input order.
 
-    Prints each solution, or else `unsolvable`, `invalid` or `timeout`. A SOURCE is a file, a
-    folder, a bundled set, a puzzle typed inline, or `-` for standard input, the default.
+    Prints each solution, or else `unsolvable`, `invalid`, `timeout` or `unknown`. A SOURCE is a
+    file, a folder, a bundled set, a puzzle typed inline, or `-` for standard input, the default.
     """
     if max_solutions and not count:
         raise UsageError("--max-solutions goes with --count")

@@ -1,6 +1,6 @@
 """An OR-Tools CP-SAT model: the same rules, handed to a clause-learning solver.
 
-Each cell is an integer variable and each unit an AllDifferent constraint. At every dead end
+In the default model, each cell is an integer and each unit an AllDifferent. At every dead end
 CP-SAT works out which choices were to blame and learns a clause that forbids them, so it never
 makes the same mistake twice. That carries it through the hardest and the largest grids.
 
@@ -8,15 +8,17 @@ Building and presolving the model costs a millisecond or more, which on an easy 
 than a simple search needs in all.
 """
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar
 
 from ortools.sat.python import cp_model
 
-from solvers.base import Solver
-from solvers.cp_sat.driver import configured, solutions_of
+from solvers.cp_sat import models
+from solvers.cp_sat.driver import configured, parsed, solutions_of
+from solvers.errors import UsageError
 from solvers.grid import Grid
 from solvers.monitor import Monitor
+from solvers.options import Option, SolverWithOptions, options_of, suffix_for
 
 # One worker is deterministic. The rest turns off work that pays only on far larger models.
 SETTINGS = {
@@ -28,22 +30,39 @@ SETTINGS = {
 }
 
 
-class CpSatSolver(Solver):
-    """One variable a cell, one AllDifferent a unit. `parameters` overrides CP-SAT's settings."""
+MODELS: dict[str, tuple[Callable[..., Any], str]] = {
+    "alldiff": (models.alldiff, "AllDifferent"),
+    "pairwise": (models.pairwise, '"differ"'),
+    "boolean": (models.boolean, '"exactly one"'),
+}
+
+
+class CpSatSolver(SolverWithOptions):
+    """`model` picks one of `models`. Any other keyword, or `parameters`, sets CP-SAT's own."""
 
     name = "cp-sat"
+    OPTIONS: ClassVar = {"model": Option(tuple(MODELS))}
 
     def __init__(
-        self, *, name: str | None = None, parameters: Mapping[str, Any] | None = None
+        self,
+        *,
+        name: str | None = None,
+        parameters: Mapping[str, Any] | None = None,
+        **options: Any,
     ) -> None:
-        super().__init__(name=name)
+        name = self.name + suffix_for(options) if name is None else name
+        ours = {key: options.pop(key) for key in self.OPTIONS if key in options}
+        super().__init__(name=name, **ours)
+        if isinstance(parameters, str):
+            raise UsageError("CP-SAT has no setting parameters: give each as a key of its own")
         self.parameters = {**SETTINGS, **(parameters or {})}
+        self.parameters |= {key: parsed(key, value) for key, value in options.items()}
         configured(self.parameters)  # a misspelt setting fails here, not in mid-comparison
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
-        model = cp_model.CpModel()
-        cells = [model.new_int_var(given or 1, given or grid.size, "") for given in grid.cells]
-        for unit in grid.units:
-            model.add_all_different([cells[cell] for cell in unit])
-        monitor.describe(f"{len(cells)} variables and {len(grid.units)} AllDifferent constraints")
+        model, (build, kind) = cp_model.CpModel(), MODELS[options_of(self)["model"]]
+        cells = build(model, grid)
+        if monitor.recording:
+            variables, constraints = len(model.proto.variables), len(model.proto.constraints)
+            monitor.describe(f"{variables:,} variables and {constraints:,} {kind} constraints")
         return solutions_of(model, cells, self.parameters, monitor)

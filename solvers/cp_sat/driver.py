@@ -3,23 +3,44 @@
 import atexit
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from queue import Empty, SimpleQueue
 from threading import Semaphore, Thread
 from typing import Any
 
 from ortools.sat.python import cp_model
 
-from solvers.errors import UsageError
+from solvers.errors import GaveUp, UsageError
 from solvers.monitor import Monitor
+
+
+def parsed(key: str, value: Any) -> Any:
+    """A setting's value from text, as the kind of thing that the setting holds."""
+    usual = getattr(cp_model.CpSolver().parameters, key, None)
+    with suppress(KeyError, ValueError):
+        if isinstance(value, str) and isinstance(usual, bool):
+            return {"yes": True, "true": True, "no": False, "false": False}[value.lower()]
+        if isinstance(value, str) and isinstance(usual, int | float):
+            return type(usual)(value)
+    return value
 
 
 def configured(parameters: Mapping[str, Any]) -> cp_model.CpSolver:
     solver = cp_model.CpSolver()
     for key, value in parameters.items():
+        usual = getattr(solver.parameters, key, None)
+        words = getattr(usual, "__members__", {})  # those of an enumeration
         try:
-            setattr(solver.parameters, key, value)
+            setattr(solver.parameters, key, words.get(str(value).upper(), value))
         except (AttributeError, TypeError, ValueError):
-            raise UsageError(f"CP-SAT has no setting {key}={value!r}") from None
+            if usual is None:
+                close = get_close_matches(key, ["model", *dir(solver.parameters)])
+                right = ", ".join([*close, "or any other"] if close else ["model, or any"])
+                advice = f"choose from {right} of its SatParameters"
+            else:
+                kind = "yes or no" if isinstance(usual, bool) else type(usual).__name__
+                advice = f"it takes {', '.join(words) or kind}"
+            raise UsageError(f"CP-SAT has no setting {key}={value!r}: {advice}") from None
     # The default swallows Ctrl-C, and aborts the process when the solve runs in a thread.
     solver.parameters.catch_sigint_signal = False
     return solver
@@ -27,7 +48,7 @@ def configured(parameters: Mapping[str, Any]) -> cp_model.CpSolver:
 
 def solutions_of(
     model: cp_model.CpModel,
-    cells: Sequence[cp_model.IntVar],
+    cells: Sequence[cp_model.LinearExprT],
     parameters: Mapping[str, Any],
     monitor: Monitor,
 ) -> Iterator[list[int]]:
@@ -55,8 +76,13 @@ def solutions_of(
         raise event
     if event == cp_model.MODEL_INVALID:
         raise UsageError(f"CP-SAT refused the model or its settings: {solver.solution_info()}")
-    # The limit may fire early, so only the status tells a finished search from a cut one.
+    # The time limit may fire early, so only the status tells a finished search from a cut one.
     if event not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        limits = solver.parameters
+        if solver.num_conflicts >= limits.max_number_of_conflicts:
+            raise GaveUp(f"CP-SAT reached max_number_of_conflicts={limits.max_number_of_conflicts}")
+        if 2 * solver.wall_time + 0.1 < limits.max_time_in_seconds:  # early, but never this early
+            raise GaveUp("one of CP-SAT's own settings stopped it")
         raise TimeoutError("the time limit was reached")
 
 
@@ -64,7 +90,10 @@ class Search(cp_model.CpSolverSolutionCallback):
     """A solve in its own thread, which pauses at each solution until it is resumed."""
 
     def __init__(
-        self, solver: cp_model.CpSolver, model: cp_model.CpModel, cells: Sequence[cp_model.IntVar]
+        self,
+        solver: cp_model.CpSolver,
+        model: cp_model.CpModel,
+        cells: Sequence[cp_model.LinearExprT],
     ) -> None:
         super().__init__()
         self.solver, self.model, self.cells = solver, model, cells

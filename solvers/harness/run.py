@@ -18,10 +18,12 @@ class Verdict(StrEnum):
     CRASHED = "crashed"
     MEMORY = "memory"
     UNSUPPORTED = "unsupported"
+    UNKNOWN = "unknown"
 
 
 RIGHT = frozenset({Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.INVALID})
 FAILED = frozenset({Verdict.WRONG, Verdict.CRASHED, Verdict.MEMORY})
+UNANSWERED = frozenset({Verdict.TIMEOUT, Verdict.UNKNOWN})  # results, not failures
 
 WHILE_LOADING = "while loading: "  # starts the message of a run whose solver never got to it
 

@@ -44,7 +44,8 @@ class Runner:
             raise UsageError("--out needs the name of a folder")
         self.plan, self.jobs, self.cluster, self.out = plan, jobs, cluster, out
         solvers = {entrant.name: entrant.settings for entrant in plan.entrants}
-        self.manifest = Manifest(plan.settings, solvers, puzzles)
+        defaults = {entrant.name: entrant.defaults for entrant in plan.entrants}
+        self.manifest = Manifest(plan.settings, solvers, puzzles, defaults=defaults)
         self.retry, self.runs = retry, list[Run]()
 
     def run(self, progress: Callable[[int], None] = lambda done: None) -> None:

@@ -8,22 +8,30 @@ The search is very fast. Most of the time goes into writing the clauses from Pyt
 number grows with the fourth power of the grid's side.
 """
 
+import signal
 from collections.abc import Iterator
-from math import comb
+from typing import Any, ClassVar
 
-from solvers.base import Solver
 from solvers.errors import UsageError, extra_hint
 from solvers.grid import Grid
 from solvers.monitor import Monitor
-from solvers.sat.encoding import encode, exactly_one
+from solvers.options import Option, SolverWithOptions, options_of
+from solvers.sat.encoding import encode, extended, minimal
 
 CONFLICTS_BETWEEN_CHECKS = 500
+ENCODINGS = {"extended": extended, "minimal": minimal}
+# Those that stop at a budget of conflicts. Kissat and Lingeling do not, so could not be timed out.
+ENGINES = (
+    *("glucose4", "glucose3", "glucose42", "gluecard3", "gluecard4", "cadical103", "cadical153"),
+    *("cadical195", "maplechrono", "maplecm", "maplesat", "mergesat3", "minicard", "minisat22"),
+)
 
 
-class SatSolver(Solver):
-    """The extended encoding over the remaining candidates, solved by Glucose 4.1."""
+class SatSolver(SolverWithOptions):
+    """An encoding over the remaining candidates, solved by one of PySAT's engines."""
 
     name = "sat"
+    OPTIONS: ClassVar = {"encoding": Option(tuple(ENCODINGS)), "engine": Option(ENGINES)}
 
     def prepare(self) -> None:
         try:
@@ -32,22 +40,23 @@ class SatSolver(Solver):
             raise UsageError(f"sat is not installed: {extra_hint('sat')}") from None
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
-        from pysat.solvers import Glucose4
+        from pysat.solvers import Solver as Engine
 
         monitor.report(conflicts=0)
-        choices, groups = encode(grid)
-        if monitor.recording:
-            clauses = sum(1 + comb(len(group), 2) for group in groups)
-            monitor.describe(f"{len(choices):,} variables and {clauses:,} clauses")
-        with Glucose4() as sat:  # a fresh one: it would remember what it learned
-            for group in groups:
+        options, count = options_of(self), 0
+        choices, digits, places = encode(grid)
+        if not choices:  # MapleSAT crashes on a formula with no variable
+            yield from [] if digits else [list(grid.cells)]
+            return
+        with Engine(options["engine"]) as sat:  # a fresh one: it would remember what it learned
+            for clauses in ENCODINGS[options["encoding"]](digits, places):
                 monitor.check()
-                sat.append_formula(exactly_one(group))
+                sat.append_formula(clauses)
+                count += len(clauses)
+            monitor.describe(f"{len(choices):,} variables and {count:,} clauses")
             while True:
                 monitor.check()
-                sat.conf_budget(CONFLICTS_BETWEEN_CHECKS)
-                # Without expect_interrupt, PySAT takes over Ctrl-C and raises its own error.
-                satisfiable = sat.solve_limited(expect_interrupt=True)
+                satisfiable = _solve_for_a_while(sat)
                 monitor.report(conflicts=sat.accum_stats()["conflicts"])
                 if satisfiable is False:  # None means that the budget ran out
                     return
@@ -58,3 +67,18 @@ class SatSolver(Solver):
                         board[cell] = digit
                     yield board
                     sat.add_clause([-variable for variable in true])  # not that one again
+
+
+def _solve_for_a_while(sat: Any) -> bool | None:
+    import pysolvers
+
+    sat.conf_budget(CONFLICTS_BETWEEN_CHECKS)
+    try:
+        # Without expect_interrupt, PySAT takes over Ctrl-C and raises its own error.
+        satisfiable: bool | None = sat.solve_limited(expect_interrupt=True)
+    except pysolvers.error:  # for CaDiCaL it does so anyway, and leaves the signal blocked
+        signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
+        if hasattr(signal, "pthread_sigmask"):
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        raise KeyboardInterrupt from None
+    return satisfiable

@@ -13,7 +13,16 @@ from solvers.views.tables import tables_of
 from solvers.views.text import printable
 
 # A spreadsheet would round a grid to a number; the log keeps these.
-RUN_COLUMNS = [name for name in RUN_FIELDS if name not in ("grid", "solutions", "output")]
+_LEFT_OUT = ("grid", "solutions", "output")
+# The first columns stay in their places, whatever fields a run or a score gains.
+_RUN_COLUMNS = "solver,puzzle,variant,repeat,verdict,seconds,nodes,backtracks,conflicts,message"
+RUN_COLUMNS = [
+    name
+    for name in dict.fromkeys(
+        [*_RUN_COLUMNS.split(","), "unique", "confirmed", "machine", *RUN_FIELDS]
+    )
+    if name not in _LEFT_OUT
+]
 SCORE_COLUMNS = "size,rank,name,wrong,puzzles,answered,timeouts,median,par2,nodes"
 RATIO_COLUMNS = {"slower": "value"} | {f"slower_{end}": end for end in ("low", "high", "bound")}
 
@@ -25,8 +34,7 @@ def runs_csv(findings: Findings) -> str:
 
 
 def ranking_csv(findings: Findings) -> str:
-    # Further counters come last, so that no column moves.
-    header = list(dict.fromkeys([*SCORE_COLUMNS.split(","), *RATIO_COLUMNS, *COUNTERS]))
+    header = list(dict.fromkeys([*SCORE_COLUMNS.split(","), *RATIO_COLUMNS, *COUNTERS, "unknown"]))
     rows = [
         score.to_json()
         | {key: getattr(score.slower, name, None) for key, name in RATIO_COLUMNS.items()}
@@ -60,7 +68,7 @@ def markdown(findings: Findings) -> str:
             lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
             blocks += [f"**{table.title}**", "\n".join(lines)]
         blocks.append(_escaped(words.winner(ranking)))
-    blocks += [words.LEGEND, *map(_escaped, words.cautions(findings))]
+    blocks += [_escaped(words.legend(findings)), *map(_escaped, words.cautions(findings))]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections import Counter
 
-from solvers.harness.run import FAILED, RIGHT, Run, Verdict
+from solvers.harness.run import FAILED, RIGHT, UNANSWERED, Run
 from solvers.harness.scoring.findings import Findings
 from solvers.views import words
 from solvers.views.pages import render
@@ -26,7 +26,7 @@ def feedback_paths(findings: Findings) -> dict[str, str]:
 def feedback_page(findings: Findings, solver: str) -> str:
     runs = [run for run in findings.runs if run.solver == solver]
     failed = [run for run in runs if run.verdict in FAILED]
-    late = [run for run in runs if run.verdict is Verdict.TIMEOUT]
+    late = [run for run in runs if run.verdict in UNANSWERED]
     smallest = min(failed or late, key=_size, default=None)
     failure = failure_of(findings, smallest) if smallest else None
     return render(

@@ -22,6 +22,7 @@ from solvers.views.canvas import (
 )
 from solvers.views.tables import shown_groups
 from solvers.views.text import duration, figure, printable
+from solvers.views.words import work_measure
 
 # Okabe and Ito's colours, less their pale yellow; then some of Paul Tol's muted ones.
 COLOURS = [
@@ -127,18 +128,22 @@ def by_group(axes: Axes, data: Data) -> dict[str, str]:
     return {}
 
 
-def against_nodes(axes: Axes, data: Data) -> dict[str, str]:
+def against_work(axes: Axes, data: Data) -> dict[str, str]:
     notes, most = {}, 10.0
     for solver in data.solvers:
         answered = [timing for timing in data.timings(solver) if timing.answered]
-        points = [(t.stats.nodes, t.seconds) for t in answered if t.stats.nodes is not None]
-        if not points:
-            notes[solver] = "no node count" if answered else "none answered"
+        measure = next(filter(None, (work_measure(timing.stats) for timing in answered)), None)
+        if not measure:
+            notes[solver] = "no count" if answered else "none answered"
             continue
+        if measure != "dead_ends":
+            notes[solver] = f"its {measure}"
+        counts = ((getattr(timing.stats, measure), timing.seconds) for timing in answered)
+        points = [point for point in counts if point[0] is not None]
         look, many = data.looks[solver], len(points) > MOST_POINTS
-        nodes, seconds = np.array(points).T
+        work, seconds = np.array(points).T
         axes.plot(
-            nodes,
+            work,
             seconds,
             linestyle="",
             color=look["color"],
@@ -148,11 +153,11 @@ def against_nodes(axes: Axes, data: Data) -> dict[str, str]:
             alpha=0.4 if many else 0.75,
             rasterized=many,
         )
-        most = max(most, nodes.max())
-    axes.set_xscale("symlog", linthresh=1, linscale=0.5)  # many puzzles need no node at all
+        most = max(most, work.max())
+    axes.set_xscale("symlog", linthresh=1, linscale=0.5)  # many puzzles meet no dead end at all
     axes.set_xlim(-0.3, most * 2)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda nodes, _: _short(nodes)))
-    axes.set_xlabel("nodes")
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: _short(count)))
+    axes.set_xlabel("dead ends")
     _time_axis(axes, data, "time")
     return notes
 
@@ -165,18 +170,18 @@ KINDS: dict[str, tuple[Callable[[Axes, Data], dict[str, str]], str]] = {
         "hollow mark means that at least half went unanswered.",
     ),
     "nodes": (
-        against_nodes,
+        against_work,
         "A point for each answered puzzle. Further left is less search; lower at the same "
-        "position is cheaper search.",
+        "position is cheaper search. A solver that counts no dead ends shows what the legend says.",
     ),
 }
 
 
 def _time_axis(axes: Axes, data: Data, label: str) -> None:
+    axes.set_ylim(min(axes.dataLim.y0 * 0.6, data.limit / 100), data.limit * 2.2)
     axes.set_yscale("log")
     axes.axhline(data.limit, color="#555555", linewidth=0.8, linestyle="--")
     axes.text(0.01, data.limit, "limit", transform=axes.get_yaxis_transform(), va="bottom", size=9)
-    axes.set_ylim(min(axes.get_ylim()[0], data.limit / 100), data.limit * 2.2)
     axes.yaxis.set_major_formatter(FuncFormatter(lambda seconds, _: duration(seconds)))
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.set_ylabel(label)

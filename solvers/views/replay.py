@@ -5,19 +5,40 @@ from html import escape
 from typing import Any
 
 from solvers.base import Status
-from solvers.grid import Grid, cell_name
-from solvers.replay.recording import CELL, Recording
+from solvers.grid import Grid, cell_name, find_clash, unit_name
+from solvers.replay.narration import CELL, Candidate
+from solvers.replay.recording import Recording
 from solvers.views.pages import render
-from solvers.views.text import counters, printable
+from solvers.views.text import counters, duration, plural, printable
 
 
 def outcome(recording: Recording) -> str:
     result = recording.result
     if result.status is Status.INVALID:
         return f"No search is needed: {result.message}."
-    ending = {Status.SOLVED: "Solved", Status.UNSOLVABLE: "No solution"}
+    ending = {
+        Status.SOLVED: "Solved",
+        Status.UNSOLVABLE: f"No solution, as {recording.why_none}",
+        Status.UNKNOWN: f"Gave up, as {result.message}",
+        Status.TIMEOUT: f"Stopped at the time limit of {duration(recording.timeout or 0)}",
+    }[result.status]
     counts = counters(result.stats)
-    return f"{ending.get(result.status, 'Stopped unfinished')}{f': {counts}' if counts else ''}."
+    return f"{ending}{f': {counts}' if counts else ''}."
+
+
+def difference(recordings: Sequence[Recording]) -> str:
+    """A word on answers that are not all the same."""
+    found = [(each.solver, each.result.solution) for each in recordings if each.result.solution]
+    for solver, solution in found[1:]:
+        first, other = found[0]
+        if apart := [n for n, digit in enumerate(solution.cells) if digit != other.cells[n]]:
+            where = f"{plural(len(apart), 'cell')}, from {cell_name(apart[0], solution.size)} on"
+            sound = not (
+                find_clash(solution) or find_clash(other) or 0 in solution.cells + other.cells
+            )
+            meaning = "the puzzle has more than one solution" if sound else "one breaks a rule"
+            return f"The answers of {first} and {solver} differ in {where}: {meaning}."
+    return ""
 
 
 def caveat(recording: Recording) -> str:
@@ -39,6 +60,8 @@ def as_text(grid: Grid, recordings: Sequence[Recording]) -> str:
         lines += filter(None, [caveat(recording), outcome(recording)])
         if recording.result.solution:
             lines.append(recording.result.solution.line())
+    if remark := difference(recordings):
+        lines += ["", remark]
     return "\n".join(map(printable, lines))
 
 
@@ -47,9 +70,17 @@ def page(grid: Grid, recordings: Sequence[Recording]) -> str:
         "cells": grid.cells,
         "box": grid.box,
         "peers": grid.peers,
+        "units": {unit_name(index, grid.size): unit for index, unit in enumerate(grid.units)},
         "solvers": [_data(recording) for recording in recordings],
     }
-    return render("replay.html", grid=grid, recordings=recordings, caveat=caveat, data=data)
+    return render(
+        "replay.html",
+        grid=grid,
+        recordings=recordings,
+        caveat=caveat,
+        difference=difference(recordings),
+        data=data,
+    )
 
 
 def framed(grid: Grid, recordings: Sequence[Recording]) -> str:
@@ -59,18 +90,22 @@ def framed(grid: Grid, recordings: Sequence[Recording]) -> str:
 
 
 def _data(recording: Recording) -> dict[str, Any]:
-    sentences: dict[str, int] = {}
+    sentences: dict[tuple[str, tuple[Candidate, ...]], int] = {}
     steps = [
         # One number a step keeps a page small; replay.js unpacks it.
-        ((sentences.setdefault(words, len(sentences)) * 4 + kind) * 32 + digit) * 1024 + cell
-        for kind, cell, digit, words in recording.steps
+        ((sentences.setdefault((words, struck), len(sentences)) * 8 + kind) * 32 + digit) * 1024
+        + cell
+        for kind, cell, digit, words, struck in recording.steps
     ]
     solution = recording.result.solution
     return {
         "steps": steps,
-        "sentences": list(sentences),
+        "sentences": [
+            [words, *(32 * c + digit for c, digit in struck)] for words, struck in sentences
+        ],
         "outcome": outcome(recording),
         "cut": recording.cut,
         "watched": recording.watched,
-        "solution": solution.cells if solution and not recording.cut else None,
+        "strikesPeers": recording.strikes_peers,
+        "solution": solution and solution.cells,
     }

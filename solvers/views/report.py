@@ -10,7 +10,7 @@ from typing import NamedTuple
 from solvers.grid import Grid
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
-from solvers.registry import BUILT_IN
+from solvers.registry import is_name
 from solvers.replay.recording import DEFAULT_SOLVERS
 from solvers.views import words
 from solvers.views.feedback import feedback_paths
@@ -34,7 +34,7 @@ class Separator(NamedTuple):
     @property
     def command(self) -> str:
         """Replays the fastest and the slowest built-in solver, beside two of the usual ones."""
-        ours = [solver for solver, _ in self.times if solver in BUILT_IN]
+        ours = [solver for solver, _ in self.times if is_name(solver)]
         solvers = dict.fromkeys([*ours[-1:], *DEFAULT_SOLVERS[1:], *ours[:1]])
         options = f"--solvers {','.join(solvers)} --out replay.html"
         return f"sudoku-solvers explain {inline(self.grid)} {options}"
@@ -87,9 +87,12 @@ def separators(findings: Findings, ranking: Ranking) -> list[Separator]:
         Separator(
             name,
             findings.puzzles[name].grid,
-            f"{'at least ' * any(t.timed_out for t in timings.values())}{figure(ratio, 2)}x",
+            f"{'at least ' * any(t.cut_short for t in timings.values())}{figure(ratio, 2)}x",
             [
-                (solver, duration(timing.seconds) if timing.answered else "time-out")
+                (
+                    solver,
+                    duration(timing.seconds) if timing.answered else words.unanswered([timing]),
+                )
                 for solver, timing in sorted(timings.items(), key=lambda pair: pair[1].or_never)
             ],
         )

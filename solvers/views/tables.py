@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from solvers.errors import PuzzleError
@@ -11,9 +11,10 @@ from solvers.harness.judging.checks import fault
 from solvers.harness.run import Run
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking, Score, median_time
+from solvers.harness.scoring.sweeps import sweeps
 from solvers.harness.scoring.timings import Timing
 from solvers.views.text import duration, figure, plural, printable
-from solvers.views.words import interval, times
+from solvers.views.words import interval, times, unanswered, work
 
 MAX_GROUPS = 6
 
@@ -26,7 +27,7 @@ class Table(NamedTuple):
 
 
 def ranking_table(findings: Findings, ranking: Ranking) -> Table:
-    header = ["#", "solver", "answered", "time-outs", "median", "PAR-2", "slower", "nodes"]
+    header = ["#", "solver", "answered", "time-outs", "median", "PAR-2", "slower", "dead ends"]
     rows = [_score_row(findings, ranking, score) for score in ranking.scores]
     if best := ranking.virtual_best:
         answered = f"{best.answered}/{len(ranking.puzzles)}"
@@ -45,10 +46,10 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
         name,
         f"{score.answered}/{score.puzzles}",
         str(score.timeouts),
-        _median([findings.timings[score.name][puzzle] for puzzle in ranking.puzzles], findings),
+        _median([findings.timings[score.name][puzzle] for puzzle in ranking.puzzles]),
         duration(score.par2),
         "wrong" if score.wrong else times(score.slower) if score.slower else best,
-        "-" if score.stats.nodes is None else f"{score.stats.nodes:,.0f}",
+        work(score.stats),
     ]
 
 
@@ -61,7 +62,7 @@ def breakdown_table(findings: Findings, ranking: Ranking) -> Table | None:
     for score in ranking.scores:
         if score.rank:
             timings = findings.timings[score.name]
-            cells = [_median([timings[p] for p in names], findings) for names in groups.values()]
+            cells = [_median([timings[p] for p in names]) for names in groups.values()]
             rows.append([printable(score.name), *cells])
     header = [f"{printable(group)} ({len(names)})" for group, names in groups.items()]
     return Table("Median time by set or level", ["solver", *header], rows)
@@ -76,12 +77,32 @@ def spread_table(findings: Findings, ranking: Ranking) -> Table | None:
         if score.spread and score.worst_spread:
             timings = findings.timings[score.name]
             worst = next(p for p in ranking.puzzles if timings[p].spread == score.worst_spread)
-            most = f"{'>' * timings[worst].timed_out}{figure(score.worst_spread, 2)}x"
+            most = f"{'>' * timings[worst].cut_short}{figure(score.worst_spread, 2)}x"
             rows.append([printable(score.name), f"{figure(score.spread, 2)}x", most])
         elif score.rank:
             rows.append([printable(score.name), "-", "-"])
     title = "Spread: a puzzle's slowest variant over its fastest"
     return Table(title, ["solver", "median", "worst"], rows)
+
+
+def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
+    """For each sweep of two options, one against the other: the work, and the time."""
+    stats = {score.name: score.stats for score in ranking.scores if score.rank}
+
+    def time(name: str) -> str:
+        return _median([findings.timings[name][puzzle] for puzzle in ranking.puzzles])
+
+    for sweep in sweeps(
+        {
+            name: findings.manifest.solvers[name]
+            for name in findings.manifest.solvers
+            if name in stats
+        }
+    ):
+        header = [printable(word) for word in (sweep.down, *sweep.columns)]
+        for title, cell in (("dead ends", lambda name: work(stats[name])), ("time", time)):
+            rows = [[printable(word), *map(cell, names)] for word, names in sweep.rows.items()]
+            yield Table(f"Median {title}: {sweep.down} against {sweep.across}", header, rows)
 
 
 def tables_of(findings: Findings, ranking: Ranking, *, intervals: bool = False) -> list[Table]:
@@ -94,7 +115,7 @@ def tables_of(findings: Findings, ranking: Ranking, *, intervals: bool = False) 
         ):
             row.insert(-1, cell)
     others = (breakdown_table(findings, ranking), spread_table(findings, ranking))
-    return [first, *filter(None, others)]
+    return [first, *sweep_tables(findings, ranking), *filter(None, others)]
 
 
 def shown_groups(findings: Findings, ranking: Ranking) -> dict[str, list[str]]:
@@ -107,10 +128,10 @@ def shown_groups(findings: Findings, ranking: Ranking) -> dict[str, list[str]]:
     return {**dict(groups[: MAX_GROUPS - 1]), f"{len(rest)} more": merged}
 
 
-def _median(timings: Sequence[Timing], findings: Findings) -> str:
+def _median(timings: Sequence[Timing]) -> str:
     if (seconds := median_time(timings)) is not None:
         return duration(seconds)
-    return "-" if any(timing.failed for timing in timings) else "time-out"
+    return unanswered(timings)
 
 
 class Failure(NamedTuple):

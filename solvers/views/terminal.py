@@ -54,7 +54,7 @@ def show(findings: Findings, console: Console) -> None:
             say(printable(winner))
     say()
     if findings.rankings:
-        say(words.LEGEND, "dim")
+        say(words.legend(findings), "dim")
     for caution in words.cautions(findings):
         say(printable(caution))
     say(printable(words.agreement(findings)), "bold red" if findings.wrong else "bold green")

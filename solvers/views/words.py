@@ -1,16 +1,52 @@
 """Numbers and findings in plain words, the same in every view."""
 
+from collections.abc import Sequence
+
 from solvers.harness.judging.judge import UNCONFIRMED
 from solvers.harness.run import Verdict
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.ratio import FEWEST_PUZZLES, Ratio
 from solvers.harness.scoring.scores import Ranking
+from solvers.harness.scoring.timings import Timing
+from solvers.monitor import Stats
 from solvers.views.text import duration, figure, plural
 
-LEGEND = (
-    "PAR-2: mean time, an unanswered run costing twice the limit. Slower: geometric mean of the "
-    "ratios to the best, puzzle by puzzle. Nodes: median. Virtual best: the fastest on each puzzle."
-)
+# The measures of work, the best first, each with its mark in a table and what that means.
+WORK = {
+    "dead_ends": ("", "Dead ends: median."),
+    "conflicts": ("*", "* Conflicts, as the library counts them."),
+    "nodes": ("**", "** Nodes, where dead ends were not counted."),
+}
+
+
+def work_measure(stats: Stats) -> str | None:
+    return next((name for name in WORK if getattr(stats, name) is not None), None)
+
+
+def work(stats: Stats) -> str:
+    """For a table cell."""
+    name = work_measure(stats)
+    return f"{getattr(stats, name):,.0f}{WORK[name][0]}" if name else "-"
+
+
+def legend(findings: Findings) -> str:
+    used = {work_measure(score.stats) for ranking in findings.rankings for score in ranking.scores}
+    return " ".join(
+        [
+            "PAR-2: mean time, an unanswered run costing twice the limit.",
+            "Slower: geometric mean of the ratios to the best, puzzle by puzzle.",
+            "Virtual best: the fastest on each puzzle.",
+            *(meaning for name, (_, meaning) in WORK.items() if name in used),
+        ]
+    )
+
+
+def unanswered(timings: Sequence[Timing]) -> str:
+    """What stands in place of a time."""
+    if any(timing.failed for timing in timings):
+        return "-"
+    gave_up, late = (sum(getattr(t, how) for t in timings) for how in ("gave_up", "timed_out"))
+    return "gave up" if gave_up > late else "time-out"
 
 
 def times(ratio: Ratio) -> str:
@@ -67,7 +103,7 @@ def winner(ranking: Ranking) -> str:
     if ratio.value < 1:  # PAR-2 is a mean, so a few slow puzzles can outweigh many fast ones
         lead = f"{first} has the best PAR-2, but on a typical puzzle "
         first, second, ratio = second, first, ratio.inverse()
-    caveat = " Both timed out at times, counted at the limit." if ratio.both_timed_out else ""
+    caveat = " Both left some unanswered, counted at the limit." if ratio.both_timed_out else ""
     amount = f"{ratio.bound or 'about'} {figure(ratio.value, 2)}x ({interval(ratio)})"
     return f"{lead}{first} is {amount} faster than {second}.{caveat}"
 
@@ -114,7 +150,7 @@ def cautions(findings: Findings) -> list[str]:
         notes.append("There were more jobs than cores, so the times include waiting for one.")
     scores = [score for ranking in findings.rankings for score in ranking.scores]
     if any(score.slower and score.slower.both_timed_out for score in scores):
-        notes.append("A ratio marked ~ is rough: both solvers timed out. Raise --timeout.")
+        notes.append("A ratio marked ~ is rough: both left puzzles unanswered. Raise --timeout.")
     if programs := findings.manifest.of_kind("program"):
         notes.append(f"Times include process start for {', '.join(programs)}.")
     if findings.settings.check_unique and (
@@ -127,6 +163,11 @@ def cautions(findings: Findings) -> list[str]:
     for verdict, what in ((Verdict.CRASHED, "Crashed"), (Verdict.MEMORY, "Out of memory")):
         if names := [run.solver for run in findings.failures if run.verdict is verdict]:
             notes.append(f"{what}: {plural(len(names), 'run')} of {', '.join(sorted(set(names)))}.")
+    if names := [run.solver for run in runs if run.verdict is Verdict.UNKNOWN]:
+        notes.append(
+            f"Gave up, which counts like a time-out: {plural(len(names), 'run')} of "
+            f"{', '.join(sorted(set(names)))}."
+        )
     if unconfirmed := sum(run.confirmed is False for run in runs):
         notes.append(
             f"Unconfirmed: {plural(unconfirmed, 'claim')} of no solution, or of only one, "

@@ -1,4 +1,4 @@
-"""From what a user names with `--add` to entrants. None of their code runs in this process."""
+"""From what a user names with `--add` to entrants. None of their code is run to do so."""
 
 import os
 import re
@@ -15,7 +15,11 @@ from typing import Any
 from solvers.base import Solver
 from solvers.errors import UsageError, choices
 from solvers.harness import PACKAGE
-from solvers.harness.outside.fingerprints import fingerprint, fingerprint_of
+from solvers.harness.outside.fingerprints import (
+    fingerprint,
+    fingerprint_of,
+    fingerprint_of_behaviour,
+)
 from solvers.harness.outside.forms import ARGUMENTS
 from solvers.harness.outside.functions import FunctionPlayer
 from solvers.harness.outside.modules import ModuleRecipe
@@ -23,6 +27,7 @@ from solvers.harness.outside.names import Added
 from solvers.harness.outside.programs import ProgramPlayer
 from solvers.harness.outside.source import EntryPoint, entry_points, tree_of, with_helpers
 from solvers.harness.workers.entrant import Entrant, entrant_for, pickled
+from solvers.options import options_of
 
 Spec = str | os.PathLike[str] | Callable[..., Any]
 
@@ -32,6 +37,14 @@ _ENTRY = re.compile(r"(.+):([^\W\d][\w.]*)")
 
 def is_spec(text: str) -> bool:
     return bool(re.search(r"[:/\\]|\.py$", text)) or os.path.isdir(text)
+
+
+def is_defined(spec: str) -> bool:
+    """Whether a spec leads to something that could be added."""
+    try:
+        return bool(added_by(spec, None))
+    except UsageError:
+        return False
 
 
 def added_by(spec: Spec, takes: str | None) -> list[Added]:
@@ -53,16 +66,19 @@ def added_by(spec: Spec, takes: str | None) -> list[Added]:
 
 
 def own_solver(solver: Solver) -> Entrant:
-    """A `Solver` of the caller's own."""
+    """A `Solver` of the caller's own, or one of ours with a function of theirs as an option."""
     entrant = entrant_for(solver)
     settings = {**entrant.settings, "kind": "class", "source": fingerprint_of(type(solver))}
+    for key, value in options_of(solver).items():
+        if callable(value):
+            settings[key] = f"function {fingerprint_of_behaviour(value)}"
     return replace(entrant, settings=settings, contained=True)
 
 
 def _callable(function: Callable[..., Any], takes: str) -> Added:
     name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
     settings = {"kind": "function", "takes": takes, "source": fingerprint_of(function)}
-    recipe = pickled(partial(FunctionPlayer, function, takes), name, function)
+    recipe = pickled(partial(FunctionPlayer, function, takes), name, [function])
     return Added(Entrant(name, recipe, settings, contained=True, load_limit=LOAD_LIMIT))
 
 

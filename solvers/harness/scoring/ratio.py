@@ -46,6 +46,6 @@ def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
         random = np.random.default_rng(0)  # the same runs always give the same report
         means = [random.choice(logs, len(logs)).mean() for _ in range(RESAMPLES)]
         low, high = np.exp(np.percentile(means, [2.5, 97.5])).tolist()
-    top_cut, bottom_cut = (any(pair[side].timed_out for pair in pairs) for side in (0, 1))
+    top_cut, bottom_cut = (any(pair[side].cut_short for pair in pairs) for side in (0, 1))
     bound = "" if top_cut == bottom_cut else "at least" if top_cut else "at most"
     return Ratio(float(np.exp(logs.mean())), len(logs), low, high, bound, top_cut and bottom_cut)

@@ -23,6 +23,7 @@ class Score:
     rank: int | None = None  # None if it does not support these grids
     answered: int = 0
     timeouts: int = 0
+    unknown: int = 0
     median: float | None = None  # None if the middle puzzle went unanswered
     par2: float | None = None
     stats: Stats = field(default_factory=Stats)  # the medians, by the same rule
@@ -102,6 +103,7 @@ def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
         wrong,
         answered=sum(timing.answered for timing in timings),
         timeouts=sum(timing.timed_out for timing in timings),
+        unknown=sum(timing.gave_up for timing in timings),
         median=median_time(timings),
         par2=fmean(timing.par2 for timing in timings),
         stats=median_stats([timing.stats for timing in timings]),

@@ -15,6 +15,7 @@ CLOCK_TICK = 1e-7  # a ratio needs times above zero
 class Timing(NamedTuple):
     answered: bool  # on every variant
     timed_out: bool
+    gave_up: bool
     failed: bool  # some run was wrong, crashed or ran out of memory
     supported: bool
     seconds: float  # geometric mean over variants; an unanswered one counts at the limit
@@ -22,6 +23,11 @@ class Timing(NamedTuple):
     solved: tuple[bool, ...]  # for each variant
     stats: Stats  # the medians over its right runs; all None unless it is answered
     spread: float  # the slowest variant over the fastest, counted likewise
+
+    @property
+    def cut_short(self) -> bool:
+        """Its true time is unknown, and counts at the limit."""
+        return self.timed_out or self.gave_up
 
     @property
     def par2(self) -> float:
@@ -58,6 +64,7 @@ def _timing(runs: Sequence[Run], timeout: float) -> Timing:
     return Timing(
         answered=answered,
         timed_out=math.inf in medians and Verdict.TIMEOUT in verdicts,
+        gave_up=math.inf in medians and Verdict.UNKNOWN in verdicts,
         failed=bool(verdicts & FAILED),
         supported=Verdict.UNSUPPORTED not in verdicts,
         seconds=geometric_mean(capped),

@@ -35,6 +35,8 @@ class Manifest:
     solvers: dict[str, dict[str, Any]]  # each name with that solver's settings
     puzzles: list[Puzzle]
     environments: list[Environment] = field(default_factory=list)
+    # What each solver's options were, if a folder is older than they are. Not stored.
+    defaults: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def planned_runs(self) -> int:
@@ -101,7 +103,7 @@ class Manifest:
     def solver_difference(self, new: "Manifest", names: Iterable[str]) -> str | None:
         """The first setting of one of these solvers that has changed."""
         for name in sorted(names):
-            before, now = self.solvers[name], new.solvers[name]
+            before, now = new.defaults.get(name, {}) | self.solvers[name], new.solvers[name]
             for key in sorted(before.keys() | now.keys()):
                 if (old := before.get(key)) != (value := now.get(key)):
                     return f"the {key} of solver {name} changed from {old} to {value}"

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.machinery import PathFinder
@@ -15,6 +16,7 @@ from solvers.errors import UsageError
 from solvers.grid import Grid
 from solvers.harness.run import Verdict
 from solvers.monitor import Monitor, Stats
+from solvers.options import defaults_of, options_of
 
 
 @dataclass(slots=True)
@@ -48,6 +50,7 @@ class Entrant:
     name: str
     recipe: bytes  # pickled
     settings: dict[str, Any]
+    defaults: dict[str, Any] = field(default_factory=dict)  # of the settings that are options
     load_limit: float = 300.0
     contained: bool = False  # not our code: watch its memory, and what it leaves running
     apart: bool = False  # it gets a scratch working folder, and none of our import path
@@ -75,7 +78,7 @@ class SolverPlayer:
             Verdict(result.status),
             result.seconds,
             [solution.line() for solution in found],
-            result.message if result.status is Status.INVALID else "",
+            result.message if result.status in (Status.INVALID, Status.UNKNOWN) else "",
             result.stats,
             exhausted=len(found) < wanted,
         )
@@ -87,28 +90,27 @@ def made_late(make: Callable[[], Solver]) -> Player:
 
 
 def entrant_for(solver: Solver) -> Entrant:
-    kind = type(solver)
+    kind, options = type(solver), options_of(solver)
     settings = {"class": f"{kind.__module__}.{kind.__qualname__}"}
-    for key, value in vars(solver).items():
+    for key, value in (options | vars(solver)).items():
         if key != "name" and not key.startswith("_"):
             settings[key] = _plain(value)
-    return Entrant(solver.name, pickled(partial(SolverPlayer, solver), solver.name, kind), settings)
+    recipe = pickled(partial(SolverPlayer, solver), solver.name, [kind, *options.values()])
+    return Entrant(solver.name, recipe, settings, defaults_of(solver))
 
 
-def pickled(recipe: Recipe, name: str, origin: object = None) -> bytes:
-    """By value if a worker could not import the module of `origin`."""
-    module = sys.modules.get(getattr(origin, "__module__", ""))
-    package = module.__name__.partition(".")[0] if module else "solvers"
-    by_value = package not in ("solvers", "__main__") and not PathFinder.find_spec(package)
-    try:
-        if by_value:
-            cloudpickle.register_pickle_by_value(module)
-        return bytes(cloudpickle.dumps(recipe))
-    except Exception as error:
-        raise UsageError(f"solver {name!r} cannot be sent to a worker: {error}") from error
-    finally:
-        if by_value:
-            cloudpickle.unregister_pickle_by_value(module)
+def pickled(recipe: Recipe, name: str, origins: Iterable[object] = ()) -> bytes:
+    """By value for each of `origins` whose module a worker could not import."""
+    with ExitStack() as by_value:
+        for module in {sys.modules.get(getattr(origin, "__module__", "")) for origin in origins}:
+            package = module.__name__.partition(".")[0] if module else "solvers"
+            if package not in ("solvers", "__main__") and not PathFinder.find_spec(package):
+                cloudpickle.register_pickle_by_value(module)
+                by_value.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            return bytes(cloudpickle.dumps(recipe))
+        except Exception as error:
+            raise UsageError(f"solver {name!r} cannot be sent to a worker: {error}") from error
 
 
 def _plain(value: object) -> Any:

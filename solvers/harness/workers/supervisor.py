@@ -82,7 +82,7 @@ class Supervisor:
         """Make the first call, which may compile, off the clock; and learn if warming would pay."""
         for call in range(3):
             claim = self._ask(worker, warm_up_puzzle(box), WARM_UP_LIMIT, wanted)
-            if claim.verdict not in RIGHT:
+            if claim.verdict not in (*RIGHT, Verdict.UNKNOWN):
                 self.failed.add(box)
                 self.quick[box] = False
             elif claim.threads or not self.entrant.stays_loaded or (call and claim.seconds > SLOW):

@@ -1,48 +1,61 @@
 // Plays back steps that the real solvers took. Nothing here searches.
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { cells, box, peers, solvers } = JSON.parse(byId("data").textContent);
+const { cells, box, peers, units, solvers } = JSON.parse(byId("data").textContent);
 const size = box[0] * box[1];
 const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
-const [GUESS, DEDUCTION, UNDO] = [0, 1, 2];
-const KINDS = ["guess", "deduction", "undo"];
+const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO] = [0, 1, 2, 3, 4, 5];
+const KINDS = ["guess", "forced", "deduction"];
 const MARKS_ACROSS = size > 9 || size === 4 ? 2 : 3;
 document.body.style.setProperty("--marks", MARKS_ACROSS);
 const number = (n) => n.toLocaleString("en");
 const nameOf = (cell) => `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
 
-// The digits on a board form a stack. Each state points to the one under it, so any step can be
-// drawn at once, without replaying those before it.
+// What is written and struck on a board forms a stack. Each state points to the one under it, so
+// any step can be drawn at once, without replaying those before it.
 function statesOf({ steps, sentences }) {
-  const start = { guesses: 0, deductions: 0, undos: 0, depth: 0, top: null };
-  const states = [start];
+  const states = [{ counts: [0, 0, 0, 0, 0, 0], depth: 0, top: null, struck: [] }];
   for (const packed of steps) {
     const [cell, digit] = [packed % 1024, Math.floor(packed / 1024) % 32];
-    const kind = Math.floor(packed / 32768) % 4;
-    const words = sentences[Math.floor(packed / 131072)];
-    let { guesses, deductions, undos, depth, top } = states.at(-1);
+    const kind = Math.floor(packed / 32768) % 8;
+    const [words, ...struck] = sentences[Math.floor(packed / 262144)];
+    let { counts, depth, top } = states.at(-1);
+    counts = [...counts];
+    // A contradiction before any choice is no leaf of the search.
+    counts[kind] += kind === STRIKE ? struck.length : Number(kind !== DEAD_END || depth > 0);
     if (kind === UNDO) {
-      while (top.kind !== GUESS || top.cell !== cell) top = top.under;
+      while (top.kind > FORCED || top.cell !== cell) top = top.under;
       [depth, top] = [top.depth - 1, top.under];
-      undos++;
-    } else {
-      if (kind === GUESS) [guesses, depth] = [guesses + 1, depth + 1];
-      else deductions++;
-      top = { cell, digit, kind, depth, under: top };
+    } else if (kind !== DEAD_END) {
+      if (kind <= FORCED) depth++;
+      top = { cell, digit, kind, depth, struck, under: top };
     }
-    states.push({ guesses, deductions, undos, depth, top, cell, digit, kind, words });
+    states.push({ counts, depth, top, cell: digit ? cell : null, digit, kind, words, struck });
   }
   return states;
 }
 
-function marks(candidates) {
-  if (candidates.length > MARKS_ACROSS ** 2) return "";
+// `left` and `struck` have a bit for each digit.
+function marks(left, struck) {
   const all = Array.from({ length: size }, (_, index) => index + 1);
-  const slots = size > 9 ? candidates : all.map((digit) => candidates.includes(digit) && digit);
+  const shown = all.filter((digit) => ((left | struck) >> digit) & 1);
+  if (shown.length > MARKS_ACROSS ** 2) return "";
+  const slots = size > 9 ? shown : all.map((digit) => shown.includes(digit) && digit);
+  const mark = (digit) => ((struck >> digit) & 1 ? `<s>${SYMBOLS[digit]}</s>` : SYMBOLS[digit]);
   // One piece of text, not an element for each: laying those out made scrubbing lag.
-  const text = slots.map((digit) => (digit ? SYMBOLS[digit] : " ")).join("");
-  const rows = text.padEnd(MARKS_ACROSS ** 2).match(new RegExp(`.{${MARKS_ACROSS}}`, "g"));
-  return `<small>${rows.map((row) => [...row].join(" ")).join("\n")}</small>`;
+  let text = "";
+  for (let slot = 0; slot < MARKS_ACROSS ** 2; slot++) {
+    text += (slot % MARKS_ACROSS ? " " : slot ? "\n" : "") + (slots[slot] ? mark(slots[slot]) : " ");
+  }
+  return `<small>${text}</small>`;
+}
+
+// The cells that a step's reason speaks of, by their own names or their unit's.
+function named({ words, kind }) {
+  const reason = kind === STRIKE || kind === DEAD_END ? words.slice(words.indexOf(":")) : "";
+  const single = [...reason.matchAll(/\br(\d+)c(\d+)/g)].map(([, r, c]) => (r - 1) * size + (c - 1));
+  const whole = Object.keys(units).filter((name) => reason.endsWith(` in ${name}`));
+  return new Set([...single, ...whole.flatMap((name) => units[name])]);
 }
 
 class Panel {
@@ -50,6 +63,8 @@ class Panel {
     this.solver = solver;
     this.states = statesOf(solver);
     this.length = this.states.length - 1;
+    // One more step shows how it ended, where the last recorded one does not.
+    this.end = this.length + Number(solver.cut || !this.length);
     this.part = (selector) => section.querySelector(selector);
     this.drawn = [];
     this.squares = cells.map((_, cell) => {
@@ -64,48 +79,61 @@ class Panel {
     if (!this.canvas) return;
     this.deepest = this.states.reduce((most, state) => Math.max(most, state.depth), 0);
     this.part(".axis").textContent = `Depth, up to ${this.deepest}, over ${number(this.length)} steps`;
-    this.canvas.onpointerdown = this.canvas.onpointermove = (event) => {
-      if (event.buttons) jump(Math.round((event.offsetX / this.canvas.clientWidth) * this.length));
-    };
+    const jumpTo = (event) => jump(Math.round((event.offsetX / this.canvas.clientWidth) * this.length));
+    // A tap jumps, and a mouse drags. A finger that moves is scrolling the page.
+    this.canvas.onclick = jumpTo;
+    this.canvas.onpointermove = (event) => event.pointerType === "mouse" && event.buttons && jumpTo(event);
   }
 
   show(position) {
+    const { solver } = this;
     const at = Math.min(position, this.length);
     const state = this.states[at];
-    // A search with no steps to show gives its answer at the first step.
-    const ended = position >= Math.max(this.length, 1);
-    this.drawBoard(state, ended && !this.solver.cut);
-    const words = state.words ? `${state.words.replace("\0", nameOf(state.cell))}.` : "";
-    const outcome = this.solver.outcome;
-    const ending = this.solver.cut ? `The recording is cut here. In the end: ${outcome}` : outcome;
-    const latest = position > this.length ? "" : words;
-    this.part(".reason").textContent = ended ? `${latest} ${ending}`.trim() : latest || "Ready.";
-    if (this.solver.watched) {
-      const { guesses, deductions, undos } = state;
-      this.part(".counters").textContent =
-        `${number(guesses)} guessed · ${number(deductions)} deduced · ${number(undos)} undone`;
+    const ended = position >= this.end;
+    // After a cut, the digits last recorded have nothing to do with the answer.
+    const answered = ended && solver.solution;
+    this.drawBoard(answered && solver.cut ? this.states[0] : state, answered);
+    const words = state.words && position <= this.length ? `${state.words.replace("\0", nameOf(state.cell))}.` : "";
+    const ending = solver.cut ? `The steps after the cut are not shown. ${solver.outcome}` : solver.outcome;
+    const sentence = ended ? `${words} ${ending}`.trim() : words || "Ready.";
+    // A screen reader says each change, so there must be none without need, nor any while playing.
+    this.part(".reason").ariaLive = frame === null ? "polite" : "off";
+    if (this.part(".reason").textContent !== sentence) this.part(".reason").textContent = sentence;
+    if (solver.watched) {
+      const nouns = ["guessed", "forced", "deduced", "struck", state.counts[DEAD_END] === 1 ? "dead end" : "dead ends"];
+      const used = (_, kind) => kind === GUESS || kind === DEAD_END || this.states.at(-1).counts[kind];
+      this.part(".counters").textContent = nouns
+        .map((noun, kind) => `${number(state.counts[kind])} ${noun}`)
+        .filter(used)
+        .join(" · ");
     }
     if (this.canvas) this.drawDepth(at);
   }
 
-  drawBoard(state, finished) {
+  drawBoard(state, answered) {
     const digits = [...cells];
     const kinds = cells.map((digit) => (digit ? "given" : ""));
+    const [gone, fresh] = [cells.map(() => 0), cells.map(() => 0)];
     for (let step = state.top; step; step = step.under) {
-      if (!digits[step.cell]) [digits[step.cell], kinds[step.cell]] = [step.digit, KINDS[step.kind]];
+      for (const struck of step.struck) gone[struck >> 5] |= 1 << struck % 32;
+      if (step.digit && !digits[step.cell]) [digits[step.cell], kinds[step.cell]] = [step.digit, KINDS[step.kind]];
     }
+    for (const struck of state.struck) fresh[struck >> 5] |= 1 << struck % 32;
+    // A solver that reports what a digit strikes from its peers is left to do so itself.
+    const seen = this.solver.strikesPeers ? cells : digits;
+    const inReason = named(state);
     this.squares.forEach((square, cell) => {
       let [digit, kind] = [digits[cell], kinds[cell]];
-      if (!digit && finished && this.solver.solution) [digit, kind] = [this.solver.solution[cell], "answer"];
-      if (!digit && cell === state.cell && !finished) [digit, kind] = [state.digit, "undo"];
+      const latest = cell === state.cell && !answered;
+      if (!digit && answered) [digit, kind] = [this.solver.solution[cell], "answer"];
+      if (!digit && latest) [digit, kind] = [state.digit, "undo"];
       let html = `<b>${SYMBOLS[digit]}</b>`;
       if (!digit) {
-        const taken = peers[cell].reduce((mask, peer) => mask | (1 << digits[peer]), 0);
-        const candidates = [];
-        for (let each = 1; each <= size; each++) if (!(taken & (1 << each))) candidates.push(each);
-        [html, kind] = candidates.length ? [marks(candidates), "blank"] : ["<b>!</b>", "dry"];
+        const taken = peers[cell].reduce((mask, peer) => mask | (1 << seen[peer]), gone[cell]);
+        const left = ((2 << size) - 2) & ~taken;
+        [html, kind] = left || fresh[cell] ? [marks(left, fresh[cell]), "blank"] : ["<b>!</b>", "dry"];
       }
-      const classes = `cell ${kind}${cell === state.cell && !finished ? " latest" : ""}`;
+      const classes = `cell ${kind}${latest ? " latest" : ""}${inReason.has(cell) ? " named" : ""}`;
       if (this.drawn[cell] === classes + html) return;
       this.drawn[cell] = classes + html;
       [square.className, square.innerHTML] = [classes, html];
@@ -141,7 +169,10 @@ class Panel {
 }
 
 const panels = [...document.querySelectorAll(".solver")].map((part, n) => new Panel(part, solvers[n]));
-const total = Math.max(1, ...panels.map((panel) => panel.length));
+const total = Math.max(...panels.map((panel) => panel.end));
+const deadEnds = panels
+  .flatMap((panel) => panel.states.flatMap((state, step) => (state.kind === DEAD_END ? [step] : [])))
+  .sort((a, b) => a - b);
 let position = 0; // fractional while playing
 let frame = null;
 
@@ -188,6 +219,8 @@ const actions = {
   play: () => (frame === null ? play() : pause()),
   next: (event) => jump(Math.floor(position) + (event.shiftKey ? 100 : 1)),
   last: () => jump(total),
+  "previous-dead-end": () => jump(deadEnds.findLast((step) => step < Math.floor(position)) ?? position),
+  "next-dead-end": () => jump(deadEnds.find((step) => step > position) ?? position),
 };
 const keys = {
   Home: actions.first,
@@ -195,18 +228,21 @@ const keys = {
   " ": actions.play,
   ArrowRight: actions.next,
   End: actions.last,
+  p: actions["previous-dead-end"],
+  n: actions["next-dead-end"],
   "+": () => changeSpeed(1),
   "=": () => changeSpeed(1),
   "-": () => changeSpeed(-1),
 };
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+for (const button of byId("dead-ends").children) button.disabled = !deadEnds.length;
 addEventListener("keydown", (event) => {
-  if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+  const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+  const pressesAControl = event.key === " " && event.target.matches("button, select");
+  if (!action || pressesAControl || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  keys[event.key](event);
+  action(event);
 });
-// Or Space would also press the button that was clicked last.
-addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
 byId("scrubber").max = total;
 byId("scrubber").oninput = (event) => jump(Number(event.target.value));
 addEventListener("resize", () => {

@@ -1,0 +1,67 @@
+"""The search itself. Every technique plugs into one of its three functions."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import NamedTuple
+
+from solvers.csp.problem import CSP, Value, Variable
+
+Assignment = dict[Variable, Value]
+
+
+class Strategy(NamedTuple):
+    select_unassigned_variable: Callable[[CSP], Variable]
+    order_domain_values: Callable[[CSP, Variable], list[Value]]
+    infer: Callable[[CSP, Iterable[Variable]], object]
+    reason: str  # why a variable is selected, for a replay
+
+
+def backtrack(csp: CSP, strategy: Strategy) -> Iterator[Assignment]:
+    """Yield each solution. When a variable runs out of values, return to the one before it."""
+    if not csp.unassigned:
+        yield csp.assignment
+        return
+    variable = strategy.select_unassigned_variable(csp)
+    for value in strategy.order_domain_values(csp, variable):
+        csp.monitor.place(variable, value, strategy.reason)
+        csp.assign(variable, value)
+        if not csp.dead_end(strategy.infer, [variable]):
+            yield from backtrack(csp, strategy)
+        csp.unassign(variable)
+        csp.monitor.undo(variable)
+
+
+def backjump(csp: CSP, strategy: Strategy) -> Generator[Assignment, None, set[Variable]]:
+    """The same, but return to the latest variable that had a part in the failure.
+
+    It returns its *conflict set*: assigned variables whose values leave no (other) solution.
+    """
+    if not csp.unassigned:
+        yield csp.assignment
+        return set(csp.assignment)
+    variable = strategy.select_unassigned_variable(csp)
+    conflicts = conflict_set(csp, variable)
+    for value in strategy.order_domain_values(csp, variable):
+        csp.monitor.place(variable, value, strategy.reason)
+        csp.assign(variable, value)
+        if dead_end := csp.dead_end(strategy.infer, [variable]):
+            assert dead_end.variable is not None  # forward checking fails in no other way
+            blamed = conflict_set(csp, dead_end.variable)
+        else:
+            blamed = yield from backjump(csp, strategy)
+        if variable not in blamed and csp.recording:
+            csp.monitor.fail(f"no other digit in {csp.names[variable]} would mend that")
+        csp.unassign(variable)
+        csp.monitor.undo(variable)
+        if variable not in blamed:
+            return blamed
+        conflicts |= blamed - {variable}
+    return conflicts
+
+
+def conflict_set(csp: CSP, variable: Variable) -> set[Variable]:
+    """For each value that the assignment denies a variable, the earliest variable to deny it."""
+    culprits: dict[Value, Variable] = {}
+    for other, value in csp.assignment.items():
+        if other in csp.neighbours[variable] and value in csp.first_domains[variable]:
+            culprits.setdefault(value, other)
+    return set(culprits.values())

@@ -1,0 +1,154 @@
+"""Follow a search on a board of our own, and put each thing that it does into words."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from solvers.grid import SYMBOLS, Grid, cell_name, find_clash, in_words, trusted_grid, unit_name
+
+CELL = "\0"  # stands for the cell's name, so that many steps share one sentence
+Candidate = tuple[int, int]  # (cell, digit)
+
+
+class Kind(IntEnum):
+    GUESS = 0
+    FORCED = 1  # a choice of one
+    DEDUCTION = 2
+    STRIKE = 3
+    DEAD_END = 4  # the board as it stands, before anything is taken back
+    UNDO = 5
+
+
+PLACED = (Kind.GUESS, Kind.FORCED)
+
+
+class Event(NamedTuple):
+    """One call to the monitor."""
+
+    kind: Kind
+    cell: int
+    digit: int
+    reason: str
+
+
+class Step(NamedTuple):
+    kind: Kind
+    cell: int
+    digit: int
+    words: str
+    struck: tuple[Candidate, ...] = ()
+
+
+class Narrator:
+    def __init__(self, grid: Grid) -> None:
+        self.grid, self.board = grid, list(grid.cells)
+        self.steps: list[Step] = []
+        self.standing: list[Event] = []  # all that has not been taken back
+        self.struck: list[set[int]] = [set() for _ in grid.cells]
+        self.strikes_peers = False
+        self.jump = ""  # why the next undo will try no other digit
+
+    def hear(self, event: Event) -> None:
+        latest = self.steps[-1].kind if self.steps else None
+        if event.kind is Kind.UNDO:
+            self._undo(event.cell, latest)
+        elif event.kind is Kind.DEAD_END and latest in (Kind.UNDO, Kind.DEAD_END):
+            self.jump = event.reason
+        elif event.kind is Kind.DEAD_END:
+            self._dead_end(event.reason)
+        elif event.kind is Kind.STRIKE:
+            self._strike(event, latest)
+        else:
+            self._write(event)
+
+    def why_none(self, watched: bool) -> str:
+        """For a search that has ended with no solution."""
+        if any(step.kind in PLACED for step in self.steps):
+            return "every branch ends in a dead end"
+        if watched and not (self.steps and self.steps[-1].kind is Kind.DEAD_END):
+            self._dead_end(self._contradiction())
+        cause = self.steps[-1].words.partition(": ")[2] if watched else self._contradiction()
+        return cause or "its search ruled out every possibility"
+
+    def candidates(self, cell: int) -> set[int]:
+        taken = {self.board[peer] for peer in self.grid.peers[cell]}
+        return set(range(1, self.grid.size + 1)) - taken - self.struck[cell]
+
+    def _write(self, event: Event) -> None:
+        kind, cell, digit, reason = event
+        if kind is Kind.DEDUCTION:
+            words = f"{CELL} must be {SYMBOLS[digit]}: {reason}"
+        else:
+            candidates = self.candidates(cell)
+            if candidates == {digit} or "the only" in reason:
+                kind = Kind.FORCED
+            listed = "only " * (len(candidates) < 2) + _spelt(sorted(candidates))
+            verb = "try" if kind is Kind.GUESS else "write"
+            words = f"{CELL} {reason.replace('{candidates}', listed)}".rstrip()
+            words += f": {verb} {SYMBOLS[digit]}"
+        self.board[cell] = digit
+        self.standing.append(event)
+        self.steps.append(Step(kind, cell, digit, words))
+
+    def _strike(self, event: Event, latest: Kind | None) -> None:
+        """Removals in a row for one reason are one step."""
+        _, cell, digit, reason = event
+        joins = latest is Kind.STRIKE and self.standing[-1].reason == reason
+        struck = (*(self.steps.pop().struck if joins else ()), (cell, digit))
+        cells, digits = (sorted(set(each)) for each in zip(*struck, strict=True))
+        words = f"Strike {_spelt(digits)} from {in_words([*map(self._name, cells)])}: {reason}"
+        if not self.strikes_peers:
+            self.strikes_peers = any(self.board[peer] == digit for peer in self.grid.peers[cell])
+        self.struck[cell].add(digit)
+        self.standing.append(event)
+        self.steps.append(Step(Kind.STRIKE, 0, 0, words, struck))
+
+    def _dead_end(self, reason: str) -> None:
+        words = f"Dead end: {reason}" if reason else "Dead end, for a reason that it does not give"
+        self.steps.append(Step(Kind.DEAD_END, 0, 0, words))
+
+    def _undo(self, cell: int, latest: Kind | None) -> None:
+        starts = range(len(self.standing) - 1, -1, -1)
+        start = next((n for n in starts if self.standing[n][:2] == (Kind.GUESS, cell)), None)
+        if start is None:
+            return
+        if latest not in (Kind.UNDO, Kind.DEAD_END):
+            self._dead_end(self._contradiction())
+        undone, self.standing[start:] = self.standing[start:], []
+        for kind, other, digit, _ in undone:
+            if kind is Kind.STRIKE:
+                self.struck[other].discard(digit)
+            else:
+                self.board[other] = 0
+        digit, followed = undone[0].digit, sum(each.kind is not Kind.STRIKE for each in undone) - 1
+        words = f"take {SYMBOLS[digit]} back from {CELL}"
+        words += f", and {followed} that followed from it" if followed else ""
+        if self.jump:
+            words = f"Jump back, as {self.jump}: {words}"
+        else:
+            words = f"Nothing works from here: {words}" if latest is Kind.UNDO else "T" + words[1:]
+        self.jump = ""
+        self.steps.append(Step(Kind.UNDO, cell, digit, words))
+
+    def _contradiction(self) -> str:
+        """What is wrong with the board, for a solver that does not say; empty if nothing shows."""
+        grid, board = self.grid, self.board
+        # A search meets a cell with no candidate as the next blank, or as a peer of a new digit.
+        near = grid.peers[self.standing[-1].cell] if self.standing else ()
+        blanks = [cell for cell, digit in enumerate(board) if not digit]
+        for cell in (*blanks[:1], *near, *blanks):
+            if not board[cell] and not self.candidates(cell):
+                return f"{self._name(cell)} has no candidate"
+        if clash := find_clash(trusted_grid(tuple(board), grid.box)):
+            return clash
+        for index, unit in enumerate(grid.units):
+            placeable = set().union(*({board[c]} if board[c] else self.candidates(c) for c in unit))
+            if missing := set(range(1, grid.size + 1)) - placeable:
+                return f"{SYMBOLS[min(missing)]} has no place left in {unit_name(index, grid.size)}"
+        return ""
+
+    def _name(self, cell: int) -> str:
+        return cell_name(cell, self.grid.size)
+
+
+def _spelt(digits: list[int]) -> str:
+    return in_words([SYMBOLS[digit] for digit in digits]) or "none"
