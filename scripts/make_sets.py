@@ -54,6 +54,12 @@ def sizes() -> Iterator[str]:
             yield from set_lines(count, size=size, level=level, seed=1)
 
 
+def ruled() -> Iterator[str]:
+    for rules in ("diagonal", "jigsaw", "anti-knight", "killer"):
+        for level, count in (("easy", 3), ("medium", 3), ("hard", 4)):
+            yield from set_lines(count, size=9, level=level, seed=1, rules=rules)
+
+
 def nine(count: int, level: str) -> Callable[[], Iterator[str]]:
     return lambda: set_lines(count, size=9, level=level, seed=1)
 
@@ -65,6 +71,7 @@ SETS: dict[str, tuple[str, Callable[[], Iterator[str]]]] = {
     "hard": ("Search is needed", nine(100, "hard")),
     "extreme": ("Hill-climbed against `propagation`, so biased against it", nine(20, "extreme")),
     "sizes": ("4x4, 6x6, 12x12, 16x16 and 25x25", sizes),
+    "rules": ("Diagonal, jigsaw, anti-knight and killer", ruled),
     "edge": ("Unsolvable, several solutions, clashing, full and empty", lambda: edge_cases(10)),
 }
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from solvers.base import Solver
 from solvers.candidates import digits_in, starting_candidates
-from solvers.grid import Grid, geometry
+from solvers.grid import Grid, geometry_of
 from solvers.monitor import Monitor
 
 
@@ -20,9 +20,10 @@ class BacktrackingSolver(Solver):
     """The first blank in reading order, digits ascending."""
 
     name = "backtracking"
+    takes_rules = "units"
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
-        board, units_of = list(grid.cells), geometry(grid.box).unit_masks
+        board, units_of = list(grid.cells), geometry_of(grid).unit_masks
         blanks = [cell for cell, digit in enumerate(board) if not digit]
         allowed = [digits_in(mask) for mask in starting_candidates(grid)]
         holding = [0] * (grid.size + 1)  # for each digit, the bits of the units that hold it
@@ -32,7 +33,7 @@ class BacktrackingSolver(Solver):
                 yield board
                 return
             cell = blanks[depth]
-            units = units_of[cell]  # three bits: one each for its row, its column and its box
+            units = units_of[cell]  # a bit for each unit that it is in: row, column, box
             for digit in allowed[cell]:
                 if not holding[digit] & units:
                     monitor.place(cell, digit, "is the first blank")

@@ -6,9 +6,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
 from time import perf_counter
+from typing import ClassVar, Literal
 
 from solvers.errors import GaveUp, PuzzleError
-from solvers.grid import Grid, GridLike, find_clash, geometry, other_box_hint
+from solvers.grid import Grid, GridLike, find_clash, geometry_of, other_box_hint
 from solvers.monitor import Monitor, Stats
 
 
@@ -44,6 +45,9 @@ class Solver(ABC):
     """One approach to Sudoku. A subclass sets `name` and writes `search`."""
 
     name: str
+    # Which extra rules `search` keeps: "units" if it knows of nothing but `grid.units` and
+    # `grid.peers`. It is never inherited, since a subclass may search in a way of its own.
+    takes_rules: ClassVar[Literal["none", "units", "all"]] = "none"
 
     def __init__(self, *, name: str | None = None) -> None:
         if name is not None:
@@ -53,6 +57,8 @@ class Solver(ABC):
         super().__init_subclass__()
         if "name" not in vars(cls):
             cls.name = cls.__name__
+        if "takes_rules" not in vars(cls):
+            cls.takes_rules = "none"
 
     @abstractmethod
     def search(self, grid: Grid, monitor: Monitor) -> Iterable[Sequence[int]]:
@@ -94,11 +100,24 @@ def admit(solver: Solver, grid: GridLike) -> Grid:
         from solvers.formats import as_grid  # the readers would double the time to import
 
         grid = as_grid(grid)
-    if not solver.supports(grid):
-        raise PuzzleError(f"{solver.name} does not support {grid.size}x{grid.size} grids")
+    if cause := refusal(solver, grid):
+        raise PuzzleError(f"{solver.name} {cause}")
     solver.prepare()
-    geometry(grid.box)
+    geometry_of(grid)
     return grid
+
+
+def refusal(solver: Solver, grid: Grid) -> str | None:
+    """Why a solver does not take a grid. Rules are checked here, where no subclass can forget."""
+    if grid.rules and solver.takes_rules != "all":
+        rule = geometry_of(grid).beyond_units if solver.takes_rules == "units" else grid.rules[0]
+        if rule:
+            return refusal_of(rule.kind)
+    return None if solver.supports(grid) else f"does not support {grid.size}x{grid.size} grids"
+
+
+def refusal_of(kind: str) -> str:
+    return f"does not support the {kind} rule"
 
 
 def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[Grid]]:
@@ -153,6 +172,6 @@ def _search(solver: Solver, grid: Grid, monitor: Monitor) -> Generator[Sequence[
 
 def _as_solution(cells: Sequence[int], puzzle: Grid) -> Grid:
     try:
-        return Grid(cells, box=puzzle.box)
+        return puzzle.with_cells(cells)
     except PuzzleError as error:
         raise MalformedAnswer(f"the answer is not a grid: {error}") from None

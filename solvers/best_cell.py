@@ -20,6 +20,7 @@ class BestCellSolver(Solver):
     """The blank with the fewest candidates, the first on a tie; digits ascending."""
 
     name = "best-cell"
+    takes_rules = "units"
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         board, peers = list(grid.cells), grid.peers

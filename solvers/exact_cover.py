@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from solvers.base import Solver
 from solvers.candidates import digits_in, starting_candidates
-from solvers.grid import SYMBOLS, Grid, unit_name
+from solvers.grid import SYMBOLS, Grid, geometry_of
 from solvers.monitor import Monitor
 
 Choice = tuple[int, int]  # (cell, digit)
@@ -23,6 +23,7 @@ class ExactCoverSolver(Solver):
     """The need with the fewest choices, the first on a tie."""
 
     name = "exact-cover"
+    takes_rules = "units"
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         board = list(grid.cells)
@@ -34,7 +35,7 @@ class ExactCoverSolver(Solver):
                 return
             counts = list(map(len, unmet.values()))
             need = list(unmet)[counts.index(min(counts))]
-            reason = why(need, len(unmet[need]), grid.size) if monitor.recording else ""
+            reason = why(need, len(unmet[need]), grid) if monitor.recording else ""
             for cell, digit in sorted(unmet[need]):
                 monitor.place(cell, digit, reason)
                 board[cell] = digit
@@ -69,9 +70,9 @@ def tables(grid: Grid) -> tuple[dict[Choice, list[Need]], dict[Need, set[Choice]
     return meets, unmet
 
 
-def why(need: Need, choices: int, size: int) -> str:
+def why(need: Need, choices: int, grid: Grid) -> str:
     unit, digit = need
     if not digit:
         return "has the fewest candidates, {candidates}"
     places = "the only place" if choices == 1 else f"one of {choices} places"
-    return f"is {places} left for {SYMBOLS[digit]} in {unit_name(unit, size)}"
+    return f"is {places} left for {SYMBOLS[digit]} in {geometry_of(grid).unit_names[unit]}"

@@ -1,7 +1,8 @@
 """The grid and its geometry.
 
 A *cell* is an index, row by row. A *unit* is a row, column or box: cells that must all differ.
-A cell's *peers* are the other cells of its units.
+A cell's *peers* are the other cells of its units. Extra *rules* may add units or replace the boxes;
+a unit always holds every digit exactly once.
 """
 
 from __future__ import annotations
@@ -10,9 +11,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress
-from typing import Any, NamedTuple
+from math import isqrt
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solvers.errors import PuzzleError
+
+if TYPE_CHECKING:
+    from solvers.rules.base import Rule
+    from solvers.rules.constraints import Constraint
 
 Box = tuple[int, int]
 Groups = tuple[tuple[int, ...], ...]
@@ -30,6 +36,7 @@ def box_shapes(size: int) -> tuple[Box, ...]:
 
 
 SIZES = tuple(size for size in range(4, 26) if box_shapes(size))
+MOST_RULES, MOST_CELLS_IN_RULES = 2000, 20_000
 SIZE_BY_CELLS = {size * size: size for size in SIZES}
 
 
@@ -45,9 +52,13 @@ def line_of(digits: bytes) -> str:
     return digits.translate(_TO_SYMBOLS).decode()
 
 
-def grid_of(line: str, box: Box) -> Grid:
+def digits_in_line(line: str) -> list[int]:
     """The inverse of `Grid.line`."""
-    return Grid(map(SYMBOLS.find, line), box=box)
+    return list(map(SYMBOLS.find, line))
+
+
+def grid_of(line: str, like: Grid) -> Grid:
+    return like.with_cells(digits_in_line(line))
 
 
 def cell_name(cell: int, size: int) -> str:
@@ -80,7 +91,10 @@ def geometry(box: Box) -> Geometry:
         for top in range(0, size, height)
         for left in range(0, size, width)
     ]
-    units = (*rows, *columns, *boxes)
+    return _geometry((*rows, *columns, *boxes), size)
+
+
+def _geometry(units: Groups, size: int) -> Geometry:
     seen: list[set[int]] = [set() for _ in range(size * size)]
     masks = [0] * (size * size)
     for index, unit in enumerate(units):
@@ -91,18 +105,102 @@ def geometry(box: Box) -> Geometry:
     return Geometry(units, tuple(map(tuple, peers)), tuple(masks))
 
 
+class RuledGeometry(NamedTuple):
+    """What a grid's shape and its rules add up to."""
+
+    units: Groups
+    peers: Groups
+    unit_masks: tuple[int, ...]
+    unit_names: tuple[str, ...]
+    regions: Groups  # the boxes, or what replaces them
+    rivals: Groups  # for each cell, all that must differ from it: its peers, a knight's moves...
+    others: tuple[Constraint, ...] = ()  # the constraints that are no units
+    beyond_units: Rule | None = None  # the first rule that has one of those
+
+
+def geometry_of(grid: Grid) -> RuledGeometry:
+    if not isinstance(rules := grid.rules, _Rules):
+        return _classic(grid.box)
+    if rules.geometry is None:
+        rules.geometry = _ruled(grid)
+    return rules.geometry
+
+
+@cache
+def _classic(box: Box) -> RuledGeometry:
+    (units, peers, masks), size = geometry(box), box[0] * box[1]
+    names = tuple(unit_name(unit, size) for unit in range(len(units)))
+    return RuledGeometry(units, peers, masks, names, units[2 * size :], peers)
+
+
+def _ruled(grid: Grid) -> RuledGeometry:
+    size, classic = grid.size, _classic(grid.box)
+    regions, names = classic.regions, list(classic.unit_names)
+    for rule in grid.rules:
+        if rule.replaces_boxes:
+            regions = tuple(tuple(sorted(grid.locate(r))) for r in getattr(rule, "regions", ()))
+            names[2 * size :] = [f"region {number + 1}" for number in range(len(regions))]
+    units = [*classic.units[: 2 * size], *regions]
+    # The rules are asked about an empty grid that has only these units so far.
+    so_far, plain = _Rules(grid.rules), _geometry(tuple(units), size)
+    so_far.geometry = RuledGeometry(*plain, tuple(names), regions, plain.peers)
+    empty, others, beyond_units = trusted_grid((0,) * size**2, grid.box, so_far), [], None
+    for rule in grid.rules:
+        name = str(rule)
+        for constraint in rule.constraints(empty):
+            constraint.name = constraint.name or name
+            if (
+                constraint.all_differ
+                and len(set(constraint.cells)) == len(constraint.cells) == size
+            ):
+                units.append(tuple(constraint.cells))
+                names.append(constraint.name)
+            else:
+                others.append(constraint)
+                beyond_units = beyond_units or rule
+    groups = (*units, *(tuple(each.cells) for each in others if each.all_differ))
+    rivals, whole = _geometry(groups, size).peers, _geometry(tuple(units), size)
+    return RuledGeometry(*whole, tuple(names), regions, rivals, tuple(others), beyond_units)
+
+
+class _Rules(tuple["Rule", ...]):
+    """A tuple that keeps its geometry, for all the grids that share it."""
+
+    geometry: RuledGeometry | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Rules, (tuple(self),)
+
+
 @dataclass(frozen=True, slots=True, init=False, repr=False)
 class Grid:
     """An immutable Sudoku grid, from flat cells or rows of whole numbers with 0 for a blank."""
 
     cells: tuple[int, ...]
     box: Box
+    rules: tuple[Rule, ...] = ()
 
-    def __init__(self, cells: Iterable[Any], *, box: Box | None = None) -> None:
-        flat = _flatten(cells)
-        size = size_of(len(flat))
+    def __init__(
+        self, cells: Iterable[Any], *, box: Box | None = None, rules: Iterable[Rule] = ()
+    ) -> None:
+        flat, rules = _flatten(cells), tuple(rules)
+        size, shape = _shape_under(rules, len(flat), box) if rules else (size_of(len(flat)), None)
         object.__setattr__(self, "cells", _digits(flat, size))
-        object.__setattr__(self, "box", fitting_box(box, size))
+        object.__setattr__(self, "box", shape or fitting_box(box, size))
+        object.__setattr__(self, "rules", rules and _Rules(dict.fromkeys(rules)))
+
+    def with_cells(self, cells: Iterable[Any]) -> Grid:
+        """Other digits, under the same rules."""
+        flat, size = _flatten(cells), self.size
+        if len(flat) != size * size:
+            raise PuzzleError(
+                f"found {len(flat)} cells, but a {size}x{size} grid has {size * size}"
+            )
+        return trusted_grid(_digits(flat, size), self.box, self.rules)
+
+    def locate(self, names: Iterable[str]) -> tuple[int, ...]:
+        """The indexes of cells such as `r1c1`."""
+        return tuple(map(_indexes(self.size).__getitem__, names))
 
     @property
     def size(self) -> int:
@@ -110,13 +208,18 @@ class Grid:
 
     @property
     def units(self) -> Groups:
-        """The cells of each row, then each column, then each box."""
-        return geometry(self.box).units
+        """The cells of each row, then each column, then each region, then any that rules add."""
+        return geometry_of(self).units
+
+    @property
+    def regions(self) -> Groups:
+        """The cells of each box; or of each region of a jigsaw."""
+        return geometry_of(self).regions
 
     @property
     def peers(self) -> Groups:
         """For each cell, the other cells that share a unit with it."""
-        return geometry(self.box).peers
+        return geometry_of(self).peers
 
     def rows(self) -> list[list[int]]:
         """The cells as fresh nested lists."""
@@ -124,12 +227,20 @@ class Grid:
         return [list(self.cells[start : start + size]) for start in range(0, size * size, size)]
 
     def line(self) -> str:
-        """One line of text: `.` for a blank, then 1-9 and A-P."""
+        """One line of text: `.` for a blank, then 1-9 and A-P. It leaves out any rules."""
         return line_of(bytes(self.cells))
 
+    def json_line(self) -> str:
+        """One line that `parse` reads back whole, with its rules."""
+        import json
+
+        usual = box_shapes(self.size)[:1] in ((), (self.box,))
+        box, rules = {} if usual else {"box": self.box}, [rule.to_json() for rule in self.rules]
+        return json.dumps({"cells": self.line(), **box, "rules": rules}, separators=(",", ":"))
+
     def __str__(self) -> str:
-        height, width = self.box
-        rule = "+" + ("-" * (2 * width + 1) + "+") * height
+        height, width = drawn_box(self)
+        rule = "+" + ("-" * (2 * width + 1) + "+") * (self.size // width)
         lines = [rule]
         for number, row in enumerate(self.rows(), 1):
             symbols = [SYMBOLS[digit] for digit in row]
@@ -137,9 +248,11 @@ class Grid:
             lines.append(f"| {' | '.join(boxes)} |")
             if number % height == 0:
                 lines.append(rule)
-        return "\n".join(lines)
+        return "\n".join(lines + [f"+ rule: {rule.in_full()}" for rule in self.rules])
 
     def __repr__(self) -> str:
+        if self.rules:
+            return f"parse({self.json_line()!r})"
         return f"parse({self.line()!r}, box={self.box})"
 
     def _repr_html_(self) -> str:
@@ -151,32 +264,76 @@ class Grid:
 GridLike = Grid | str | Iterable[Any]
 
 
-def trusted_grid(cells: tuple[int, ...], box: Box) -> Grid:
+def trusted_grid(cells: tuple[int, ...], box: Box, rules: tuple[Rule, ...] = ()) -> Grid:
     """A grid from cells that are known to be in range: checking is most of a reader's time."""
     grid = object.__new__(Grid)
     object.__setattr__(grid, "cells", cells)
     object.__setattr__(grid, "box", box)
+    object.__setattr__(grid, "rules", rules)
     return grid
 
 
+def drawn_box(grid: Grid) -> Box:
+    """With no boxes, only the frame is drawn."""
+    return (grid.size, grid.size) if any(rule.replaces_boxes for rule in grid.rules) else grid.box
+
+
+@cache
+def _indexes(size: int) -> dict[str, int]:
+    return {cell_name(cell, size): cell for cell in range(size * size)}
+
+
+def _shape_under(rules: tuple[Rule, ...], count: int, box: Box | None) -> tuple[int, Box | None]:
+    """Check rules against a grid. Return its size, and a stand-in box if it can have none."""
+    for rule in rules:
+        if not hasattr(rule, "misfit") or isinstance(rule, type):
+            raise PuzzleError(f"{rule!r} is not a rule: those are in solvers.rules")
+    replacing = [rule for rule in dict.fromkeys(rules) if rule.replaces_boxes]
+    if replacing[1:]:
+        raise PuzzleError(f"{replacing[0]} and {replacing[1]} both replace the boxes")
+    size = isqrt(count)
+    is_prime = bool(replacing) and 4 <= size <= 25 and size * size == count and size not in SIZES
+    size, named = size if is_prime else size_of(count), 0
+    for rule in rules:
+        cells = rule.named_cells()
+        if len(rules) > MOST_RULES or (named := named + len(cells)) > MOST_CELLS_IN_RULES:
+            limit = f"{MOST_RULES:,} rules at most, which name {MOST_CELLS_IN_RULES:,} cells in all"
+            raise PuzzleError(f"a puzzle may have {limit}")
+        outside = next((f"it has no {cell}" for cell in cells if cell not in _indexes(size)), None)
+        if cause := outside or rule.misfit(size):
+            raise PuzzleError(f"{rule} does not fit a {size}x{size} grid: {cause}")
+    return size, (1, size) if is_prime else None
+
+
+def broken_rule(grid: Grid) -> str | None:
+    """Name an extra rule that the digits break, by that rule's own check, and the cells."""
+    for rule in grid.rules:
+        if (rule.sees_blanks or all(grid.cells)) and (cells := rule.broken(grid)):
+            held = [
+                f"{cell_name(c, grid.size)}={SYMBOLS[d]}" for c in cells if (d := grid.cells[c])
+            ]
+            return f"{rule} is broken by {in_words(held)}"
+    return None
+
+
 def find_clash(grid: Grid) -> str | None:
-    """Name two givens that break a rule, if there are any."""
-    cells, size, units_of = grid.cells, grid.size, geometry(grid.box).unit_masks
+    """Name the givens that break a rule, if there are any."""
+    cells, size, units_of = grid.cells, grid.size, geometry_of(grid).unit_masks
     holding, broken = [0] * (size + 1), 0  # as bits: the units that hold each digit, and one twice
     for cell in compress(range(len(cells)), cells):
         broken |= holding[cells[cell]] & units_of[cell]
         holding[cells[cell]] |= units_of[cell]
     if not broken:
-        return None
+        return broken_rule(grid) if grid.rules else None
     index, seen = (broken & -broken).bit_length() - 1, dict[int, int]()
     second = next(c for c in grid.units[index] if cells[c] and seen.setdefault(cells[c], c) != c)
     pair = f"{cell_name(seen[cells[second]], size)} and {cell_name(second, size)}"
-    return f"{pair} both hold {SYMBOLS[cells[second]]} in {unit_name(index, size)}"
+    return f"{pair} both hold {SYMBOLS[cells[second]]} in {geometry_of(grid).unit_names[index]}"
 
 
 def other_box_hint(grid: Grid) -> str:
     """For clashing givens: advice on the box shapes under which they would not clash."""
-    others = [box for box in box_shapes(grid.size) if box != grid.box]
+    others = [box for box in box_shapes(grid.size) if box != grid.box and not grid.rules]
     fits = [f"{r}x{c}" for r, c in others if not find_clash(trusted_grid(grid.cells, (r, c)))]
     return f"; the givens fit {' or '.join(fits)} boxes: try --box {fits[0]}" if fits else ""
 

@@ -23,6 +23,7 @@ class MinConflictsSolver(SolverWithOptions):
     """A node is one repair. The same seed gives the same search."""
 
     name = "min-conflicts"
+    takes_rules = "units"
     OPTIONS: ClassVar = {"seed": Option(number=0), "max_steps": Option(number=50_000)}
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:

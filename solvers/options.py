@@ -31,6 +31,9 @@ class Option(NamedTuple):
         return value
 
 
+IMPLIED = Option(("yes", "no"))  # whether to add the sums that killer cages imply
+
+
 class SolverWithOptions(Solver):
     """Takes each of its `OPTIONS` as a keyword, and is named after those that it was given."""
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from solvers.base import Solver
 from solvers.candidates import all_digits, digits_in, starting_candidates
-from solvers.grid import Grid, geometry, unit_name
+from solvers.grid import Grid, geometry_of
 from solvers.monitor import Monitor
 
 
@@ -19,6 +19,7 @@ class PropagationSolver(Solver):
     """Naked and hidden singles to a fixed point, then the best cell."""
 
     name = "propagation"
+    takes_rules = "units"
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         def explore(board: Board) -> Iterator[list[int]]:
@@ -43,7 +44,7 @@ class Board:
 
     def __init__(self, grid: Grid, monitor: Monitor, digits: list[int], candidates: list[int]):
         self.grid, self.monitor = grid, monitor
-        self.units, self.peers, self.units_of = geometry(grid.box)
+        self.units, self.peers, self.units_of = geometry_of(grid)[:3]
         self.digits = digits
         self.candidates = candidates  # a mask for each blank, 0 for a filled cell
         self.singles: list[int] = []  # blanks whose candidates fell to one
@@ -119,6 +120,6 @@ class Board:
         digit = lone_digits.bit_length() - 1
         cell = next(cell for cell in self.units[unit] if self.candidates[cell] >> digit & 1)
         if self.monitor.recording:
-            place = unit_name(unit, self.grid.size)
+            place = geometry_of(self.grid).unit_names[unit]
             self.monitor.deduce(cell, digit, f"it fits nowhere else in {place}")
         return self.assign(cell, digit)

@@ -8,19 +8,23 @@ every variable at every node, and its AllDifferent sees no hidden singles.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from constraint import AllDifferentConstraint, BacktrackingSolver, Constraint, Problem
 
-from solvers.base import Solver
 from solvers.grid import Grid
 from solvers.monitor import Monitor
+from solvers.options import IMPLIED, SolverWithOptions, options_of
+from solvers.rules.constraints import Relation
+from solvers.rules.model import constraints_of
 
 
-class PythonConstraintSolver(Solver):
+class PythonConstraintSolver(SolverWithOptions):
     """One variable a cell, one AllDifferent a unit."""
 
     name = "python-constraint"
+    takes_rules = "all"
+    OPTIONS: ClassVar = {"implied": IMPLIED}
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         cells = range(len(grid.cells))
@@ -32,9 +36,30 @@ class PythonConstraintSolver(Solver):
         problem.addConstraint(watcher := Watcher(grid, monitor), cells)
         for unit in grid.units:
             problem.addConstraint(AllDifferentConstraint(), unit)
+        for each in constraints_of(grid, implied=options_of(self)["implied"] == "yes"):
+            theirs = Adapter(each) if isinstance(each, Relation) else AllDifferentConstraint()
+            problem.addConstraint(theirs, list(each.cells))
         for solution in problem.getSolutionIter():
             yield [solution[cell] for cell in cells]
         watcher.unwind(0)
+
+
+class Adapter(Constraint):  # type: ignore[misc]
+    """A sum, table or automaton of ours, checked forward as the library's own constraints are."""
+
+    def __init__(self, relation: Relation) -> None:
+        self.relation = relation
+
+    def __call__(
+        self, variables: Any, domains: Any, assignments: dict[int, int], forwardcheck: Any = False
+    ) -> bool:
+        now = [{assignments[x]} if x in assignments else set(domains[x]) for x in variables]
+        supported = self.relation.supported(now)
+        if forwardcheck and all(supported):
+            for variable, before, kept in zip(variables, now, supported, strict=True):
+                for value in before - kept:
+                    domains[variable].hideValue(value)
+        return all(supported)
 
 
 class Watcher(Constraint):  # type: ignore[misc]

@@ -42,7 +42,7 @@ def test_agrees_with_propagation_on_random_grids():
     assert SOLVER.count_many(array, max_solutions=10, jobs=2).tolist() == expected
     assert SOLVER.count_many(array).tolist() == [min(count, 2) for count in expected]
     for grid, count, row in zip(puzzles, expected, SOLVER.solve_many(array), strict=True):
-        assert not fault(grid.line(), Grid(row).line(), (3, 3)) if count else not row.any()
+        assert not fault(grid.line(), Grid(row).line(), grid) if count else not row.any()
 
 
 def test_an_answer_does_not_depend_on_the_batch():

@@ -57,7 +57,7 @@ def test_cases(solver, case):
     result = solver.solve(grid)
     assert result.status == case["status"]
     if result.status == "solved":
-        assert fault(grid.line(), result.solution.line(), grid.box) is None
+        assert fault(grid.line(), result.solution.line(), grid) is None
         assert result.solution.line() == case.get("solution", result.solution.line())
     else:
         assert result.solution is None
@@ -190,7 +190,7 @@ def test_all_find_the_same_solutions(grid):
     found = [sorted(solution.line() for solution in solver.solutions(grid)) for solver in solvers]
     assert all(solutions == found[0] for solutions in found)
     assert len(set(found[0])) == len(found[0])
-    assert not any(fault(grid.line(), solution, grid.box) for solution in found[0])
+    assert not any(fault(grid.line(), solution, grid) for solution in found[0])
 
 
 def test_relabelling(solver):
@@ -216,7 +216,7 @@ def test_every_option_keeps_the_contract(name):
         grid = parse(case["cells"], box=tuple(case["box"]))
         result = solver.solve(grid)
         assert result.status == case["status"] or (may_give_up and result.status == "unknown")
-        assert not (result.solution and fault(grid.line(), result.solution.line(), grid.box))
+        assert not (result.solution and fault(grid.line(), result.solution.line(), grid))
         if result.status != "unknown":
             assert solver.solve(grid).stats == result.stats or "num_workers" in name
             with suppress(*[GaveUp] * may_give_up):

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from solvers import CspSolver, Monitor, get_solver, parse, read_puzzles
 from solvers.csp import inference, model, orders
-from solvers.csp.problem import CSP, AllDifferent
+from solvers.csp.problem import CSP
+from solvers.rules import AllDifferent
 from tests.helpers import CASES, ROOT, WORKED, WORKED_SOLUTION, grids, small_searches
 
 SEARCHES = json.loads((ROOT / "tests" / "search_cases.json").read_text())
@@ -64,7 +65,7 @@ def test_every_combination_finds_the_same_solutions(grid):
 def test_alldiff_keeps_exactly_the_values_that_brute_force_supports(sets):
     solutions = [values for values in product(*sets) if len(set(values)) == len(values)]
     domains = {variable: set(values) for variable, values in enumerate(sets)}
-    constraint, names = AllDifferent(list(domains), "all"), {x: str(x) for x in domains}
+    constraint, names = AllDifferent(list(domains)), {x: str(x) for x in domains}
     csp = CSP(domains, [constraint], {}, names, Monitor(), is_pruned=True)
     assert bool(csp.dead_end(inference.alldiff, csp.variables)) == (not solutions)
     if solutions:

@@ -1,6 +1,6 @@
 import pytest
 
-from solvers import PropagationSolver, Puzzle, Run, Verdict, parse
+from solvers import Grid, PropagationSolver, Puzzle, Run, Verdict, parse
 from solvers.harness.judging.checks import fault
 from solvers.harness.judging.judge import Judge, cross_examine
 from solvers.harness.plan import Settings
@@ -33,7 +33,7 @@ def judge(grid=WORKED, stored=None, advice=None):
     ],
 )
 def test_rules(answer, box, expected):
-    assert fault("." * len(answer), answer, box) == expected
+    assert fault("." * len(answer), answer, Grid([0] * len(answer), box=box)) == expected
 
 
 def test_a_stored_solution_refutes():

@@ -54,7 +54,7 @@ def test_a_librarys_settings_from_text():
         ("csp:mvr", "order=mrv/first/degree/wdeg, values="),
         ("csp:order=mvr", "choose from mrv, first, degree, wdeg"),
         ("csp:oder=mrv", "choose from order, values, inference"),
-        ("csp:yes", "write backjump=yes or guess=yes"),
+        ("csp:yes", "write backjump=yes or guess=yes or implied=yes"),
         ("csp:mrv:first", "sets order twice"),
         ("csp:name=x", "sets name twice"),
         ("csp:", "no option of csp has the value ''"),

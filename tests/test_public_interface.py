@@ -4,12 +4,13 @@ import inspect
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from importlib import import_module
+from typing import get_origin
 
 import click
 import pytest
 
 import solvers
-from solvers import textbook
+from solvers import rules, textbook
 from solvers.cli import commands
 from solvers.registry import described
 from tests.helpers import ROOT
@@ -36,7 +37,9 @@ def lines_of(name, thing):
             yield f"{name} has {', '.join(field.name for field in fields(thing))}"
         yield from (f"{name} takes {option}" for option in described(thing))
         for key, member in vars(thing).items():
-            if not key.startswith(("_", "OPTIONS")) and not inspect.ismemberdescriptor(member):
+            if not key.startswith(
+                ("_", "OPTIONS", "fewest", "most", "is_set")
+            ) and not inspect.ismemberdescriptor(member):
                 yield f"{name}.{key}" + (signature(member) if inspect.isfunction(member) else "")
 
 
@@ -57,9 +60,10 @@ def command_lines():
 
 
 def interface():
-    for module, prefix in ((solvers, ""), (textbook, "textbook.")):
+    for module, prefix in ((solvers, ""), (textbook, "textbook."), (rules, "rules.")):
         for name in module.__all__:
-            yield from lines_of(prefix + name, getattr(module, name))
+            thing = getattr(module, name)
+            yield from [prefix + name] if get_origin(thing) else lines_of(prefix + name, thing)
     yield from command_lines()
 
 

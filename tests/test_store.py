@@ -13,6 +13,8 @@ from solvers.harness.plan import Settings
 from solvers.harness.store.environment import environment
 from solvers.harness.store.folder import load, open_store
 from solvers.harness.store.manifest import Manifest
+from solvers.puzzles.sources import Reader
+from solvers.rules import Cage, Diagonal
 from tests.helpers import (
     COMMAND,
     ROOT,
@@ -276,3 +278,23 @@ def test_what_the_first_release_could_store_is_not_refused(cli, folder):
     log.write_text(log.read_text().replace('"conflicts": null', '"conflicts": 2.5'))
     path.write_text(path.read_text().replace('"level": "easy"', '"level": null'))
     assert json.loads(cli("report", folder, "--json").out)["runs"][0]["conflicts"] == 2.5
+
+
+FORMAT_2 = {
+    "solvers": "csp:first:arc,cp-sat:boolean,min-conflicts:max_steps=5",
+    "check_unique": True,
+}
+
+
+def format_2_puzzles():
+    cage = Grid([0] * 16, rules=[Cage(["r1c1", "r1c2"], 3), Diagonal("rising")])
+    return [*list(Reader().read("edge"))[0:3:2], Puzzle("own:1", cage, rules_text="A cage.")]
+
+
+def test_format_2_still_resumes(tmp_path):
+    shutil.copytree(ROOT / "tests" / "stored" / "format-2", tmp_path, dirs_exist_ok=True)
+    log, stored = tmp_path / "runs.jsonl", load(tmp_path)[1]
+    log.write_text("".join(log.read_text().splitlines(keepends=True)[:5]))
+    runs = compare(format_2_puzzles(), out=tmp_path, **FORMAT_2).runs
+    assert runs[:5] == stored[:5]
+    assert [run.verdict for run in runs] == [run.verdict for run in stored]

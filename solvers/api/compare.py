@@ -16,6 +16,7 @@ from solvers.harness.run import Run
 from solvers.harness.runner import Runner
 from solvers.harness.scoring.findings import Findings
 from solvers.puzzles.sources import Reader, Source
+from solvers.rules import Rule
 
 DEFAULT_SET = "standard"
 
@@ -73,6 +74,7 @@ def compare(
     limit: int | None = None,
     skip_bad: bool = False,
     retry: bool = False,
+    rules: str | Iterable[str | Rule] = (),
 ) -> Comparison:
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 
@@ -97,7 +99,7 @@ def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
         return {name: options.pop(name) for name in names}
 
     settings = Settings(**take(*(field.name for field in fields(Settings))))
-    puzzles = gather_puzzles(sources, Reader(**take("box", "limit", "skip_bad")))
+    puzzles = gather_puzzles(sources, Reader(**take("box", "limit", "skip_bad", "rules")))
     plan = plan_for(settings=settings, **take("solvers", "add", "takes"))
     return Runner(puzzles, plan, **options)
 

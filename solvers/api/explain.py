@@ -12,7 +12,13 @@ from solvers.harness.outside.in_process import loaded_here
 from solvers.harness.outside.names import named_apart
 from solvers.harness.outside.specs import added_by
 from solvers.harness.store.files import replace_file
-from solvers.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT, Recording, record
+from solvers.replay.recording import (
+    MAX_STEPS,
+    TIME_LIMIT,
+    Recording,
+    record,
+    usual_solvers,
+)
 from solvers.views import replay
 
 
@@ -46,12 +52,13 @@ def explain(
 ) -> Replay:
     """Record each solver's steps on a puzzle, in this process, up to `max_steps` of them.
 
-    The default solvers are `backtracking`, `best-cell` and `propagation`. They are named as for
-    `compare`, but an added one must be a `Solver`.
+    The default solvers are `backtracking`, `best-cell` and `propagation`; or three kinds of `csp`
+    for rules that those do not take. They are named as for `compare`, but an added one must be
+    a `Solver`.
     """
     whole_number("max_steps", max_steps, least=1)
     puzzle = as_grid(grid)
-    chosen, specs = sorted_out(DEFAULT_SOLVERS if solvers is None else solvers, add)
+    chosen, specs = sorted_out(usual_solvers(puzzle) if solvers is None else solvers, add)
     added = [each for spec in specs for each in added_by(spec, None)]
     if not (chosen or added):
         raise UsageError("no solvers to explain")

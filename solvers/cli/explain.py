@@ -19,7 +19,11 @@ ON_A_TERMINAL = 100
 
 @click.command("explain")
 @click.argument("source")
-@click.option("--solvers", metavar="A,B", default=",".join(DEFAULT_SOLVERS), show_default=True)
+@click.option(
+    "--solvers",
+    metavar="A,B",
+    help=f"[default: {','.join(DEFAULT_SOLVERS)}; csp for most extra rules]",
+)
 @click.option("--add", metavar="SPEC", multiple=True, help="Add a Solver subclass: mine.py[:Mine].")
 @click.option("--out", metavar="FILE.html", help="Write a page that replays the searches.")
 @click.option(
@@ -32,13 +36,14 @@ ON_A_TERMINAL = 100
 @source_options
 def command(
     source: str,
-    solvers: str,
+    solvers: str | None,
     add: tuple[str, ...],
     out: str | None,
     max_steps: int | None,
     timeout: float,
     box: Box | None,
     limit: int | None,
+    rules: str,
     skip_bad: bool,
 ) -> None:
     """Show each solver's steps on one puzzle, with their reasons.
@@ -47,7 +52,7 @@ def command(
     several puzzles, the first is used.
     """
     log = logging.getLogger("solvers")
-    puzzles = list(islice(Reader(box, limit, skip_bad).read(source), 2))
+    puzzles = list(islice(Reader(box, limit, skip_bad, rules).read(source), 2))
     if not puzzles:
         raise PuzzleError("no puzzle could be read")
     if out and os.path.exists(out) and os.path.exists(source) and os.path.samefile(out, source):

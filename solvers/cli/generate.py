@@ -14,7 +14,13 @@ from solvers.puzzles.rate import LEVELS
 @click.option("--size", metavar="N", default=9, show_default=True, help="Side, from 4 to 25.")
 @click.option("--level", type=click.Choice(list(LEVELS)), default="easy", show_default=True)
 @click.option("--seed", metavar="N", type=int, help="Same seed, same puzzles.  [default: random]")
-def command(count: int, size: int, level: str, seed: int | None) -> None:
+@click.option(
+    "--rules",
+    metavar="A,B",
+    default="",
+    help="Extra rules: killer, jigsaw, diagonal, anti-knight...",
+)
+def command(count: int, size: int, level: str, seed: int | None, rules: str) -> None:
     """Make N puzzles, each with exactly one solution.
 
     \b
@@ -24,5 +30,5 @@ def command(count: int, size: int, level: str, seed: int | None) -> None:
     extreme  hill-climbed against `propagation`; seconds a puzzle
     """
     seed = secrets.randbelow(10**9) if seed is None else seed
-    for line in set_lines(count, size=size, level=level, seed=seed):
+    for line in set_lines(count, size=size, level=level, seed=seed, rules=rules):
         print(line, flush=True)

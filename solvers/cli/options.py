@@ -51,6 +51,9 @@ def source_options(command: Command) -> Command:
         click.option(
             "--limit", metavar="N", type=at_least_one, help="Puzzles to take from each source."
         ),
+        click.option(
+            "--rules", metavar="A,B", default="", help="Add rules such as diagonal,anti-knight."
+        ),
         click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
     ]
     for option in reversed(options):

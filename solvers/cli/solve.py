@@ -20,6 +20,7 @@ from solvers.formats.puzzles import Batch
 from solvers.grid import Box, grid_of
 from solvers.puzzles.sources import Reader
 from solvers.registry import get_solver
+from solvers.views.text import doubt_about
 
 BATCH = 4096
 SMALLEST_BATCH = 100  # fewer lines are better off waiting for others to join them
@@ -57,6 +58,7 @@ def command(
     jobs: int,
     box: Box | None,
     limit: int | None,
+    rules: str,
     skip_bad: bool,
 ) -> int:
     """Solve puzzles, in input order.
@@ -81,7 +83,9 @@ def command(
     gc.set_threshold(10 * BATCH)  # or the collector walks each batch again and again
     atexit.register(gc.freeze)  # and, on the way out, all of Numba
     printer = Printer(portfolio, cap, layout)
-    reader = Reader(box, limit, skip_bad, before_wait=printer.flush, on_batch=printer.add_batch)
+    reader = Reader(
+        box, limit, skip_bad, rules, before_wait=printer.flush, on_batch=printer.add_batch
+    )
     try:
         for puzzle in chain(*[reader.read(source) for source in sources or ["-"]]):
             printer.add(puzzle)
@@ -132,9 +136,18 @@ class Printer:
         try:
             for answers in self.portfolio.answers(puzzles):
                 print("\n".join(self._texts(answers, puzzles, done)), flush=True)
+                for index, answer in enumerate(() if isinstance(puzzles, Batch) else answers, done):
+                    self._warn(puzzles[index], answer)
                 done += len(answers)
         except PuzzleError as error:
             raise PuzzleError(f"{puzzles[done].name}: {error}") from None
+
+    def _warn(self, puzzle: Puzzle, answer: Answer) -> None:
+        is_setters = puzzle.grid.rules or puzzle.rules_text
+        if is_setters and (doubt := self.portfolio.doubt(puzzle, answer)):
+            logging.getLogger("solvers").warning(
+                "%s", doubt_about(puzzle.name, doubt, puzzle.rules_text)
+            )
 
     def _texts(self, answers: list[Any], puzzles: Sequence[Puzzle], first: int) -> list[str]:
         if self.layout == "line" and set(map(type, answers)) == {str}:  # all are solutions
@@ -148,7 +161,7 @@ class Printer:
         if type(answer) is str:
             if self.layout == "line":
                 return answer
-            return "\n" * (self.printed > 1) + str(grid_of(answer, puzzles[index].grid.box))
+            return "\n" * (self.printed > 1) + str(grid_of(answer, puzzles[index].grid))
         if answer in (Status.INVALID, 0) and (message := clash_message(puzzles[index].grid)):
             logging.getLogger("solvers").warning("%s: %s", puzzles[index].name, message)
         if isinstance(answer, str):

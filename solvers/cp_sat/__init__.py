@@ -15,10 +15,12 @@ from ortools.sat.python import cp_model
 
 from solvers.cp_sat import models
 from solvers.cp_sat.driver import configured, parsed, solutions_of
+from solvers.cp_sat.rules import add_rules
 from solvers.errors import UsageError
 from solvers.grid import Grid
 from solvers.monitor import Monitor
-from solvers.options import Option, SolverWithOptions, options_of, suffix_for
+from solvers.options import IMPLIED, Option, SolverWithOptions, options_of, suffix_for
+from solvers.rules.model import constraints_of
 
 # One worker is deterministic. The rest turns off work that pays only on far larger models.
 SETTINGS = {
@@ -41,7 +43,8 @@ class CpSatSolver(SolverWithOptions):
     """`model` picks one of `models`. Any other keyword, or `parameters`, sets CP-SAT's own."""
 
     name = "cp-sat"
-    OPTIONS: ClassVar = {"model": Option(tuple(MODELS))}
+    takes_rules = "all"
+    OPTIONS: ClassVar = {"model": Option(tuple(MODELS)), "implied": IMPLIED}
 
     def __init__(
         self,
@@ -62,6 +65,9 @@ class CpSatSolver(SolverWithOptions):
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         model, (build, kind) = cp_model.CpModel(), MODELS[options_of(self)["model"]]
         cells = build(model, grid)
+        if extra := constraints_of(grid, implied=options_of(self)["implied"] == "yes"):
+            add_rules(model, grid, cells, extra, monitor)
+            kind += " and other"
         if monitor.recording:
             variables, constraints = len(model.proto.variables), len(model.proto.constraints)
             monitor.describe(f"{variables:,} variables and {constraints:,} {kind} constraints")

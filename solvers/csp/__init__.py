@@ -4,7 +4,7 @@ Three questions shape a search: which variable next, which value first, and how 
 each choice. More inference makes the tree smaller and each node dearer, so it pays only up to a
 point, and finding that point is what this solver is for. The names are Russell and Norvig's.
 
-    problem.py    variables, domains and constraints; nothing here or below knows of rows or boxes
+    problem.py    variables, domains and constraints; none of these files knows of rows or boxes
     search.py     backtracking, and backjumping
     orders.py     which variable, and which value
     inference.py  from none to shaving
@@ -16,14 +16,15 @@ It is written to be read: sets, not bit masks. `best-cell` and `propagation` are
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar
 
-from solvers.candidates import digits_in, starting_candidates
 from solvers.csp import inference, orders
-from solvers.csp.problem import CSP, AllDifferent
+from solvers.csp.problem import CSP
 from solvers.csp.search import Strategy, backjump, backtrack
 from solvers.errors import GaveUp, UsageError
-from solvers.grid import Grid, cell_name, unit_name
+from solvers.grid import Grid, cell_name, geometry_of
 from solvers.monitor import Monitor
-from solvers.options import Option, SolverWithOptions, options_of
+from solvers.options import IMPLIED, Option, SolverWithOptions, options_of
+from solvers.rules.constraints import AllDifferent, Constraint, Relation
+from solvers.rules.model import constraints_of
 
 # Each with what a replay says of the cell that it picks.
 ORDERS = {
@@ -37,7 +38,7 @@ INFERENCES = {
     "alldiff": inference.alldiff,
     "none": inference.no_inference,
     "forward": inference.forward_checking,
-    "arc": inference.ac3,
+    "arc": inference.arc_consistency,
     "singles": inference.singles,
     "shaving": inference.shaving,
 }
@@ -48,12 +49,14 @@ class CspSolver(SolverWithOptions):
     """Every blank is a node. `order(csp)` and `values(csp, variable)` may be functions."""
 
     name = "csp"
+    takes_rules = "all"
     OPTIONS: ClassVar = {
         "order": Option(tuple(ORDERS), or_function=True),
         "values": Option(tuple(VALUES), or_function=True),
         "inference": Option(tuple(INFERENCES)),
         "backjump": Option(("no", "yes")),
         "guess": Option(("yes", "no")),
+        "implied": IMPLIED,
     }
 
     def __init__(self, *, name: str | None = None, **options: Any) -> None:
@@ -63,16 +66,19 @@ class CspSolver(SolverWithOptions):
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
-        csp = model(grid, monitor, is_pruned=options["inference"] != "none")
+        csp = model(
+            grid,
+            monitor,
+            is_pruned=options["inference"] != "none",
+            implied=options["implied"] == "yes",
+        )
         order, values = options["order"], options["values"]
         select, reason = (_their_order(order), "is next") if callable(order) else ORDERS[order]
         order_values = _their_values(values) if callable(values) else VALUES[values]
         strategy = Strategy(select, order_values, INFERENCES[options["inference"]], reason)
         search = backjump if options["backjump"] == "yes" else backtrack
         try:
-            if not all(csp.domains.values()):
-                return
-            if options["inference"] not in LOCAL and csp.dead_end(strategy.infer, csp.variables):
+            if not all(csp.domains.values()) or csp.dead_end(strategy.infer, csp.unassigned.copy()):
                 return
             if options["guess"] == "no" and (left := sum(len(d) > 1 for d in csp.domains.values())):
                 raise GaveUp(f"inference alone leaves {left} cells open")
@@ -83,13 +89,32 @@ class CspSolver(SolverWithOptions):
             monitor.report(checks=csp.checks, removals=csp.removals)
 
 
-def model(grid: Grid, monitor: Monitor, *, is_pruned: bool = True) -> CSP:
-    """A variable for each cell, less the digits of its given peers; an AllDifferent a unit."""
-    domains = {cell: set(digits_in(mask)) for cell, mask in enumerate(starting_candidates(grid))}
-    units = [AllDifferent(unit, unit_name(n, grid.size)) for n, unit in enumerate(grid.units)]
+def model(grid: Grid, monitor: Monitor, *, is_pruned: bool = True, implied: bool = True) -> CSP:
+    """A variable for each cell, an AllDifferent for each unit, and what extra rules add.
+
+    The givens are struck from the domains first.
+    """
+    geometry, cells = geometry_of(grid), grid.cells
+    domains = {
+        cell: ({cells[cell]} if cells[cell] else set(range(1, grid.size + 1)))
+        - {cells[r] for r in rivals}
+        for cell, rivals in enumerate(geometry.rivals)
+    }
+    constraints: list[Constraint] = [
+        AllDifferent(unit, name=name)
+        for unit, name in zip(grid.units, geometry.unit_names, strict=True)
+    ]
+    for each in constraints_of(grid, implied=implied):
+        constraints.append(each)
+        if isinstance(each, Relation) and all(
+            cells[x] for x in each.cells
+        ):  # nothing will revise it
+            domains.update(
+                zip(each.cells, each.supported([domains[x] for x in each.cells]), strict=True)
+            )
     names = {cell: cell_name(cell, grid.size) for cell in domains}
     givens = {cell: digit for cell, digit in enumerate(grid.cells) if digit}
-    return CSP(domains, units, givens, names, monitor, is_pruned=is_pruned)
+    return CSP(domains, constraints, givens, names, monitor, is_pruned=is_pruned)
 
 
 def _their_order(order: Callable[[CSP], int]) -> Callable[[CSP], int]:

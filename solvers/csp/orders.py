@@ -24,7 +24,7 @@ def dom_wdeg(csp: CSP) -> Variable:
     """The fewest values for the weight of its constraints, which grows with each dead end that
     they cause. So the search learns where the problem is tight."""
     unassigned = set(csp.unassigned)
-    live = {each for each in csp.constraints if len(unassigned.intersection(each.scope)) > 1}
+    live = {each for each in csp.constraints if len(unassigned.intersection(each.cells)) > 1}
 
     def weighted_degree(variable: Variable) -> int:
         return sum(1 + csp.failures[each] for each in csp.constraints_on[variable] if each in live)

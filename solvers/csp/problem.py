@@ -3,29 +3,21 @@
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 from solvers.grid import SYMBOLS, in_words
 from solvers.monitor import Monitor
+from solvers.rules.constraints import Constraint, Relation
 
 Variable = int
 Value = int
 
 
-@dataclass(frozen=True, eq=False)
-class AllDifferent:
-    scope: Sequence[Variable]
-    name: str
-
-
 class DeadEnd(Exception):
-    """No solution extends this assignment. `variable` is the one left with no value, if any is."""
+    """No solution extends this assignment, as these `variables` cannot all have a value."""
 
-    def __init__(
-        self, reason: str, constraint: AllDifferent | None, variable: Variable | None = None
-    ):
+    def __init__(self, reason: str, constraint: Constraint | None, variables: Iterable[Variable]):
         super().__init__(reason)
-        self.constraint, self.variable = constraint, variable
+        self.constraint, self.variables = constraint, variables
 
 
 class CSP:
@@ -34,7 +26,7 @@ class CSP:
     def __init__(
         self,
         domains: dict[Variable, set[Value]],
-        constraints: Sequence[AllDifferent],
+        constraints: Sequence[Constraint],
         assignment: dict[Variable, Value],
         names: dict[Variable, str],
         monitor: Monitor,
@@ -42,26 +34,28 @@ class CSP:
         is_pruned: bool,
     ) -> None:
         self.variables, self.domains, self.constraints = list(domains), domains, constraints
-        self.first_domains = {variable: frozenset(values) for variable, values in domains.items()}
+        self.first_domains = {variable: set(values) for variable, values in domains.items()}
         self.values = set().union(*domains.values())
         self.assignment = assignment  # in the order in which it was made
         self.unassigned = [variable for variable in domains if variable not in assignment]
         self.names, self.monitor = names, monitor
         self.is_pruned = is_pruned  # whether inference keeps illegal values out of the domains
-        self.constraints_on: dict[Variable, list[AllDifferent]] = {x: [] for x in domains}
+        self.constraints_on: dict[Variable, list[Constraint]] = {x: [] for x in domains}
+        self.relations_on: dict[Variable, list[Relation]] = {x: [] for x in domains}  # sums, tables
         # For each variable, those that must differ from it, each with a constraint that says so.
-        self.neighbours: dict[Variable, dict[Variable, AllDifferent]] = {x: {} for x in domains}
+        self.neighbours: dict[Variable, dict[Variable, Constraint]] = {x: {} for x in domains}
         for constraint in constraints:
-            blanks = dict.fromkeys((x for x in constraint.scope if x not in assignment), constraint)
+            blanks = dict.fromkeys((x for x in constraint.cells if x not in assignment), constraint)
             for variable in blanks:
                 self.constraints_on[variable].append(constraint)
-                self.neighbours[variable] |= blanks
-                del self.neighbours[variable][variable]
+                if isinstance(constraint, Relation):
+                    self.relations_on[variable].append(constraint)
+                else:
+                    self.neighbours[variable] |= blanks
+                    del self.neighbours[variable][variable]
         self.trail: list[tuple[Variable, Value]] = []
         self.marks: list[int] = []  # the length of the trail at each assignment
-        self.failures: Counter[AllDifferent | None] = (
-            Counter()
-        )  # the dead ends that each has caused
+        self.failures: Counter[Constraint | None] = Counter()  # the dead ends that each has caused
         self.checks = self.removals = 0
         self.recording = monitor.recording
 
@@ -70,9 +64,20 @@ class CSP:
         if self.is_pruned:
             return self.domains[variable]
         self.checks += len(self.neighbours[variable])
-        return self.domains[variable].difference(
-            map(self.assignment.get, self.neighbours[variable])
-        )
+        taken = map(self.assignment.get, self.neighbours[variable])
+        legal = self.domains[variable].difference(taken)
+        for relation in self.relations_on[variable]:
+            legal &= self.allowed_by(relation)[variable]
+        return legal
+
+    def allowed_by(self, relation: Relation) -> dict[Variable, set[Value]]:
+        """What a relation leaves each of its variables, by the assignment alone."""
+        self.checks += 1
+        domains = [
+            {self.assignment[x]} if x in self.assignment else self.first_domains[x]
+            for x in relation.cells
+        ]
+        return dict(zip(relation.cells, relation.supported(domains), strict=True))
 
     def assign(self, variable: Variable, value: Value) -> None:
         self.marks.append(len(self.trail))
@@ -91,7 +96,7 @@ class CSP:
         insort(self.unassigned, variable)
 
     def prune(
-        self, variable: Variable, value: Value, reason: str, constraint: AllDifferent | None = None
+        self, variable: Variable, value: Value, reason: str, constraint: Constraint | None = None
     ) -> None:
         """Strike a value. Raises DeadEnd if it was the last."""
         self.domains[variable].remove(value)
@@ -100,7 +105,7 @@ class CSP:
         if self.recording:
             self.monitor.remove(variable, value, reason)
         if not self.domains[variable]:
-            raise DeadEnd(f"{self.names[variable]} has no candidate", constraint, variable)
+            raise DeadEnd(f"{self.names[variable]} has no candidate", constraint, [variable])
 
     def dead_end(
         self, infer: Callable[["CSP", Iterable[Variable]], object], changed: Iterable[Variable]

@@ -44,8 +44,8 @@ def backjump(csp: CSP, strategy: Strategy) -> Generator[Assignment, None, set[Va
         csp.monitor.place(variable, value, strategy.reason)
         csp.assign(variable, value)
         if dead_end := csp.dead_end(strategy.infer, [variable]):
-            assert dead_end.variable is not None  # forward checking fails in no other way
-            blamed = conflict_set(csp, dead_end.variable)
+            blamed = {x for x in dead_end.variables if x in csp.assignment}
+            blamed = blamed.union(*(conflict_set(csp, x) for x in set(dead_end.variables) - blamed))
         else:
             blamed = yield from backjump(csp, strategy)
         if variable not in blamed and csp.recording:
@@ -59,9 +59,13 @@ def backjump(csp: CSP, strategy: Strategy) -> Generator[Assignment, None, set[Va
 
 
 def conflict_set(csp: CSP, variable: Variable) -> set[Variable]:
-    """For each value that the assignment denies a variable, the earliest variable to deny it."""
+    """For each value that the assignment denies a variable, the earliest variable to deny it.
+
+    A sum or a table does not say who is to blame, so all of its assigned variables are.
+    """
     culprits: dict[Value, Variable] = {}
     for other, value in csp.assignment.items():
         if other in csp.neighbours[variable] and value in csp.first_domains[variable]:
             culprits.setdefault(value, other)
-    return set(culprits.values())
+    related = {x for relation in csp.relations_on[variable] for x in relation.cells}
+    return set(culprits.values()) | (related & csp.assignment.keys())

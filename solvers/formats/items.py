@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from solvers.grid import Box
+from solvers.grid import Box, Grid
 
 MAX_LINE = 1 << 20
 MAX_WHOLE = 64 << 20  # for formats that are loaded whole, after decompression
@@ -51,7 +51,17 @@ class PlainLines(NamedTuple):
     text: str
 
 
-Item = Entry | Problem | Heading | PlainLines
+class Ruled(NamedTuple):
+    """A puzzle from one of the strict readers, which make the grid themselves."""
+
+    line: int
+    grid: Grid
+    solution: Grid | None
+    rules_text: str
+    doubts: list[str]  # what it holds that may be a rule, and is not read
+
+
+Item = Entry | Problem | Heading | PlainLines | Ruled
 
 
 class Unreadable(Exception):

@@ -4,6 +4,7 @@ import re
 
 from solvers.errors import PuzzleError
 from solvers.formats.items import Entry, Item, Problem
+from solvers.formats.setters import detect
 from solvers.formats.symbols import extends, is_full
 from solvers.grid import SIZE_BY_CELLS, size_of
 
@@ -76,7 +77,9 @@ def rounded(line: int, text: str, *, beside_puzzle: bool) -> Problem | None:
 
 
 def entries(line: int, words: list[str]) -> list[Item]:
-    """The puzzles among a line's words, each with the solution beside it."""
+    """The puzzles among a line's words, each with the solution beside it, or its regions."""
+    if len(words) == 2 and (jigsaw := detect.beside_regions(line, *words)):
+        return [jigsaw]
     for word in words:
         try:
             size_of(len(word))

@@ -1,12 +1,13 @@
 """Turn what the readers found into named puzzles, each with its box shape and solution."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt
 from typing import Any
 
 from solvers.errors import PuzzleError
-from solvers.formats.items import Entry, Heading, Item, PlainLines, Problem, Unreadable
+from solvers.formats.items import Entry, Heading, Item, PlainLines, Problem, Ruled, Unreadable
 from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full, plain_digits
 from solvers.grid import (
     Box,
@@ -14,6 +15,7 @@ from solvers.grid import (
     box_shapes,
     find_clash,
     fitting_box,
+    in_words,
     other_box_hint,
     trusted_grid,
 )
@@ -29,6 +31,7 @@ class Puzzle:
     grid: Grid
     solution: Grid | None = None
     level: str = ""
+    rules_text: str = ""  # its rules in the setter's words, which no solver reads
 
 
 class Batch(Sequence[Puzzle]):
@@ -93,6 +96,12 @@ class Reading:
                 yield held
             held, previous, announced = None, None, False
             self.count += 1
+            if isinstance(item, Ruled):
+                after_bad = False
+                if isinstance(made := self._ruled(item), Puzzle):
+                    yield made
+                    continue
+                item = made
             if isinstance(item, Entry):
                 orphan = after_bad and not item.solution and is_full(item.symbols)
                 made = Problem(item.line, _ORPHAN) if orphan else self._puzzle(item)
@@ -135,7 +144,22 @@ class Reading:
                 return Problem(entry.line, f"in the solution, {error}")
         return Puzzle(f"{self.name}:{self.count}", grid, solution, self.level)
 
-    def _refuse(self, problem: Problem) -> None:
+    def _ruled(self, item: Ruled) -> Puzzle | Problem:
+        grid = item.grid
+        if self.box and tuple(self.box) != grid.box:
+            return Problem(
+                item.line, "this puzzle states its own boxes or regions, and --box differs"
+            )
+        if item.doubts:
+            cause = (
+                f"it has {in_words(item.doubts[:5])}, which may stand for a rule that is not read"
+            )
+            logging.getLogger("solvers").warning(
+                "Warning: %s", self._located(Problem(item.line, cause))
+            )
+        return Puzzle(f"{self.name}:{self.count}", grid, item.solution, self.level, item.rules_text)
+
+    def _located(self, problem: Problem) -> str:
         where = [self.place] if self.place else []
         if problem.line:
             where += [
@@ -143,7 +167,10 @@ class Reading:
                 if self.sheet
                 else f"line {problem.line}"
             ]
-        error = PuzzleError(f"{', '.join(where)}: {problem.cause}" if where else problem.cause)
+        return f"{', '.join(where)}: {problem.cause}" if where else problem.cause
+
+    def _refuse(self, problem: Problem) -> None:
+        error = PuzzleError(self._located(problem))
         if not self.on_bad:
             raise error
         self.on_bad(error)

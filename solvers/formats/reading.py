@@ -20,6 +20,10 @@ from solvers.grid import Box, Grid, GridLike, size_of
 
 def parse(text: str, *, box: Box | None = None) -> Grid:
     """The one puzzle in a text, in any form that `read_puzzles` takes."""
+    return parse_puzzle(text, box).grid
+
+
+def parse_puzzle(text: str, box: Box | None) -> Puzzle:
     if not isinstance(text, str):
         raise PuzzleError(f"parse takes text, not {type(text).__name__}")
     items = Scanner().scan(Lines(io.StringIO(text, newline=None)))
@@ -27,7 +31,7 @@ def parse(text: str, *, box: Box | None = None) -> Grid:
     first, *others = islice(reading.puzzles(items), 2)
     if others:
         raise PuzzleError("the text holds more than one puzzle: put it in a file to read them all")
-    return first.grid
+    return first
 
 
 def as_grid(grid: GridLike) -> Grid:

@@ -1,6 +1,7 @@
 """Decide, line by line, which reader a text needs. There is no format to detect up front, so a
 title may stand above a table and a grid below a list.
 
+    setters/       a link, or another form with extra rules: these are strict, so they come first
     lines.py       a long word is a whole puzzle
     tables.py      separated fields are a row of cells
     wide.py        or a whole puzzle, under a header that numbers its cells
@@ -30,11 +31,14 @@ from solvers.formats.items import (
     Unreadable,
 )
 from solvers.formats.rows import is_rule, row_of
+from solvers.formats.setters import detect
 from solvers.formats.tables import Columns, fields_of, row_of_fields
 
 # The lines that files of millions are made of. The general path gives the same, more slowly.
 _BARE_PUZZLE = re.compile(r"([0-9.]{81})(?:,([1-9]{81}))?\n?")
 _PLAIN_LINES = re.compile(r"(?:(?![1-9]{81})[0-9.]{81}\n)++")  # a full grid may be a solution
+_WHOLE_ISS = re.compile(r"(?=\.).*\.[A-Z].*\.~|\.~.*\.[A-Z]")  # both givens and constraints
+_LINK_OR_KILLER = re.compile(r"N4I|3x3:|[~^]")
 _COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]{3,}[!?])|//|%)")  # but not a spreadsheet's #REF!
 _LEVEL = re.compile(r"#\s*level:\s*([\w-]+)")
 _SECTION = re.compile(r"\[([A-Za-z][\w ]+)\]")
@@ -49,11 +53,13 @@ class Scanner:
         self.wide: wide.WideHeader | None = None
         self.skipping = False  # inside a section such as [PencilMarks]
         self.json_lines = False
+        self.short_links: list[Problem] = []
 
     def scan(self, source: Lines) -> Iterator[Item]:
         assembler = self.assembler
         for number, text in source:
-            if (bare := _BARE_PUZZLE.fullmatch(text)) and not (assembler.rows or self.skipping):
+            bare = None if assembler.rows or self.skipping else _BARE_PUZZLE.fullmatch(text)
+            if bare and not (bare[2] and len(set(bare[2][:9])) < 9):  # that may be a map of regions
                 assembler.found_any = True
                 self.columns.paired |= bool(bare[2])
                 yield Entry(number, bare[1], bare[2])
@@ -61,7 +67,9 @@ class Scanner:
                     yield PlainLines(source.number, run)
                 continue
             text = plain(text).rstrip("\n\x1a")
-            if not assembler.found_any and _MARKUP.match(text[:200]):
+            if detect.starts_iss(text) and not self.skipping:
+                yield from self._iss(number, text, source)
+            elif not assembler.found_any and _MARKUP.match(text[:200]):
                 from solvers.formats import markup
 
                 yield from markup.items_in(number, text + "\n", source)
@@ -70,6 +78,23 @@ class Scanner:
             else:
                 yield from self.line(number, text)
         yield from assembler.close(end=True)
+        if not assembler.found_any:  # beside a grid, such a link only says where that came from
+            yield from self.short_links
+
+    def _iss(self, number: int, first: str, source: Lines) -> Iterator[Item]:
+        """All the rest of the text is one puzzle, as it is for ISS."""
+        yield from self.assembler.close()
+        source.load_whole(number)
+        texts = [first, *(plain(text).rstrip("\n") for _, text in source)]
+        if self.assembler.found_any:
+            yield Problem(
+                number, "these constraints may belong to the grid above: put them before it"
+            )
+        elif sum(bool(_WHOLE_ISS.match(text)) for text in texts) > 1:
+            cause = "several lines have givens, but ISS reads all lines as one puzzle"
+            yield Problem(number, f"{cause}: join them, or give each puzzle a file or a link")
+        elif found := detect.in_iss(number, "\n".join(texts)):
+            yield found
 
     def line(self, number: int, text: str) -> Iterator[Item]:
         if len(text) > MAX_LINE:
@@ -85,12 +110,21 @@ class Scanner:
                 yield Heading(level=level[1])
         elif not text.strip() and text.count("\t") < 3:
             yield from self.assembler.gap()
+        elif found := detect.in_line(number, text):
+            yield from self.assembler.close()
+            yield found
+        elif link := detect.on_a_server(number, text):
+            self.short_links.append(link)
+            yield from self.assembler.close()
         else:
             yield from self._content(number, text, None)
 
     def sheet_row(self, number: int, fields: list[str]) -> Iterator[Item]:
         filled = [field for field in fields if field.strip()]
         if len(filled) == 1 and len(filled[0]) > 3:  # text pasted into one column
+            if ruled := detect.in_text(number, filled[0]):
+                yield ruled
+                return
             for part in filled[0].splitlines():
                 yield from self.line(number, part)
         elif filled or len(fields) >= 4:
@@ -99,6 +133,10 @@ class Scanner:
             yield from self.assembler.gap()
 
     def _content(self, number: int, text: str, fields: Sequence[str] | None) -> Iterator[Item]:
+        for field in fields or (fields_of(text) if _LINK_OR_KILLER.search(text) else ()):
+            if len(field) > 30 and (ruled := detect.in_text(number, field)):
+                yield from self._whole_line([ruled])
+                return
         if self.wide and (whole := self.wide.row(number, fields or fields_of(text))):
             yield from self._whole_line([whole])
             return

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from solvers.formats.decoding import Lines, plain
 from solvers.formats.grids import Assembler
@@ -20,6 +21,7 @@ from solvers.formats.items import (
 )
 from solvers.formats.lines import LONGEST_ROW
 from solvers.formats.rows import Row
+from solvers.formats.setters import detect
 from solvers.formats.symbols import mostly_cells
 
 OPENING = re.compile(
@@ -100,12 +102,56 @@ def as_row(group: Group) -> Row | None:
 
 def items_in(group: Group, read_text: ReadText) -> list[Item]:
     if group.keys:
-        return _in_mapping(group, read_text)
+        if _is_strict(group):
+            return list(filter(None, [detect.in_object(group.line, _plain_data(group))]))
+        found = _in_mapping(group, read_text)
+        if any(isinstance(item, Entry) for item in found) and (key := _rule_key(group)):
+            cause = f"{key[:30]!r} looks like an extra rule, in a form that is not read"
+            return [Problem(group.line, f"{cause}: docs/rules.md has those that are")]
+        return found
     if row := as_row(group):  # too short for a puzzle, it is some other list of numbers
         whole = len(row.cells) == 16 or len(row.cells) > LONGEST_ROW
         assembler = Assembler()
         return [*assembler.add(row), *assembler.close()] if whole else []
     return list(_in_list(group, read_text))
+
+
+def _is_strict(group: Group) -> bool:
+    """Whether this is our own form or that of f-puzzles, whose rows are lists of objects."""
+    named = {
+        key: group.values[index] for index, key in group.keys.items() if index < len(group.values)
+    }
+    if "cells" in named and isinstance(rules := named.get("rules"), Group):
+        return rules.closer == "]"
+    cell = named.get("grid") if "size" in named else None
+    for _ in range(2):
+        cell = cell.values[0] if isinstance(cell, Group) and cell.values else None
+    return isinstance(cell, Group) and cell.closer == "}"
+
+
+def _plain_data(value: Group | str) -> Any:
+    if isinstance(value, str):
+        is_number = re.fullmatch(r"-?[0-9]{1,9}", value)
+        return (
+            int(value)
+            if is_number
+            else {"true": True, "false": False, "null": None}.get(value.lower(), value)
+        )
+    if value.closer != "}":
+        return [_plain_data(each) for each in value.values]
+    return {value.keys.get(n, ""): _plain_data(each) for n, each in enumerate(value.values)}
+
+
+def _rule_key(group: Group) -> str | None:
+    """A key, at any depth, that names a rule and holds something. Rules in prose are no data."""
+    for index, value in enumerate(group.values):
+        key, is_group = group.keys.get(index, ""), isinstance(value, Group)
+        is_prose = not is_group and bool(re.fullmatch(r"(?i)(rule|constraint)s?|region", key))
+        if key and detect.is_rule_key(key) and not is_prose and _plain_data(value):
+            return key
+        if isinstance(value, Group) and not _is_strict(value) and (inner := _rule_key(value)):
+            return inner
+    return None
 
 
 def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
@@ -115,6 +161,11 @@ def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
     shortest = LONGEST_ROW if any(isinstance(value, Group) for value in group.values) else 0
     for line, value in zip(group.lines, group.values, strict=True):
         if isinstance(value, str):
+            if len(value) > 11 and (ruled := detect.in_text(line, value)):
+                yield from read_text(texts)
+                yield ruled
+                texts = []
+                continue
             texts += [(line, part) for part in value.splitlines() if len(value) > shortest]
             continue
         if texts:
@@ -138,6 +189,8 @@ def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
         key = group.keys.get(index, "")
         if isinstance(value, Group):
             found = items_in(value, read_text)
+        elif len(value) > 11 and (ruled := detect.in_text(line, value)):
+            found = [ruled]
         else:
             found = read_text([(line, part) for part in value.splitlines()]) if value[11:] else []
         if SOLUTION_NAME.fullmatch(key):

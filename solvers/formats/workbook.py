@@ -29,6 +29,7 @@ def items_in(stream: io.BufferedReader) -> Iterator[Item]:
         for number, row in enumerate(rows, 1):
             yield from scanner.sheet_row(number, row + [""] * (width - len(row)))
         yield from scanner.assembler.close()
+        yield from () if scanner.assembler.found_any else scanner.short_links
 
 
 def _sheets(data: bytes) -> dict[str, list[list[str]]]:

@@ -10,7 +10,7 @@ from solvers.errors import UsageError, whole_number
 from solvers.formats import Puzzle
 from solvers.harness.run import RunKey
 from solvers.harness.workers.entrant import Entrant
-from solvers.puzzles.shuffle import random_shuffle
+from solvers.puzzles.shuffle import shuffle_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +43,7 @@ class Settings:
             yield puzzle
         for variant in range(self.shuffle):
             random = Random(f"{self.seed} {variant} {puzzle.grid.line()}")
-            shuffle = random_shuffle(puzzle.grid.box, random)
+            shuffle = shuffle_for(puzzle.grid, random)
             solution = puzzle.solution and shuffle(puzzle.solution)
             yield replace(puzzle, grid=shuffle(puzzle.grid), solution=solution)
 

@@ -8,38 +8,46 @@ from collections.abc import Callable, Iterator
 from itertools import count, islice
 from random import Random
 
-from solvers.base import Status, attempt
 from solvers.errors import UsageError, choices, whole_number
 from solvers.grid import SIZES, Box, Grid, box_shapes, trusted_grid
-from solvers.monitor import Monitor
 from solvers.propagation import PropagationSolver
+from solvers.puzzles.digging import dig, proved_unique, search, with_digit
+from solvers.puzzles.generate_ruled import ruled_puzzle
 from solvers.puzzles.rate import LEVELS, rate
 from solvers.puzzles.shuffle import random_shuffle
+from solvers.rules.kinds import listed
 
 TRIES = 1000
 CLIMB_STEPS = 1500  # on 9x9; larger grids get fewer, since each costs more
 CLIMB_SHUFFLES = 8
 
 
-def generate(*, size: int, level: str, seed: int) -> Iterator[Grid]:
+def generate(*, size: int, level: str, seed: int, rules: str = "") -> Iterator[Grid]:
     """An endless stream of puzzles."""
-    if size not in SIZES:
+    names = sorted(map(str, set(listed(rules))))
+    if size not in SIZES and not (4 <= size <= 25 and {"jigsaw", "no-boxes"} & set(names)):
         raise UsageError(f"no {size}x{size} grid: sizes are {', '.join(map(str, SIZES))}")
     if level not in LEVELS:
         raise UsageError(f"unknown level {level!r}: {choices(level, LEVELS)}")
+    if names:
+        randoms = (Random(f"{size} {level} {seed} {names} {n}") for n in count())
+        return (ruled_puzzle(size, level, names, random) for random in randoms)
     box = box_shapes(size)[0]
     return (_puzzle(box, level, Random(f"{size} {level} {seed} {n}")) for n in count())
 
 
-def set_lines(how_many: int, *, size: int, level: str, seed: int) -> Iterator[str]:
+def set_lines(how_many: int, *, size: int, level: str, seed: int, rules: str = "") -> Iterator[str]:
     """A puzzle file, headed by the command that makes it."""
     whole_number("the number of puzzles", how_many, least=1, most=sys.maxsize)
-    for number, grid in enumerate(islice(generate(size=size, level=level, seed=seed), how_many)):
+    for number, grid in enumerate(
+        islice(generate(size=size, level=level, seed=seed, rules=rules), how_many)
+    ):
         if number == 0:  # only now, so that a level out of reach prints nothing
             options = f"--size {size} --level {level} --seed {seed}"
+            options += f" --rules {','.join(map(str, listed(rules)))}" if grid.rules else ""
             yield f"# sudoku-solvers generate {how_many} {options}"
             yield f"# level: {level} ({LEVELS[level]})"
-        yield grid.line()
+        yield grid.json_line() if grid.rules else grid.line()
 
 
 def _puzzle(box: Box, level: str, random: Random) -> Grid:
@@ -52,7 +60,7 @@ def _puzzle(box: Box, level: str, random: Random) -> Grid:
         "hard": _proved_unique,
     }[level]
     for _ in range(TRIES):
-        puzzle = _dig(_full_grid(box, random), allowed, random)
+        puzzle = dig(_full_grid(box, random), allowed, random)
         if rate(puzzle) == level:
             return puzzle
     size = box[0] * box[1]
@@ -66,18 +74,11 @@ def _full_grid(box: Box, random: Random) -> Grid:
         cells = [0] * size**2
         for digit, cell in enumerate(random.sample(range(size**2), size), 1):
             cells[cell] = digit
-        found, _ = _search(trusted_grid(tuple(cells), box), wanted=1, nodes=2 * size**2)
+        found, _ = search(
+            PropagationSolver(), trusted_grid(tuple(cells), box), wanted=1, nodes=2 * size**2
+        )
         if found:
             return random_shuffle(box, random)(found[0])
-
-
-def _dig(grid: Grid, allowed: Callable[[Grid], bool], random: Random) -> Grid:
-    """Blank the givens in random order, keeping each that the puzzle cannot do without."""
-    givens = [cell for cell, digit in enumerate(grid.cells) if digit]
-    for cell in random.sample(givens, len(givens)):
-        if allowed(dug := _with(grid, cell, 0)):
-            grid = dug
-    return grid
 
 
 def _climb(puzzle: Grid, random: Random) -> Grid:
@@ -99,45 +100,23 @@ def _climb(puzzle: Grid, random: Random) -> Grid:
 def _neighbour(puzzle: Grid, random: Random) -> Grid | None:
     """Drop a given, then add givens from one of the solutions that opens until it is alone."""
     givens = [cell for cell, digit in enumerate(puzzle.cells) if digit]
-    grid = _with(puzzle, random.choice(givens), 0)
+    grid = with_digit(puzzle, random.choice(givens), 0)
     while True:
-        found, finished = _search(grid, wanted=8, nodes=_budget(grid))
+        found, finished = search(PropagationSolver(), grid, wanted=8, nodes=_budget(grid))
         if not finished:
             return None
         if len(found) == 1:
             break
         kept, other = random.sample(found, 2)
         cell = random.choice([i for i, digit in enumerate(kept.cells) if digit != other.cells[i]])
-        grid = _with(grid, cell, kept.cells[cell])
-    return None if grid == puzzle or rate(grid) != "hard" else _dig(grid, _proved_unique, random)
+        grid = with_digit(grid, cell, kept.cells[cell])
+    return None if grid == puzzle or rate(grid) != "hard" else dig(grid, _proved_unique, random)
 
 
 def _proved_unique(grid: Grid) -> bool:
-    found, finished = _search(grid, wanted=2, nodes=_budget(grid))
-    return finished and len(found) == 1
+    return proved_unique(PropagationSolver(), grid, _budget(grid))
 
 
 def _budget(grid: Grid) -> int:
     """Nodes for one proof. Above 9x9 a proof can take hours, and the given then stays."""
     return 100_000 if grid.size <= 9 else 200
-
-
-def _with(grid: Grid, cell: int, digit: int) -> Grid:
-    return trusted_grid((*grid.cells[:cell], digit, *grid.cells[cell + 1 :]), grid.box)
-
-
-def _search(grid: Grid, *, wanted: int, nodes: int) -> tuple[list[Grid], bool]:
-    """Up to `wanted` solutions, and whether the search ended within its nodes."""
-    result, found = attempt(PropagationSolver(), grid, _NodeLimit(wanted, nodes))
-    return found, result.status is not Status.TIMEOUT
-
-
-class _NodeLimit(Monitor):
-    def __init__(self, max_solutions: int, nodes: int) -> None:
-        super().__init__(max_solutions=max_solutions)
-        self.nodes_left = nodes
-
-    def place(self, cell: int, digit: int, reason: str = "") -> None:
-        self.nodes_left -= 1
-        if self.nodes_left < 0:
-            raise TimeoutError

@@ -5,17 +5,19 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import cast
 
 from solvers.errors import PuzzleError, UsageError, choices, whole_number
-from solvers.formats import Puzzle, as_grid, parse
+from solvers.formats import Puzzle, as_grid
 from solvers.formats.puzzles import Batch, Reading
-from solvers.formats.reading import files_in, items_in
+from solvers.formats.reading import files_in, items_in, parse_puzzle
 from solvers.grid import Box, Grid, GridLike
+from solvers.rules import Rule
+from solvers.rules.kinds import whole_grid
 
 Source = GridLike | Puzzle | os.PathLike[str]
 
@@ -39,15 +41,30 @@ class Reader:
     box: Box | None = None
     limit: int | None = None
     skip_bad: bool = False
+    rules: str | Iterable[str | Rule] = ()  # added to every puzzle
     before_wait: Callable[[], None] | None = None
     on_batch: Callable[[Batch], None] | None = None
 
     def __post_init__(self) -> None:
+        self.added = whole_grid(self.rules)
         if self.limit is not None:
             whole_number("limit", self.limit, least=1)
 
     def read(self, source: Source) -> Iterator[Puzzle]:
         """A source that does not exist is refused now, and a bad puzzle when it is reached."""
+        return map(self._with_rules, self._read(source)) if self.added else self._read(source)
+
+    def _with_rules(self, puzzle: Puzzle) -> Puzzle:
+        old = puzzle.grid
+        try:
+            grid = Grid(old.cells, box=old.box, rules=old.rules + self.added)
+        except PuzzleError as error:
+            raise PuzzleError(f"{puzzle.name}: {error}") from None
+        return replace(
+            puzzle, grid=grid, solution=puzzle.solution and grid.with_cells(puzzle.solution.cells)
+        )
+
+    def _read(self, source: Source) -> Iterator[Puzzle]:
         if isinstance(source, Puzzle):
             return iter([source])
         if not isinstance(source, str | os.PathLike):
@@ -67,7 +84,7 @@ class Reader:
             name = os.fspath(source)
             try:
                 if isinstance(source, str):
-                    return iter([Puzzle("inline:1", parse(source, box=self.box))])
+                    return iter([_inline(source, self.box)])
             except PuzzleError:
                 if _is_inline(name):
                     raise
@@ -84,8 +101,15 @@ class Reader:
         reading = Reading(
             name=name, place=place, box=self.box, on_bad=on_bad, on_batch=self.on_batch
         )
-        bulk = bool(self.on_batch) and not self.limit and self.box in (None, (3, 3))
+        bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))
         return reading.puzzles(items_in(stream, bulk=bulk), eager=bool(self.before_wait))
+
+
+def _inline(text: str, box: Box | None) -> Puzzle:
+    """Only a setter's form brings its solution and its words along."""
+    puzzle = parse_puzzle(text, box)
+    is_setters = puzzle.grid.rules or puzzle.rules_text
+    return replace(puzzle, name="inline:1") if is_setters else Puzzle("inline:1", puzzle.grid)
 
 
 def _report(error: PuzzleError) -> None:
@@ -109,7 +133,11 @@ class _Announced(io.BufferedIOBase):
 
 def _is_inline(text: str) -> bool:
     """Whether text that names no file or set was meant as a puzzle. This only picks the error."""
-    if "\n" in text or len(text) > 255:
+    if (
+        "\n" in text
+        or len(text) > 255
+        or re.match(r"https?://|[{]|3x3:|N4I|\.\w*~|\.[A-Z][a-z]", text)
+    ):
         return True
     if re.search(r"[a-z]{4}|\.[a-z]{2,4}$", text):
         return False

@@ -1,9 +1,22 @@
 """Follow a search on a board of our own, and put each thing that it does into words."""
 
+from collections import defaultdict
 from enum import IntEnum
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
-from solvers.grid import SYMBOLS, Grid, cell_name, find_clash, in_words, trusted_grid, unit_name
+from solvers.grid import (
+    SYMBOLS,
+    Grid,
+    cell_name,
+    find_clash,
+    geometry_of,
+    in_words,
+)
+from solvers.rules.constraints import Relation
+from solvers.rules.model import constraints_of
 
 CELL = "\0"  # stands for the cell's name, so that many steps share one sentence
 Candidate = tuple[int, int]  # (cell, digit)
@@ -41,6 +54,7 @@ class Step(NamedTuple):
 class Narrator:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.board = grid, list(grid.cells)
+        self.rivals = geometry_of(grid).rivals
         self.steps: list[Step] = []
         self.standing: list[Event] = []  # all that has not been taken back
         self.struck: list[set[int]] = [set() for _ in grid.cells]
@@ -70,7 +84,7 @@ class Narrator:
         return cause or "its search ruled out every possibility"
 
     def candidates(self, cell: int) -> set[int]:
-        taken = {self.board[peer] for peer in self.grid.peers[cell]}
+        taken = {self.board[peer] for peer in self.rivals[cell]}
         return set(range(1, self.grid.size + 1)) - taken - self.struck[cell]
 
     def _write(self, event: Event) -> None:
@@ -94,10 +108,13 @@ class Narrator:
         _, cell, digit, reason = event
         joins = latest is Kind.STRIKE and self.standing[-1].reason == reason
         struck = (*(self.steps.pop().struck if joins else ()), (cell, digit))
-        cells, digits = (sorted(set(each)) for each in zip(*struck, strict=True))
-        words = f"Strike {_spelt(digits)} from {in_words([*map(self._name, cells)])}: {reason}"
+        losers = defaultdict(list)  # the cells that lose each list of digits
+        for each, lost in groupby(sorted(struck), itemgetter(0)):
+            losers[_spelt([digit for _, digit in lost])].append(self._name(each))
+        parts = [f"{digits} from {in_words(cells)}" for digits, cells in losers.items()]
+        words = f"Strike {'; '.join(parts)}: {reason}"
         if not self.strikes_peers:
-            self.strikes_peers = any(self.board[peer] == digit for peer in self.grid.peers[cell])
+            self.strikes_peers = any(self.board[peer] == digit for peer in self.rivals[cell])
         self.struck[cell].add(digit)
         self.standing.append(event)
         self.steps.append(Step(Kind.STRIKE, 0, 0, words, struck))
@@ -133,18 +150,40 @@ class Narrator:
         """What is wrong with the board, for a solver that does not say; empty if nothing shows."""
         grid, board = self.grid, self.board
         # A search meets a cell with no candidate as the next blank, or as a peer of a new digit.
-        near = grid.peers[self.standing[-1].cell] if self.standing else ()
+        near = self.rivals[self.standing[-1].cell] if self.standing else ()
         blanks = [cell for cell, digit in enumerate(board) if not digit]
         for cell in (*blanks[:1], *near, *blanks):
             if not board[cell] and not self.candidates(cell):
                 return f"{self._name(cell)} has no candidate"
-        if clash := find_clash(trusted_grid(tuple(board), grid.box)):
+        if clash := find_clash(grid.with_cells(board)):
             return clash
         for index, unit in enumerate(grid.units):
             placeable = set().union(*({board[c]} if board[c] else self.candidates(c) for c in unit))
             if missing := set(range(1, grid.size + 1)) - placeable:
-                return f"{SYMBOLS[min(missing)]} has no place left in {unit_name(index, grid.size)}"
+                name = geometry_of(grid).unit_names[index]
+                return f"{SYMBOLS[min(missing)]} has no place left in {name}"
+        return self._unmet_relation()
+
+    def _unmet_relation(self) -> str:
+        """Let each sum or table strike what it can, until one has no way left."""
+        domains = [{digit} if digit else self.candidates(c) for c, digit in enumerate(self.board)]
+        for relation in self.relations:
+            supported = relation.supported([domains[cell] for cell in relation.cells])
+            if not all(supported):
+                alone = [
+                    {self.board[c]} if self.board[c] else self.candidates(c) for c in relation.cells
+                ]
+                earlier = " together with the other rules" if all(relation.supported(alone)) else ""
+                return f"{relation.name} cannot be met{earlier}"
+            for cell, kept in zip(relation.cells, supported, strict=True):
+                domains[cell] = kept
         return ""
+
+    @cached_property
+    def relations(self) -> list[Relation]:
+        return [
+            each for each in constraints_of(self.grid, implied=True) if isinstance(each, Relation)
+        ]
 
     def _name(self, cell: int) -> str:
         return cell_name(cell, self.grid.size)

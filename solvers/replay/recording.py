@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from solvers.base import Result, Solver, Status, admit, attempt
-from solvers.grid import Grid
+from solvers.grid import Grid, geometry_of
 from solvers.monitor import Monitor
 from solvers.replay.narration import Event, Kind, Narrator, Step
 
 DEFAULT_SOLVERS = ("backtracking", "best-cell", "propagation")
+SOLVERS_FOR_RULES = ("csp:mrv:forward", "csp:mrv:arc", "csp:mrv:alldiff")
 MAX_STEPS = 50_000
 TIME_LIMIT = 30.0
 
@@ -63,6 +64,10 @@ class Recorder(Monitor):
         if self.recording:
             self.narrator.hear(Event(kind, int(cell), int(digit), str(reason)))
             self.recording = len(self.narrator.steps) <= self.max_steps
+
+
+def usual_solvers(grid: Grid) -> tuple[str, ...]:
+    return SOLVERS_FOR_RULES if geometry_of(grid).others else DEFAULT_SOLVERS
 
 
 def record(solver: Solver, grid: Grid, *, max_steps: int, timeout: float | None) -> Recording:

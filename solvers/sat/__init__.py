@@ -5,18 +5,22 @@ exactly one digit, and each unit holds each digit exactly once. The solver's uni
 finds naked and hidden singles by itself, and it learns a new clause from every conflict.
 
 The search is very fast. Most of the time goes into writing the clauses from Python, and their
-number grows with the fourth power of the grid's side.
+number grows with the fourth power of the grid's side. Extra rules need clauses of their own, which
+for a sum are many: see `rules.py`.
 """
 
 import signal
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, ClassVar
 
 from solvers.errors import UsageError, extra_hint
 from solvers.grid import Grid
 from solvers.monitor import Monitor
-from solvers.options import Option, SolverWithOptions, options_of
+from solvers.options import IMPLIED, Option, SolverWithOptions, options_of
+from solvers.rules.model import constraints_of
 from solvers.sat.encoding import encode, extended, minimal
+from solvers.sat.rules import rule_clauses
 
 CONFLICTS_BETWEEN_CHECKS = 500
 ENCODINGS = {"extended": extended, "minimal": minimal}
@@ -31,7 +35,12 @@ class SatSolver(SolverWithOptions):
     """An encoding over the remaining candidates, solved by one of PySAT's engines."""
 
     name = "sat"
-    OPTIONS: ClassVar = {"encoding": Option(tuple(ENCODINGS)), "engine": Option(ENGINES)}
+    takes_rules = "all"
+    OPTIONS: ClassVar = {
+        "encoding": Option(tuple(ENCODINGS)),
+        "engine": Option(ENGINES),
+        "implied": IMPLIED,
+    }
 
     def prepare(self) -> None:
         try:
@@ -45,11 +54,13 @@ class SatSolver(SolverWithOptions):
         monitor.report(conflicts=0)
         options, count = options_of(self), 0
         choices, digits, places = encode(grid)
-        if not choices:  # MapleSAT crashes on a formula with no variable
+        extra = constraints_of(grid, implied=options["implied"] == "yes")
+        if not (choices or extra):  # MapleSAT crashes on a formula with no variable
             yield from [] if digits else [list(grid.cells)]
             return
         with Engine(options["engine"]) as sat:  # a fresh one: it would remember what it learned
-            for clauses in ENCODINGS[options["encoding"]](digits, places):
+            encoded = ENCODINGS[options["encoding"]](digits, places)
+            for clauses in chain(encoded, rule_clauses(grid, choices, extra) if extra else ()):
                 monitor.check()
                 sat.append_formula(clauses)
                 count += len(clauses)
@@ -62,7 +73,9 @@ class SatSolver(SolverWithOptions):
                     return
                 if satisfiable:
                     board = list(grid.cells)
-                    true = [variable for variable in sat.get_model() if variable > 0]
+                    true = [
+                        variable for variable in sat.get_model()[: len(choices)] if variable > 0
+                    ]
                     for cell, digit in (choices[variable - 1] for variable in true):
                         board[cell] = digit
                     yield board

@@ -34,7 +34,9 @@ def runs_csv(findings: Findings) -> str:
 
 
 def ranking_csv(findings: Findings) -> str:
-    header = list(dict.fromkeys([*SCORE_COLUMNS.split(","), *RATIO_COLUMNS, *COUNTERS, "unknown"]))
+    header = list(
+        dict.fromkeys([*SCORE_COLUMNS.split(","), *RATIO_COLUMNS, *COUNTERS, "unknown", "rules"])
+    )
     rows = [
         score.to_json()
         | {key: getattr(score.slower, name, None) for key, name in RATIO_COLUMNS.items()}
@@ -66,7 +68,7 @@ def markdown(findings: Findings) -> str:
             rule = ["---" if n == table.name_column else "--:" for n in range(len(table.header))]
             header, *rows = ([*map(_escaped, row)] for row in (table.header, *table.rows))
             lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
-            blocks += [f"**{table.title}**", "\n".join(lines)]
+            blocks += [f"**{_escaped(table.title)}**", "\n".join(lines)]
         blocks.append(_escaped(words.winner(ranking)))
     blocks += [_escaped(words.legend(findings)), *map(_escaped, words.cautions(findings))]
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -37,7 +37,7 @@ def feedback_page(findings: Findings, solver: str) -> str:
         right=sum(run.verdict in RIGHT for run in runs),
         verdicts=Counter(run.verdict for run in runs).most_common(),
         places=[
-            (ranking.size, score.rank, len(ranking.scores), duration(score.par2))
+            (ranking.title, score.rank, len(ranking.scores), duration(score.par2))
             for ranking in findings.rankings
             for score in ranking.scores
             if score.name == solver and score.par2 is not None
@@ -57,7 +57,7 @@ def _command(findings: Findings, failure: Failure) -> str | None:
     given, settings = findings.manifest.solvers[failure.run.solver], findings.settings
     if not isinstance(given.get("add"), str):
         return None
-    options = ["--solvers", "propagation", "--add", given["add"]]
+    options = ["--solvers", "csp" if failure.puzzle.rules else "propagation", "--add", given["add"]]
     options += ["--takes", str(given["takes"])] if given.get("takes") else []
     options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
     options += ["--check-unique"] * settings.check_unique

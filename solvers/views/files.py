@@ -15,7 +15,7 @@ def write_all(findings: Findings, folder: Path) -> Path:
     store_file(folder / "runs.csv", exports.runs_csv(findings))
     store_file(folder / "ranking.csv", exports.ranking_csv(findings))
     store_file(folder / "ranking.md", exports.markdown(findings))
-    plots = {ranking.size: list(plots_of(findings, ranking)) for ranking in findings.rankings}
+    plots = {ranking.title: list(plots_of(findings, ranking)) for ranking in findings.rankings}
     for drawn in plots.values():
         for plot in drawn:
             store_file(folder / f"{plot.name}.svg", plot.svg)

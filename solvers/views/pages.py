@@ -6,7 +6,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from solvers.base import Result
-from solvers.grid import SYMBOLS, Grid
+from solvers.grid import SYMBOLS, Grid, drawn_box
+from solvers.views.drawings import drawing_of
 from solvers.views.text import counters, duration, plural, printable, printable_lines
 
 
@@ -20,7 +21,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"printable": printable, "lines": printable_lines, "plural": plural}
-    templates.globals["SYMBOLS"] = SYMBOLS
+    templates.globals |= {"SYMBOLS": SYMBOLS, "drawing_of": drawing_of, "drawn_box": drawn_box}
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
 

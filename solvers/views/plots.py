@@ -1,6 +1,7 @@
 """The plots of one ranking. A solver has the same colour and marker in all of them."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -57,7 +58,7 @@ def looks(solvers: Iterable[str]) -> dict[str, dict[str, str]]:
 
 def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
     data = Data(findings, ranking)
-    suffix = f"-{ranking.size}x{ranking.size}" if len(findings.rankings) > 1 else ""
+    suffix = re.sub(r"[^\w-]", "-", f"-{ranking.title}") if len(findings.rankings) > 1 else ""
     for name, (draw, caption) in KINDS.items():
         rows = len(ranking.scores) / 2  # of the legend, at worst
         with new_figure(7, 3.8 + 0.21 * rows) as canvas:
@@ -96,7 +97,7 @@ def cactus(axes: Axes, data: Data) -> dict[str, str]:
         axes.plot(kept + 1, seconds[kept], markevery=marks, markersize=5, **look)
     axes.set_xlim(0, len(data.ranking.puzzles) * 1.02 + 0.2)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set_xlabel(f"{data.ranking.size}x{data.ranking.size} puzzles answered")
+    axes.set_xlabel(f"{printable(data.ranking.title)} puzzles answered")
     _time_axis(axes, data, "time allowed for each")
     return notes
 

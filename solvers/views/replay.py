@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from solvers.base import Status
-from solvers.grid import Grid, cell_name, find_clash, unit_name
+from solvers.grid import Grid, cell_name, drawn_box, find_clash, geometry_of
 from solvers.replay.narration import CELL, Candidate
 from solvers.replay.recording import Recording
 from solvers.views.pages import render
@@ -68,9 +68,10 @@ def as_text(grid: Grid, recordings: Sequence[Recording]) -> str:
 def page(grid: Grid, recordings: Sequence[Recording]) -> str:
     data = {
         "cells": grid.cells,
-        "box": grid.box,
-        "peers": grid.peers,
-        "units": {unit_name(index, grid.size): unit for index, unit in enumerate(grid.units)},
+        "size": grid.size,
+        "box": drawn_box(grid),
+        "peers": geometry_of(grid).rivals,
+        "units": dict(zip(geometry_of(grid).unit_names, grid.units, strict=True)),
         "solvers": [_data(recording) for recording in recordings],
     }
     return render(

@@ -11,7 +11,7 @@ from solvers.grid import Grid
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
 from solvers.registry import is_name
-from solvers.replay.recording import DEFAULT_SOLVERS
+from solvers.replay.recording import usual_solvers
 from solvers.views import words
 from solvers.views.feedback import feedback_paths
 from solvers.views.pages import render
@@ -35,22 +35,22 @@ class Separator(NamedTuple):
     def command(self) -> str:
         """Replays the fastest and the slowest built-in solver, beside two of the usual ones."""
         ours = [solver for solver, _ in self.times if is_name(solver)]
-        solvers = dict.fromkeys([*ours[-1:], *DEFAULT_SOLVERS[1:], *ours[:1]])
+        solvers = dict.fromkeys([*ours[-1:], *usual_solvers(self.grid)[1:], *ours[:1]])
         options = f"--solvers {','.join(solvers)} --out replay.html"
         return f"sudoku-solvers explain {inline(self.grid)} {options}"
 
 
-def report_page(findings: Findings, plots: Mapping[int, Sequence[Plot]]) -> str:
+def report_page(findings: Findings, plots: Mapping[str, Sequence[Plot]]) -> str:
     return _render("report.html", findings, plots)
 
 
 def summary_html(findings: Findings) -> str:
     """The short form that a notebook shows."""
-    cactus = {ranking.size: [next(plots_of(findings, ranking))] for ranking in findings.rankings}
+    cactus = {ranking.title: [next(plots_of(findings, ranking))] for ranking in findings.rankings}
     return _render("summary.html", findings, cactus)
 
 
-def _render(template: str, findings: Findings, plots: Mapping[int, Sequence[Plot]]) -> str:
+def _render(template: str, findings: Findings, plots: Mapping[str, Sequence[Plot]]) -> str:
     solvers = findings.manifest.solvers
     return render(
         template,
@@ -60,7 +60,7 @@ def _render(template: str, findings: Findings, plots: Mapping[int, Sequence[Plot
             {
                 "ranking": ranking,
                 "tables": tables_of(findings, ranking, intervals=True),
-                "plots": [(plot, b64encode(plot.svg).decode()) for plot in plots[ranking.size]],
+                "plots": [(plot, b64encode(plot.svg).decode()) for plot in plots[ranking.title]],
                 "separators": separators(findings, ranking),
             }
             for ranking in findings.rankings
@@ -105,7 +105,8 @@ def _failures(findings: Findings) -> list[Failure]:
     shown, cells = [], 0
     for turn in zip_longest(*failures_by_solver(findings).values()):
         for run in filter(None, turn):
-            cells += len(run.grid) + len(run.message + run.output) // 20
+            drawings = len(findings.puzzles[run.puzzle].grid.json_line()) // 4
+            cells += len(run.grid) + drawings + len(run.message + run.output) // 20
             if cells <= MOST_CELLS:
                 shown.append(failure_of(findings, run))
     return sorted(shown, key=lambda failure: failure.run.solver)

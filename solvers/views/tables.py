@@ -32,7 +32,7 @@ def ranking_table(findings: Findings, ranking: Ranking) -> Table:
     if best := ranking.virtual_best:
         answered = f"{best.answered}/{len(ranking.puzzles)}"
         rows.append(["", "(virtual best)", answered, "", "", duration(best.par2), "", ""])
-    title = f"{ranking.size}x{ranking.size}, {plural(len(ranking.puzzles), 'puzzle')}"
+    title = f"{printable(ranking.title)}, {plural(len(ranking.puzzles), 'puzzle')}"
     return Table(title, header, rows, name_column=1)
 
 
@@ -144,19 +144,19 @@ class Failure(NamedTuple):
 
 
 def failure_of(findings: Findings, run: Run) -> Failure:
-    box = findings.puzzles[run.puzzle].grid.box
-    size = box[0] * box[1]
+    like = findings.puzzles[run.puzzle].grid
+    size = like.size
 
     def grid(line: str) -> Grid | None:
         try:
-            return grid_of(line, box)
+            return grid_of(line, like)
         except PuzzleError:
             return None
 
-    puzzle = grid(run.grid) or findings.puzzles[run.puzzle].grid
+    puzzle = grid(run.grid) or like
     named = re.findall(r"\br(\d+)c(\d+)\b", run.message)
     cells = {(int(row) - 1) * size + int(column) - 1 for row, column in named}
-    faulty = [line for line in run.solutions if fault(run.grid, line, box)] or run.solutions
+    faulty = [line for line in run.solutions if fault(run.grid, line, like)] or run.solutions
     return Failure(run, puzzle, grid(faulty[0]) if faulty else None, cells)
 
 

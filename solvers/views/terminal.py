@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from solvers.grid import Grid
+from solvers.grid import Grid, drawn_box
 from solvers.harness.run import WHILE_LOADING
 from solvers.harness.scoring.findings import Findings
 from solvers.views import words
@@ -82,19 +82,21 @@ def _drawn(table: Table) -> RichTable:
 
 def _grids(failure: Failure) -> list[str]:
     """The puzzle, and the answer with the offending cells in brackets."""
-    puzzle = ["puzzle", *str(failure.puzzle).splitlines()]
+    lines = str(failure.puzzle).splitlines()
+    drawn = len(lines) - len(failure.puzzle.rules)
+    puzzle, rules = ["puzzle", *lines[:drawn]], lines[drawn:]
     if not failure.answer:
-        return puzzle
-    answer = ["answer", *_marked(failure.answer, failure.cells)]
+        return puzzle + rules
+    answer = ["answer", *_marked(failure.answer, failure.cells)[:drawn]]
     width = len(puzzle[1])
     if 2 * width + 3 > 80:
-        return puzzle + answer
-    return [f"{left:{width}}   {right}" for left, right in zip(puzzle, answer, strict=True)]
+        return puzzle + answer + rules
+    return [f"{left:{width}}   {right}" for left, right in zip(puzzle, answer, strict=True)] + rules
 
 
 def _marked(grid: Grid, cells: set[int]) -> list[str]:
     lines = [list(line) for line in str(grid).splitlines()]
-    height, width = grid.box
+    height, width = drawn_box(grid)
     for cell in sorted(cells & set(range(len(grid.cells)))):
         row, column = divmod(cell, grid.size)
         line, at = lines[1 + row + row // height], 2 + 2 * (column + column // width)

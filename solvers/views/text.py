@@ -1,11 +1,16 @@
 """Small helpers for text that people will read."""
 
+import shlex
+from textwrap import shorten
+
 from solvers.grid import Grid, box_shapes
 from solvers.monitor import Stats, counters_of
 
 
 def inline(grid: Grid) -> str:
     """A grid as arguments for a command."""
+    if grid.rules:
+        return shlex.quote(grid.json_line())
     usual = grid.box == box_shapes(grid.size)[0]
     return grid.line() + ("" if usual else f" --box {grid.box[0]}x{grid.box[1]}")
 
@@ -43,3 +48,12 @@ def duration(seconds: float) -> str:
 def counters(stats: Stats) -> str:
     counts = {name[:-1].replace("_", " "): count for name, count in counters_of(stats).items()}
     return ", ".join(plural(count, noun) for noun, count in counts.items() if count is not None)
+
+
+DIFFERS = "our solution is not the one that it carries"
+NOT_UNIQUE = "it has no unique solution under the rules that were read"
+
+
+def doubt_about(name: str, doubt: str, rules_text: str) -> str:
+    words = shorten(rules_text[:20_000], 1000, placeholder="...")
+    return f"{name}: {doubt}." + (f' Its own rules say: "{words}"' if words else "")

@@ -1,16 +1,21 @@
 """Numbers and findings in plain words, the same in every view."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
+from solvers.harness.judging.checks import fault
 from solvers.harness.judging.judge import UNCONFIRMED
-from solvers.harness.run import Verdict
+from solvers.harness.run import RIGHT, Verdict
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.ratio import FEWEST_PUZZLES, Ratio
 from solvers.harness.scoring.scores import Ranking
 from solvers.harness.scoring.timings import Timing
 from solvers.monitor import Stats
-from solvers.views.text import duration, figure, plural
+from solvers.puzzles.shuffle import can_shuffle
+from solvers.views.text import DIFFERS, NOT_UNIQUE, doubt_about, duration, figure, plural
 
+MOST_DOUBTS = 10
 # The measures of work, the best first, each with its mark in a table and what that means.
 WORK = {
     "dead_ends": ("", "Dead ends: median."),
@@ -118,6 +123,29 @@ def remarks(findings: Findings) -> dict[str, str]:
     return found
 
 
+def doubts(findings: Findings) -> dict[str, str]:
+    """For each setter's puzzle that may have a rule which was not read, why that seems so."""
+    found = {}
+    for run in findings.runs:
+        puzzle = findings.puzzles[run.puzzle]
+        if (
+            run.verdict in RIGHT
+            and (puzzle.grid.rules or puzzle.rules_text)
+            and run.puzzle not in found
+        ):
+            if puzzle.solution and fault(puzzle.grid.line(), puzzle.solution.line(), puzzle.grid):
+                found[run.puzzle] = doubt_about(run.puzzle, DIFFERS, puzzle.rules_text)
+            elif puzzle.rules_text and (not run.solutions or run.unique is False):
+                found[run.puzzle] = doubt_about(run.puzzle, NOT_UNIQUE, puzzle.rules_text)
+            elif (
+                puzzle.solution
+                and not findings.settings.shuffle
+                and puzzle.solution.line() not in run.solutions
+            ):
+                found[run.puzzle] = doubt_about(run.puzzle, DIFFERS, puzzle.rules_text)
+    return found
+
+
 def cautions(findings: Findings) -> list[str]:
     """What a reader should know before trusting the table."""
     runs, notes = findings.runs, []
@@ -173,6 +201,21 @@ def cautions(findings: Findings) -> list[str]:
             f"Unconfirmed: {plural(unconfirmed, 'claim')} of no solution, or of only one, "
             "that the reference solver could not settle."
         )
+    if findings.settings.shuffle and (
+        fixed := sum(not can_shuffle(p.grid) for p in findings.puzzles.values())
+    ):
+        notes.append(f"Not shuffled: {plural(fixed, 'puzzle')} whose rules keep no symmetry.")
+    refused: dict[str, set[str]] = defaultdict(set)
+    for run in runs:
+        if run.verdict is Verdict.UNSUPPORTED and (
+            rule := re.search(r"the (.+) rule$", run.message)
+        ):
+            refused[run.solver].add(rule[1])
+    notes += [
+        f"Rules that {solver} does not take: {', '.join(sorted(kinds))}."
+        for solver, kinds in refused.items()
+    ]
+    notes += list(doubts(findings).values())[:MOST_DOUBTS]
     if findings.settings.check_unique:
         several = len({run.puzzle for run in runs if run.unique is False})
         one = len({run.puzzle for run in runs if run.unique})

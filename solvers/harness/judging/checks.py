@@ -1,7 +1,8 @@
 """The rules of Sudoku, stated a second time for the judge.
 
 Nothing here uses `Grid.units`, so that one slip in the geometry cannot fool solver and judge alike.
-Grids are single lines of text.
+Grids are single lines of text, and `like` gives their shape and rules. An extra rule is asked for
+its own check, which shares nothing with the constraints that solvers get from it.
 """
 
 from collections import defaultdict
@@ -10,10 +11,10 @@ from functools import cache
 from math import isqrt
 from operator import itemgetter
 
-from solvers.grid import Box
+from solvers.grid import Box, Grid, broken_rule, grid_of
 
 
-def fault(puzzle: str, answer: str, box: Box) -> str | None:
+def fault(puzzle: str, answer: str, like: Grid) -> str | None:
     """Why this is not a solution of that puzzle, or None if it is."""
     if len(answer) != len(puzzle):
         return f"the answer has {len(answer)} cells, not {len(puzzle)}"
@@ -26,22 +27,25 @@ def fault(puzzle: str, answer: str, box: Box) -> str | None:
             return f"{_name(cell, size)} is still blank ({answer.count('.')} blanks are left)"
         if digit not in digits:
             return f"{_name(cell, size)} holds {digit}, which is not a digit of this grid"
-    return repeated_digit(answer, box)
+    return clash(answer, like)
 
 
-def repeated_digit(line: str, box: Box) -> str | None:
-    """Name two cells of one row, column or box that hold the same digit, if any do."""
-    for group, (cells, pick) in _groups(box).items():
+def clash(line: str, like: Grid) -> str | None:
+    """Name two cells of one row, column or box that hold the same digit, or a broken extra rule."""
+    has_boxes = not any(rule.replaces_boxes for rule in like.rules)
+    for group, (cells, pick) in _groups(like.box, has_boxes).items():
         digits = "".join(pick(line)).replace(".", "")
         if len(set(digits)) < len(digits):
             digit = next(digit for digit in digits if digits.count(digit) > 1)
             first, second, *_ = (_name(cell, len(cells)) for cell in cells if line[cell] == digit)
             return f"{first} and {second} both hold {digit} in {group}"
-    return None
+    return broken_rule(grid_of(line, like)) if like.rules else None
 
 
 @cache
-def _groups(box: Box) -> dict[str, tuple[list[int], Callable[[str], Iterable[str]]]]:
+def _groups(
+    box: Box, has_boxes: bool
+) -> dict[str, tuple[list[int], Callable[[str], Iterable[str]]]]:
     height, width = box
     size = height * width
     homes: dict[str, Callable[[int, int], int]] = {
@@ -50,7 +54,7 @@ def _groups(box: Box) -> dict[str, tuple[list[int], Callable[[str], Iterable[str
         "box": lambda row, column: row // height * height + column // width,
     }
     groups = defaultdict(list)
-    for kind, home in homes.items():
+    for kind, home in list(homes.items())[: 2 + has_boxes]:
         for cell in range(size * size):
             groups[f"{kind} {home(*divmod(cell, size)) + 1}"].append(cell)
     return {name: (cells, itemgetter(*cells)) for name, cells in groups.items()}

@@ -11,7 +11,7 @@ from typing import Any
 
 from solvers.formats import Puzzle
 from solvers.grid import Grid
-from solvers.harness.judging.checks import fault, repeated_digit
+from solvers.harness.judging.checks import clash, fault
 from solvers.harness.run import RIGHT, Run, Verdict
 from solvers.harness.workers.entrant import Claim
 
@@ -26,7 +26,7 @@ class Judge:
     ) -> None:
         self.grid, self.timeout, self.reference = puzzle.grid, timeout, reference
         self.line = self.grid.line()
-        self.clash = repeated_digit(self.line, self.grid.box)
+        self.clash = clash(self.line, self.grid)
         self.verified: list[str] = []
         self.all_found: bool | None = None  # None until the reference is asked
         if puzzle.solution:
@@ -48,7 +48,7 @@ class Judge:
         if self.clash:
             message = claim.message if claim.verdict is Verdict.INVALID else ""
             return {"verdict": Verdict.INVALID, "message": message or self.clash}
-        if claim.verdict is Verdict.INVALID:
+        if claim.verdict is Verdict.INVALID and all(rule.sees_blanks for rule in self.grid.rules):
             return _wrong("it said that the givens clash, but they do not")
         if claim.solutions and not claim.exhausted:
             unique = False if claim.solutions[1:] else None
@@ -72,14 +72,14 @@ class Judge:
     def _verify(self, solution: str) -> str | None:
         if solution in self.verified:
             return None
-        if not (problem := fault(self.line, solution, self.grid.box)):
+        if not (problem := fault(self.line, solution, self.grid)):
             self.verified.append(solution)
         return problem
 
 
 def cross_examine(runs: Sequence[Run], puzzles: Sequence[Puzzle]) -> list[Run]:
     """Overturn the claims that a later run refuted."""
-    boxes = {puzzle.name: puzzle.grid.box for puzzle in puzzles}
+    grids = {puzzle.name: puzzle.grid for puzzle in puzzles}
     doubted = {run.puzzle for run in runs if run.confirmed is not None}
     verified: dict[tuple[str, int], set[str]] = defaultdict(set)
     most: dict[str, int] = defaultdict(int)  # distinct solutions of any one variant
@@ -87,7 +87,11 @@ def cross_examine(runs: Sequence[Run], puzzles: Sequence[Puzzle]) -> list[Run]:
         if run.puzzle in doubted:
             known = verified[run.puzzle, run.variant]
             fresh = set(run.solutions) - known
-            known |= {line for line in fresh if not fault(run.grid, line, boxes[run.puzzle])}
+            # A rule of the user's own cannot be checked again once it is stored.
+            if any(not rule.sees_blanks for rule in grids[run.puzzle].rules):
+                known |= fresh if run.verdict is not Verdict.WRONG else set()
+            else:
+                known |= {line for line in fresh if not fault(run.grid, line, grids[run.puzzle])}
             most[run.puzzle] = max(most[run.puzzle], len(known))
     return [
         replace(run, **_wrong(_refutation(run.solutions, "another run found one")))

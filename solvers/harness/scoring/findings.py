@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from solvers.formats import Puzzle
-from solvers.harness.judging.checks import repeated_digit
+from solvers.harness.judging.checks import clash
 from solvers.harness.judging.judge import cross_examine
 from solvers.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
 from solvers.harness.scoring.advice import with_advice
@@ -15,6 +15,7 @@ from solvers.harness.scoring.scores import Ranking, rank
 from solvers.harness.scoring.timings import CLOCK_TICK, Timings, timings_of
 from solvers.harness.store.manifest import FORMAT, Manifest
 from solvers.monitor import FOREVER
+from solvers.rules.kinds import family_of
 
 
 class Findings:
@@ -45,15 +46,13 @@ class Findings:
 
     @cached_property
     def rankings(self) -> list[Ranking]:
-        """One for each grid size. Clashing grids never reach a search, so they are not scored."""
-        by_size = defaultdict(list)
+        """One for each size and family of rules. Clashing grids reach no search, and no score."""
+        alike = defaultdict(list)
         for puzzle in self.finished:
-            if not repeated_digit(puzzle.grid.line(), puzzle.grid.box):
-                by_size[puzzle.grid.size].append(puzzle.name)
+            if not clash(puzzle.grid.line(), puzzle.grid):
+                alike[puzzle.grid.size, family_of(puzzle.grid)].append(puzzle.name)
         solvers = list(self.manifest.solvers)
-        return [
-            rank(size, by_size[size], solvers, self.timings, self.wrong) for size in sorted(by_size)
-        ]
+        return [rank(*key, alike[key], solvers, self.timings, self.wrong) for key in sorted(alike)]
 
     def groups(self, ranking: Ranking) -> dict[str, list[str]]:
         """A ranking's puzzles by set if there are several, or else by level."""

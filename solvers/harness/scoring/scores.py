@@ -1,4 +1,4 @@
-"""Rank the solvers on the puzzles of one grid size."""
+"""Rank the solvers on the puzzles of one grid size and family of rules."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -30,6 +30,7 @@ class Score:
     slower: Ratio | None = None  # than the first in the ranking
     spread: float | None = None  # the median, over puzzles, of slowest over fastest variant
     worst_spread: float | None = None
+    rules: str = ""
 
     def to_json(self) -> dict[str, Any]:
         plain = asdict(self)
@@ -45,22 +46,35 @@ class VirtualBest:
     answered: int
     par2: float
     wins: dict[str, int]  # how many variants each solver was fastest on
+    rules: str = ""
 
 
 @dataclass(frozen=True)
 class Ranking:
     size: int
+    rules: str  # their family; empty for classic Sudoku
     puzzles: list[str]
     scores: list[Score]
     virtual_best: VirtualBest | None
 
+    @property
+    def title(self) -> str:
+        return f"{self.size}x{self.size} {self.rules}".strip()
+
 
 def rank(
-    size: int, puzzles: list[str], solvers: Sequence[str], timings: Timings, wrong: Collection[str]
+    size: int,
+    rules: str,
+    puzzles: list[str],
+    solvers: Sequence[str],
+    timings: Timings,
+    wrong: Collection[str],
 ) -> Ranking:
     """By PAR-2; then those that were ever wrong; then, unranked, those that cannot take part."""
     rows = {name: [timings[name][puzzle] for puzzle in puzzles] for name in solvers}
-    scores = [_score(name, size, rows[name], name in wrong) for name in solvers]
+    scores = [
+        replace(_score(name, size, rows[name], name in wrong), rules=rules) for name in solvers
+    ]
     ranked = [score for score in scores if score.par2 is not None]
     ranked.sort(key=lambda score: (score.wrong, score.par2))
     for place, score in enumerate(ranked):
@@ -69,7 +83,8 @@ def rank(
         ranked[place] = replace(score, rank=place + 1, slower=slower)
     sound = {score.name: rows[score.name] for score in ranked if not score.wrong}
     unranked = [score for score in scores if score.par2 is None]
-    return Ranking(size, puzzles, ranked + unranked, _virtual_best(size, sound))
+    best = _virtual_best(size, sound)
+    return Ranking(size, rules, puzzles, ranked + unranked, best and replace(best, rules=rules))
 
 
 def _virtual_best(size: int, rows: dict[str, list[Timing]]) -> VirtualBest | None:

@@ -92,7 +92,8 @@ def _resumed(
     elif (folder / LOG).exists() and (folder / LOG).stat().st_size > length:
         with writing(folder / LOG):
             os.truncate(folder / LOG, length)
-    return replace(stored, solvers={name: manifest.solvers[name] for name in stored.solvers}), kept
+    solvers = {name: manifest.solvers[name] for name in stored.solvers}
+    return replace(stored, solvers=solvers, puzzles=manifest.puzzles), kept
 
 
 def _refuse(folder: Path, difference: str | None) -> None:

@@ -1,14 +1,18 @@
 """What was compared, how and where."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from solvers.formats import Puzzle
-from solvers.grid import Box, grid_of
+from solvers.grid import Box, Grid, digits_in_line, grid_of
+from solvers.harness.outside.fingerprints import fingerprint_of
 from solvers.harness.plan import Settings
 from solvers.harness.store.environment import Environment
 from solvers.harness.validation import checked
+from solvers.rules.kinds import is_own, rule_from_json
+from solvers.rules.stored import StoredRule
 
 FORMAT = 2
 PRODUCT = "sudoku-solvers"
@@ -20,6 +24,8 @@ class _StoredPuzzle(TypedDict):
     cells: str
     solution: str | None
     level: Any  # a caller's own `Puzzle` may hold a number, or None
+    rules: NotRequired[list[dict[str, Any]]]
+    rules_text: NotRequired[str]
 
 
 class _Stored(TypedDict):
@@ -53,30 +59,13 @@ class Manifest:
             "settings": asdict(self.settings),
             "solvers": self.solvers,
             "environments": self.environments,
-            "puzzles": [
-                {
-                    "name": puzzle.name,
-                    "box": puzzle.grid.box,
-                    "cells": puzzle.grid.line(),
-                    "solution": puzzle.solution and puzzle.solution.line(),
-                    "level": puzzle.level,
-                }
-                for puzzle in self.puzzles
-            ],
+            "puzzles": [_puzzle_to_json(puzzle) for puzzle in self.puzzles],
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Manifest":
         stored = checked(data, _Stored)
-        puzzles = [
-            Puzzle(
-                puzzle["name"],
-                grid_of(puzzle["cells"], puzzle["box"]),
-                grid_of(puzzle["solution"], puzzle["box"]) if puzzle["solution"] else None,
-                puzzle["level"],
-            )
-            for puzzle in stored["puzzles"]
-        ]
+        puzzles = [_puzzle_from_json(puzzle) for puzzle in stored["puzzles"]]
         if not (puzzles and stored["solvers"]):
             raise ValueError(f"it lists no {'solver' if puzzles else 'puzzle'}")
         if len({puzzle.name for puzzle in puzzles}) < len(puzzles):
@@ -94,7 +83,10 @@ class Manifest:
         for stored, puzzle in zip(self.puzzles, new.puzzles, strict=False):
             if stored.name != puzzle.name:
                 return f"puzzle {stored.name} is replaced by {puzzle.name}"
-            if stored != puzzle:
+            before, now = (json.loads(json.dumps(_puzzle_to_json(p))) for p in (stored, puzzle))
+            if before.get("rules") != now.get("rules"):
+                return f"the rules of puzzle {stored.name} have changed"
+            if before != now:
                 return f"puzzle {stored.name} has changed"
         if len(self.puzzles) != len(new.puzzles):
             return f"the number of puzzles was {len(self.puzzles)}, and is now {len(new.puzzles)}"
@@ -108,3 +100,29 @@ class Manifest:
                 if (old := before.get(key)) != (value := now.get(key)):
                     return f"the {key} of solver {name} changed from {old} to {value}"
         return None
+
+
+def _puzzle_to_json(puzzle: Puzzle) -> dict[str, Any]:
+    rules = [
+        # A rule of the user's own is its code too.
+        rule.to_json() | ({"source": fingerprint_of(type(rule))} if is_own(rule) else {})
+        for rule in puzzle.grid.rules
+    ]
+    extras = {"rules": rules, "rules_text": puzzle.rules_text}
+    return {
+        "name": puzzle.name,
+        "box": puzzle.grid.box,
+        "cells": puzzle.grid.line(),
+        "solution": puzzle.solution and puzzle.solution.line(),
+        "level": puzzle.level,
+    } | {key: value for key, value in extras.items() if value}
+
+
+def _puzzle_from_json(data: _StoredPuzzle) -> Puzzle:
+    rules = [
+        StoredRule(r) if "source" in r and "kind" in r else rule_from_json(r)
+        for r in data.get("rules", ())
+    ]
+    grid = Grid(digits_in_line(data["cells"]), box=data["box"], rules=rules)
+    solution = grid_of(data["solution"], grid) if data["solution"] else None
+    return Puzzle(data["name"], grid, solution, data["level"], data.get("rules_text", ""))

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 import cloudpickle
 
-from solvers.base import MalformedAnswer, Solver, Status, admit, attempt
+from solvers.base import MalformedAnswer, Solver, Status, admit, attempt, refusal
 from solvers.errors import UsageError
 from solvers.grid import Grid
 from solvers.harness.run import Verdict
@@ -65,9 +65,8 @@ class SolverPlayer:
         self.solver.prepare()
 
     def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
-        if not self.solver.supports(grid):
-            message = f"does not support {grid.size}x{grid.size} grids"
-            return Claim(Verdict.UNSUPPORTED, message=message)
+        if cause := refusal(self.solver, grid):
+            return Claim(Verdict.UNSUPPORTED, message=cause)
         admit(self.solver, grid)
         monitor = Monitor(timeout=timeout, max_solutions=wanted)
         try:
@@ -99,7 +98,7 @@ def entrant_for(solver: Solver) -> Entrant:
     return Entrant(solver.name, recipe, settings, defaults_of(solver))
 
 
-def pickled(recipe: Recipe, name: str, origins: Iterable[object] = ()) -> bytes:
+def pickled(recipe: object, name: str, origins: Iterable[object] = ()) -> bytes:
     """By value for each of `origins` whose module a worker could not import."""
     with ExitStack() as by_value:
         for module in {sys.modules.get(getattr(origin, "__module__", "")) for origin in origins}:
@@ -110,7 +109,7 @@ def pickled(recipe: Recipe, name: str, origins: Iterable[object] = ()) -> bytes:
         try:
             return bytes(cloudpickle.dumps(recipe))
         except Exception as error:
-            raise UsageError(f"solver {name!r} cannot be sent to a worker: {error}") from error
+            raise UsageError(f"{name!r} cannot be sent to a worker: {error}") from error
 
 
 def _plain(value: object) -> Any:

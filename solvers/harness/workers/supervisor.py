@@ -9,9 +9,10 @@ from threading import Event
 from solvers.grid import Box, Grid
 from solvers.harness.run import RIGHT, WHILE_LOADING, Verdict
 from solvers.harness.workers.cleanup import Cleanup
-from solvers.harness.workers.entrant import Claim, Entrant
+from solvers.harness.workers.entrant import Claim, Entrant, pickled
 from solvers.harness.workers.process import Disturbed, WorkerProcess
-from solvers.harness.workers.warm_up import warm_up_puzzle
+from solvers.harness.workers.warm_up import warm_up_box, warm_up_puzzle
+from solvers.rules.kinds import is_own
 
 WARM_UP_LIMIT = 4.0  # time enough for a first call that compiles
 QUICK = 0.005  # seconds on the warm-up puzzle; cold caches cost a slower solver next to nothing
@@ -45,13 +46,14 @@ class Supervisor:
         return self._claim(grid, timeout, wanted)
 
     def _claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
+        box = warm_up_box(grid)
         while not self.load_failure:
             if not (self.worker and self.worker.alive):
                 self._start()
-            elif grid.box not in self.met | self.failed:
-                self._introduce(self.worker, grid.box, wanted)
+            elif box not in self.met | self.failed:
+                self._introduce(self.worker, box, wanted)
             else:
-                warmed = self.quick.get(grid.box, False)
+                warmed = self.quick.get(box, False)
                 claim = self._ask(self.worker, grid, timeout, wanted, warmed)
                 self.worker.clear_up(claim)
                 return claim
@@ -60,7 +62,10 @@ class Supervisor:
     def _ask(
         self, worker: WorkerProcess, grid: Grid, timeout: float, wanted: int, warmed: bool = False
     ) -> Claim:
-        request = (grid.cells, grid.box, timeout, wanted, warmed)
+        own = {rule.kind: type(rule) for rule in grid.rules if is_own(rule)}
+        classes = pickled(own, ", ".join(own), own.values()) if own else b""
+        rules = [rule.to_json() for rule in grid.rules], classes
+        request = (grid.cells, grid.box, rules, timeout, wanted, warmed)
         return worker.ask(request, timeout + grace(timeout), last_try=self.last_try)
 
     def _start(self) -> None:

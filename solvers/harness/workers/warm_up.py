@@ -7,11 +7,16 @@ from io import StringIO
 from random import Random
 from time import perf_counter
 
-from solvers.grid import Box, Grid
+from solvers.grid import Box, Grid, box_shapes
 from solvers.puzzles.shuffle import random_shuffle
 
 WARM_SECONDS = 0.001
 MOST_BLANKS = 45  # enough to take a search through all its code, and few enough for any search
+
+
+def warm_up_box(grid: Grid) -> Box:
+    """A 5x5 or 7x7 grid has no boxes, and no classic puzzle of its size."""
+    return grid.box if box_shapes(grid.size) else (2, 3)
 
 
 @cache

@@ -18,15 +18,19 @@ from functools import partial
 from time import perf_counter
 from typing import Any, BinaryIO
 
+from solvers.base import refusal_of
 from solvers.errors import PuzzleError, UsageError
-from solvers.grid import Box, geometry, trusted_grid
+from solvers.grid import Box, Grid, geometry_of
 from solvers.harness import PACKAGE
 from solvers.harness.run import Verdict
-from solvers.harness.workers.entrant import Claim, Player
-from solvers.harness.workers.warm_up import warm
+from solvers.harness.workers.entrant import Claim, Player, SolverPlayer
+from solvers.harness.workers.warm_up import warm, warm_up_box
 from solvers.monitor import counters_of
+from solvers.rules.kinds import KINDS, rule_from_json
 
 NOT_THEIRS = (f"{PACKAGE}{os.sep}", "<frozen", os.path.dirname(importlib.__file__))
+Rules = tuple[list[dict[str, Any]], bytes]  # and, pickled, the classes of the user's own by kind
+
 MAX_MESSAGE = 2000
 GUARD = 'Code for running it by hand belongs under `if __name__ == "__main__":`.'
 ADVICE = {
@@ -89,17 +93,36 @@ def _plain_number(value: Any) -> float:
 
 
 def play(
-    player: Player, cells: tuple[int, ...], box: Box, timeout: float, wanted: int, warmed: bool
+    player: Player,
+    cells: tuple[int, ...],
+    box: Box,
+    rules: Rules,
+    timeout: float,
+    wanted: int,
+    warmed: bool,
 ) -> Claim:
-    grid = trusted_grid(cells, box)  # a pickled Grid would need `solvers`, which may be theirs now
-    geometry(box)
+    try:
+        grid = _grid(cells, box, rules)
+    except BaseException as error:  # in a rule of the user's own
+        return failure(error, 0.0)
+    if grid.rules and not isinstance(player, SolverPlayer):
+        return Claim(Verdict.UNSUPPORTED, message=refusal_of(grid.rules[0].kind))
     if warmed:
-        warm(partial(player.claim, timeout=timeout, wanted=wanted), box)
+        warm(partial(player.claim, timeout=timeout, wanted=wanted), warm_up_box(grid))
     start = perf_counter()
     try:
         return player.claim(grid, timeout, wanted)
     except BaseException as error:
         return failure(error, perf_counter() - start)
+
+
+def _grid(cells: tuple[int, ...], box: Box, rules: Rules) -> Grid:
+    """From plain data: a pickled Grid would need `solvers`, which may be theirs now."""
+    data, own_kinds = rules
+    kinds = KINDS | (pickle.loads(own_kinds) if own_kinds else {})
+    grid = Grid(cells, box=box, rules=[rule_from_json(rule, kinds) for rule in data])
+    geometry_of(grid)
+    return grid
 
 
 def failure(error: BaseException, seconds: float) -> Claim:

@@ -1,8 +1,7 @@
 // Plays back steps that the real solvers took. Nothing here searches.
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { cells, box, peers, units, solvers } = JSON.parse(byId("data").textContent);
-const size = box[0] * box[1];
+const { cells, size, box, peers, units, solvers } = JSON.parse(byId("data").textContent);
 const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
 const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO] = [0, 1, 2, 3, 4, 5];
 const KINDS = ["guess", "forced", "deduction"];

@@ -1,0 +1,93 @@
+"""Killers and jigsaws that fit on a line."""
+
+import re
+from collections import Counter
+from math import isqrt
+
+from solvers.errors import PuzzleError
+from solvers.formats.setters.draft import Draft
+from solvers.formats.symbols import BadSymbol, digits_of
+from solvers.rules import Cage, Diagonal
+
+TOTALS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij"
+POINTERS = dict(
+    zip("`^'<>,v.", [(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c], strict=True)
+)
+_POINTED = re.compile(r"[0-9A-Za-j<>^v`',.]{60,100}")
+_CODED = re.compile(r"3x3:(\w*):k:(.*)")
+_TWO_GRIDS = re.compile(r"([\w.*-]{16,625})[\s,;:|]+(\w{16,625})")
+
+
+def draft_of(line: str) -> Draft | None:
+    """None if the line is none of these forms."""
+    if coded := _CODED.fullmatch(line):
+        return _coded_killer(*coded.groups())
+    if (
+        _POINTED.fullmatch(line)
+        and sum(map(line.count, "<>^`")) >= 9
+        and sum(map(str.isalnum, line)) >= 5
+    ):
+        return _pointed_killer(line)
+    half = len(line) // 2
+    pair = _TWO_GRIDS.fullmatch(line)
+    return jigsaw(*pair.groups()) if pair else jigsaw(line[:half], line[half:])
+
+
+def _pointed_killer(line: str) -> Draft:
+    """One cell of each cage holds its total, and each other points at a neighbour in the cage."""
+    if len(line) != 81:
+        raise PuzzleError(f"found {len(line)} cells, but a one-line killer has 81")
+    draft, heads = Draft(9), []
+    for start in range(81):
+        cell = start
+        for _ in range(81):
+            if line[cell] not in POINTERS:
+                break
+            row, column = (
+                a + b for a, b in zip(divmod(cell, 9), POINTERS[line[cell]], strict=True)
+            )
+            if not (0 <= row < 9 and 0 <= column < 9):
+                raise PuzzleError(f"{draft.cells[cell]} points out of the grid")
+            cell = 9 * row + column
+        else:
+            raise PuzzleError(f"the pointers from {draft.cells[start]} go round in a circle")
+        heads.append(cell)
+    for head, cells in zip(dict.fromkeys(heads), draft.groups(heads), strict=True):
+        draft.add([Cage(cells, TOTALS.index(line[head]) or None)])
+    return draft
+
+
+def _coded_killer(flags: str, text: str) -> Draft:
+    """A number for each cell: 256 times its cage's total, plus a label for the cage."""
+    fields = "".join(text.split()).removesuffix(":").split(":")
+    if flags not in ("", "d"):
+        raise PuzzleError(f"the killer flag {flags[:20]!r} is not supported")
+    if len(fields) != 81 or not all(re.fullmatch("[0-9]{1,6}", field) for field in fields):
+        raise PuzzleError(f"a 3x3::k: killer has 81 numbers, and this has {len(fields)} fields")
+    draft, codes = Draft(9), [int(field) if int(field) >= 256 else None for field in fields]
+    draft.add([Diagonal()] if flags else [])
+    for code, cells in zip(dict.fromkeys(filter(None, codes)), draft.groups(codes), strict=True):
+        draft.add([Cage(cells, code // 256)])
+    return draft
+
+
+def jigsaw(givens: str, labels: str) -> Draft | None:
+    """Givens and a region for each cell; None if the labels are something else, like a solution."""
+    size = isqrt(len(labels))
+    if not (4 <= size <= 25 and len(givens) == len(labels) == size * size):
+        return None
+    if len(set(labels[:size])) == size or set(Counter(labels).values()) != {size}:
+        return None
+    # In a solution no digit is beside an equal one. In connected regions most labels are.
+    across = sum(
+        labels[cell] == labels[cell + 1] for cell in range(len(labels) - 1) if (cell + 1) % size
+    )
+    if across + sum(map(str.__eq__, labels, labels[size:])) < len(labels) // 2:
+        return None
+    draft = Draft(size)
+    try:
+        draft.give(digits_of(givens))
+    except BadSymbol as error:
+        raise PuzzleError(str(error)) from None
+    draft.set_regions(draft.groups(labels))
+    return draft

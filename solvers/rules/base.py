@@ -1,0 +1,165 @@
+"""What a rule is: a check from its definition, and the constraints that say the same."""
+
+import re
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, is_dataclass
+from functools import cache
+from itertools import combinations
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin, get_type_hints
+
+from solvers.errors import PuzzleError
+from solvers.grid import Grid
+from solvers.rules.constraints import Constraint
+
+Cell = Annotated[str, "a cell such as r1c1"]
+Cells = tuple[Cell, ...]
+LARGEST_NUMBER = 100_000
+
+
+class Rule(ABC):
+    """A subclass is a frozen dataclass with a `kind`. Its two methods should share no code, so
+    that a slip in one is caught by the other."""
+
+    kind: ClassVar[str]
+    sees_blanks: ClassVar[bool] = False  # `broken` may also be asked about a grid with blanks
+    replaces_boxes: ClassVar[bool] = False
+
+    @abstractmethod
+    def broken(self, grid: Grid) -> Sequence[int]:
+        """The cells at which a full grid breaks this rule; none if it does not."""
+
+    @abstractmethod
+    def constraints(self, grid: Grid) -> Iterable[Constraint]:
+        """The rule for solvers. It may use the grid's shape and rules, but not its digits."""
+
+    def __post_init__(self) -> None:
+        for key, hint in _hints(type(self)).items():
+            object.__setattr__(
+                self, key, _conformed(getattr(self, key), hint, f"{self.kind}: {key}")
+            )
+
+    def misfit(self, size: int) -> str | None:
+        """Why it makes no sense on a grid of this size, if it does not."""
+        return None
+
+    def named_cells(self) -> list[str]:
+        found = (_cells_in(getattr(self, key), hint) for key, hint in _hints(type(self)).items())
+        return [cell for cells in found for cell in cells]
+
+    def to_json(self) -> dict[str, Any]:
+        """Its plain-data form, which leaves out what is at its default."""
+        given = [f.name for f in _fields(self) if getattr(self, f.name) != f.default]
+        return {"kind": self.kind} | {key: getattr(self, key) for key in given}
+
+    def in_full(self) -> str:
+        """Its kind and all its values, for a list of rules."""
+
+        def words(value: Any) -> str:
+            if not isinstance(value, tuple):
+                return str(value)
+            return (" / " if value and isinstance(value[0], tuple) else " ").join(map(words, value))
+
+        kind, *values = self.to_json().items()
+        return ", ".join([kind[1], *(f"{key} {words(value)}" for key, value in values)])
+
+    def __str__(self) -> str:
+        total, cells = getattr(self, "total", None), self.named_cells()
+        name = self.kind + ("" if total is None else f" of {total}")
+        return f"the {name} at {cells[0]}" if cells else f"the {name} rule"
+
+
+class BuiltInRule(Rule):
+    sees_blanks = True
+    fewest, most = 1, 1 << 20  # of its `cells`
+    is_set = False  # they hold different digits, so each is named once and there are few enough
+
+    def misfit(self, size: int) -> str | None:
+        if (cells := getattr(self, "cells", None)) is None:
+            return None
+        if (
+            not self.fewest
+            <= len(cells)
+            <= min(self.most, size if self.is_set else 2 * size * size)
+        ):
+            return f"it cannot have {len(cells)} cells"
+        if any(not 1 <= digit <= size for digit in getattr(self, "digits", ())):
+            return f"its digits must be from 1 to {size}"
+        return "it names a cell twice" if self.is_set and len(set(cells)) < len(cells) else None
+
+
+# What the checks share. A blank breaks nothing.
+
+
+def digits_at(grid: Grid, names: Iterable[str]) -> list[int]:
+    return [grid.cells[cell] for cell in grid.locate(names)]
+
+
+def repeat(grid: Grid, groups: Iterable[Iterable[int]]) -> Sequence[int]:
+    """Two cells of one group with the same digit."""
+    pairs = (pair for group in groups for pair in combinations(group, 2))
+    return next(((a, b) for a, b in pairs if grid.cells[a] == grid.cells[b] != 0), ())
+
+
+def written(grid: Grid, pairs: Iterable[Sequence[int]]) -> Iterator[tuple[Sequence[int], int, int]]:
+    """Each pair of cells that has no blank, with its two digits."""
+    for pair in pairs:
+        if (a := grid.cells[pair[0]]) and (b := grid.cells[pair[1]]):
+            yield pair, a, b
+
+
+def region_number(grid: Grid, cell: int) -> int | None:
+    """Which box or jigsaw region a cell lies in, worked out apart from the solvers' geometry."""
+    (row, column), (height, width) = divmod(cell, grid.size), grid.box
+    for rule in grid.rules:
+        if rule.replaces_boxes:
+            name, regions = f"r{row + 1}c{column + 1}", getattr(rule, "regions", ())
+            return next((number for number, each in enumerate(regions) if name in each), None)
+    return row // height * height + column // width
+
+
+def _fields(rule: Any) -> Sequence[Any]:
+    return fields(rule) if is_dataclass(rule) else ()
+
+
+@cache
+def _hints(kind: type) -> dict[str, Any]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {field.name: hints[field.name] for field in _fields(kind)}
+
+
+def _conformed(value: Any, hint: Any, place: str) -> Any:
+    """A value as its annotation wants it, with lists as tuples; or an error that says why not."""
+    origin, expected = get_origin(hint), None
+    if hint == Cell:
+        if isinstance(value, str) and (at := re.fullmatch(r"(?ai)r(\d{1,2})c(\d{1,2})", value)):
+            return f"r{int(at[1])}c{int(at[2])}"
+        expected = get_args(Cell)[1]
+    elif origin is tuple and get_args(hint)[1:] == (...,):
+        if isinstance(value, list | tuple):
+            return tuple(_conformed(each, get_args(hint)[0], place) for each in value)
+        expected = "a list"
+    elif origin is Literal and value not in get_args(hint):
+        expected = " or ".join(get_args(hint))
+    elif hint is bool and not isinstance(value, bool):
+        expected = "true or false"
+    elif hint is int or (hint == int | None and value is not None):
+        if (
+            hasattr(value, "__index__")
+            and not isinstance(value, bool)
+            and abs(value) <= LARGEST_NUMBER
+        ):
+            return int(value)
+        expected = f"a whole number up to {LARGEST_NUMBER:,}"
+    if expected:
+        raise PuzzleError(f"{place}: {reprlib.repr(value)} is not {expected}")
+    return value
+
+
+def _cells_in(value: Any, hint: Any) -> list[str]:
+    if hint == Cells:
+        return list(value)
+    if get_origin(hint) is tuple:
+        return [cell for each in value for cell in _cells_in(each, get_args(hint)[0])]
+    return [value] if hint == Cell else []
