@@ -1,4 +1,4 @@
-"""The grid and its geometry.
+"""The grid.
 
 A *cell* is an index, row by row. A *unit* is a row, column or box: cells that must all differ.
 A cell's *peers* are the other cells of its units. Extra *rules* may add units or replace the boxes;
@@ -7,45 +7,37 @@ a unit always holds every digit exactly once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import compress
 from math import isqrt
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from solvers.errors import PuzzleError
+from solvers.shapes import (
+    SIZES,
+    Box,
+    Groups,
+    RuledGeometry,
+    box_shapes,
+    cell_name,
+    classic_geometry,
+    fitting_box,
+    geometry_for,
+    in_words,
+    size_of,
+)
+from solvers.shapes import geometry as geometry  # readers copy these two from our solvers
+from solvers.shapes import unit_name as unit_name
 
 if TYPE_CHECKING:
     from solvers.rules.base import Rule
-    from solvers.rules.constraints import Constraint
 
-Box = tuple[int, int]
-Groups = tuple[tuple[int, ...], ...]
-
+MOST_RULES, MOST_CELLS_IN_RULES = 2000, 20_000
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
 _DIGITS = bytes(range(len(SYMBOLS)))
 _TO_SYMBOLS = bytes.maketrans(_DIGITS, SYMBOLS.encode())
-
-
-@cache
-def box_shapes(size: int) -> tuple[Box, ...]:
-    """The boxes that tile a grid, the default first: the squarest, wider than tall."""
-    shapes = [(rows, size // rows) for rows in range(2, size) if size % rows == 0]
-    return tuple(sorted(shapes, key=lambda box: (sum(box), box)))
-
-
-SIZES = tuple(size for size in range(4, 26) if box_shapes(size))
-MOST_RULES, MOST_CELLS_IN_RULES = 2000, 20_000
-SIZE_BY_CELLS = {size * size: size for size in SIZES}
-
-
-def size_of(cell_count: int) -> int:
-    """The side of the grid with this many cells."""
-    if cell_count not in SIZE_BY_CELLS:
-        size = min(SIZES, key=lambda size: abs(size * size - cell_count))
-        raise PuzzleError(f"found {cell_count} cells, but a {size}x{size} grid has {size * size}")
-    return SIZE_BY_CELLS[cell_count]
 
 
 def line_of(digits: bytes) -> str:
@@ -61,80 +53,16 @@ def grid_of(line: str, like: Grid) -> Grid:
     return like.with_cells(digits_in_line(line))
 
 
-def cell_name(cell: int, size: int) -> str:
-    return f"r{cell // size + 1}c{cell % size + 1}"
-
-
-def unit_name(unit: int, size: int) -> str:
-    return f"{('row', 'column', 'box')[unit // size]} {unit % size + 1}"
-
-
-def in_words(items: Sequence[str]) -> str:
-    """As "a, b and c"."""
-    return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else "".join(items)
-
-
-class Geometry(NamedTuple):
-    units: Groups
-    peers: Groups
-    unit_masks: tuple[int, ...]  # for each cell, bit u set if it lies in unit u
-
-
-@cache
-def geometry(box: Box) -> Geometry:
-    height, width = box
-    size = height * width
-    rows = [tuple(range(r * size, (r + 1) * size)) for r in range(size)]
-    columns = list(zip(*rows, strict=True))
-    boxes = [
-        tuple(cell for row in rows[top : top + height] for cell in row[left : left + width])
-        for top in range(0, size, height)
-        for left in range(0, size, width)
-    ]
-    return _geometry((*rows, *columns, *boxes), size)
-
-
-def _geometry(units: Groups, size: int) -> Geometry:
-    seen: list[set[int]] = [set() for _ in range(size * size)]
-    masks = [0] * (size * size)
-    for index, unit in enumerate(units):
-        for cell in unit:
-            seen[cell].update(unit)
-            masks[cell] |= 1 << index
-    peers = [sorted(cells - {cell}) for cell, cells in enumerate(seen)]
-    return Geometry(units, tuple(map(tuple, peers)), tuple(masks))
-
-
-class RuledGeometry(NamedTuple):
-    """What a grid's shape and its rules add up to."""
-
-    units: Groups
-    peers: Groups
-    unit_masks: tuple[int, ...]
-    unit_names: tuple[str, ...]
-    regions: Groups  # the boxes, or what replaces them
-    rivals: Groups  # for each cell, all that must differ from it: its peers, a knight's moves...
-    others: tuple[Constraint, ...] = ()  # the constraints that are no units
-    beyond_units: Rule | None = None  # the first rule that has one of those
-
-
 def geometry_of(grid: Grid) -> RuledGeometry:
     if not isinstance(rules := grid.rules, _Rules):
-        return _classic(grid.box)
+        return classic_geometry(grid.box)
     if rules.geometry is None:
         rules.geometry = _ruled(grid)
     return rules.geometry
 
 
-@cache
-def _classic(box: Box) -> RuledGeometry:
-    (units, peers, masks), size = geometry(box), box[0] * box[1]
-    names = tuple(unit_name(unit, size) for unit in range(len(units)))
-    return RuledGeometry(units, peers, masks, names, units[2 * size :], peers)
-
-
 def _ruled(grid: Grid) -> RuledGeometry:
-    size, classic = grid.size, _classic(grid.box)
+    size, classic = grid.size, classic_geometry(grid.box)
     regions, names = classic.regions, list(classic.unit_names)
     for rule in grid.rules:
         if rule.replaces_boxes:
@@ -142,7 +70,7 @@ def _ruled(grid: Grid) -> RuledGeometry:
             names[2 * size :] = [f"region {number + 1}" for number in range(len(regions))]
     units = [*classic.units[: 2 * size], *regions]
     # The rules are asked about an empty grid that has only these units so far.
-    so_far, plain = _Rules(grid.rules), _geometry(tuple(units), size)
+    so_far, plain = _Rules(grid.rules), geometry_for(tuple(units), size)
     so_far.geometry = RuledGeometry(*plain, tuple(names), regions, plain.peers)
     empty, others, beyond_units = trusted_grid((0,) * size**2, grid.box, so_far), [], None
     for rule in grid.rules:
@@ -159,7 +87,7 @@ def _ruled(grid: Grid) -> RuledGeometry:
                 others.append(constraint)
                 beyond_units = beyond_units or rule
     groups = (*units, *(tuple(each.cells) for each in others if each.all_differ))
-    rivals, whole = _geometry(groups, size).peers, _geometry(tuple(units), size)
+    rivals, whole = geometry_for(groups, size).peers, geometry_for(tuple(units), size)
     return RuledGeometry(*whole, tuple(names), regions, rivals, tuple(others), beyond_units)
 
 
@@ -336,18 +264,6 @@ def other_box_hint(grid: Grid) -> str:
     others = [box for box in box_shapes(grid.size) if box != grid.box and not grid.rules]
     fits = [f"{r}x{c}" for r, c in others if not find_clash(trusted_grid(grid.cells, (r, c)))]
     return f"; the givens fit {' or '.join(fits)} boxes: try --box {fits[0]}" if fits else ""
-
-
-def fitting_box(box: Box | None, size: int) -> Box:
-    shapes = box_shapes(size)
-    if box is None:
-        return shapes[0]
-    try:
-        return shapes[shapes.index(tuple(box))]
-    except (TypeError, ValueError):
-        allowed = " or ".join(f"{rows}x{columns}" for rows, columns in shapes)
-        given = "x".join(map(str, box)) if isinstance(box, tuple | list) else repr(box)
-        raise PuzzleError(f"a {size}x{size} grid takes {allowed} boxes, not {given}") from None
 
 
 def _flatten(cells: Any) -> list[Any]:

@@ -5,8 +5,11 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from solvers import compare
+from solvers import Grid, compare
+from solvers.rules import Diagonal
 from tests.helpers import assert_all_end, wait_until
+
+SOURCES = ["hard", "edge", Grid([0] * 16, rules=[Diagonal()])]
 
 
 def outcome(comparison):
@@ -14,7 +17,7 @@ def outcome(comparison):
 
 
 def test_a_killed_worker_changes_nothing(tmp_path):
-    options = {"solvers": "best-cell,propagation", "shuffle": 8, "timeout": 5}
+    options = {"solvers": "best-cell,propagation", "shuffle": 4, "timeout": 5}
     log, killed, orphans = tmp_path / "runs.jsonl", [], []
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
@@ -30,14 +33,12 @@ def test_a_killed_worker_changes_nothing(tmp_path):
 
         killer = threading.Thread(target=kill_one_midway)
         killer.start()
-        remote = compare(
-            ["hard", "edge"], cluster=cluster.scheduler_address, out=tmp_path, **options
-        )
+        remote = compare(SOURCES, cluster=cluster.scheduler_address, out=tmp_path, **options)
         killer.join()
         hosts = [psutil.Process(worker.pid) for worker in cluster.workers.values() if worker.pid]
         assert_all_end(orphans + [child for host in hosts for child in host.children()])
     assert 0 < killed[0] < len(remote.runs)
-    assert outcome(remote) == outcome(compare(["hard", "edge"], **options))
+    assert outcome(remote) == outcome(compare(SOURCES, **options))
     assert {run.machine for run in remote.runs} == {socket.gethostname()}
 
 

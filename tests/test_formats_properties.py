@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from solvers import Grid, PuzzleError, parse
 from solvers.formats.puzzles import Reading
 from solvers.formats.reading import items_in
-from solvers.grid import SIZES, box_shapes
+from solvers.shapes import SIZES, box_shapes
 from tests.test_formats import SHEETS, TWO_PUZZLES, WITH_SOLUTIONS, table
 
 WRITERS = [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from solvers import Grid, PuzzleError, parse
-from solvers.grid import SIZES, box_shapes
+from solvers.shapes import SIZES, box_shapes
 from tests.helpers import WORKED, python
 
 

@@ -94,3 +94,9 @@ def test_every_signature_and_option_is_pinned():
 def test_the_paths_that_readers_copy_and_result_folders_store(path):
     module, _, name = f"solvers.{path}".rpartition(".")
     assert getattr(import_module(module), name).__module__ == module
+
+
+def test_what_the_first_solvers_imported_from_the_grid():
+    assert {"SYMBOLS", "geometry", "unit_name", "cell_name"} <= set(
+        dir(import_module("solvers.grid"))
+    )

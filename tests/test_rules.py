@@ -1,4 +1,7 @@
+import html
 import json
+import re
+import shlex
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -22,7 +25,7 @@ from solvers import (
     rules,
     textbook,
 )
-from solvers.grid import cell_name, geometry_of
+from solvers.grid import geometry_of
 from solvers.harness.judging.checks import clash
 from solvers.puzzles.generate import generate
 from solvers.puzzles.rate import rate
@@ -31,6 +34,7 @@ from solvers.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
 from solvers.rules.kinds import KINDS
 from solvers.rules.model import constraints_of
+from solvers.shapes import cell_name
 from tests.helpers import WORKED, WORKED_SOLUTION
 from tests.submissions import program, solver
 
@@ -361,3 +365,13 @@ EVERY_KIND = [
     rules.Clone(cells("71 72"), cells("17 18")),
     rules.Quadruple(cells("43 44 53 54"), [1, 2, 7]),
 ]
+
+
+def test_the_command_in_a_report_keeps_the_rules(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    compare(KILLER, solvers="csp:arc,cp-sat", out="out")
+    command = re.search(
+        r"<pre>sudoku-solvers (.*)</pre>", (tmp_path / "out/report.html").read_text()
+    )
+    assert cli(*shlex.split(html.unescape(command[1]))).status == 0
+    assert "Extra rules: cage." in (tmp_path / "replay.html").read_text()

@@ -10,13 +10,14 @@ from typing import Any
 from solvers.api.entrants import Contender, plan_for
 from solvers.errors import UsageError
 from solvers.formats import Puzzle
-from solvers.grid import Box, Grid
+from solvers.grid import Grid
 from solvers.harness.plan import Settings
 from solvers.harness.run import Run
 from solvers.harness.runner import Runner
 from solvers.harness.scoring.findings import Findings
 from solvers.puzzles.sources import Reader, Source
 from solvers.rules import Rule
+from solvers.shapes import Box
 
 DEFAULT_SET = "standard"
 

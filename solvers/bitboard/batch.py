@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from solvers._threads import run_in_threads
 from solvers.bitboard.engine import Engine
 from solvers.errors import PuzzleError, whole_number
-from solvers.grid import cell_name
 from solvers.monitor import Monitor
+from solvers.shapes import cell_name
 
 SMALLEST_CHUNK, LARGEST_CHUNK = 96, 16_384
 

@@ -10,9 +10,9 @@ import click
 from solvers.api.explain import explain
 from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
-from solvers.grid import Box
 from solvers.puzzles.sources import Reader
 from solvers.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT
+from solvers.shapes import Box
 
 ON_A_TERMINAL = 100
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from solvers.grid import Box
+from solvers.shapes import Box
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

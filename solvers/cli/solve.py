@@ -17,9 +17,10 @@ from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
 from solvers.formats import Puzzle
 from solvers.formats.puzzles import Batch
-from solvers.grid import Box, grid_of
+from solvers.grid import grid_of
 from solvers.puzzles.sources import Reader
 from solvers.registry import get_solver
+from solvers.shapes import Box
 from solvers.views.text import doubt_about
 
 BATCH = 4096

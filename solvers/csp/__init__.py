@@ -20,11 +20,12 @@ from solvers.csp import inference, orders
 from solvers.csp.problem import CSP
 from solvers.csp.search import Strategy, backjump, backtrack
 from solvers.errors import GaveUp, UsageError
-from solvers.grid import Grid, cell_name, geometry_of
+from solvers.grid import Grid, geometry_of
 from solvers.monitor import Monitor
 from solvers.options import IMPLIED, Option, SolverWithOptions, options_of
 from solvers.rules.constraints import AllDifferent, Constraint, Relation
 from solvers.rules.model import constraints_of
+from solvers.shapes import cell_name
 
 # Each with what a replay says of the cell that it picks.
 ORDERS = {

@@ -4,9 +4,10 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from solvers.grid import SYMBOLS, in_words
+from solvers.grid import SYMBOLS
 from solvers.monitor import Monitor
 from solvers.rules.constraints import Constraint, Relation
+from solvers.shapes import in_words
 
 Variable = int
 Value = int

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from solvers.formats.items import Entry, Problem
 from solvers.formats.rows import Row, by_column
 from solvers.formats.symbols import BLANKS, canonical, extends, is_cell, is_full
-from solvers.grid import SIZES, Box
+from solvers.shapes import SIZES, Box
 
 
 class Frame(NamedTuple):

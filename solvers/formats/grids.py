@@ -8,7 +8,7 @@ from solvers.formats.items import Entry, Item, Problem
 from solvers.formats.lines import LONGEST_ROW
 from solvers.formats.rows import Row
 from solvers.formats.symbols import BLANKS, canonical, is_full
-from solvers.grid import SIZE_BY_CELLS, size_of
+from solvers.shapes import SIZE_BY_CELLS, size_of
 
 MAX_BLOCK = 20_000  # rows held back while no blank line or title says where a grid ends
 _SMALL = BLANKS | {"1", "2", "3", "4"}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from solvers.grid import Box, Grid
+from solvers.grid import Grid
+from solvers.shapes import Box
 
 MAX_LINE = 1 << 20
 MAX_WHOLE = 64 << 20  # for formats that are loaded whole, after decompression

@@ -6,7 +6,7 @@ from solvers.errors import PuzzleError
 from solvers.formats.items import Entry, Item, Problem
 from solvers.formats.setters import detect
 from solvers.formats.symbols import extends, is_full
-from solvers.grid import SIZE_BY_CELLS, size_of
+from solvers.shapes import SIZE_BY_CELLS, size_of
 
 LONGEST_ROW = 25
 _WORD = re.compile(r"""[^\s,;|:"'=()\[\]{}<>&#]{12,}""")

@@ -9,16 +9,8 @@ from typing import Any
 from solvers.errors import PuzzleError
 from solvers.formats.items import Entry, Heading, Item, PlainLines, Problem, Ruled, Unreadable
 from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full, plain_digits
-from solvers.grid import (
-    Box,
-    Grid,
-    box_shapes,
-    find_clash,
-    fitting_box,
-    in_words,
-    other_box_hint,
-    trusted_grid,
-)
+from solvers.grid import Grid, find_clash, other_box_hint, trusted_grid
+from solvers.shapes import Box, box_shapes, fitting_box, in_words
 
 OnBad = Callable[[PuzzleError], None]
 

@@ -15,7 +15,8 @@ from solvers.formats.items import Item, Unreadable
 from solvers.formats.puzzles import Puzzle, Reading
 from solvers.formats.scanner import Scanner
 from solvers.formats.symbols import BadSymbol, digits_of
-from solvers.grid import Box, Grid, GridLike, size_of
+from solvers.grid import Grid, GridLike
+from solvers.shapes import Box, size_of
 
 
 def parse(text: str, *, box: Box | None = None) -> Grid:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from solvers.formats.symbols import is_cell, mostly_cells
-from solvers.grid import SIZE_BY_CELLS
+from solvers.shapes import SIZE_BY_CELLS
 
 BAR = re.compile(r"[|¦│┃║]+|(?<=[\d._ -])!(?=[\d._ -])")
 _HEAVY_BAR = re.compile(r"\|\||[┃║]")

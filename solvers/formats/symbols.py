@@ -6,7 +6,8 @@ from functools import lru_cache
 from math import isqrt
 from string import ascii_uppercase
 
-from solvers.grid import SYMBOLS, cell_name
+from solvers.grid import SYMBOLS
+from solvers.shapes import cell_name
 
 BLANK = re.compile(r"(?i)|[._*-]{1,2}|null|none|nil|nan|n/?a")
 BLANKS = {".", "0", "-1"}  # as `canonical` spells them

@@ -13,7 +13,7 @@ from solvers.formats.grids import whole_puzzle
 from solvers.formats.items import Entry, Problem
 from solvers.formats.lines import LONGEST_ROW
 from solvers.formats.rows import Row
-from solvers.grid import SIZE_BY_CELLS
+from solvers.shapes import SIZE_BY_CELLS
 
 _NUMBER = re.compile(r"[0-9]+")
 # A puzzle, or one with its solution. Sixteen numbered columns belong to a 16x16 grid.

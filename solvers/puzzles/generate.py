@@ -9,13 +9,14 @@ from itertools import count, islice
 from random import Random
 
 from solvers.errors import UsageError, choices, whole_number
-from solvers.grid import SIZES, Box, Grid, box_shapes, trusted_grid
+from solvers.grid import Grid, trusted_grid
 from solvers.propagation import PropagationSolver
 from solvers.puzzles.digging import dig, proved_unique, search, with_digit
 from solvers.puzzles.generate_ruled import ruled_puzzle
 from solvers.puzzles.rate import LEVELS, rate
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.rules.kinds import listed
+from solvers.shapes import SIZES, Box, box_shapes
 
 TRIES = 1000
 CLIMB_STEPS = 1500  # on 9x9; larger grids get fewer, since each costs more

@@ -6,11 +6,12 @@ from random import Random
 from solvers.csp import CspSolver
 from solvers.csp.problem import CSP
 from solvers.errors import UsageError
-from solvers.grid import Grid, box_shapes, cell_name
+from solvers.grid import Grid
 from solvers.puzzles.digging import dig, proved_unique, search
 from solvers.puzzles.rate import LEVELS, rate
 from solvers.rules import Cage, Jigsaw, NoBoxes, Rule
 from solvers.rules.kinds import whole_grid
+from solvers.shapes import box_shapes, cell_name
 
 DRAWN = ("jigsaw", "killer")  # made afresh for each puzzle
 TRIES = 200

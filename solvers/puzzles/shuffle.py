@@ -5,8 +5,9 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from solvers.grid import Box, Grid, geometry_of, trusted_grid
+from solvers.grid import Grid, geometry_of, trusted_grid
 from solvers.rules import AllDifferent, Linear, Table
+from solvers.shapes import Box
 
 
 class Shuffle(NamedTuple):

@@ -15,9 +15,10 @@ from solvers.errors import PuzzleError, UsageError, choices, whole_number
 from solvers.formats import Puzzle, as_grid
 from solvers.formats.puzzles import Batch, Reading
 from solvers.formats.reading import files_in, items_in, parse_puzzle
-from solvers.grid import Box, Grid, GridLike
+from solvers.grid import Grid, GridLike
 from solvers.rules import Rule
 from solvers.rules.kinds import whole_grid
+from solvers.shapes import Box
 
 Source = GridLike | Puzzle | os.PathLike[str]
 

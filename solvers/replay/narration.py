@@ -7,16 +7,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from solvers.grid import (
-    SYMBOLS,
-    Grid,
-    cell_name,
-    find_clash,
-    geometry_of,
-    in_words,
-)
+from solvers.grid import SYMBOLS, Grid, find_clash, geometry_of
 from solvers.rules.constraints import Relation
 from solvers.rules.model import constraints_of
+from solvers.shapes import cell_name, in_words
 
 CELL = "\0"  # stands for the cell's name, so that many steps share one sentence
 Candidate = tuple[int, int]  # (cell, digit)

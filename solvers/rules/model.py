@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from solvers.grid import Grid, cell_name, geometry_of
+from solvers.grid import Grid, geometry_of
 from solvers.rules.constraints import Constraint, Linear, sets_of_digits
+from solvers.shapes import cell_name
 
 MOST_IMPLIED_CELLS = 5  # a longer sum seldom rules anything out
 

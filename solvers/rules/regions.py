@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from solvers.grid import Grid, box_shapes
+from solvers.grid import Grid
 from solvers.rules.base import BuiltInRule, Cells, region_number, repeat
 from solvers.rules.constraints import AllDifferent
+from solvers.shapes import box_shapes
 
 
 def _repeat_by(grid: Grid, group_of: Callable[[int, int], Hashable | None]) -> Sequence[int]:

@@ -5,9 +5,10 @@ from html import escape
 from typing import Any
 
 from solvers.base import Status
-from solvers.grid import Grid, cell_name, drawn_box, find_clash, geometry_of
+from solvers.grid import Grid, drawn_box, find_clash, geometry_of
 from solvers.replay.narration import CELL, Candidate
 from solvers.replay.recording import Recording
+from solvers.shapes import cell_name
 from solvers.views.pages import render
 from solvers.views.text import counters, duration, plural, printable
 

@@ -3,8 +3,9 @@
 import shlex
 from textwrap import shorten
 
-from solvers.grid import Grid, box_shapes
+from solvers.grid import Grid
 from solvers.monitor import Stats, counters_of
+from solvers.shapes import box_shapes
 
 
 def inline(grid: Grid) -> str:

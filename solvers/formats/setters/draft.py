@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from solvers.errors import PuzzleError
-from solvers.grid import MOST_RULES, Box, Grid, box_shapes, cell_name
+from solvers.grid import MOST_RULES, Grid
 from solvers.rules import Candidates, Jigsaw, NoBoxes, OddEven, Rule
+from solvers.shapes import Box, box_shapes, cell_name
 
 Place = tuple[int, int]  # row and column, from 1
 

@@ -11,8 +11,9 @@ from solvers.errors import PuzzleError
 from solvers.formats.setters import one_line
 from solvers.formats.setters.draft import Draft, place_of, reading, side_by_side
 from solvers.formats.symbols import BadSymbol, digits_of
-from solvers.grid import Grid, box_shapes
+from solvers.grid import Grid
 from solvers.rules import Rule
+from solvers.shapes import box_shapes
 
 FLAGS: dict[str, list[Rule]] = {
     "Windoku": [rules.Windoku()],

@@ -11,7 +11,8 @@ from functools import cache
 from math import isqrt
 from operator import itemgetter
 
-from solvers.grid import Box, Grid, broken_rule, grid_of
+from solvers.grid import Grid, broken_rule, grid_of
+from solvers.shapes import Box
 
 
 def fault(puzzle: str, answer: str, like: Grid) -> str | None:

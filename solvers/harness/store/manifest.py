@@ -6,13 +6,14 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NotRequired, TypedDict
 
 from solvers.formats import Puzzle
-from solvers.grid import Box, Grid, digits_in_line, grid_of
+from solvers.grid import Grid, digits_in_line, grid_of
 from solvers.harness.outside.fingerprints import fingerprint_of
 from solvers.harness.plan import Settings
 from solvers.harness.store.environment import Environment
 from solvers.harness.validation import checked
 from solvers.rules.kinds import is_own, rule_from_json
 from solvers.rules.stored import StoredRule
+from solvers.shapes import Box
 
 FORMAT = 2
 PRODUCT = "sudoku-solvers"

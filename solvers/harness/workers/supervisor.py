@@ -6,13 +6,14 @@ from contextlib import suppress
 from copy import copy
 from threading import Event
 
-from solvers.grid import Box, Grid
+from solvers.grid import Grid
 from solvers.harness.run import RIGHT, WHILE_LOADING, Verdict
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim, Entrant, pickled
 from solvers.harness.workers.process import Disturbed, WorkerProcess
 from solvers.harness.workers.warm_up import warm_up_box, warm_up_puzzle
 from solvers.rules.kinds import is_own
+from solvers.shapes import Box
 
 WARM_UP_LIMIT = 4.0  # time enough for a first call that compiles
 QUICK = 0.005  # seconds on the warm-up puzzle; cold caches cost a slower solver next to nothing

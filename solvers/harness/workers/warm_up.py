@@ -7,8 +7,9 @@ from io import StringIO
 from random import Random
 from time import perf_counter
 
-from solvers.grid import Box, Grid, box_shapes
+from solvers.grid import Grid
 from solvers.puzzles.shuffle import random_shuffle
+from solvers.shapes import Box, box_shapes
 
 WARM_SECONDS = 0.001
 MOST_BLANKS = 45  # enough to take a search through all its code, and few enough for any search

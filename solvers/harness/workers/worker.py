@@ -20,13 +20,14 @@ from typing import Any, BinaryIO
 
 from solvers.base import refusal_of
 from solvers.errors import PuzzleError, UsageError
-from solvers.grid import Box, Grid, geometry_of
+from solvers.grid import Grid, geometry_of
 from solvers.harness import PACKAGE
 from solvers.harness.run import Verdict
 from solvers.harness.workers.entrant import Claim, Player, SolverPlayer
 from solvers.harness.workers.warm_up import warm, warm_up_box
 from solvers.monitor import counters_of
 from solvers.rules.kinds import KINDS, rule_from_json
+from solvers.shapes import Box
 
 NOT_THEIRS = (f"{PACKAGE}{os.sep}", "<frozen", os.path.dirname(importlib.__file__))
 Rules = tuple[list[dict[str, Any]], bytes]  # and, pickled, the classes of the user's own by kind

@@ -1,0 +1,111 @@
+"""Sizes, boxes, units and their names: all that a grid is, apart from its digits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from solvers.errors import PuzzleError
+
+if TYPE_CHECKING:
+    from solvers.rules.base import Rule
+    from solvers.rules.constraints import Constraint
+
+Box = tuple[int, int]
+Groups = tuple[tuple[int, ...], ...]
+
+
+@cache
+def box_shapes(size: int) -> tuple[Box, ...]:
+    """The boxes that tile a grid, the default first: the squarest, wider than tall."""
+    shapes = [(rows, size // rows) for rows in range(2, size) if size % rows == 0]
+    return tuple(sorted(shapes, key=lambda box: (sum(box), box)))
+
+
+SIZES = tuple(size for size in range(4, 26) if box_shapes(size))
+SIZE_BY_CELLS = {size * size: size for size in SIZES}
+
+
+def size_of(cell_count: int) -> int:
+    """The side of the grid with this many cells."""
+    if cell_count not in SIZE_BY_CELLS:
+        size = min(SIZES, key=lambda size: abs(size * size - cell_count))
+        raise PuzzleError(f"found {cell_count} cells, but a {size}x{size} grid has {size * size}")
+    return SIZE_BY_CELLS[cell_count]
+
+
+def fitting_box(box: Box | None, size: int) -> Box:
+    shapes = box_shapes(size)
+    if box is None:
+        return shapes[0]
+    try:
+        return shapes[shapes.index(tuple(box))]
+    except (TypeError, ValueError):
+        allowed = " or ".join(f"{rows}x{columns}" for rows, columns in shapes)
+        given = "x".join(map(str, box)) if isinstance(box, tuple | list) else repr(box)
+        raise PuzzleError(f"a {size}x{size} grid takes {allowed} boxes, not {given}") from None
+
+
+def cell_name(cell: int, size: int) -> str:
+    return f"r{cell // size + 1}c{cell % size + 1}"
+
+
+def unit_name(unit: int, size: int) -> str:
+    return f"{('row', 'column', 'box')[unit // size]} {unit % size + 1}"
+
+
+def in_words(items: Sequence[str]) -> str:
+    """As "a, b and c"."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else "".join(items)
+
+
+class Geometry(NamedTuple):
+    units: Groups
+    peers: Groups
+    unit_masks: tuple[int, ...]  # for each cell, bit u set if it lies in unit u
+
+
+@cache
+def geometry(box: Box) -> Geometry:
+    height, width = box
+    size = height * width
+    rows = [tuple(range(r * size, (r + 1) * size)) for r in range(size)]
+    columns = list(zip(*rows, strict=True))
+    boxes = [
+        tuple(cell for row in rows[top : top + height] for cell in row[left : left + width])
+        for top in range(0, size, height)
+        for left in range(0, size, width)
+    ]
+    return geometry_for((*rows, *columns, *boxes), size)
+
+
+def geometry_for(units: Groups, size: int) -> Geometry:
+    seen: list[set[int]] = [set() for _ in range(size * size)]
+    masks = [0] * (size * size)
+    for index, unit in enumerate(units):
+        for cell in unit:
+            seen[cell].update(unit)
+            masks[cell] |= 1 << index
+    peers = [sorted(cells - {cell}) for cell, cells in enumerate(seen)]
+    return Geometry(units, tuple(map(tuple, peers)), tuple(masks))
+
+
+class RuledGeometry(NamedTuple):
+    """What a grid's shape and its rules add up to."""
+
+    units: Groups
+    peers: Groups
+    unit_masks: tuple[int, ...]
+    unit_names: tuple[str, ...]
+    regions: Groups  # the boxes, or what replaces them
+    rivals: Groups  # for each cell, all that must differ from it: its peers, a knight's moves...
+    others: tuple[Constraint, ...] = ()  # the constraints that are no units
+    beyond_units: Rule | None = None  # the first rule that has one of those
+
+
+@cache
+def classic_geometry(box: Box) -> RuledGeometry:
+    (units, peers, masks), size = geometry(box), box[0] * box[1]
+    names = tuple(unit_name(unit, size) for unit in range(len(units)))
+    return RuledGeometry(units, peers, masks, names, units[2 * size :], peers)
