@@ -132,6 +132,7 @@ def test_a_map_of_regions_is_no_solution(between, tmp_path):
         (json.dumps(fpuzzle(skyscraper=[{"cell": "R0C1"}])), "'skyscraper' is not supported"),
         (json.dumps(fpuzzle(xv=[{"cells": 3, "value": "X"}])), "xv: cells: 3 is not a list"),
         (json.dumps(fpuzzle(clone=[{}])), "key 'clone' is malformed"),
+        (WORKED.line() + "\n" + "".join(n * 9 for n in "012345678"), "map of jigsaw regions"),
         (".Zipper~R1C1~R1C2", "'Zipper' is not supported"),
         (".Cage~3~R1C1~RaC1", "it has no r10c1"),
         (f"{WORKED.line()}\n\n.AntiKnight", "may belong to the grid above"),

@@ -74,6 +74,7 @@ def test_a_large_file_gets_the_same_answers(cli, tmp_path, options, monkeypatch)
 
 
 ODD_LINES = [
+    "".join(label * 9 for label in "012345678"),
     *(grid.line() for grid in (UNSOLVABLE, CLASHING, WORKED_SOLUTION, grids("sizes")[0])),
     *(
         PUZZLE,

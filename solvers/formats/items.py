@@ -46,7 +46,7 @@ class Heading(NamedTuple):
 
 
 class PlainLines(NamedTuple):
-    """Lines that are each a 9x9 puzzle with a blank and nothing else, left unsplit for speed."""
+    """Lines that are each a 9x9 puzzle and nothing else, left unsplit for speed."""
 
     last_line: int
     text: str

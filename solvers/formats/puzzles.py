@@ -8,6 +8,7 @@ from typing import Any
 
 from solvers.errors import PuzzleError
 from solvers.formats.items import Entry, Heading, Item, PlainLines, Problem, Ruled, Unreadable
+from solvers.formats.setters.one_line import is_region_map
 from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full, plain_digits
 from solvers.grid import Grid, find_clash, other_box_hint, trusted_grid
 from solvers.shapes import Box, box_shapes, fitting_box, in_words
@@ -71,6 +72,8 @@ class Reading:
                 self.count += len(batch)
                 previous, after_bad = Entry(item.last_line, item.text[-82:-1]), False
                 continue
+            if isinstance(item, Entry) and previous and is_region_map(item.symbols):
+                item = Problem(item.line, _REGIONS)
             if isinstance(item, Entry) and previous and _solves(item, previous, announced):
                 item, held, self.count = (
                     previous._replace(solution=item.symbols),
@@ -169,6 +172,7 @@ class Reading:
 
 
 _EMPTY = "no puzzle found: expected a line of cells or a square grid, with . or 0 for each blank"
+_REGIONS = "this is a map of jigsaw regions: put it on the same line as the givens above"
 _ORPHAN = "a full grid after a bad puzzle may be its solution"
 
 

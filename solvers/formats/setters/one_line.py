@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from math import isqrt
 
 from solvers.errors import PuzzleError
@@ -73,17 +74,9 @@ def _coded_killer(flags: str, text: str) -> Draft:
 
 def jigsaw(givens: str, labels: str) -> Draft | None:
     """Givens and a region for each cell; None if the labels are something else, like a solution."""
+    if len(givens) != len(labels) or not is_region_map(labels):
+        return None
     size = isqrt(len(labels))
-    if not (4 <= size <= 25 and len(givens) == len(labels) == size * size):
-        return None
-    if len(set(labels[:size])) == size or set(Counter(labels).values()) != {size}:
-        return None
-    # In a solution no digit is beside an equal one. In connected regions most labels are.
-    across = sum(
-        labels[cell] == labels[cell + 1] for cell in range(len(labels) - 1) if (cell + 1) % size
-    )
-    if across + sum(map(str.__eq__, labels, labels[size:])) < len(labels) // 2:
-        return None
     draft = Draft(size)
     try:
         draft.give(digits_of(givens))
@@ -91,3 +84,14 @@ def jigsaw(givens: str, labels: str) -> Draft | None:
         raise PuzzleError(str(error)) from None
     draft.set_regions(draft.groups(labels))
     return draft
+
+
+def is_region_map(labels: Sequence[str]) -> bool:
+    size = isqrt(len(labels))
+    if not 4 <= size <= 25 or labels.count(labels[0]) != size or len(set(labels[:size])) == size:
+        return False
+    if list(Counter(labels).values()) != [size] * size:
+        return False
+    # In a solution no digit is beside an equal one. In connected regions most labels are.
+    across = sum(labels[n] == labels[n + 1] for n in range(len(labels) - 1) if (n + 1) % size)
+    return across + sum(map(str.__eq__, labels, labels[size:])) >= len(labels) // 2
