@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
+from solvers import get_solver
 from solvers.cli import main
 
 settings.register_profile(
@@ -61,3 +62,9 @@ def visit(browser):
     for page in pages:
         page.close()
     assert trouble == []
+
+
+def pytest_sessionstart(session):
+    """Compile once, or whichever test came first would see the notice on standard error."""
+    if not hasattr(session.config, "workerinput"):
+        get_solver("bitboard").prepare()

@@ -36,8 +36,8 @@ from solvers.formats.tables import Columns, fields_of, row_of_fields
 
 # The lines that files of millions are made of. The general path gives the same, more slowly.
 _BARE_PUZZLE = re.compile(r"([0-9.]{81})(?:,([1-9]{81}))?\n?")
-# Ten blanks tell a puzzle from a solution, and from a map of regions with the label 0.
-_PLAIN_LINES = re.compile(r"(?:(?=(?:[1-9]*+[.0]){10})[0-9.]{81}\n)++")
+# A dot or ten zeros tell a puzzle from a solution, and from a map of regions with the label 0.
+_PLAIN_LINES = re.compile(r"(?:(?=[1-9]*+\.|(?:[1-9]*+0){10})[0-9.]{81}\n)++")
 _WHOLE_ISS = re.compile(r"(?=\.).*\.[A-Z].*\.~|\.~.*\.[A-Z]")  # both givens and constraints
 _LINK_OR_KILLER = re.compile(r"N4I|3x3:|[~^]")
 _COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]{3,}[!?])|//|%)")  # but not a spreadsheet's #REF!
