@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from solvers import compare, textbook
-from solvers.harness.outside.forms import last_full_grid
+from solvers.harness.outside.answers import last_full_grid
 from tests.helpers import (
     CLASHING,
     UNSOLVABLE,
@@ -43,6 +43,7 @@ def graded(tmp_path_factory):
     before = set((folder / "class").rglob("*"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("solvers.harness.outside.specs.LOAD_LIMIT", 3.0)
+        patch.setattr("solvers.harness.outside.trial.PATIENCE", 1.0)
         patch.setattr("solvers.harness.workers.supervisor.WARM_UP_LIMIT", 0.5)
         patch.setattr(tempfile, "tempdir", str(folder / "scratch"))
         patch.chdir(folder)
@@ -82,7 +83,7 @@ def test_a_feedback_page_and_its_command(graded, cli, visit, monkeypatch):
     folder, _ = graded
     page = visit(folder / "out/feedback/repeats.html", 360)
     assert "r1c1 and r1c2 both hold 5" in page.inner_text(".failure")
-    monkeypatch.chdir(folder)
+    monkeypatch.chdir(folder / "class")
     again = cli(*shlex.split(page.inner_text("#command"))[1:])
     assert (again.status, "r1c1 and r1c2 both hold 5" in again.out) == (1, True)
 
@@ -100,15 +101,6 @@ def test_forms(tmp_path, form):
     (tmp_path / "mine.py").write_text(FORMS[form])
     runs = compare([WORKED, UNSOLVABLE], solvers=tmp_path / "mine.py", takes=form, timeout=20).runs
     assert [run.verdict for run in runs] == ["solved", "unsolvable"], runs[0].message
-
-
-def test_takes_is_not_suggested_when_some_runs_work(tmp_path):
-    (tmp_path / "mine.py").write_text(solver("b[8][8]; return fill(b)"))
-    runs = compare([WORKED, grids("sizes")[0]], solvers=tmp_path / "mine.py").runs
-    assert [(run.verdict, "--takes" in run.message) for run in runs] == [
-        ("solved", False),
-        ("crashed", False),
-    ]
 
 
 def test_thirty_submissions_load_no_solver_library(tmp_path):
@@ -207,8 +199,8 @@ def test_resuming_notices_a_changed_helper(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--add", "two.py"], "name one of two.py:first, two.py:second"),
-        (["--add", "two.py:third"], "does not define third"),
+        (["--add", "none.py"], "no evident entry point; define solve(board)"),
+        (["--add", "two.py:third"], "not define third; name one of two.py:first, two.py:second"),
         (["--add", "missing.py"], "no such file"),
         (["--add", "no.such.module:solve"], "no such file, folder or module"),
         (["--add", "cmd:no-such-program"], "no such program"),
@@ -221,6 +213,7 @@ def test_resuming_notices_a_changed_helper(tmp_path):
 def test_bad_specs(cli, tmp_path, monkeypatch, arguments, cause):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "two.py").write_text("open('ran', 'w')\ndef first(b): pass\ndef second(b): pass")
+    (tmp_path / "none.py").write_text("open('ran', 'w')")
     done = cli("compare", "--solvers", "best-cell", *arguments)
     assert (done.status, done.err.count("\n")) == (2, 1)
     assert cause in done.err

@@ -9,8 +9,19 @@ import click
 from solvers.api.compare import DEFAULT_SET, set_up
 from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.cli.output import json_option, print_findings, progress_bar
-from solvers.harness.outside.forms import ARGUMENTS
+from solvers.harness.outside.forms import TAKES
 from solvers.harness.plan import Settings
+from solvers.views.text import printable
+
+
+def _last_form(context: click.Context, option: click.Parameter, forms: list[str]) -> str | None:
+    if forms[1:]:
+        logging.getLogger("solvers").warning(
+            "Warning: --takes is for all added solvers, so only the last counts (%s). "
+            "Without it, each one's form is found by trying.",
+            printable(forms[-1]),
+        )
+    return forms[-1] if forms else None
 
 
 @click.command("compare")
@@ -31,8 +42,9 @@ from solvers.harness.plan import Settings
 @click.option(
     "--takes",
     metavar="FORM",
-    help=f"How added solvers take a puzzle: {', '.join(ARGUMENTS)}.  "
-    "[default: rows; dots for cmd:]",
+    multiple=True,
+    callback=_last_form,
+    help=f"How added solvers take a puzzle: {', '.join(TAKES)}.  [default: found by trying]",
 )
 @click.option(
     "--memory",

@@ -1,6 +1,18 @@
 """Text and files to puzzles. docs/formats.md says what is read; `scanner` says how."""
 
-from solvers.formats.puzzles import Puzzle
-from solvers.formats.reading import as_grid, parse, read_puzzles
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __all__ = ["Puzzle", "as_grid", "parse", "read_puzzles"]
+
+if TYPE_CHECKING:
+    from solvers.formats.puzzles import Puzzle
+    from solvers.formats.reading import as_grid, parse, read_puzzles
+else:
+
+    def __getattr__(name: str) -> object:
+        """On first use: a worker needs only `symbols`, and a trial waits for it to start."""
+        if name not in __all__:
+            raise AttributeError(f"module 'solvers.formats' has no attribute {name!r}")
+        globals()[name] = getattr(import_module("solvers.formats.reading"), name)
+        return globals()[name]

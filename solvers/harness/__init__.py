@@ -3,3 +3,7 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent  # the folder of `solvers`
+
+# This variable holds a worker's scratch folder. Descendants inherit it, which marks even those
+# that have left the process tree.
+MARK = "SUDOKU_SOLVERS_WORKER"

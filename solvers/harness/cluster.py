@@ -22,21 +22,29 @@ LARGEST_CHUNK = 50
 IDLE_SECONDS = 3
 
 
-def run_on_cluster(
-    address: str,
-    plan: Plan,
-    tasks: Sequence[Task],
-    record: Callable[[Run], None],
-    note: Callable[[Environment], None],
-) -> None:
-    with _connect(address) as client:
+class Cluster:
+    def __init__(self, address: str) -> None:
+        self.address, self.client = address, _connect(address)
+        self.threads = sum(self.client.nthreads().values())
+        if not self.threads:
+            logging.getLogger("solvers").warning("Waiting for a worker to join %s...", address)
+
+    def call(self, function: Callable[[], Any]) -> Any:
+        """On any one of its machines."""
+        return self._result(self.client.submit(function, key=f"sudoku-{uuid.uuid4().hex}"))
+
+    def run(
+        self,
+        plan: Plan,
+        tasks: Sequence[Task],
+        record: Callable[[Run], None],
+        note: Callable[[Environment], None],
+    ) -> None:
         from distributed import as_completed
 
-        if not (threads := sum(client.nthreads().values())):
-            logging.getLogger("solvers").warning("Waiting for a worker to join %s...", address)
-        settings = plan.settings
+        client, settings = self.client, plan.settings
         worst = settings.timeout * settings.runs_per_puzzle * len(plan.entrants)
-        share = len(tasks) // (4 * max(threads, 2))
+        share = len(tasks) // (4 * max(self.threads, 2))
         size = max(1, min(int(CHUNK_SECONDS / worst), LARGEST_CHUNK, share))
         chunks = [tasks[start : start + size] for start in range(0, len(tasks), size)]
         token = uuid.uuid4().hex
@@ -44,14 +52,19 @@ def run_on_cluster(
             client.submit(run_chunk, token, plan, _Chunk(chunk), key=f"sudoku-{token}-{number}")
             for number, chunk in enumerate(chunks)
         )
-        for future in as_completed(futures, loop=client.loop):
-            try:
-                where, runs = future.result()
-            except (Exception, CancelledError) as error:
-                raise UsageError(f"the cluster at {address} failed: {error!r}") from error
+        for where, runs in map(self._result, as_completed(futures, loop=client.loop)):
             note(where)
             for run in runs:
                 record(run)
+
+    def close(self) -> None:
+        self.client.close()
+
+    def _result(self, future: Any) -> Any:
+        try:
+            return future.result()
+        except (Exception, CancelledError) as error:
+            raise UsageError(f"the cluster at {self.address} failed: {error!r}") from error
 
 
 def _connect(address: str) -> Any:

@@ -16,22 +16,23 @@ from solvers.formats import Puzzle
 from solvers.grid import Grid
 from solvers.harness.judging.judge import Judge
 from solvers.harness.plan import Plan, Task
-from solvers.harness.run import RIGHT, Run
+from solvers.harness.run import FAILED, LEFT_OVER, RIGHT, WHILE_LOADING, Run, complexity
 from solvers.harness.workers.cleanup import Cleanup
-from solvers.harness.workers.entrant import Claim
+from solvers.harness.workers.entrant import Claim, Entrant
 from solvers.harness.workers.process import OPEN_FILES, Stopped
-from solvers.harness.workers.supervisor import Supervisor
+from solvers.harness.workers.supervisor import WARM_UP_LIMIT, Supervisor
 from solvers.monitor import counters_of
 
 REFERENCE_LIMIT = 10.0
-SPARE_FILES = 16  # for each job: to start a worker, to watch it and to clean up after it
+SPARE_FILES = 20  # for each job: to start a worker or two, to watch it and to clean up after it
 
 
 class Job:
     def __init__(self, plan: Plan, stop: Event) -> None:
         self.plan, self.settings = plan, plan.settings
         self.cleanup = Cleanup()
-        shared = (self.settings.memory, self.cleanup, stop)
+        self.shared = shared = (self.settings.memory, self.cleanup, stop)
+        self.recurred: dict[str, Run] = {}
         self.reference = Supervisor(plan.reference, *shared)
         self.supervisors = {each.name: Supervisor(each, *shared) for each in plan.entrants}
 
@@ -45,20 +46,39 @@ class Job:
         for entrant, repeat in self.plan.turns(task, variant):
             claim = self.supervisors[entrant.name].claim(puzzle.grid, timeout, wanted)
             ruling = judge.rule(claim, wanted)
+            ruling.setdefault("solutions", tuple(claim.solutions))
             ruling["message"] = "; ".join(filter(None, [ruling.get("message"), claim.note]))
-            yield Run(
+            run = Run(
                 solver=entrant.name,
                 puzzle=puzzle.name,
                 variant=variant,
                 repeat=repeat,
                 seconds=claim.seconds,
                 grid=judge.line,
-                solutions=tuple(claim.solutions),
                 machine=platform.node(),
                 output="" if ruling["verdict"] in RIGHT else claim.output,
                 **counters_of(claim.stats),
                 **ruling,
             )
+            yield self._retried_alone(run, entrant, judge, wanted) if run.verdict in FAILED else run
+
+    def _retried_alone(self, run: Run, entrant: Entrant, judge: Judge, wanted: int) -> Run:
+        """Tell a fault on this puzzle from one that earlier puzzles have left behind.
+
+        That takes a new process. So once a failure has recurred, only a simpler one is retried.
+        """
+        recurred = self.recurred.get(entrant.name)
+        has_state = entrant.contained and entrant.stays_loaded
+        if not has_state or run.message.startswith(WHILE_LOADING):
+            return run
+        if recurred and complexity(recurred) <= complexity(run):
+            return run
+        with closing(Supervisor(entrant, *self.shared, warms=False)) as alone:
+            claim = alone.claim(judge.grid, max(self.settings.timeout, WARM_UP_LIMIT), wanted)
+        if judge.rule(replace(claim, seconds=0.0), wanted)["verdict"] in RIGHT:
+            return replace(run, message=f"{run.message}\n{LEFT_OVER}")
+        self.recurred[entrant.name] = run
+        return run
 
     def _ask_reference(self, grid: Grid, wanted: int) -> Claim:
         return self.reference.claim(grid, max(REFERENCE_LIMIT, self.settings.timeout), wanted)

@@ -26,6 +26,10 @@ FAILED = frozenset({Verdict.WRONG, Verdict.CRASHED, Verdict.MEMORY})
 UNANSWERED = frozenset({Verdict.TIMEOUT, Verdict.UNKNOWN})  # results, not failures
 
 WHILE_LOADING = "while loading: "  # starts the message of a run whose solver never got to it
+LEFT_OVER = (  # ends the message of a failure that did not recur
+    "This depends on what ran before: alone in a new process, it gets this puzzle right. "
+    "Look for state that outlives a call, such as a global or a mutable default argument."
+)
 
 RunKey = tuple[str, str, int, int]
 
@@ -66,6 +70,11 @@ RUN_FIELDS = tuple(field.name for field in fields(Run))
 
 def key_of(run: Run) -> RunKey:
     return run.solver, run.puzzle, run.variant, run.repeat
+
+
+def complexity(run: Run) -> tuple[bool, int, int]:
+    """The least is the best to learn from: a small puzzle with few blanks, but some."""
+    return "." not in run.grid, len(run.grid), run.grid.count(".")
 
 
 def run_to_json(run: Run) -> dict[str, Any]:

@@ -5,11 +5,19 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from operator import call
 from pathlib import Path
+from typing import Any
 
 from solvers.errors import UsageError, whole_number
 from solvers.formats import Puzzle
+from solvers.harness.connecting import connect_all, connected, trial_box
 from solvers.harness.job import groups_that_fit, run_locally
+from solvers.harness.outside.trial import Outsider
+from solvers.harness.outside.ways import Way
 from solvers.harness.plan import Plan, Task
 from solvers.harness.run import Run, RunKey, key_of
 from solvers.harness.scoring.findings import Findings
@@ -18,6 +26,8 @@ from solvers.harness.store.folder import Store, open_store
 from solvers.harness.store.manifest import Manifest
 
 log = logging.getLogger("solvers")
+
+MOST_TRIALS = 4  # at a time: they are not timed, but each needs open files and a core
 
 
 class Runner:
@@ -45,7 +55,10 @@ class Runner:
         self.plan, self.jobs, self.cluster, self.out = plan, jobs, cluster, out
         solvers = {entrant.name: entrant.settings for entrant in plan.entrants}
         defaults = {entrant.name: entrant.defaults for entrant in plan.entrants}
-        self.manifest = Manifest(plan.settings, solvers, puzzles, defaults=defaults)
+        outsiders = {each.name: each for each in plan.entrants if isinstance(each, Outsider)}
+        self.manifest = Manifest(
+            plan.settings, solvers, puzzles, defaults=defaults, outsiders=outsiders
+        )
         self.retry, self.runs = retry, list[Run]()
 
     def run(self, progress: Callable[[int], None] = lambda done: None) -> None:
@@ -79,17 +92,34 @@ class Runner:
             return
         progress(len(self.runs))
         if self.cluster is not None:
-            from solvers.harness.cluster import run_on_cluster
+            from solvers.harness.cluster import Cluster
 
-            run_on_cluster(self.cluster, self.plan, tasks, record, note)
+            with closing(Cluster(self.cluster)) as cluster:
+                cluster.run(self._connected(store, cluster.call), tasks, record, note)
             return
         jobs = min(self.jobs, len(tasks))
         if jobs > cores():
             log.warning(f"Warning: {jobs} jobs share {cores()} cores, which inflates times.")
-        groups, where = groups_that_fit(self.plan, jobs), environment(self.jobs)
+        groups, where = groups_that_fit(self._connected(store, call), jobs), environment(self.jobs)
         note({**where, "groups": len(groups)} if groups[1:] else where)
         for group in groups:
             run_locally(group, tasks, record, jobs=jobs)
+
+    def _connected(self, store: Store | None, run: Callable[[Callable[[], Any]], Any]) -> Plan:
+        """The plan with a way for each outside solver: the stored one, or one found by trial."""
+        ways, outsiders = self.manifest.ways, self.manifest.outsiders
+        known = {
+            name: each.recalled(ways[name]) for name, each in outsiders.items() if name in ways
+        }
+        new = [each for name, each in outsiders.items() if not known.get(name)]
+        box, memory = trial_box(self.manifest.puzzles), self.plan.settings.memory
+        if new:
+            known |= run(partial(connect_all, new, box, memory, min(cores(), MOST_TRIALS)))
+        ways.update({name: way for name, way in known.items() if isinstance(way, Way)})
+        if store:
+            store.save_manifest()
+        entrants = [connected(each, known.get(each.name)) for each in self.plan.entrants]
+        return replace(self.plan, entrants=entrants)
 
     def _tasks(self) -> list[Task]:
         done: dict[str, set[RunKey]] = defaultdict(set)

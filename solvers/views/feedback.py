@@ -1,15 +1,22 @@
 """A page for the author of each added solver. It names no other solver, so it can be handed on."""
 
+import os
 import re
-import shlex
-from collections import Counter
+import shutil
+from pathlib import PurePath
+from typing import Any
 
-from solvers.harness.run import FAILED, RIGHT, UNANSWERED, Run
+from solvers.grid import Grid
+from solvers.harness.outside.commands import join_command, split_command
+from solvers.harness.outside.ways import Way
+from solvers.harness.run import FAILED, LEFT_OVER, UNANSWERED, Run, complexity
 from solvers.harness.scoring.findings import Findings
 from solvers.views import words
 from solvers.views.pages import render
 from solvers.views.tables import Failure, failure_of
 from solvers.views.text import duration, inline
+
+MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them
 
 
 def feedback_paths(findings: Findings) -> dict[str, str]:
@@ -27,15 +34,13 @@ def feedback_page(findings: Findings, solver: str) -> str:
     runs = [run for run in findings.runs if run.solver == solver]
     failed = [run for run in runs if run.verdict in FAILED]
     late = [run for run in runs if run.verdict in UNANSWERED]
-    smallest = min(failed or late, key=_size, default=None)
+    smallest = min(failed or late, key=complexity, default=None)
     failure = failure_of(findings, smallest) if smallest else None
     return render(
         "feedback.html",
         solver=solver,
         scope=words.scope(findings),
-        runs=len(runs),
-        right=sum(run.verdict in RIGHT for run in runs),
-        verdicts=Counter(run.verdict for run in runs).most_common(),
+        tally=words.tally(runs),
         places=[
             (ranking.title, score.rank, len(ranking.scores), duration(score.par2))
             for ranking in findings.rankings
@@ -43,22 +48,46 @@ def feedback_page(findings: Findings, solver: str) -> str:
             if score.name == solver and score.par2 is not None
         ],
         remark=words.remarks(findings).get(solver),
+        way=findings.manifest.ways.get(solver),
         failure=failure,
-        command=failure and _command(findings, failure),
+        after_others=smallest and smallest.message.endswith(LEFT_OVER),
+        command=failure and _command(findings, failure, runs),
     )
 
 
-def _size(run: Run) -> tuple[int, int]:
-    return len(run.grid), run.grid.count(".")
-
-
-def _command(findings: Findings, failure: Failure) -> str | None:
+def _command(findings: Findings, failure: Failure, runs: list[Run]) -> str | None:
     """None for a solver that was passed from Python."""
-    given, settings = findings.manifest.solvers[failure.run.solver], findings.settings
+    run, settings = failure.run, findings.settings
+    given = findings.manifest.solvers[run.solver]
     if not isinstance(given.get("add"), str):
         return None
-    options = ["--solvers", "csp" if failure.puzzle.rules else "propagation", "--add", given["add"]]
+    spec = _own_spec(given, findings.manifest.ways.get(run.solver))
+    options = ["--solvers", "csp" if failure.puzzle.rules else "propagation", "--add", spec]
     options += ["--takes", str(given["takes"])] if given.get("takes") else []
     options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
     options += ["--check-unique"] * settings.check_unique
-    return f"sudoku-solvers compare {inline(failure.puzzle)} {shlex.join(options)}"
+    earlier = runs[: runs.index(run)] if run.message.endswith(LEFT_OVER) else []
+    grids = [failure_of(findings, each).puzzle for each in earlier[-MOST_EARLIER:]]
+    puzzles = [inline(grid) for grid in grids if _is_usual(grid) and _is_usual(failure.puzzle)]
+    return " ".join(
+        ["sudoku-solvers compare", *puzzles, inline(failure.puzzle), join_command(options)]
+    )
+
+
+def _is_usual(grid: Grid) -> bool:
+    """Whether it needs no --box, which would hold for the other puzzles too."""
+    return "--box" not in inline(grid)
+
+
+def _own_spec(given: dict[str, Any], way: Way | None) -> str:
+    """As its author would add it, in a folder that holds only their own files."""
+    if given.get("kind") == "program":
+        program, *rest = split_command(given["add"].removeprefix("cmd:"))
+        names = [PurePath(part).name if os.path.isfile(part) else part for part in (program, *rest)]
+        is_own = os.path.dirname(program) and not shutil.which(names[0])
+        return "cmd:" + join_command(["./" * bool(is_own) + names[0], *names[1:]])
+    entry = given.get("entry") or ("entry" not in given and way and way.entry)
+    suffix = f":{entry}" if entry else ""
+    place = given["add"].removesuffix(suffix)
+    file = way.file if way else given.get("file")
+    return f"{file or PurePath(place).name}{suffix}"

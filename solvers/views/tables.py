@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from solvers.errors import PuzzleError
 from solvers.grid import Grid, grid_of
-from solvers.harness.judging.checks import fault
-from solvers.harness.run import Run
+from solvers.harness.judging.checks import clash, fault
+from solvers.harness.run import UNANSWERED, Run
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking, Score, median_time
 from solvers.harness.scoring.sweeps import sweeps
@@ -154,6 +155,9 @@ def failure_of(findings: Findings, run: Run) -> Failure:
             return None
 
     puzzle = grid(run.grid) or like
+    if run.verdict in UNANSWERED and (cause := clash(run.grid, like)):
+        advice = f"the givens clash, which is worth checking before a search: {cause}"
+        run = replace(run, message="; ".join(filter(None, [advice, run.message])))
     named = re.findall(r"\br(\d+)c(\d+)\b", run.message)
     cells = {(int(row) - 1) * size + int(column) - 1 for row, column in named}
     faulty = [line for line in run.solutions if fault(run.grid, line, like)] or run.solutions

@@ -55,6 +55,9 @@ def show(findings: Findings, console: Console) -> None:
     say()
     if findings.rankings:
         say(words.legend(findings), "dim")
+    for solver, way in findings.manifest.ways.items():
+        if not way.is_plain:
+            say(printable(f"{solver}: {way}."), "dim")
     for caution in words.cautions(findings):
         say(printable(caution))
     say(printable(words.agreement(findings)), "bold red" if findings.wrong else "bold green")

@@ -1,12 +1,12 @@
 """Numbers and findings in plain words, the same in every view."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from solvers.harness.judging.checks import fault
 from solvers.harness.judging.judge import UNCONFIRMED
-from solvers.harness.run import RIGHT, Verdict
+from solvers.harness.run import RIGHT, Run, Verdict
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.ratio import FEWEST_PUZZLES, Ratio
 from solvers.harness.scoring.scores import Ranking
@@ -111,6 +111,13 @@ def winner(ranking: Ranking) -> str:
     caveat = " Both left some unanswered, counted at the limit." if ratio.both_timed_out else ""
     amount = f"{ratio.bound or 'about'} {figure(ratio.value, 2)}x ({interval(ratio)})"
     return f"{lead}{first} is {amount} faster than {second}.{caveat}"
+
+
+def tally(runs: Sequence[Run]) -> str:
+    counts = Counter(run.verdict for run in runs if run.verdict not in RIGHT)
+    rest = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
+    right = f"Right in {len(runs) - counts.total():,} of {plural(len(runs), 'run')}."
+    return f"{right} The rest: {rest}." if rest else right
 
 
 def remarks(findings: Findings) -> dict[str, str]:

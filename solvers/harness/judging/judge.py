@@ -34,6 +34,13 @@ class Judge:
 
     def rule(self, claim: Claim, wanted: int) -> dict[str, Any]:
         """The fields of the run that say how it went."""
+        is_unfinished = claim.verdict is Verdict.UNSOLVABLE and claim.solutions
+        if is_unfinished or (claim.verdict is Verdict.CRASHED and claim.exhausted):
+            # To leave blanks, or to raise on purpose, is right if there is indeed no solution.
+            denial = Claim(Verdict.UNSOLVABLE, claim.seconds, exhausted=True)
+            ruling = self.rule(denial, wanted)
+            if ruling["verdict"] in RIGHT:
+                return ruling | {"solutions": ()}
         if self.clash and claim.solutions:
             return _wrong(f"it gave an answer, but the givens clash: {self.clash}")
         for solution in claim.solutions:

@@ -1,87 +1,104 @@
-"""The forms in which outside solvers take a puzzle and give an answer."""
+"""The forms in which an outside solver may take a puzzle: a layout, and a mark for a blank."""
 
-from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
 
-from solvers.formats.lines import long_words, short_words
-from solvers.formats.rows import row_of
-from solvers.formats.symbols import BadSymbol, canonical, digits_of, is_cell, is_full
-from solvers.grid import SYMBOLS, Grid, line_of
-from solvers.harness.run import Verdict
-from solvers.harness.workers.entrant import Claim
+from solvers.grid import SYMBOLS, Grid
+
+Rows = list[list[Any]]
+Blank = int | str | None
 
 
-def _labels(size: int) -> list[str]:
+def labels(size: int) -> list[str]:
     return [f"{row}{column}" for row in ascii_uppercase[:size] for column in range(1, size + 1)]
 
 
-def _array(grid: Grid) -> Any:
+def _flat(rows: Rows) -> list[Any]:
+    return [cell for row in rows for cell in row]
+
+
+def _array(rows: Rows) -> Any:
     import numpy as np
 
-    return np.array(grid.rows())
+    return np.array(rows)
 
 
-ARGUMENTS: dict[str, Callable[[Grid], Any]] = {
-    "rows": Grid.rows,
-    "chars": lambda grid: [[SYMBOLS[digit] for digit in row] for row in grid.rows()],
-    "line": lambda grid: grid.line().replace(".", "0"),
-    "dots": Grid.line,
+def _text(between_cells: str, between_rows: str) -> Callable[[Rows], str]:
+    return lambda rows: between_rows.join(between_cells.join(map(str, row)) for row in rows)
+
+
+class _Tripwire:
+    """Ends the process when it is looked at, which tells whether a solver looks at its puzzle."""
+
+    def __getattribute__(self, *_: Any) -> NoReturn:
+        os._exit(3)
+
+    __getitem__ = __iter__ = __len__ = __repr__ = __eq__ = __getattribute__
+
+
+LAYOUTS: dict[str, Callable[[Rows], Any]] = {
+    "rows": list,
+    "flat": _flat,
+    "a1": lambda rows: dict(zip(labels(len(rows)), _flat(rows), strict=True)),
+    "pairs": lambda rows: {(r, c): v for r, row in enumerate(rows) for c, v in enumerate(row)},
+    "strings": lambda rows: ["".join(map(str, row)) for row in rows],
     "numpy": _array,
-    "a1": lambda grid: dict(zip(_labels(grid.size), grid.cells, strict=True)),
+    "line": _text("", ""),
+    "spaced": _text(" ", "\n"),
+    "bare": _text("", "\n"),
+    "commas": _text(",", "\n"),
+    "spaced line": _text(" ", " "),
+    "tripwire": lambda rows: _Tripwire(),
 }
 
 
-def as_text(grid: Grid, takes: str | None) -> str:
-    """For a program. A form that is not text gives the default, one line with dots."""
-    if takes == "rows":
-        return "\n".join(" ".join(map(str, row)) for row in grid.rows())
-    if takes == "chars":
-        return "\n".join(map("".join, ARGUMENTS["chars"](grid)))
-    return ARGUMENTS["line"](grid) if takes == "line" else grid.line()
+class Form(NamedTuple):
+    layout: str
+    blank: Blank  # digits are characters if this is
+
+    def of(self, grid: Grid) -> Any:
+        digits = SYMBOLS if isinstance(self.blank, str) else range(grid.size + 1)
+        rows = [[digits[digit] if digit else self.blank for digit in row] for row in grid.rows()]
+        return LAYOUTS[self.layout](rows)
 
 
-def symbols_of(value: Any, size: int) -> Sequence[str] | None:
-    """The cells of a grid of this size in any of the forms, or None if it is no such grid."""
-    value = value.cells if isinstance(value, Grid) else value
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, str):
-        return value.strip() if len(value.strip()) == size * size else last_full_grid(value, size)
-    if isinstance(value, Mapping) and all(label in value for label in _labels(size)):
-        value = [value[label] for label in _labels(size)]
-    if not isinstance(value, list | tuple):
-        return None
-    if len(value) == size and all(hasattr(row, "__len__") and len(row) == size for row in value):
-        value = [cell for row in value for cell in row]
-    return [str(cell) for cell in value] if len(value) == size * size else None
+# Those that `--takes` names, and what it means by them for a program, which takes only text.
+TAKES = {
+    "rows": Form("rows", 0),
+    "chars": Form("rows", "."),
+    "line": Form("line", "0"),
+    "dots": Form("line", "."),
+    "a1": Form("a1", 0),
+    "flat": Form("flat", 0),
+    "numpy": Form("numpy", 0),
+}
+TAKES_AS_TEXT = dict.fromkeys(TAKES, Form("line", ".")) | {
+    "line": Form("line", "0"),
+    "rows": Form("spaced", 0),
+    "chars": Form("bare", "."),
+    "flat": Form("spaced line", 0),
+}
+
+RARE_BLANKS = ("", " ", "_", "-", "*", "x", "X", "?", "123456789")
+_CONTAINERS = ("rows", "flat", "a1", "pairs")
+_TEXTS = ("line", "spaced", "bare", "commas", "spaced line")
 
 
-def last_full_grid(text: str, size: int) -> Sequence[str] | None:
-    """Unlike a puzzle file, a program's output may hold anything around the grid."""
-    rows: deque[Sequence[str]] = deque(maxlen=size)  # the last grid, read from the bottom up
-    for line in reversed(text.splitlines()):
-        row = row_of(0, line)
-        cells = (
-            [c for c in row.cells if is_cell(c) and c not in ":="] if row and not row.filler else []
-        )
-        if len(cells) == size:
-            rows.appendleft(cells)
-        stacked = [cell for row_cells in rows for cell in row_cells]
-        for grid in (*reversed(long_words(line) or short_words(line)), cells, stacked):
-            if len(grid) == size * size and is_full(grid):
-                return grid
-    return None
+def text_forms(rare: list[str]) -> list[Form]:
+    """Likeliest first. `rare` are the unusual marks for a blank that the source mentions."""
+    marks = [".", *(mark for mark in rare if len(mark) == 1)]
+    zeros = [Form(layout, "0" if layout in ("line", "bare") else 0) for layout in _TEXTS]
+    return _once([TAKES["dots"], *zeros, *(Form(t, mark) for mark in marks for t in _TEXTS)])
 
 
-def no_solution(seconds: float) -> Claim:
-    return Claim(Verdict.UNSOLVABLE, seconds, exhausted=True)
+def value_forms(rare: list[str]) -> list[Form]:
+    blanks: list[Blank] = [-1, 0, "0", ".", None, *rare]
+    containers = [Form(layout, blank) for blank in blanks for layout in _CONTAINERS]
+    others = [Form("strings", "0"), Form("strings", "."), Form("numpy", -1)]
+    return _once([*TAKES.values(), *containers, *others, *text_forms(rare)])
 
 
-def claim_from(symbols: Sequence[str], seconds: float) -> Claim:
-    if {canonical(symbol) for symbol in symbols} == {"-1"}:
-        return no_solution(seconds)
-    try:
-        return Claim(Verdict.SOLVED, seconds, [line_of(bytes(digits_of(symbols)))])
-    except BadSymbol as error:
-        return Claim(Verdict.WRONG, seconds, message=str(error))
+def _once(forms: list[Form]) -> list[Form]:
+    return list(dict.fromkeys(forms))

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from solvers.harness.workers.entrant import Entrant
+from solvers.harness.outside.trial import Outsider
 
 
 @dataclass
 class Added:
     """An entrant, with the longer names to fall back on if its own is taken."""
 
-    entrant: Entrant
+    entrant: Outsider
     other_names: Sequence[str] = ()
 
 
-def named_apart(added: list[Added], taken: Collection[str]) -> list[Entrant]:
+def named_apart(added: list[Added], taken: Collection[str]) -> list[Outsider]:
     """Give each its shortest name that no other solver has."""
     names = [each.entrant.name for each in added]
     for level in range(2):

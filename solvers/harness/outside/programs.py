@@ -3,81 +3,62 @@
 import os
 import re
 import subprocess
-import tempfile
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
-from threading import Thread
 from time import perf_counter
 
 from solvers.grid import Grid
-from solvers.harness.outside.forms import as_text, claim_from, last_full_grid, no_solution
+from solvers.harness.outside import capture
+from solvers.harness.outside.answers import answer_in
+from solvers.harness.outside.outcome import Outcome
+from solvers.harness.outside.ways import FILE, PRINTED, Way
 from solvers.harness.run import Verdict, fate
 from solvers.harness.workers.entrant import Claim
 
-KEPT = 1 << 16  # bytes at the end of the output in which the answer is looked for
 PLACEHOLDER = re.compile(r"\{(puzzle|input|output)\}")
+OUTPUT = "solution.txt"
 
 
 @dataclass
 class ProgramPlayer:
     arguments: list[str]
-    takes: str | None
-    folder: str  # where the command was given, which its relative paths refer to
+    way: Way
+    folder: str = "."  # where the command was given, which its relative paths refer to
+
+    def __post_init__(self) -> None:
+        if self.way.apart:
+            self.arguments = [self._findable(part) for part in self.arguments]
+        wanted = {"argument": "{puzzle}", "path": "{input}"}.get(self.way.via)
+        if wanted and wanted not in " ".join(self.arguments):
+            self.arguments = [*self.arguments, wanted]
 
     def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
-        scratch, text = Path(tempfile.gettempdir()), as_text(grid, self.takes)
-        source, target = scratch / "puzzle.txt", scratch / "solution.txt"
-        source.write_text(text + "\n")
-        target.unlink(missing_ok=True)
+        way, text = self.way, self.way.form.of(grid)
+        for place in (way.out, FILE + OUTPUT):
+            capture.forget_answer(place)
+        source, target = capture.puzzle_file(text, way.name), capture.scratch_folder() / OUTPUT
         values = {"puzzle": text, "input": str(source), "output": str(target)}
         command = [PLACEHOLDER.sub(lambda name: values[name[1]], part) for part in self.arguments]
-        named = {"puzzle", "input"} & set(PLACEHOLDER.findall(" ".join(self.arguments)))
-        with open(os.devnull if named else source, "rb") as stdin, _captured() as (pipe, printed):
+        # A script may wait for Enter before it ends.
+        typed = f"{text}\n" if way.via == "stdin" else "\n" if way.file else ""
+        with (
+            open(capture.typed(typed), "rb") as stdin,
+            capture.files_written() as texts,
+            capture.captured() as (pipe, printed),
+        ):
             start = perf_counter()
-            status = subprocess.call(command, stdin=stdin, stdout=pipe, cwd=self.folder)
+            folder = None if way.apart else self.folder
+            status = subprocess.call(command, stdin=stdin, stdout=pipe, cwd=folder)
             seconds = perf_counter() - start
-        texts = [data.decode(errors="replace") for data in (_end_of(target), bytes(printed))]
-        symbols = last_full_grid(texts[0], grid.size) or last_full_grid(texts[1], grid.size)
-        if status < 0 or (status and not symbols):
-            message = f"the program {fate(status)}"
-            return Claim(Verdict.CRASHED, seconds, message=message, exit_status=status)
-        claim = claim_from(symbols, seconds) if symbols else no_solution(seconds)
-        claim.message = claim.message or (f"the program {fate(status)}" if status else "")
-        return claim
+        texts[PRINTED] = capture.text_of(printed)
+        places = [p for p in (way.out, FILE + OUTPUT, PRINTED) if p in texts] if way.out else texts
+        grids = {place: found for place in places if (found := answer_in(texts[place], grid))}
+        outcome = Outcome(grid, seconds, grids, printed=" ".join(texts.values()))
+        claim, ending = outcome.claim(list(grids)), f"the program {fate(status)}" if status else ""
+        if status < 0 or (status and not grids):
+            claim = Claim(Verdict.CRASHED, seconds, exit_status=status)
+        claim.message = claim.message or ending
+        return outcome.observed(claim)
 
-
-@contextmanager
-def _captured() -> Iterator[tuple[int, bytearray]]:
-    """A pipe, and the end of what goes into it. All of it is passed on to the supervisor too.
-
-    A mark of ours ends the reading, since a child left running would keep the pipe open.
-    """
-    (outlet, inlet), kept, mark = os.pipe(), bytearray(), uuid.uuid4().hex.encode()
-
-    def read() -> None:
-        ended = False
-        while not ended:
-            chunk = os.read(outlet, KEPT)
-            text, found, _ = (kept + chunk).partition(mark)
-            kept[:], ended = text[-KEPT:], bool(found)
-            os.write(2, chunk.partition(mark)[0])
-
-    reader = Thread(target=read, daemon=True)
-    reader.start()
-    try:
-        yield inlet, kept
-    finally:
-        os.write(inlet, mark)
-        reader.join()
-        os.close(inlet)
-        os.close(outlet)
-
-
-def _end_of(path: Path) -> bytes:
-    with suppress(FileNotFoundError), open(path, "rb") as file:
-        file.seek(max(0, path.stat().st_size - KEPT))
-        return file.read()
-    return b""
+    def _findable(self, part: str) -> str:
+        path = os.path.join(self.folder, part)
+        return os.path.abspath(path) if part and os.path.exists(path) else part

@@ -1,119 +1,107 @@
-"""Read someone's source without running it: find its entry point, and the files that it needs."""
+"""Read someone's source without running it."""
 
 import ast
-import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-_USUAL_NAME = re.compile(r"(?i)(sudoku_?)?solver?(_?sudoku)?")
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-class EntryPoint(NamedTuple):
-    file: Path
-    entry: str
-    is_class: bool = False
-    borrowed: bool = False  # imported from another file
-
-    @property
-    def function(self) -> str:
-        return self.entry.rpartition(".")[2]
+def source_of(file: Path) -> bytes:
+    with suppress(OSError):
+        return file.read_bytes()
+    return b"unreadable!"  # which does not parse
 
 
 def tree_of(file: Path) -> ast.Module | None:
+    return parsed(source_of(file))
+
+
+@lru_cache
+def parsed(source: bytes) -> ast.Module | None:
     """None if it does not parse. The worker will report why."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(file.read_bytes())
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
 
-def entry_points(files: Iterable[Path], wanted: str = "") -> list[EntryPoint]:
-    """What could be the solver, narrowed for as long as something remains. One means evident."""
-    trees = {file: tree for file in files if (tree := tree_of(file))}
-    found = [each for file, tree in trees.items() for each in _entry_points_in(file, tree, wanted)]
-    found = list({each[:2]: each for each in found}.values())  # a later definition wins
-    helpers = {name for tree in trees.values() for name in _helpers(tree)}
-    imported = {name for tree in trees.values() for name in _imports(tree)}
-    tests: list[Callable[[EntryPoint], object]] = [
-        lambda each: each.is_class,
-        lambda each: _USUAL_NAME.fullmatch(each.function),
-        lambda each: each.function not in helpers,
-        lambda each: "solv" in each.function.lower(),
-        lambda each: not each.borrowed,
-        lambda each: each.file.stem not in imported,
-    ]
-    for test in tests:
-        found = list(filter(test, found)) or found
-    return found
-
-
-def _entry_points_in(file: Path, tree: ast.Module, wanted: str) -> Iterator[EntryPoint]:
-    for node in tree.body:
-        bases = node.bases if isinstance(node, ast.ClassDef) else []
-        is_class = any(ast.unparse(base).endswith("Solver") for base in bases)
-        if wanted:
-            entries = [wanted] if wanted.partition(".")[0] in _bound_names(node) else []
-        else:
-            entries = [*_bound_names(node)] if is_class else _likely_entries(node)
-        yield from (
-            EntryPoint(file, e, is_class, isinstance(node, ast.ImportFrom)) for e in entries
-        )
-
-
-def _likely_entries(node: ast.stmt) -> list[str]:
-    if isinstance(node, ast.ClassDef):
-        methods = [
-            name for method in node.body if _takes(method, 2) for name in _bound_names(method)
-        ]
-        return [f"{node.name}.{name}" for name in methods if _USUAL_NAME.fullmatch(name)]
-    if isinstance(node, ast.FunctionDef):
-        private = node.name.startswith(("_", "test_")) or node.name == "main"
-        return [node.name] if _takes(node, 1) and not private else []
-    return [name for name in _bound_names(node) if name in ("solve", "solve_sudoku")]
-
-
-def _takes(node: ast.stmt, count: int) -> bool:
-    if not isinstance(node, ast.FunctionDef):
-        return False
-    parameters = len(node.args.posonlyargs + node.args.args)
-    return parameters - len(node.args.defaults) <= count <= parameters
-
-
-def _bound_names(node: ast.AST) -> Iterator[str]:
+def bound_names(node: ast.AST) -> Iterator[str]:
     """The names that a statement defines in its own scope."""
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+    if isinstance(node, Definition):
         yield node.name
     elif isinstance(node, ast.alias):
         yield node.asname or node.name
     elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
         yield node.id
-    else:
+    elif not isinstance(node, ast.comprehension):
         for child in ast.iter_child_nodes(node):
-            yield from _bound_names(child)
+            yield from bound_names(child)
 
 
-def _helpers(tree: ast.Module) -> Iterator[str]:
-    """The names that one possible solver calls, other than itself."""
-    for function in tree.body:
-        if (
-            isinstance(function, ast.FunctionDef)
-            and _takes(function, 1)
-            and function.name != "main"
-        ):
-            calls = [node.func for node in ast.walk(function) if isinstance(node, ast.Call)]
-            names = {getattr(call, "id", None) or getattr(call, "attr", "") for call in calls}
-            yield from names - {function.name}
+def names_in(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
-def _imports(tree: ast.Module) -> Iterator[str]:
+def globals_read(tree: ast.AST) -> set[str]:
+    """The names that its functions use, and do not have as their own."""
+    found = set()
+    for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+        nodes = list(ast.walk(function))
+        own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        own.update(name for statement in function.body for name in bound_names(statement))
+        declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+        found |= names_in(function) - (own - declared)
+    return found
+
+
+def called(node: ast.AST) -> set[str]:
+    """By their last names, so `sudoku.solve()` calls `solve`."""
+    targets = (each.func for each in ast.walk(node) if isinstance(each, ast.Call))
+    return {getattr(target, "id", None) or getattr(target, "attr", "") for target in targets}
+
+
+class Calls:
+    """Who calls whom. Functions of one name count as one, and a class as its `__init__`."""
+
+    def __init__(self, trees: Iterable[ast.Module]) -> None:
+        self.direct: dict[str, set[str]] = defaultdict(set)
+        for node in (node for tree in trees for node in ast.walk(tree)):
+            if isinstance(node, ast.FunctionDef) and node.name != "__init__":
+                self.direct[node.name] |= called(node)
+            elif isinstance(node, ast.ClassDef) and (init := methods(node).get("__init__")):
+                self.direct[node.name] |= called(init)
+
+    def reached(self, names: Iterable[str]) -> frozenset[str]:
+        """These, and all that they call, directly or not."""
+        found, waiting = set(), list(names)
+        while waiting:
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                waiting += self.direct.get(name, ())
+        return frozenset(found)
+
+
+def methods(node: ast.ClassDef) -> dict[str, ast.FunctionDef]:
+    return {each.name: each for each in node.body if isinstance(each, ast.FunctionDef)}
+
+
+def strings_in(tree: ast.AST) -> list[str]:
+    values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return list(dict.fromkeys(value for value in values if isinstance(value, str)))
+
+
+def imports(tree: ast.AST) -> Iterator[str]:
+    """Each by its dotted name, down to what is taken from it."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module.partition(".")[0]
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            origin = getattr(node, "module", None)
+            yield from (f"{origin}.{each.name}" if origin else each.name for each in node.names)
 
 
 def with_helpers(file: Path) -> set[Path]:
@@ -122,6 +110,7 @@ def with_helpers(file: Path) -> set[Path]:
     while waiting:
         if (current := waiting.pop()) not in found and current.is_file():
             found.add(current)
-            for name in _imports(tree_of(current) or ast.Module([], [])):
+            for dotted in imports(tree_of(current) or ast.Module([], [])):
+                name = dotted.partition(".")[0]
                 waiting += [file.parent / f"{name}.py", *(file.parent / name).glob("**/*.py")]
     return found

@@ -2,36 +2,40 @@
 
 import os
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from importlib.machinery import PathFinder
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from solvers.base import Solver
 from solvers.errors import UsageError, choices
 from solvers.harness import PACKAGE
+from solvers.harness.outside.commands import split_command
 from solvers.harness.outside.fingerprints import (
     fingerprint,
     fingerprint_of,
     fingerprint_of_behaviour,
 )
-from solvers.harness.outside.forms import ARGUMENTS
-from solvers.harness.outside.functions import FunctionPlayer
-from solvers.harness.outside.modules import ModuleRecipe
+from solvers.harness.outside.forms import RARE_BLANKS, TAKES
+from solvers.harness.outside.gathering import lone_file, subfolder, visible
+from solvers.harness.outside.modules import FUNCTION, function_player, module_player
 from solvers.harness.outside.names import Added
 from solvers.harness.outside.programs import ProgramPlayer
-from solvers.harness.outside.source import EntryPoint, entry_points, tree_of, with_helpers
-from solvers.harness.workers.entrant import Entrant, entrant_for, pickled
+from solvers.harness.outside.source import with_helpers
+from solvers.harness.outside.starts import Start, forms_for, starts_in
+from solvers.harness.outside.trial import Outsider
+from solvers.harness.outside.ways import Via, Way
+from solvers.harness.workers.entrant import Entrant, Player, entrant_for, pickled
 from solvers.options import options_of
 
 Spec = str | os.PathLike[str] | Callable[..., Any]
 
-LOAD_LIMIT = 10.0  # seconds for an import, which may run a demonstration at top level
+LOAD_LIMIT = 10.0  # seconds for an import
 _ENTRY = re.compile(r"(.+):([^\W\d][\w.]*)")
 
 
@@ -48,21 +52,20 @@ def is_defined(spec: str) -> bool:
 
 
 def added_by(spec: Spec, takes: str | None) -> list[Added]:
-    if takes is not None and takes not in ARGUMENTS:
-        raise UsageError(f"unknown form {takes!r} for --takes: {choices(takes, ARGUMENTS)}")
-    form = takes or "rows"
+    if takes is not None and takes not in TAKES:
+        raise UsageError(f"unknown form {takes!r} for --takes: {choices(takes, TAKES)}")
     if callable(spec):
-        return [_callable(spec, form)]
+        return [_callable(spec, takes)]
     text = os.fspath(spec)
     if text.startswith("cmd:"):
         return [_program(text, takes)]
     named = None if os.path.exists(text) else _ENTRY.fullmatch(text)
     place, entry = named.groups() if named else (text, "")
     if os.path.isdir(place):
-        return list(_class_folder(Path(place), entry, form))
+        return list(_class_folder(Path(place), entry, takes))
     if os.path.isfile(place):
-        return [_file(Path(place), entry, form)]
-    return [_module(place, entry, form)]
+        return [_file(Path(place), entry, takes)]
+    return [_module(place, entry, takes)]
 
 
 def own_solver(solver: Solver) -> Entrant:
@@ -75,19 +78,21 @@ def own_solver(solver: Solver) -> Entrant:
     return replace(entrant, settings=settings, contained=True)
 
 
-def _callable(function: Callable[..., Any], takes: str) -> Added:
+def _callable(function: Callable[..., Any], takes: str | None) -> Added:
     name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
     settings = {"kind": "function", "takes": takes, "source": fingerprint_of(function)}
-    recipe = pickled(partial(FunctionPlayer, function, takes), name, [function])
-    return Added(Entrant(name, recipe, settings, contained=True, load_limit=LOAD_LIMIT))
+    way = Way(kind="function", call=f"{FUNCTION}(puzzle)")
+    start = Start(way, forms_for(way, takes, list(RARE_BLANKS)))
+    # Pickled at once: a way may be tried on another machine, and the function may change later.
+    load = partial(function_player, pickled(function, name, [function]))
+    return Added(_outsider(name, settings, [start], load, apart=False))
 
 
 def _program(spec: str, takes: str | None) -> Added:
     try:
-        arguments = shlex.split(spec.removeprefix("cmd:"), posix=sys.platform != "win32")
+        arguments = split_command(spec.removeprefix("cmd:"))
     except ValueError as error:
         raise UsageError(f"--add {spec}: {error}") from None
-    arguments = [part.strip('"') if sys.platform == "win32" else part for part in arguments]
     if not arguments or not (program := shutil.which(arguments[0])):
         raise UsageError(f"--add {spec}: no such program, or it is not executable")
     files = [Path(part) for part in arguments[1:] if os.path.isfile(part)]
@@ -99,23 +104,30 @@ def _program(spec: str, takes: str | None) -> Added:
         "takes": takes,
         "source": fingerprint([Path(program), *files]),
     }
-    recipe = partial(ProgramPlayer, [os.path.abspath(program), *arguments[1:]], takes, os.getcwd())
-    entrant = Entrant(
-        name, pickled(recipe, name), settings, contained=True, apart=True, stays_loaded=False
-    )
-    return Added(entrant, [f"cmd:{name}"])
+    named: list[Via] = ["argument"] if "{puzzle}" in spec else ["path"] if "{input}" in spec else []
+    vias: list[Via] = named or ["stdin", "argument", "path"]
+    # First in its scratch folder, in case it writes a file; then in the user's, which it may need.
+    starts = [
+        Start(way, forms_for(way, takes, []), reaches=frozenset([""]), rank=(not apart,))
+        for apart, via in product((True, False), vias)
+        for way in [Way(kind="program", via=via, apart=apart)]
+    ]
+    load = partial(ProgramPlayer, [os.path.abspath(program), *arguments[1:]], folder=os.getcwd())
+    return Added(_outsider(name, settings, starts, load), [f"cmd:{name}"])
 
 
-def _file(file: Path, entry: str, takes: str) -> Added:
+def _file(file: Path, entry: str, takes: str | None) -> Added:
     if file.suffix != ".py":
         raise UsageError(f"--add {file}: not a Python file; a program is added as cmd:PROGRAM")
-    recipe = _recipe([file], entry, takes)
-    if recipe.problem:
-        raise UsageError(f"--add {file}: {recipe.problem}")
-    return _added(file.stem, file, recipe, with_helpers(file))
+    submission, sources = lone_file(file, shared=False), with_helpers(file)
+    starts = starts_in(file.parent, [Path(file.name)], entry, takes)
+    if not (entry or any(start.is_usual for start in starts)):  # the solver may be in a helper
+        starts = starts_in(file.parent, submission.sources, entry, takes)
+    _check(file, starts, entry, file)
+    return _added(file.stem, file, entry, takes, sources, starts, submission.player)
 
 
-def _module(name: str, entry: str, takes: str) -> Added:
+def _module(name: str, entry: str, takes: str | None) -> Added:
     origin, folders = None, [os.getcwd(), *sys.path, str(PACKAGE.parent)]
     for part in name.split(".") if re.fullmatch(r"\w+(\.\w+)*", name) else ():
         found = PathFinder.find_spec(part, folders)  # unlike an import, this runs nothing
@@ -125,60 +137,75 @@ def _module(name: str, entry: str, takes: str) -> Added:
         )
     if not origin:
         raise UsageError(f"--add {name}: no such file, folder or module")
-    recipe = _recipe([Path(origin)], entry, takes)
-    if recipe.problem:
-        raise UsageError(f"--add {name}: {recipe.problem}")
-    recipe = replace(recipe, module=name, folder=Path.cwd())
-    return _added(name.rpartition(".")[2], name, recipe, [Path(origin)])
+    file = Path(origin)
+    starts = [
+        replace(start, way=replace(start.way, file=""))
+        for start in starts_in(file.parent, [Path(file.name)], entry, takes)
+        if start.way.kind != "program" and start.way.via != "board"
+    ]
+    _check(name, starts, entry, file)
+    load = partial(module_player, name, Path.cwd())
+    return _added(name.rpartition(".")[2], name, entry, takes, [file], starts, load)
 
 
-def _class_folder(folder: Path, entry: str, takes: str) -> Iterator[Added]:
+def _check(place: Path | str, starts: list[Start], entry: str, file: Path) -> None:
+    if starts:
+        return
+    others = starts_in(file.parent, [Path(file.name)], "", None)
+    names = dict.fromkeys(f"{file.name}:{each.way.entry}" for each in others if each.way.entry)
+    problem = f"it does not define {entry}" if entry else "no evident entry point"
+    advice = f"name one of {', '.join(names)}" if names else "define solve(board)"
+    raise UsageError(f"--add {place}: {problem}; {advice}")
+
+
+def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added]:
     """A submission that cannot be used still enters, so that its author is told why."""
-    members = [path for path in _visible(folder) if path.is_dir() or path.suffix == ".py"]
+    members = [path for path in visible(folder) if path.is_dir() or path.suffix == ".py"]
     if not members:
         raise UsageError(f"--add {folder}: it holds no .py file and no subfolder")
     for member in members:
         if member.is_file():
-            recipe = replace(_recipe([member], entry, takes), shared=True)
-            yield _added(member.stem, member, recipe, with_helpers(member))
-            continue
-        inner = member
-        while not (files := sorted(inner.glob("*.py"))) and len(_visible(inner)) == 1:
-            inner = _visible(inner)[0]  # an archive that unpacked into a folder of its own
-        files = [file for file in files if not file.name.startswith(".")]
-        recipe = _recipe(files, entry, takes)
-        place = member if recipe.problem else inner / Path(recipe.module).name
-        yield _added(member.name, place, recipe, inner.glob("**/*.py"))
+            name, submission = member.stem, lone_file(member, shared=True)
+            files, sources = [Path(member.name)], list(with_helpers(member))
+        else:
+            name, submission = member.name, subfolder(member)
+            files, sources = submission.sources, list(submission.folder.glob("**/*.py"))
+        starts = starts_in(submission.folder, files, entry, takes)
+        yield _added(name, member, entry, takes, sources, starts, submission.player)
 
 
-def _visible(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if not path.name.startswith((".", "__")))
-
-
-def _recipe(files: list[Path], entry: str, takes: str) -> ModuleRecipe:
-    found = entry_points(files, entry)
-    # Where the source cannot tell, importing will: a syntax error, or a name from `import *`.
-    unclear = [f for f in files if not tree_of(f) or (entry and b"import *" in f.read_bytes())]
-    if unclear and not (len(found) == 1 and (entry or "solv" in found[0].entry.lower())):
-        found = [EntryPoint(unclear[0], entry or "solve")]
-    if len(found) == 1:
-        file = found[0].file.absolute()
-        return ModuleRecipe(file, found[0].entry, takes, file.parent, is_class=found[0].is_class)
-    names = [f"{each.file.name}:{each.entry}" for each in found or entry_points(files)]
-    problem = f"it does not define {entry}" if entry and not found else "no evident entry point"
-    advice = f"name one of {', '.join(names)}" if names else "define solve(board)"
-    return ModuleRecipe("", entry, takes, Path(), problem=f"{problem}; {advice}")
-
-
-def _added(name: str, place: Path | str, recipe: ModuleRecipe, sources: Iterable[Path]) -> Added:
-    suffix = f":{recipe.entry}" if recipe.entry else ""
+def _added(
+    name: str,
+    place: Path | str,
+    entry: str,
+    takes: str | None,
+    sources: Iterable[Path],
+    starts: list[Start],
+    load: Callable[[Way], Player],
+) -> Added:
     settings = {
-        "kind": "class" if recipe.is_class else "function",
-        "add": f"{place}{suffix}",
-        "takes": recipe.takes,
+        "kind": "function",  # until its way says more
+        "add": f"{place}:{entry}" if entry else str(place),
+        "file": next((start.way.file for start in starts), None),  # the likeliest
+        "entry": entry or None,
+        "takes": takes,
         "source": fingerprint(sorted(sources)),
     }
-    sent = pickled(recipe, name)
+    likeliest = entry or next((start.way.entry for start in starts), "")
+    suffix = f":{likeliest}" if likeliest else ""
     apart = isinstance(place, Path)  # a module's name means something only on our import path
-    entrant = Entrant(name, sent, settings, contained=True, apart=apart, load_limit=LOAD_LIMIT)
-    return Added(entrant, [f"{name}{suffix}", f"{str(place).removesuffix('.py')}{suffix}"])
+    outsider = _outsider(name, settings, starts, load, apart=apart)
+    return Added(outsider, [f"{name}{suffix}", f"{str(place).removesuffix('.py')}{suffix}"])
+
+
+def _outsider(
+    name: str,
+    settings: dict[str, Any],
+    starts: list[Start],
+    load: Callable[[Way], Player],
+    *,
+    apart: bool = True,
+) -> Outsider:
+    return Outsider(
+        name, b"", settings, load_limit=LOAD_LIMIT, apart=apart, starts=starts, load=load
+    )

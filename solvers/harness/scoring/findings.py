@@ -10,7 +10,6 @@ from solvers.formats import Puzzle
 from solvers.harness.judging.checks import clash
 from solvers.harness.judging.judge import cross_examine
 from solvers.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
-from solvers.harness.scoring.advice import with_advice
 from solvers.harness.scoring.scores import Ranking, rank
 from solvers.harness.scoring.timings import CLOCK_TICK, Timings, timings_of
 from solvers.harness.store.manifest import FORMAT, Manifest
@@ -23,7 +22,7 @@ class Findings:
         self.manifest, self.settings = manifest, manifest.settings
         self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
         self.puzzles = {puzzle.name: puzzle for puzzle in manifest.puzzles}
-        self.runs = with_advice(cross_examine(runs, manifest.puzzles), manifest)
+        self.runs = cross_examine(runs, manifest.puzzles)
         self.failures = [run for run in self.runs if run.verdict in FAILED]
         self.wrong = {run.solver for run in self.failures if run.verdict is Verdict.WRONG}
 

@@ -86,14 +86,16 @@ def _resumed(
         for run, judged in zip(runs, cross_examine(runs, stored.puzzles), strict=True)
         if not (run.message.startswith(WHILE_LOADING) or (retry and judged.verdict in FAILED))
     ]
-    _refuse(folder, stored.solver_difference(manifest, {run.solver for run in kept}))
+    begun = {run.solver for run in kept}
+    _refuse(folder, stored.solver_difference(manifest, begun))
     if len(kept) < len(runs):
         store_file(folder / LOG, b"".join(map(_line, kept)))
     elif (folder / LOG).exists() and (folder / LOG).stat().st_size > length:
         with writing(folder / LOG):
             os.truncate(folder / LOG, length)
     solvers = {name: manifest.solvers[name] for name in stored.solvers}
-    return replace(stored, solvers=solvers, puzzles=manifest.puzzles), kept
+    ways = {name: way for name, way in stored.ways.items() if name in begun}
+    return replace(manifest, solvers=solvers, environments=stored.environments, ways=ways), kept
 
 
 def _refuse(folder: Path, difference: str | None) -> None:

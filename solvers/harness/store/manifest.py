@@ -8,6 +8,8 @@ from typing import Any, NotRequired, TypedDict
 from solvers.formats import Puzzle
 from solvers.grid import Grid, digits_in_line, grid_of
 from solvers.harness.outside.fingerprints import fingerprint_of
+from solvers.harness.outside.trial import Outsider
+from solvers.harness.outside.ways import Way, way_of_format_1
 from solvers.harness.plan import Settings
 from solvers.harness.store.environment import Environment
 from solvers.harness.validation import checked
@@ -32,6 +34,7 @@ class _StoredPuzzle(TypedDict):
 class _Stored(TypedDict):
     settings: dict[str, Any]  # which `Settings` checks
     solvers: dict[str, dict[str, Any]]
+    ways: NotRequired[dict[str, Way]]
     environments: list[Environment]
     puzzles: list[_StoredPuzzle]
 
@@ -42,8 +45,11 @@ class Manifest:
     solvers: dict[str, dict[str, Any]]  # each name with that solver's settings
     puzzles: list[Puzzle]
     environments: list[Environment] = field(default_factory=list)
-    # What each solver's options were, if a folder is older than they are. Not stored.
+    ways: dict[str, Way] = field(default_factory=dict)  # of the outside solvers that are connected
+    # Not stored: what each solver's options were, if a folder is older than they are;
     defaults: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # and the ways that are open to each outside solver.
+    outsiders: dict[str, Outsider] = field(default_factory=dict)
 
     @property
     def planned_runs(self) -> int:
@@ -51,7 +57,9 @@ class Manifest:
 
     def of_kind(self, *kinds: str) -> list[str]:
         """The outside solvers that are a `class`, a `function` or a `program`."""
-        return [name for name, given in self.solvers.items() if given.get("kind") in kinds]
+        given = {name: settings.get("kind") for name, settings in self.solvers.items()}
+        found = {name: way.kind for name, way in self.ways.items()}
+        return [name for name in given if (given | found)[name] in kinds]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -59,6 +67,7 @@ class Manifest:
             "format": FORMAT,
             "settings": asdict(self.settings),
             "solvers": self.solvers,
+            "ways": {name: asdict(way) for name, way in self.ways.items()},
             "environments": self.environments,
             "puzzles": [_puzzle_to_json(puzzle) for puzzle in self.puzzles],
         }
@@ -72,7 +81,12 @@ class Manifest:
         if len({puzzle.name for puzzle in puzzles}) < len(puzzles):
             raise ValueError("two puzzles have one name")
         settings = Settings(**stored["settings"])
-        return cls(settings, stored["solvers"], puzzles, stored["environments"])
+        solvers, ways = stored["solvers"], stored.get("ways", {})
+        if data["format"] == 1:
+            ways = {
+                name: way_of_format_1(each) for name, each in solvers.items() if "takes" in each
+            }
+        return cls(settings, solvers, puzzles, stored["environments"], ways)
 
     def difference(self, new: "Manifest") -> str | None:
         """The first way, the solvers' settings aside, in which `new` is another comparison."""
@@ -97,9 +111,20 @@ class Manifest:
         """The first setting of one of these solvers that has changed."""
         for name in sorted(names):
             before, now = new.defaults.get(name, {}) | self.solvers[name], new.solvers[name]
-            for key in sorted(before.keys() | now.keys()):
+            keys, way = before.keys() | now.keys(), self.ways.get(name)
+            if way and name in new.outsiders:  # it may be named anew, if it is called as before
+                keys -= {
+                    "kind",
+                    "takes",
+                    "file",
+                    "entry",
+                    "add" if now["kind"] != "program" else "",
+                }
+            for key in sorted(keys):
                 if (old := before.get(key)) != (value := now.get(key)):
                     return f"the {key} of solver {name} changed from {old} to {value}"
+            if way and name in new.outsiders and not new.outsiders[name].recalled(way):
+                return f"solver {name} was called in a way that --add or --takes rules out: {way}"
         return None
 
 

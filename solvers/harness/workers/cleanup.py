@@ -5,6 +5,7 @@ the system closes however the main process ends.
 """
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -43,3 +44,4 @@ def main() -> None:
         if scratch:  # its name also marks the worker's descendants
             ProcessTree(pid, scratch).end()
             shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)  # the main process waits for this, and an orderly exit takes 20 ms

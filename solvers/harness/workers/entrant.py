@@ -9,8 +9,6 @@ from functools import partial
 from importlib.machinery import PathFinder
 from typing import Any, Protocol
 
-import cloudpickle
-
 from solvers.base import MalformedAnswer, Solver, Status, admit, attempt, refusal
 from solvers.errors import UsageError
 from solvers.grid import Grid
@@ -34,6 +32,8 @@ class Claim:
     pid: int = 0  # of the worker itself, which on Windows is the child of a launcher
     exit_status: int = 0  # of a process whose end is the reason for the verdict
     note: str = ""  # misbehaviour that does not change the verdict
+    places: list[str] = field(default_factory=list)  # for a trial: where the answer was found,
+    reaction: str = ""  # and a digest of what it did
 
 
 class Player(Protocol):
@@ -55,6 +55,7 @@ class Entrant:
     contained: bool = False  # not our code: watch its memory, and what it leaves running
     apart: bool = False  # it gets a scratch working folder, and none of our import path
     stays_loaded: bool = True  # unlike a program, which starts cold each time whatever we do
+    failure: Claim | None = None  # why it cannot be loaded, if that is known already
 
 
 @dataclass
@@ -100,6 +101,8 @@ def entrant_for(solver: Solver) -> Entrant:
 
 def pickled(recipe: object, name: str, origins: Iterable[object] = ()) -> bytes:
     """By value for each of `origins` whose module a worker could not import."""
+    import cloudpickle  # here, since a worker may not need it
+
     with ExitStack() as by_value:
         for module in {sys.modules.get(getattr(origin, "__module__", "")) for origin in origins}:
             package = module.__name__.partition(".")[0] if module else "solvers"

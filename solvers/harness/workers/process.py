@@ -16,12 +16,13 @@ from typing import Any
 
 import psutil
 
+from solvers.harness import MARK
 from solvers.harness.run import Verdict, fate
 from solvers.harness.validation import MALFORMED, check_seconds, checked
 from solvers.harness.workers import worker
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim, Entrant
-from solvers.harness.workers.process_tree import MARK, ProcessTree, start_module
+from solvers.harness.workers.process_tree import ProcessTree, start_module
 from solvers.monitor import Stats, check_counters
 
 POLL_SECONDS = 0.02
@@ -109,7 +110,9 @@ class WorkerProcess:
         if not claim or (claim.exit_status in TOLD_TO_END and not last_try):
             self.close()
             raise Disturbed
-        claim.output = self.output.decode(errors="replace")
+        # A submission is copied to the scratch folder, whose name means nothing to its author.
+        texts = (claim.message, self.output.decode(errors="replace"))
+        claim.message, claim.output = (text.replace(self.scratch + os.sep, "") for text in texts)
         if self.printed > FLOOD:
             claim.note = f"it printed {self.printed / 1e6:,.0f} MB, which takes time: print less"
         return claim

@@ -10,10 +10,7 @@ from typing import Any
 
 import psutil
 
-from solvers.harness import PACKAGE
-
-# Descendants inherit this variable, which marks even those that have left the process tree.
-MARK = "SUDOKU_SOLVERS_WORKER"
+from solvers.harness import MARK, PACKAGE
 
 # Load this very copy of the package without putting its parent folder on the import path.
 BOOT = """\

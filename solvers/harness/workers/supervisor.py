@@ -27,15 +27,23 @@ def grace(timeout: float) -> float:
 
 
 class Supervisor:
-    def __init__(self, entrant: Entrant, memory: int, cleanup: Cleanup, stop: Event) -> None:
-        self.entrant, self.memory, self.cleanup, self.stop = entrant, memory, cleanup, stop
+    """Unless it `warms`, the solver meets no puzzle but those that it is asked."""
+
+    def __init__(
+        self, entrant: Entrant, memory: int, cleanup: Cleanup, stop: Event, *, warms: bool = True
+    ) -> None:
+        self.memory, self.cleanup, self.stop, self.warms = memory, cleanup, stop, warms
         self.worker: WorkerProcess | None = None
-        self.load_failure: Claim | None = None
+        self.switch(entrant)
         self.last_try = False
         # The shapes of grid whose warm-up puzzle this worker has seen, and those that it fails.
         self.met: set[Box] = set()
         self.failed: set[Box] = set()
         self.quick: dict[Box, bool] = {}
+
+    def switch(self, entrant: Entrant) -> None:
+        """Load this afresh before the next puzzle. The same process will do."""
+        self.entrant, self.load_failure, self.is_loaded = entrant, entrant.failure, False
 
     def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
         """A disturbed run is done again, in a new worker that cannot remember the puzzle."""
@@ -49,9 +57,9 @@ class Supervisor:
     def _claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
         box = warm_up_box(grid)
         while not self.load_failure:
-            if not (self.worker and self.worker.alive):
-                self._start()
-            elif box not in self.met | self.failed:
+            if not (self.worker and self.worker.alive and self.is_loaded):
+                self._load()
+            elif self.warms and box not in self.met | self.failed:
                 self._introduce(self.worker, box, wanted)
             else:
                 warmed = self.quick.get(box, False)
@@ -69,9 +77,10 @@ class Supervisor:
         request = (grid.cells, grid.box, rules, timeout, wanted, warmed)
         return worker.ask(request, timeout + grace(timeout), last_try=self.last_try)
 
-    def _start(self) -> None:
-        entrant, self.met = self.entrant, set()
-        self.worker = WorkerProcess(entrant, self.memory, self.cleanup, self.stop)
+    def _load(self) -> None:
+        entrant, self.met, self.is_loaded = self.entrant, set(), True
+        if not (self.worker and self.worker.alive):
+            self.worker = WorkerProcess(entrant, self.memory, self.cleanup, self.stop)
         path = [] if entrant.apart else [os.path.abspath(folder) for folder in sys.path]
         loaded = self.worker.ask((path, entrant.recipe), entrant.load_limit, last_try=self.last_try)
         if loaded.verdict is not Verdict.SOLVED:
@@ -82,7 +91,8 @@ class Supervisor:
                 )
             loaded.message = WHILE_LOADING + loaded.message
             self.load_failure = loaded  # loading again would only fail again
-            self.worker.close()
+            if self.warms:  # a trial goes on to another way, in this process
+                self.worker.close()
 
     def _introduce(self, worker: WorkerProcess, box: Box, wanted: int) -> None:
         """Make the first call, which may compile, off the clock; and learn if warming would pay."""

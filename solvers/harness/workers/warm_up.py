@@ -20,15 +20,19 @@ def warm_up_box(grid: Grid) -> Box:
     return grid.box if box_shapes(grid.size) else (2, 3)
 
 
-@cache
 def warm_up_puzzle(box: Box) -> Grid:
     """In no set, so that a solver that remembers its answers gains nothing from it."""
-    (height, width), random = box, Random("warm-up")
+    return blanked(box, min((box[0] * box[1]) ** 2 * 3 // 5, MOST_BLANKS), "warm-up")
+
+
+@cache
+def blanked(box: Box, blanks: int, seed: str) -> Grid:
+    (height, width), random = box, Random(seed)
     size = height * width
     # Each row is the first one rotated, by a box's width and by one more in each band.
     rows = [[(r * width + r // height + c) % size + 1 for c in range(size)] for r in range(size)]
     cells = list(Grid(rows, box=box).cells)
-    for cell in random.sample(range(size * size), min(size * size * 3 // 5, MOST_BLANKS)):
+    for cell in random.sample(range(size * size), blanks):
         cells[cell] = 0
     return random_shuffle(box, random)(Grid(cells, box=box))
 

@@ -4,6 +4,8 @@ Requests arrive as pickles. Replies leave as JSON lines, so that nothing a solve
 in the main process.
 """
 
+import ast
+import contextlib
 import faulthandler
 import importlib
 import json
@@ -24,20 +26,29 @@ from solvers.grid import Grid, geometry_of
 from solvers.harness import PACKAGE
 from solvers.harness.run import Verdict
 from solvers.harness.workers.entrant import Claim, Player, SolverPlayer
+from solvers.harness.workers.imports import forgetting_imports
 from solvers.harness.workers.warm_up import warm, warm_up_box
 from solvers.monitor import counters_of
 from solvers.rules.kinds import KINDS, rule_from_json
 from solvers.shapes import Box
 
-NOT_THEIRS = (f"{PACKAGE}{os.sep}", "<frozen", os.path.dirname(importlib.__file__))
+NOT_THEIRS = (
+    f"{PACKAGE}{os.sep}",
+    "<frozen",
+    os.path.dirname(importlib.__file__),
+    "<string>",
+    ast.__file__,
+    contextlib.__file__,
+)
 Rules = tuple[list[dict[str, Any]], bytes]  # and, pickled, the classes of the user's own by kind
 
 MAX_MESSAGE = 2000
 GUARD = 'Code for running it by hand belongs under `if __name__ == "__main__":`.'
 ADVICE = {
-    EOFError: f"input() has nothing to read: the puzzle comes as the argument. {GUARD}",
-    SystemExit: f"It called sys.exit(), and should return instead. {GUARD}",
+    "EOFError: EOF when reading a line": f"input() has nothing to read. {GUARD}",
+    "SystemExit": f"It called sys.exit(), and should return instead. {GUARD}",
 }
+LOAD_ERRORS: list[BaseException] = []  # passed over at top level, and perhaps the cause of another
 
 
 class Replies(logging.Handler):
@@ -76,16 +87,26 @@ def main() -> None:
     faulthandler.enable()
     logging.getLogger("solvers").addHandler(replies)
     with suppress(EOFError, BrokenPipeError):
-        path, recipe = pickle.load(requests)
-        sys.path[:0] = [folder for folder in path if folder not in sys.path]
-        try:
-            player: Player = pickle.loads(recipe)()
-        except BaseException as error:
-            replies.claim(failure(error, 0.0))
-        else:
-            replies.claim(Claim(Verdict.SOLVED))
-            while True:
-                replies.claim(play(player, *pickle.load(requests)))
+        request = pickle.load(requests)
+        while True:
+            path, recipe = request
+            sys.path[:0] = [folder for folder in path if folder not in sys.path]
+            with forgetting_imports():
+                request = _serve(recipe, requests, replies)
+
+
+def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
+    """Load a solver and play, until a request brings another recipe. Return that request."""
+    LOAD_ERRORS.clear()
+    try:
+        player: Player = pickle.loads(recipe)()
+    except BaseException as error:
+        replies.claim(failure(error, 0.0))
+        return pickle.load(requests)
+    replies.claim(Claim(Verdict.SOLVED))
+    while len(request := pickle.load(requests)) > 2:
+        replies.claim(play(player, *request))
+    return request
 
 
 def _plain_number(value: Any) -> float:
@@ -139,6 +160,8 @@ def failure(error: BaseException, seconds: float) -> Claim:
     if isinstance(error, SyntaxError):  # its last line is the cause; the others show where
         summary.insert(0, summary.pop())
     lines = [summary[0].strip()[:500] + "\n", *traceback.format_list(frames[-3:]), *summary[1:]]
-    lines += [advice for kind, advice in ADVICE.items() if isinstance(error, kind)]
+    lines += [advice for start, advice in ADVICE.items() if lines[0].startswith(start)]
+    if isinstance(error, NameError) and LOAD_ERRORS and error is not LOAD_ERRORS[0]:
+        lines.append(f"Earlier, at top level: {failure(LOAD_ERRORS[0], 0.0).message}")
     verdict = Verdict.MEMORY if isinstance(error, MemoryError) else Verdict.CRASHED
     return Claim(verdict, seconds, message="".join(lines).rstrip())

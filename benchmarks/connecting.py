@@ -1,0 +1,41 @@
+"""What it costs to find out how an added solver is called."""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from benchmarks.measure import Targets
+from solvers import textbook
+from solvers.harness.connecting import connect_all
+from solvers.harness.outside.specs import added_by
+from solvers.harness.outside.ways import Way
+from solvers.harness.plan import Settings
+
+PLAIN = Path(textbook.__file__).read_text(encoding="utf-8") + "\nsolve = backTrack\n"
+# The worst case: many places to start, each of which hangs on anything.
+HOPELESS = "".join(f"def step{n}(board):\n    while board is not None: pass\n" for n in range(9))
+
+
+def seconds_to_connect(source: str, *, succeeds: bool) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "mine.py")).write_text(source, encoding="utf-8")
+        start = perf_counter()
+        (added,) = added_by(file, None)
+        connection = connect_all([added.entrant], (3, 3), Settings.memory)["mine"]
+        seconds = perf_counter() - start
+    assert isinstance(connection, Way) == succeeds, connection
+    return seconds
+
+
+def main() -> None:
+    targets = Targets()
+    plain = median(seconds_to_connect(PLAIN, succeeds=True) for _ in range(15))
+    targets.at_most("seconds to connect a plain solver", plain, 0.2)
+    hopeless = seconds_to_connect(HOPELESS, succeeds=False)
+    targets.at_most("seconds to give up on one that cannot be connected", hopeless, 15)
+    targets.finish()
+
+
+if __name__ == "__main__":
+    main()
