@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from solvers import BestCellSolver, compare
-from solvers.views.plots import looks
+from solvers.views.looks import looks
 from tests import rogues
 from tests.helpers import WORKED, grids
 
@@ -28,17 +28,22 @@ def test_page(folder, visit, width):
     assert "do not agree: 12 wrong answers from Swapper" in page.inner_text("h1 + #verdict")
     assert page.locator("h2").all_inner_texts() == [
         "Ranking",
+        "Plots",
         "Puzzles that most separate the solvers",
         "Wrong and crashed runs",
         "Feedback",
         "Method",
     ]
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
     assert all(image.bounding_box()["width"] <= width for image in page.locator("img").all())
     assert HOSTILE in page.locator("td.name").all_inner_texts()
     assert page.locator("script").count() == 0
-    assert page.locator(".failure").count() == 13
-    assert page.locator(".failure").first.locator(".x").all_inner_texts() == ["", "5", "5", "5"]
+    cards = page.locator(".failure")
+    assert 2 <= cards.count() <= 4
+    assert "One of its 12 failed runs" in cards.first.inner_text()
+    assert len(set(cards.first.locator(".x").all_inner_texts()[-2:])) == 1
+    targets = [link.get_attribute("href") for link in page.locator("nav a").all()]
+    assert [page.locator(f"h2{target}").count() for target in targets] == [1] * 6
     assert "KeyError: 'lost my way'" in page.inner_text("body")
 
 
@@ -67,4 +72,4 @@ def test_plots_list_every_solver(folder, plot):
 def test_a_solver_keeps_its_look():
     assert looks(["cp-sat"])["cp-sat"] == looks(["mine", "sat", "cp-sat"])["cp-sat"]
     many = looks(map(str, range(40)))
-    assert len({tuple(look.values()) for look in many.values()}) == len(many)
+    assert len({look["color"] for look in many.values()}) == len(many)

@@ -37,6 +37,11 @@ def findings(table, on=None, **options):
     return Findings(Manifest(settings, {name: {} for name in table}, puzzles), runs)
 
 
+def summary(table):
+    found = findings(table)
+    return winner(found, found.rankings[0])
+
+
 def ranking(table, **options):
     return findings(table, **options).rankings[0]
 
@@ -80,7 +85,7 @@ def test_interval_matches_the_normal_approximation():
     ratio = ranking(table).scores[1].slower
     assert ratio.low == pytest.approx(12 * math.exp(-1.96 * 0.05), rel=0.012)
     assert ratio.high == pytest.approx(12 * math.exp(1.96 * 0.05), rel=0.012)
-    assert winner(ranking(table)) == "a is about 12x (11-13x) faster than b."
+    assert summary(table) == "a is about 12x (11-13x) faster than b."
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -88,21 +93,25 @@ def test_equal_timings_with_noise_are_too_close_to_call(seed):
     random = Random(seed)
     truth = [random.uniform(0.001, 0.1) for _ in range(40)]
     table = {name: [time * random.lognormvariate(0, 0.2) for time in truth] for name in "ab"}
-    assert "too close to call" in winner(ranking(table))
+    assert "too close to call" in summary(table)
 
 
 @pytest.mark.parametrize(
     ("a", "b", "words"),
     [
-        ([0.1] * 10, [LATE] * 10, "a is at least 10x (10-10x) faster than b."),
+        ([0.1] * 10, [LATE] * 10, "b left unanswered at the limit: the gap is wider."),
         ([0.1] * 9 + [LATE], [LATE] * 10, "a is about 7.9x"),
         ([0.1] * 10, [0.109] * 10, "too close to call"),
         ([0.1] * 9, [0.9] * 9, "Too few puzzles"),
-        ([0.1] * 20, [0.001] * 18 + [LATE] * 2, "best PAR-2, but on a typical puzzle b is at most"),
+        (
+            [0.1] * 20,
+            [0.001] * 18 + [LATE] * 2,
+            "best PAR-2, but on a typical puzzle b looks about",
+        ),
     ],
 )
 def test_summary(a, b, words):
-    assert words in winner(ranking({"a": a, "b": b}))
+    assert words in summary({"a": a, "b": b})
 
 
 def test_a_ratio_with_time_outs_on_both_sides_is_marked():

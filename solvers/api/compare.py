@@ -15,6 +15,8 @@ from solvers.harness.plan import Settings
 from solvers.harness.run import Run
 from solvers.harness.runner import Runner
 from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.ratio import Ratio
+from solvers.harness.scoring.scores import Score
 from solvers.puzzles.sources import Reader, Source
 from solvers.rules import Rule
 from solvers.shapes import Box
@@ -41,6 +43,21 @@ class Comparison:
     @property
     def runs(self) -> list[Run]:
         return list(self._findings.runs)
+
+    @property
+    def ranking(self) -> list[Score]:
+        """The rows of the table, the best first; for one size and family of rules after another."""
+        return [score for ranking in self._findings.rankings for score in ranking.scores]
+
+    def ratio(self, a: str, b: str) -> Ratio:
+        """How many times faster `a` is than `b`, over all the scored puzzles that both take."""
+        findings = self._findings
+        for name in (a, b):
+            findings.manifest.check_named(name)
+        puzzles = [name for ranking in findings.rankings for name in ranking.puzzles]
+        if not (ratio := findings.ratio(b, a, puzzles)):
+            raise UsageError(f"no puzzle has a time for both {a} and {b}")
+        return ratio
 
     def __str__(self) -> str:
         from solvers.views.terminal import as_text
@@ -76,6 +93,7 @@ def compare(
     skip_bad: bool = False,
     retry: bool = False,
     rules: str | Iterable[str | Rule] = (),
+    baseline: str | None = None,
 ) -> Comparison:
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 

@@ -8,7 +8,7 @@ import click
 
 from solvers.api.compare import DEFAULT_SET, set_up
 from solvers.cli.options import at_least_one, source_options, timeout_option
-from solvers.cli.output import json_option, print_findings, progress_bar
+from solvers.cli.output import baseline_option, json_option, print_findings, progress_bar
 from solvers.harness.outside.forms import TAKES
 from solvers.harness.plan import Settings
 from solvers.views.text import printable
@@ -71,6 +71,7 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
 @click.option("--jobs", metavar="N", type=at_least_one, default=1, help="Run N puzzles at a time.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options
+@baseline_option
 @json_option
 def command(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Check that the solvers agree, and time them.

@@ -1,11 +1,14 @@
 """`sudoku-solvers generate`."""
 
+import re
 import secrets
 
 import click
+from click.core import ParameterSource
 
 from solvers.cli.options import at_least_one
-from solvers.puzzles.generate import set_lines
+from solvers.errors import UsageError
+from solvers.puzzles.generate import clue_lines, set_lines
 from solvers.puzzles.rate import LEVELS
 
 
@@ -13,6 +16,11 @@ from solvers.puzzles.rate import LEVELS
 @click.argument("count", metavar="[N]", type=at_least_one, default=1)
 @click.option("--size", metavar="N", default=9, show_default=True, help="Side, from 4 to 25.")
 @click.option("--level", type=click.Choice(list(LEVELS)), default="easy", show_default=True)
+@click.option(
+    "--clues",
+    metavar="A,B",
+    help="In place of a level: N puzzles for each count of random clues, such as 25,30 or 40%.",
+)
 @click.option("--seed", metavar="N", type=int, help="Same seed, same puzzles.  [default: random]")
 @click.option(
     "--rules",
@@ -20,8 +28,10 @@ from solvers.puzzles.rate import LEVELS
     default="",
     help="Extra rules: killer, jigsaw, diagonal, anti-knight...",
 )
-def command(count: int, size: int, level: str, seed: int | None, rules: str) -> None:
-    """Make N puzzles, each with exactly one solution.
+def command(
+    count: int, size: int, level: str, clues: str | None, seed: int | None, rules: str
+) -> None:
+    """Make N puzzles, each with exactly one solution unless --clues is given.
 
     \b
     easy     naked singles suffice
@@ -30,5 +40,18 @@ def command(count: int, size: int, level: str, seed: int | None, rules: str) -> 
     extreme  hill-climbed against `propagation`; seconds a puzzle
     """
     seed = secrets.randbelow(10**9) if seed is None else seed
-    for line in set_lines(count, size=size, level=level, seed=seed, rules=rules):
+    if clues is None:
+        lines = set_lines(count, size=size, level=level, seed=seed, rules=rules)
+    elif click.get_current_context().get_parameter_source("level") is ParameterSource.COMMANDLINE:
+        raise UsageError("--clues keeps random cells, so it does not go with --level")
+    else:
+        counts = [_clue_count(word.strip(), size * size) for word in clues.split(",")]
+        lines = clue_lines(count, size=size, clues=counts, seed=seed, rules=rules)
+    for line in lines:
         print(line, flush=True)
+
+
+def _clue_count(word: str, cells: int) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}|[0-9]{1,3}(\.[0-9]+)?%", word):
+        raise UsageError(f"--clues: {word!r} is neither a number of cells nor a share such as 40%")
+    return round(cells * float(word[:-1]) / 100) if word.endswith("%") else int(word)

@@ -15,6 +15,9 @@ from solvers.harness.scoring.findings import Findings
 from solvers.views.terminal import as_text, show
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
+baseline_option = click.option(
+    "--baseline", metavar="NAME", help="Give ratios against this solver.  [default: the best]"
+)
 
 
 def print_findings(findings: Findings, *, as_json: bool, folder: Path | None = None) -> None:

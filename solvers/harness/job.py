@@ -56,6 +56,7 @@ class Job:
                 seconds=claim.seconds,
                 grid=judge.line,
                 machine=platform.node(),
+                megabytes=claim.megabytes and round(claim.megabytes, 1),
                 output="" if ruling["verdict"] in RIGHT else claim.output,
                 **counters_of(claim.stats),
                 **ruling,

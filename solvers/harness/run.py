@@ -62,6 +62,7 @@ class Run(Stats, _Outcome):
     solutions: tuple[str, ...] = ()
     machine: str = ""
     output: str = ""
+    megabytes: float | None = None  # the peak of its process so far, libraries included
     timing: Literal["warm", "cold"] = "warm"  # cold is how the runs of format 1 were timed
 
 

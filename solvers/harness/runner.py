@@ -42,6 +42,7 @@ class Runner:
         cluster: str | None = None,
         out: str | os.PathLike[str] | None = None,
         retry: bool = False,
+        baseline: str | None = None,
     ) -> None:
         whole_number("jobs", jobs, least=1)
         if cluster is not None and jobs > 1:
@@ -59,7 +60,8 @@ class Runner:
         self.manifest = Manifest(
             plan.settings, solvers, puzzles, defaults=defaults, outsiders=outsiders
         )
-        self.retry, self.runs = retry, list[Run]()
+        self.manifest.check_named(baseline)
+        self.retry, self.baseline, self.runs = retry, baseline, list[Run]()
 
     def run(self, progress: Callable[[int], None] = lambda done: None) -> None:
         if self.out is None:
@@ -73,7 +75,7 @@ class Runner:
             self._run(store, progress)
 
     def findings(self) -> Findings:
-        return Findings(self.manifest, self.runs)
+        return Findings(self.manifest, self.runs, self.baseline)
 
     def _run(self, store: Store | None, progress: Callable[[int], None]) -> None:
         def record(run: Run) -> None:

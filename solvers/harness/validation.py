@@ -14,6 +14,8 @@ def checked(data: Any, kind: type[Kind]) -> Kind:
     return msgspec.convert(data, kind)
 
 
-def check_seconds(seconds: float) -> None:
+def check_amounts(seconds: float, megabytes: float | None) -> None:
     if not 0 <= seconds < 1e12:
         raise ValueError("seconds is not a time")
+    if not 0 <= (megabytes or 0) < 1e12:
+        raise ValueError("megabytes is not an amount")

@@ -1,10 +1,10 @@
-"""Make puzzles with exactly one solution, at a measured level.
+"""Make puzzles: with exactly one solution at a measured level, or with so many random clues.
 
 Effort is bounded in nodes and tries, never in seconds, so a seed gives the same puzzles anywhere.
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, islice
 from random import Random
 
@@ -12,43 +12,85 @@ from solvers.errors import UsageError, choices, whole_number
 from solvers.grid import Grid, trusted_grid
 from solvers.propagation import PropagationSolver
 from solvers.puzzles.digging import dig, proved_unique, search, with_digit
-from solvers.puzzles.generate_ruled import ruled_puzzle
+from solvers.puzzles.generate_ruled import ruled_puzzle, ruled_solution
 from solvers.puzzles.rate import LEVELS, rate
 from solvers.puzzles.shuffle import random_shuffle
+from solvers.rules import Rule
 from solvers.rules.kinds import listed
 from solvers.shapes import SIZES, Box, box_shapes
+
+Rules = str | Iterable[str | Rule]
 
 TRIES = 1000
 CLIMB_STEPS = 1500  # on 9x9; larger grids get fewer, since each costs more
 CLIMB_SHUFFLES = 8
 
 
-def generate(*, size: int, level: str, seed: int, rules: str = "") -> Iterator[Grid]:
-    """An endless stream of puzzles."""
-    names = sorted(map(str, set(listed(rules))))
-    if size not in SIZES and not (4 <= size <= 25 and {"jigsaw", "no-boxes"} & set(names)):
+def generate(
+    *, size: int, level: str, seed: int, rules: Rules = "", clues: int | None = None
+) -> Iterator[Grid]:
+    """An endless stream of puzzles. With `clues`, they have no level and may not be unique."""
+    names = sorted(set(listed(rules)), key=str)
+    if size not in SIZES and not (size in range(4, 26) and {"jigsaw", "no-boxes"} & set(names)):
         raise UsageError(f"no {size}x{size} grid: sizes are {', '.join(map(str, SIZES))}")
     if level not in LEVELS:
         raise UsageError(f"unknown level {level!r}: {choices(level, LEVELS)}")
+    if clues is not None:
+        whole_number(f"clues on a {size}x{size} grid", clues, least=0, most=size * size)
+    words = [size, level if clues is None else clues, seed, *([names] if names else [])]
+    randoms = (Random(" ".join(map(str, [*words, n]))) for n in count())
+    if clues is not None:
+        return (_with_clues(size, names, clues, random) for random in randoms)
     if names:
-        randoms = (Random(f"{size} {level} {seed} {names} {n}") for n in count())
         return (ruled_puzzle(size, level, names, random) for random in randoms)
-    box = box_shapes(size)[0]
-    return (_puzzle(box, level, Random(f"{size} {level} {seed} {n}")) for n in count())
+    return (_puzzle(box_shapes(size)[0], level, random) for random in randoms)
 
 
 def set_lines(how_many: int, *, size: int, level: str, seed: int, rules: str = "") -> Iterator[str]:
     """A puzzle file, headed by the command that makes it."""
-    whole_number("the number of puzzles", how_many, least=1, most=sys.maxsize)
-    for number, grid in enumerate(
-        islice(generate(size=size, level=level, seed=seed, rules=rules), how_many)
-    ):
+    grids = _first(how_many, generate(size=size, level=level, seed=seed, rules=rules))
+    for number, grid in enumerate(grids):
         if number == 0:  # only now, so that a level out of reach prints nothing
-            options = f"--size {size} --level {level} --seed {seed}"
-            options += f" --rules {','.join(map(str, listed(rules)))}" if grid.rules else ""
-            yield f"# sudoku-solvers generate {how_many} {options}"
+            yield _heading(how_many, size, f"--level {level}", seed, rules)
             yield f"# level: {level} ({LEVELS[level]})"
-        yield grid.json_line() if grid.rules else grid.line()
+        yield _line(grid)
+
+
+def clue_lines(
+    how_many: int, *, size: int, clues: Sequence[int], seed: int, rules: str = ""
+) -> Iterator[str]:
+    """The same, with so many puzzles for each count of clues."""
+    streams = {
+        kept: _first(
+            how_many, generate(size=size, level="easy", seed=seed, rules=rules, clues=kept)
+        )
+        for kept in clues
+    }
+    yield _heading(how_many, size, f"--clues {','.join(map(str, streams))}", seed, rules)
+    yield "# Random cells of random solutions: each is solvable, but may have several solutions."
+    for kept, grids in streams.items():
+        yield f"# level: {kept}-clues"
+        yield from map(_line, grids)
+
+
+def _first(how_many: int, grids: Iterator[Grid]) -> Iterator[Grid]:
+    whole_number("the number of puzzles", how_many, least=1, most=sys.maxsize)
+    return islice(grids, how_many)
+
+
+def _heading(how_many: int, size: int, kind: str, seed: int, rules: str) -> str:
+    added = f" --rules {','.join(map(str, listed(rules)))}" if listed(rules) else ""
+    return f"# sudoku-solvers generate {how_many} --size {size} {kind} --seed {seed}{added}"
+
+
+def _line(grid: Grid) -> str:
+    return grid.json_line() if grid.rules else grid.line()
+
+
+def _with_clues(size: int, names: Sequence[str | Rule], clues: int, random: Random) -> Grid:
+    full = ruled_solution(size, names, random) if names else _full_grid(box_shapes(size)[0], random)
+    kept = set(random.sample(range(size * size), clues))
+    return full.with_cells([digit * (cell in kept) for cell, digit in enumerate(full.cells)])
 
 
 def _puzzle(box: Box, level: str, random: Random) -> Grid:

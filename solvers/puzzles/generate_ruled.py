@@ -1,6 +1,6 @@
 """Make puzzles with extra rules. As for classic ones, effort is bounded in nodes, not seconds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from solvers.csp import CspSolver
@@ -20,8 +20,7 @@ PROOF_NODES = 1000
 CAGE_SIZES = {"easy": (2, 2, 3), "medium": (3, 3, 4, 4), "hard": (3, 4, 4, 5)}
 
 
-def ruled_puzzle(size: int, level: str, names: Sequence[str], random: Random) -> Grid:
-    fixed = whole_grid([name for name in names if name not in DRAWN], also=DRAWN)
+def ruled_puzzle(size: int, level: str, names: Sequence[str | Rule], random: Random) -> Grid:
     if level not in CAGE_SIZES:
         raise UsageError(f"--rules goes with the levels {', '.join(CAGE_SIZES)}, not {level}")
 
@@ -30,20 +29,34 @@ def ruled_puzzle(size: int, level: str, names: Sequence[str], random: Random) ->
             return proved_unique(CspSolver(inference="singles"), grid, PROOF_NODES)
         return rate(grid) in ("easy", level)
 
+    for full in _solutions(size, names, level, random):
+        bare = full.with_cells([0] * size**2)
+        puzzle = bare if "killer" in names and allowed(bare) else dig(full, allowed, random)
+        if rate(puzzle) == level:
+            return puzzle
+    raise UsageError(f"{_none_found(size, names)} for the level {level} ({LEVELS[level]})")
+
+
+def ruled_solution(size: int, names: Sequence[str | Rule], random: Random) -> Grid:
+    for full in _solutions(size, names, "medium", random):
+        return full
+    raise UsageError(_none_found(size, names))
+
+
+def _none_found(size: int, names: Sequence[str | Rule]) -> str:
+    return f"no {size}x{size} {','.join(map(str, names))} puzzle was found in {TRIES} tries"
+
+
+def _solutions(
+    size: int, names: Sequence[str | Rule], level: str, random: Random
+) -> Iterator[Grid]:
+    """Full grids, each with regions and cages of its own."""
+    fixed = whole_grid([name for name in names if name not in DRAWN], also=DRAWN)
     for _ in range(TRIES):
         rules = (*([_jigsaw(size, random)] if "jigsaw" in names else []), *fixed)
         if full := _full_grid(Grid([0] * size**2, rules=rules), random):
             cages = _cages(full, CAGE_SIZES[level], random) if "killer" in names else ()
-            full, bare = (
-                Grid(cells, rules=(*rules, *cages)) for cells in (full.cells, [0] * size**2)
-            )
-            puzzle = bare if cages and allowed(bare) else dig(full, allowed, random)
-            if rate(puzzle) == level:
-                return puzzle
-    what = f"{size}x{size} {','.join(names)} puzzle"
-    raise UsageError(
-        f"no {what} was found in {TRIES} tries for the level {level} ({LEVELS[level]})"
-    )
+            yield Grid(full.cells, rules=(*rules, *cages))
 
 
 def _full_grid(empty: Grid, random: Random) -> Grid | None:

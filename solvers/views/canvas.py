@@ -3,8 +3,9 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 # Importing fails if this names a backend that is gone. We need none, but the user's plots may.
@@ -13,6 +14,7 @@ try:
     _is_first = "matplotlib" not in sys.modules
     import matplotlib
     import matplotlib.style
+    from matplotlib import font_manager
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.lines import Line2D
@@ -31,6 +33,7 @@ __all__ = [
     "Line2D",
     "MaxNLocator",
     "NullFormatter",
+    "fonts_for",
     "new_figure",
 ]
 
@@ -48,8 +51,24 @@ STYLE: Any = {
 
 
 @contextmanager
-def new_figure(width: float, height: float) -> Iterator[Figure]:
+def new_figure(width: float, height: float, fonts: Sequence[str] = ()) -> Iterator[Figure]:
     """Draw and save it inside the block, where only our style holds."""
-    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+    style: Any = {**STYLE, "font.family": ["sans-serif", *fonts]}
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield Figure(figsize=(width, height), layout="constrained")
+
+
+@cache
+def fonts_for(text: frozenset[str]) -> tuple[list[str], set[str]]:
+    """The installed fonts that have these characters, and the characters that none has."""
+    fonts, missing = [], {char for char in text if not char.isascii()}
+    for font in sorted(font_manager.fontManager.ttflist, key=lambda f: f.name != "DejaVu Sans"):
+        is_plain = font.style == "normal" and font.weight == 400 and "Last Resort" not in font.name
+        if missing and is_plain:
+            with suppress(OSError, RuntimeError):  # a font that is gone or damaged
+                glyph = font_manager.get_font(font.fname).get_char_index
+                if found := {char for char in missing if glyph(ord(char))}:
+                    fonts.append(font.name)
+                    missing -= found
+    return fonts, missing

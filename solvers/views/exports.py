@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from solvers.harness.run import RUN_FIELDS
-from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.findings import Findings, set_of
 from solvers.monitor import COUNTERS
+from solvers.rules.kinds import family_of
 from solvers.views import words
 from solvers.views.tables import tables_of
 from solvers.views.text import printable
@@ -28,14 +29,28 @@ RATIO_COLUMNS = {"slower": "value"} | {f"slower_{end}": end for end in ("low", "
 
 
 def runs_csv(findings: Findings) -> str:
-    return _csv(
-        RUN_COLUMNS, ([getattr(run, name) for name in RUN_COLUMNS] for run in findings.runs)
+    facts = {
+        name: [
+            grid.size,
+            len(grid.cells) - grid.cells.count(0),
+            set_of(name),
+            puzzle.level,
+            family_of(grid),
+        ]
+        for name, puzzle in findings.puzzles.items()
+        for grid in [puzzle.grid]
+    }
+    rows = (
+        [getattr(run, name) for name in RUN_COLUMNS] + facts[run.puzzle] for run in findings.runs
     )
+    return _csv([*RUN_COLUMNS, "size", "clues", "set", "level", "rules"], rows)
 
 
 def ranking_csv(findings: Findings) -> str:
     header = list(
-        dict.fromkeys([*SCORE_COLUMNS.split(","), *RATIO_COLUMNS, *COUNTERS, "unknown", "rules"])
+        dict.fromkeys(
+            [*SCORE_COLUMNS.split(","), *RATIO_COLUMNS, *COUNTERS, "unknown", "rules", "megabytes"]
+        )
     )
     rows = [
         score.to_json()
@@ -64,13 +79,16 @@ def _inert(cell: object) -> object:
 def markdown(findings: Findings) -> str:
     blocks = [_escaped(words.agreement(findings)), _escaped(words.scope(findings)) + "."]
     for ranking in findings.rankings:
-        for table in tables_of(findings, ranking, intervals=True):
+        for table in tables_of(findings, ranking, wide=True):
             rule = ["---" if n == table.name_column else "--:" for n in range(len(table.header))]
             header, *rows = ([*map(_escaped, row)] for row in (table.header, *table.rows))
             lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
             blocks += [f"**{_escaped(table.title)}**", "\n".join(lines)]
-        blocks.append(_escaped(words.winner(ranking)))
-    blocks += [_escaped(words.legend(findings)), *map(_escaped, words.cautions(findings))]
+        blocks.append(_escaped(words.winner(findings, ranking)))
+    blocks += [
+        _escaped(words.legend(findings, wide=True)),
+        *map(_escaped, words.cautions(findings)),
+    ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -12,8 +12,8 @@ from solvers.harness.outside.ways import Way
 from solvers.harness.run import FAILED, LEFT_OVER, UNANSWERED, Run, complexity
 from solvers.harness.scoring.findings import Findings
 from solvers.views import words
+from solvers.views.failures import Failure, failure_of
 from solvers.views.pages import render
-from solvers.views.tables import Failure, failure_of
 from solvers.views.text import duration, inline
 
 MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them

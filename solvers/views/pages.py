@@ -1,5 +1,6 @@
 """HTML from the templates. Every value is escaped unless a template says otherwise."""
 
+from base64 import b64encode
 from functools import cache
 from typing import Any
 
@@ -21,6 +22,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"printable": printable, "lines": printable_lines, "plural": plural}
+    templates.filters["base64"] = lambda data: b64encode(data).decode()
     templates.globals |= {"SYMBOLS": SYMBOLS, "drawing_of": drawing_of, "drawn_box": drawn_box}
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates

@@ -1,91 +1,46 @@
-"""The plots of one ranking. A solver has the same colour and marker in all of them."""
+"""The plots of a comparison: three or four for each ranking, and one across its sizes."""
 
-import io
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
+from solvers.harness.scoring.curves import band, by_clues, by_size
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
-from solvers.harness.scoring.timings import Timing
-from solvers.registry import BUILT_IN
-from solvers.views.canvas import (
-    Axes,
-    Figure,
-    FuncFormatter,
-    Line2D,
-    MaxNLocator,
-    NullFormatter,
-    new_figure,
-)
-from solvers.views.tables import shown_groups
-from solvers.views.text import duration, figure, printable
-from solvers.views.words import work_measure
+from solvers.views.canvas import Figure, FuncFormatter, MaxNLocator
+from solvers.views.charts import Data, Notes, Plot, plotted, short_count, time_axis
+from solvers.views.curves import CAPTION, curves
 
-# Okabe and Ito's colours, less their pale yellow; then some of Paul Tol's muted ones.
-COLOURS = [
-    *("#D55E00", "#E69F00", "#009E73", "#56B4E9", "#CC79A7", "#0072B2", "#999933", "#000000"),
-    *("#882255", "#332288", "#44AA99", "#777777", "#AA4499"),
-]
-MARKERS = "osD^vPXp<>h"
-DASHES = ["-", "--", ":", "-."]
 MOST_POINTS = 400  # on a line; a larger scatter is drawn as pixels
-LONGEST_LABEL = 28
-
-
-class Plot(NamedTuple):
-    name: str
-    caption: str
-    svg: bytes
-    png: bytes
-
-
-def looks(solvers: Iterable[str]) -> dict[str, dict[str, str]]:
-    """Built-in solvers keep their look from one comparison to the next."""
-    names = [*BUILT_IN, *(name for name in solvers if name not in BUILT_IN)]
-    return {
-        name: {
-            "color": COLOURS[index % len(COLOURS)],
-            "marker": MARKERS[index % len(MARKERS)],
-            "linestyle": DASHES[index // len(COLOURS) % len(DASHES)],
-        }
-        for index, name in enumerate(names)
-    }
+MOST_UPRIGHT = 7  # labels of sets, beyond which they are turned
+CURVES_HEIGHT = 7.0
 
 
 def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
-    data = Data(findings, ranking)
-    suffix = re.sub(r"[^\w-]", "-", f"-{ranking.title}") if len(findings.rankings) > 1 else ""
+    data = Data(findings, ranking.title, ranking.scores, findings.groups(ranking))
+    suffix = f"-{ranking.title}" if len(findings.rankings) > 1 else ""
     for name, (draw, caption) in KINDS.items():
-        rows = len(ranking.scores) / 2  # of the legend, at worst
-        with new_figure(7, 3.8 + 0.21 * rows) as canvas:
-            notes = draw(canvas.add_subplot(), data)
-            _legend(canvas, data, notes)
-            svg, png = io.BytesIO(), io.BytesIO()
-            canvas.savefig(svg, format="svg", dpi=110, metadata={"Date": None})
-            canvas.savefig(png, format="png", dpi=160)
-        yield Plot(name + suffix, caption, svg.getvalue(), png.getvalue())
+        yield plotted(name + suffix, caption, draw, data)
+    if axis := by_clues(findings, ranking):
+        draw = partial(curves, axis=axis, cells=ranking.size**2)
+        yield plotted("by-clues" + suffix, f"By clues. {CAPTION}", draw, data, CURVES_HEIGHT)
 
 
-@dataclass
-class Data:
-    findings: Findings
-    ranking: Ranking
-
-    def __post_init__(self) -> None:
-        self.looks = looks(self.findings.manifest.solvers)
-        self.limit = self.findings.limit
-        self.solvers = [score.name for score in self.ranking.scores]
-
-    def timings(self, solver: str, puzzles: Iterable[str] = ()) -> list[Timing]:
-        return [self.findings.timings[solver][name] for name in puzzles or self.ranking.puzzles]
+def size_plots(findings: Findings) -> Iterator[Plot]:
+    for rules, axis in by_size(findings):
+        scores = [score for r in findings.rankings if r.rules == rules for score in r.scores]
+        # In the legend, a solver is unsupported only if it is so at every size.
+        best = {score.name: score for score in sorted(scores, key=lambda score: bool(score.rank))}
+        groups = {str(size): puzzles for size, puzzles in axis.items()}
+        data = Data(findings, rules and f"({rules})", list(best.values()), groups)
+        name, draw = "by-size" + (rules and f"-{rules}"), partial(curves, axis=axis, cells=None)
+        yield plotted(name, f"By size. {CAPTION}", draw, data, CURVES_HEIGHT)
 
 
-def cactus(axes: Axes, data: Data) -> dict[str, str]:
-    notes = {}
+def cactus(canvas: Figure, data: Data) -> Notes:
+    axes, notes = canvas.add_subplot(), {}
     for solver in data.solvers:
         seconds = np.sort([timing.seconds for timing in data.timings(solver) if timing.answered])
         if not len(seconds):
@@ -93,53 +48,57 @@ def cactus(axes: Axes, data: Data) -> dict[str, str]:
             continue
         kept = np.unique(np.linspace(0, len(seconds) - 1, MOST_POINTS).round().astype(int))
         marks = sorted({*range(0, len(kept), max(1, len(kept) // 6)), len(kept) - 1})
-        look: dict[str, Any] = data.looks[solver]
-        axes.plot(kept + 1, seconds[kept], markevery=marks, markersize=5, **look)
-    axes.set_xlim(0, len(data.ranking.puzzles) * 1.02 + 0.2)
+        axes.plot(kept + 1, seconds[kept], markevery=marks, markersize=5, **data.looks[solver])
+    axes.set_xlim(0, len(data.puzzles) * 1.02 + 0.2)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set_xlabel(f"{printable(data.ranking.title)} puzzles answered")
-    _time_axis(axes, data, "time allowed for each")
+    axes.set_xlabel(data.label(f"{data.title} puzzles answered", 80))
+    time_axis(axes, data, "time allowed for each")
     return notes
 
 
-def by_group(axes: Axes, data: Data) -> dict[str, str]:
-    groups = shown_groups(data.findings, data.ranking)
+def by_group(canvas: Figure, data: Data) -> Notes:
+    axes, count = canvas.add_subplot(), len(data.groups)
     for order, solver in enumerate(data.solvers):
         look = data.looks[solver]
-        for place, puzzles in enumerate(groups.values()):
+        for place, puzzles in enumerate(data.groups.values()):
             timings = data.timings(solver, puzzles)
             if not all(timing.supported for timing in timings):
                 continue
-            times = [timing.seconds if timing.answered else data.limit for timing in timings]
-            low, middle, high = np.percentile(times, [25, 50, 75])
+            times = band(timing.or_never for timing in timings)
+            low, middle, high = (min(seconds, data.limit) for seconds in times)
             x = place + 0.8 * ((order + 0.5) / len(data.solvers) - 0.5)
-            fill = "white" if 2 * sum(t.answered for t in timings) <= len(times) else look["color"]
+            fill = "white" if times.middle == math.inf else look["color"]
             axes.plot([x, x], [low, high], color=look["color"])
             axes.plot(x, middle, color=look["color"], marker=look["marker"], markerfacecolor=fill)
-    labels = [
-        f"{_label(group, 84 // max(3, len(groups)) - 4)}\n({len(names)})"
-        for group, names in groups.items()
-    ]
-    axes.set_xticks(range(len(groups)), labels)
-    axes.set_xlim(-0.5, len(groups) - 0.5)
+    if count <= MOST_UPRIGHT:
+        width = 84 // max(3, count) - 3
+        labels = [f"{data.label(group, width)}\n({len(p)})" for group, p in data.groups.items()]
+    else:
+        labels = [data.label(f"{group} ({len(p)})", 24) for group, p in data.groups.items()]
+        axes.tick_params(axis="x", labelrotation=90, labelsize=min(11, 300 / count))
+    canvas.set_figheight(
+        canvas.get_figheight() + 0.18 * max(_depth(each, count) for each in labels)
+    )
+    axes.set_xticks(range(count), labels)
+    axes.set_xlim(-0.5, count - 0.5)
     axes.grid(False, axis="x")
-    for edge in range(1, len(groups)):
+    for edge in range(1, count):
         axes.axvline(edge - 0.5, color="#cccccc", linewidth=0.8)
-    _time_axis(axes, data, "time")
+    time_axis(axes, data, "time")
     return {}
 
 
-def against_work(axes: Axes, data: Data) -> dict[str, str]:
-    notes, most = {}, 10.0
+def _depth(label: str, count: int) -> float:
+    """How far below the axis a label reaches, in lines."""
+    return label.count("\n") if count <= MOST_UPRIGHT else min(len(label), 24) / 2
+
+
+def against_work(canvas: Figure, data: Data) -> Notes:
+    axes, notes, most = canvas.add_subplot(), Notes(), 10.0
     for solver in data.solvers:
-        answered = [timing for timing in data.timings(solver) if timing.answered]
-        measure = next(filter(None, (work_measure(timing.stats) for timing in answered)), None)
-        if not measure:
-            notes[solver] = "no count" if answered else "none answered"
+        if not (measure := data.measure(solver, notes)):
             continue
-        if measure != "dead_ends":
-            notes[solver] = f"its {measure}"
-        counts = ((getattr(timing.stats, measure), timing.seconds) for timing in answered)
+        counts = ((getattr(each.stats, measure), each.seconds) for each in data.timings(solver))
         points = [point for point in counts if point[0] is not None]
         look, many = data.looks[solver], len(points) > MOST_POINTS
         work, seconds = np.array(points).T
@@ -157,18 +116,18 @@ def against_work(axes: Axes, data: Data) -> dict[str, str]:
         most = max(most, work.max())
     axes.set_xscale("symlog", linthresh=1, linscale=0.5)  # many puzzles meet no dead end at all
     axes.set_xlim(-0.3, most * 2)
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: _short(count)))
+    axes.xaxis.set_major_formatter(FuncFormatter(short_count))
     axes.set_xlabel("dead ends")
-    _time_axis(axes, data, "time")
+    time_axis(axes, data, "time")
     return notes
 
 
-KINDS: dict[str, tuple[Callable[[Axes, Data], dict[str, str]], str]] = {
+KINDS: dict[str, tuple[Callable[[Figure, Data], Notes], str]] = {
     "cactus": (cactus, "Each solver's puzzles, fastest first. Lower and further right is better."),
     "by-set": (
         by_group,
-        "Median and quartiles by set or level. Unanswered puzzles count at the limit, and a "
-        "hollow mark means that at least half went unanswered.",
+        "Median and quartiles by set or level. A hollow mark at the limit means that at least "
+        "half went unanswered.",
     ),
     "nodes": (
         against_work,
@@ -176,37 +135,3 @@ KINDS: dict[str, tuple[Callable[[Axes, Data], dict[str, str]], str]] = {
         "position is cheaper search. A solver that counts no dead ends shows what the legend says.",
     ),
 }
-
-
-def _time_axis(axes: Axes, data: Data, label: str) -> None:
-    axes.set_ylim(min(axes.dataLim.y0 * 0.6, data.limit / 100), data.limit * 2.2)
-    axes.set_yscale("log")
-    axes.axhline(data.limit, color="#555555", linewidth=0.8, linestyle="--")
-    axes.text(0.01, data.limit, "limit", transform=axes.get_yaxis_transform(), va="bottom", size=9)
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda seconds, _: duration(seconds)))
-    axes.yaxis.set_minor_formatter(NullFormatter())
-    axes.set_ylabel(label)
-
-
-def _legend(canvas: Figure, data: Data, notes: dict[str, str]) -> None:
-    """Every solver is listed, with the reason if it has no points."""
-    handles, labels = [], []
-    for score in data.ranking.scores:
-        note = "wrong" if score.wrong else notes.get(score.name) if score.rank else "unsupported"
-        look: dict[str, Any] = data.looks[score.name]
-        handles.append(Line2D([], [], **look))
-        labels.append(_label(score.name, LONGEST_LABEL) + (f" ({note})" if note else ""))
-    columns = 3 if max(map(len, labels)) <= 24 else 2
-    canvas.legend(
-        handles, labels, loc="outside lower center", ncols=columns, frameon=False, fontsize=9.5
-    )
-
-
-def _label(name: str, length: int) -> str:
-    name = printable(name)
-    return name if len(name) <= length else f"{name[: length - 7]}…{name[-6:]}"
-
-
-def _short(count: float) -> str:
-    scale, suffix = (1e6, "M") if count >= 1e6 else (1e3, "k") if count >= 1e3 else (1, "")
-    return f"{figure(count / scale) or 0}{suffix}"

@@ -1,112 +1,76 @@
 """The HTML report: one file that needs no network and no script."""
 
 import json
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
-from heapq import nlargest
-from itertools import zip_longest
-from typing import NamedTuple
 
-from solvers.grid import Grid
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
-from solvers.registry import is_name
-from solvers.replay.recording import usual_solvers
 from solvers.views import words
+from solvers.views.charts import Plot
+from solvers.views.failures import examples
 from solvers.views.feedback import feedback_paths
+from solvers.views.looks import MARKERS, looks
 from solvers.views.pages import render
-from solvers.views.plots import Plot, looks, plots_of
-from solvers.views.tables import Failure, failure_of, failures_by_solver, tables_of
-from solvers.views.text import duration, figure, inline, printable
+from solvers.views.plots import plots_of
+from solvers.views.separators import separators
+from solvers.views.tables import Table, in_parts, pairs_table, tables_of
+from solvers.views.text import printable
 
-SEPARATORS = 4
-MOST_CELLS = 50_000  # in the grids of failed runs, which keeps the page to a few megabytes
-
-
-class Separator(NamedTuple):
-    """A puzzle on which the solvers' times lie far apart."""
-
-    name: str
-    grid: Grid
-    ratio: str
-    times: list[tuple[str, str]]
-
-    @property
-    def command(self) -> str:
-        """Replays the fastest and the slowest built-in solver, beside two of the usual ones."""
-        ours = [solver for solver, _ in self.times if is_name(solver)]
-        solvers = dict.fromkeys([*ours[-1:], *usual_solvers(self.grid)[1:], *ours[:1]])
-        options = f"--solvers {','.join(solvers)} --out replay.html"
-        return f"sudoku-solvers explain {inline(self.grid)} {options}"
+PAIRS_ACROSS = 8  # columns that fit a page
+MOST_PAIRS_OPEN = 12  # solvers; a larger table is folded away, and so not printed
+MOST_ILLUSTRATED = 200  # solvers whose failures are drawn, which keeps the page to megabytes
 
 
-def report_page(findings: Findings, plots: Mapping[str, Sequence[Plot]]) -> str:
-    return _render("report.html", findings, plots)
+def report_page(
+    findings: Findings, plots: Mapping[str, Sequence[Plot]], across: Sequence[Plot]
+) -> str:
+    sections = [
+        {
+            "ranking": ranking,
+            "tables": tables_of(findings, ranking, wide=True),
+            "pairs": _pairs(findings, ranking),
+            "pairs_open": len(ranking.sound) <= MOST_PAIRS_OPEN and not findings.rankings[1:],
+            "plots": plots[ranking.title],
+            "separators": separators(findings, ranking),
+        }
+        for ranking in findings.rankings
+    ]
+    settings = {
+        name: ", ".join(f"{k}: {json.dumps(v)}" for k, v in settings.items() if _is_shown(k, v))
+        for name, settings in findings.manifest.solvers.items()
+    }
+    values = {"across": across, "feedback": feedback_paths(findings), "settings": settings}
+    return _render("report.html", findings, sections=sections, **values)
 
 
 def summary_html(findings: Findings) -> str:
     """The short form that a notebook shows."""
-    cactus = {ranking.title: [next(plots_of(findings, ranking))] for ranking in findings.rankings}
-    return _render("summary.html", findings, cactus)
+    sections = [
+        {"tables": tables_of(findings, each, wide=True), "plots": [next(plots_of(findings, each))]}
+        for each in findings.rankings
+    ]
+    return _render("summary.html", findings, sections=sections)
 
 
-def _render(template: str, findings: Findings, plots: Mapping[str, Sequence[Plot]]) -> str:
-    solvers = findings.manifest.solvers
+def _render(template: str, findings: Findings, **values: object) -> str:
+    swatches = {
+        printable(name): (look["color"], MARKERS[look["marker"]])
+        for name, look in looks(findings.manifest.solvers).items()
+    }
+    failures = [
+        (solver, count, shown if number < MOST_ILLUSTRATED else [])
+        for number, (solver, count, shown) in enumerate(examples(findings))
+    ]
     return render(
-        template,
-        findings=findings,
-        words=words,
-        sections=[
-            {
-                "ranking": ranking,
-                "tables": tables_of(findings, ranking, intervals=True),
-                "plots": [(plot, b64encode(plot.svg).decode()) for plot in plots[ranking.title]],
-                "separators": separators(findings, ranking),
-            }
-            for ranking in findings.rankings
-        ],
-        colours={printable(name): look["color"] for name, look in looks(solvers).items()},
-        failures=_failures(findings),
-        feedback=feedback_paths(findings),
-        settings={
-            name: ", ".join(f"{key}: {json.dumps(value)}" for key, value in settings.items())
-            for name, settings in solvers.items()
-        },
+        template, findings=findings, words=words, swatches=swatches, failures=failures, **values
     )
 
 
-def separators(findings: Findings, ranking: Ranking) -> list[Separator]:
-    solvers = [score.name for score in ranking.scores if score.rank and not score.wrong]
-    found = []
-    for name in ranking.puzzles:
-        timings = {s: timing for s in solvers if not (timing := findings.timings[s][name]).failed}
-        seconds = [timing.seconds for timing in timings.values()]
-        if len(seconds) > 1 and max(seconds) > min(seconds):
-            found.append((max(seconds) / min(seconds), name, timings))
-    return [
-        Separator(
-            name,
-            findings.puzzles[name].grid,
-            f"{'at least ' * any(t.cut_short for t in timings.values())}{figure(ratio, 2)}x",
-            [
-                (
-                    solver,
-                    duration(timing.seconds) if timing.answered else words.unanswered([timing]),
-                )
-                for solver, timing in sorted(timings.items(), key=lambda pair: pair[1].or_never)
-            ],
-        )
-        for ratio, name, timings in nlargest(SEPARATORS, found, key=lambda entry: entry[0])
-    ]
+def _pairs(findings: Findings, ranking: Ranking) -> list[Table]:
+    table = pairs_table(findings, ranking)
+    return list(in_parts(table, PAIRS_ACROSS)) if table else []
 
 
-def _failures(findings: Findings) -> list[Failure]:
-    """As many as fit, taking from each solver in turn so that none is crowded out."""
-    shown, cells = [], 0
-    for turn in zip_longest(*failures_by_solver(findings).values()):
-        for run in filter(None, turn):
-            drawings = len(findings.puzzles[run.puzzle].grid.json_line()) // 4
-            cells += len(run.grid) + drawings + len(run.message + run.output) // 20
-            if cells <= MOST_CELLS:
-                shown.append(failure_of(findings, run))
-    return sorted(shown, key=lambda failure: failure.run.solver)
+def _is_shown(key: str, value: object) -> bool:
+    """A solver's way says more than the kind and file that were guessed before its trial."""
+    return value is not None and key not in ("kind", "file")

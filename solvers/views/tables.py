@@ -1,23 +1,20 @@
 """The tables of a comparison as plain cells, for each view to draw in its own way."""
 
-import re
-from collections import defaultdict
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from itertools import combinations, zip_longest
 from typing import NamedTuple
 
-from solvers.errors import PuzzleError
-from solvers.grid import Grid, grid_of
-from solvers.harness.judging.checks import clash, fault
-from solvers.harness.run import UNANSWERED, Run
 from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.ratio import Ratio
 from solvers.harness.scoring.scores import Ranking, Score, median_time
 from solvers.harness.scoring.sweeps import sweeps
 from solvers.harness.scoring.timings import Timing
 from solvers.views.text import duration, figure, plural, printable
-from solvers.views.words import interval, times, unanswered, work
+from solvers.views.words import call, interval, times, unanswered, work
 
-MAX_GROUPS = 6
+MOST_COLUMNS = 5  # of figures in a table that can be cut into several
+MOST_PAIRED = 60  # solvers
 
 
 class Table(NamedTuple):
@@ -41,7 +38,8 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
     name = printable(score.name)
     if score.par2 is None:
         return ["-", name, "unsupported", "-", "-", "-", "-", "-"]
-    best = "best" if score.rank == 1 and score.answered else "-"
+    is_base = score.name == ranking.baseline and score.answered
+    best = "-" if not is_base else "base" if findings.baseline else "best"
     return [
         str(score.rank),
         name,
@@ -54,19 +52,62 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
     ]
 
 
-def breakdown_table(findings: Findings, ranking: Ranking) -> Table | None:
-    """Median times for each set or level; None if there is only one."""
-    groups = shown_groups(findings, ranking)
-    if len(groups) < 2:
+def baseline_table(findings: Findings, ranking: Ranking) -> Table | None:
+    rows = [
+        [printable(score.name), times(ratio), interval(ratio) or "-", call(ratio)]
+        for score in ranking.scores
+        if findings.baseline and (ratio := score.slower)
+    ]
+    title = f"Time over that of {printable(findings.baseline or '')}"
+    return Table(title, ["solver", "ratio", "95% interval", "so it is"], rows) if rows else None
+
+
+def pairs_table(findings: Findings, ranking: Ranking) -> Table | None:
+    """Every solver against every other. Columns go by rank, which is narrower than a name."""
+    names = ranking.sound
+    if not 2 <= len(names) <= MOST_PAIRED:
         return None
-    rows = []
-    for score in ranking.scores:
-        if score.rank:
-            timings = findings.timings[score.name]
-            cells = [_median([timings[p] for p in names]) for names in groups.values()]
-            rows.append([printable(score.name), *cells])
-    header = [f"{printable(group)} ({len(names)})" for group, names in groups.items()]
-    return Table("Median time by set or level", ["solver", *header], rows)
+    ratios = {(a, b): findings.ratio(a, b, ranking.puzzles) for b, a in combinations(names, 2)}
+    ratios |= {(b, a): ratio and ratio.inverse() for (a, b), ratio in ratios.items()}
+
+    def cell(ratio: Ratio | None) -> str:
+        return f"{times(ratio)}\n{interval(ratio).removesuffix('x')}".strip() if ratio else "-"
+
+    rows = [
+        [str(rank), printable(a), *(cell(ratios.get((a, b))) for b in names)]
+        for rank, a in enumerate(names, 1)
+    ]
+    title = "All pairs: the row's time over the column's, with the 95% interval"
+    return Table(title, ["#", "solver", *(f"#{row[0]}" for row in rows)], rows, name_column=1)
+
+
+def breakdown_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
+    """Median times for each set or level, if there are several."""
+    groups, solvers = findings.groups(ranking), [s.name for s in ranking.scores if s.rank]
+    if len(groups) < 2:
+        return
+    lines = [["solver", *(f"{printable(group)} ({len(p)})" for group, p in groups.items())]]
+    for solver in solvers:
+        timings = findings.timings[solver]
+        cells = [_median([timings[p] for p in names]) for names in groups.values()]
+        lines.append([printable(solver), *cells])
+    if len(groups) > max(MOST_COLUMNS, len(solvers)):  # the longer list runs down the page
+        lines[0][0] = "set or level"
+        lines = [list(column) for column in zip(*lines, strict=True)]
+    yield from in_parts(Table("Median time by set or level", lines[0], lines[1:]), MOST_COLUMNS)
+
+
+def in_parts(table: Table, most: int) -> Iterator[Table]:
+    """A wide table as several of even width, each with the names."""
+    kept = table.name_column + 1
+    count = len(table.header) - kept
+    width = math.ceil(count / math.ceil(count / most)) if count else 1
+    for first in range(kept, len(table.header), width):
+        header, *rows = (
+            row[:kept] + row[first : first + width] for row in (table.header, *table.rows)
+        )
+        title = table.title + " (continued)" * (first > kept)
+        yield Table(title, header, rows, table.name_column)
 
 
 def spread_table(findings: Findings, ranking: Ranking) -> Table | None:
@@ -106,67 +147,27 @@ def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
             yield Table(f"Median {title}: {sweep.down} against {sweep.across}", header, rows)
 
 
-def tables_of(findings: Findings, ranking: Ranking, *, intervals: bool = False) -> list[Table]:
-    """The ranking, and those of the others that apply."""
+def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> list[Table]:
+    """The ranking, and those of the others that apply. A terminal has no room for a `wide` one."""
     first = ranking_table(findings, ranking)
-    if intervals:
-        ranges = [interval(score.slower) if score.slower else "" for score in ranking.scores]
-        for row, cell in zip(
-            [first.header, *first.rows], ["95% interval", *ranges, ""], strict=False
-        ):
-            row.insert(-1, cell)
-    others = (breakdown_table(findings, ranking), spread_table(findings, ranking))
-    return [first, *sweep_tables(findings, ranking), *filter(None, others)]
-
-
-def shown_groups(findings: Findings, ranking: Ranking) -> dict[str, list[str]]:
-    """The sets or levels, the last of them merged if there are too many to show."""
-    groups = list(findings.groups(ranking).items())
-    if len(groups) <= MAX_GROUPS:
-        return dict(groups)
-    rest = groups[MAX_GROUPS - 1 :]
-    merged = [name for _, names in rest for name in names]
-    return {**dict(groups[: MAX_GROUPS - 1]), f"{len(rest)} more": merged}
+    if wide:
+        first.header[-1:] = ["95% interval", first.header[-1], "memory"]
+        for row, score in zip_longest(first.rows, ranking.scores):
+            ends = interval(score.slower) if score and score.slower else ""
+            peak = score and (
+                f"{score.megabytes:,.0f} MB" if score.megabytes and score.rank else "-"
+            )
+            row[-1:] = [ends, row[-1], peak or ""]
+    others = [
+        baseline_table(findings, ranking),
+        *sweep_tables(findings, ranking),
+        *breakdown_tables(findings, ranking),
+        spread_table(findings, ranking),
+    ]
+    return [first, *filter(None, others)]
 
 
 def _median(timings: Sequence[Timing]) -> str:
     if (seconds := median_time(timings)) is not None:
         return duration(seconds)
     return unanswered(timings)
-
-
-class Failure(NamedTuple):
-    """A failed run, ready to draw."""
-
-    run: Run
-    puzzle: Grid
-    answer: Grid | None
-    cells: set[int]  # those that the message names
-
-
-def failure_of(findings: Findings, run: Run) -> Failure:
-    like = findings.puzzles[run.puzzle].grid
-    size = like.size
-
-    def grid(line: str) -> Grid | None:
-        try:
-            return grid_of(line, like)
-        except PuzzleError:
-            return None
-
-    puzzle = grid(run.grid) or like
-    if run.verdict in UNANSWERED and (cause := clash(run.grid, like)):
-        advice = f"the givens clash, which is worth checking before a search: {cause}"
-        run = replace(run, message="; ".join(filter(None, [advice, run.message])))
-    named = re.findall(r"\br(\d+)c(\d+)\b", run.message)
-    cells = {(int(row) - 1) * size + int(column) - 1 for row, column in named}
-    faulty = [line for line in run.solutions if fault(run.grid, line, like)] or run.solutions
-    return Failure(run, puzzle, grid(faulty[0]) if faulty else None, cells)
-
-
-def failures_by_solver(findings: Findings) -> dict[str, list[Run]]:
-    """Each solver's failed runs, wrong answers first."""
-    runs = defaultdict(list)
-    for run in sorted(findings.failures, key=lambda run: run.verdict != "wrong"):
-        runs[run.solver].append(run)
-    return runs

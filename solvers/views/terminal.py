@@ -9,10 +9,10 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from solvers.grid import Grid, drawn_box
-from solvers.harness.run import WHILE_LOADING
 from solvers.harness.scoring.findings import Findings
 from solvers.views import words
-from solvers.views.tables import Failure, Table, failure_of, failures_by_solver, tables_of
+from solvers.views.failures import Failure, failure_of, failures_by_solver
+from solvers.views.tables import Table, tables_of
 from solvers.views.text import plural, printable, printable_lines
 
 LINES_SHOWN = 6
@@ -40,8 +40,8 @@ def show(findings: Findings, console: Console) -> None:
         say(run.message)
         if run.verdict == "crashed" and (printed := run.output.splitlines()[-LINES_SHOWN:]):
             say("\n".join(["It printed:", *(f"  {line[:160]}" for line in printed)]), "dim")
-        if not run.message.startswith(WHILE_LOADING):  # that is not the puzzle's doing
-            say("\n".join(_grids(failure_of(findings, run))))
+        if (failure := failure_of(findings, run)).was_reached:
+            say("\n".join(_grids(failure)))
         say()
     say(words.scope(findings), "bold")
     for ranking in findings.rankings:
@@ -49,7 +49,7 @@ def show(findings: Findings, console: Console) -> None:
             say()
             say(table.title, "bold")
             console.print(_drawn(table), width=min(console.width, 80))
-        if winner := words.winner(ranking):
+        if winner := words.winner(findings, ranking):
             say()
             say(printable(winner))
     say()

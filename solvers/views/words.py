@@ -9,11 +9,11 @@ from solvers.harness.judging.judge import UNCONFIRMED
 from solvers.harness.run import RIGHT, Run, Verdict
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.ratio import FEWEST_PUZZLES, Ratio
-from solvers.harness.scoring.scores import Ranking
+from solvers.harness.scoring.scores import Ranking, VirtualBest
 from solvers.harness.scoring.timings import Timing
 from solvers.monitor import Stats
 from solvers.puzzles.shuffle import can_shuffle
-from solvers.views.text import DIFFERS, NOT_UNIQUE, doubt_about, duration, figure, plural
+from solvers.views.text import DIFFERS, NOT_UNIQUE, doubt_about, duration, figure, plural, printable
 
 MOST_DOUBTS = 10
 # The measures of work, the best first, each with its mark in a table and what that means.
@@ -34,14 +34,16 @@ def work(stats: Stats) -> str:
     return f"{getattr(stats, name):,.0f}{WORK[name][0]}" if name else "-"
 
 
-def legend(findings: Findings) -> str:
+def legend(findings: Findings, *, wide: bool = False) -> str:
     used = {work_measure(score.stats) for ranking in findings.rankings for score in ranking.scores}
+    base = printable(findings.baseline or "the best")
     return " ".join(
         [
             "PAR-2: mean time, an unanswered run costing twice the limit.",
-            "Slower: geometric mean of the ratios to the best, puzzle by puzzle.",
+            f"Slower: geometric mean of the ratios to {base}, puzzle by puzzle.",
             "Virtual best: the fastest on each puzzle.",
             *(meaning for name, (_, meaning) in WORK.items() if name in used),
+            *["Memory: the peak of its process, including Python and its libraries."] * wide,
         ]
     )
 
@@ -95,11 +97,13 @@ def agreement(findings: Findings) -> str:
     )
 
 
-def winner(ranking: Ranking) -> str:
+def winner(findings: Findings, ranking: Ranking) -> str:
     """How the first two in the ranking compare; empty if there is no such pair."""
-    if len(ranking.scores) < 2 or not (ratio := ranking.scores[1].slower):
+    if len(ranking.sound) < 2:
         return ""
-    first, second = ranking.scores[0].name, ranking.scores[1].name
+    first, second = ranking.sound[:2]
+    if not (ratio := findings.ratio(second, first, ranking.puzzles)):
+        return ""
     if ratio.low is None or ratio.high is None:
         return f"Too few puzzles to name a winner: that takes {FEWEST_PUZZLES}."
     if not ratio.decisive:
@@ -108,9 +112,36 @@ def winner(ranking: Ranking) -> str:
     if ratio.value < 1:  # PAR-2 is a mean, so a few slow puzzles can outweigh many fast ones
         lead = f"{first} has the best PAR-2, but on a typical puzzle "
         first, second, ratio = second, first, ratio.inverse()
-    caveat = " Both left some unanswered, counted at the limit." if ratio.both_timed_out else ""
-    amount = f"{ratio.bound or 'about'} {figure(ratio.value, 2)}x ({interval(ratio)})"
-    return f"{lead}{first} is {amount} faster than {second}.{caveat}"
+    caveat = {
+        "at least": f" That counts what {second} left unanswered at the limit: the gap is wider.",
+        "at most": f" That counts what {first} left unanswered at the limit: it may have no lead.",
+        "": " Both left some unanswered, counted at the limit." * ratio.both_timed_out,
+    }[ratio.bound]
+    verb = "looks" if ratio.bound == "at most" else "is"
+    amount = f"about {figure(ratio.value, 2)}x ({interval(ratio)})"
+    return f"{lead}{first} {verb} {amount} faster than {second}.{caveat}"
+
+
+def call(ratio: Ratio) -> str:
+    """What a ratio of times allows one to say of the solver on top."""
+    if ratio.low is None:
+        return "too few puzzles"
+    if not ratio.decisive:
+        return "too close to call"
+    # A time-out counts at the limit, which flatters whoever had it.
+    flattered = "at most" if ratio.value > 1 else "at least"
+    if ratio.both_timed_out or ratio.bound == flattered:
+        return "unsure: time-outs"
+    return "slower" if ratio.value > 1 else "faster"
+
+
+def picks(findings: Findings, best: VirtualBest) -> str:
+    unit = "shuffled variant" if findings.settings.shuffle > 1 else "puzzle"
+    shares = ", ".join(f"{name} on {wins:,}" for name, wins in best.wins.items() if wins)
+    answered = plural(sum(best.wins.values()), unit)
+    return (
+        f"Of the {answered} that any solver answered, the fastest was {shares}." if shares else ""
+    )
 
 
 def tally(runs: Sequence[Run]) -> str:
@@ -186,6 +217,9 @@ def cautions(findings: Findings) -> list[str]:
     scores = [score for ranking in findings.rankings for score in ranking.scores]
     if any(score.slower and score.slower.both_timed_out for score in scores):
         notes.append("A ratio marked ~ is rough: both left puzzles unanswered. Raise --timeout.")
+    if findings.baseline and (lost := [r.title for r in findings.rankings if not r.baseline]):
+        cause = "gave a wrong answer" if findings.baseline in findings.wrong else "is unsupported"
+        notes.append(f"No ratios for {', '.join(lost)}: the baseline {findings.baseline} {cause}.")
     if programs := findings.manifest.of_kind("program"):
         notes.append(f"Times include process start for {', '.join(programs)}.")
     if findings.settings.check_unique and (

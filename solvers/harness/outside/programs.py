@@ -23,6 +23,7 @@ class ProgramPlayer:
     arguments: list[str]
     way: Way
     folder: str = "."  # where the command was given, which its relative paths refer to
+    is_program = True
 
     def __post_init__(self) -> None:
         if self.way.apart:

@@ -170,6 +170,7 @@ def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added
         else:
             name, submission = member.name, subfolder(member)
             files, sources = submission.sources, list(submission.folder.glob("**/*.py"))
+            member = member / submission.folder.relative_to(member.absolute())
         starts = starts_in(submission.folder, files, entry, takes)
         yield _added(name, member, entry, takes, sources, starts, submission.player)
 

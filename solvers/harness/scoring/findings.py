@@ -1,7 +1,7 @@
 """Everything that follows from a list of runs: agreement, rankings and the JSON form."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
@@ -10,15 +10,26 @@ from solvers.formats import Puzzle
 from solvers.harness.judging.checks import clash
 from solvers.harness.judging.judge import cross_examine
 from solvers.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
+from solvers.harness.scoring.ratio import Ratio, ratio_of
 from solvers.harness.scoring.scores import Ranking, rank
 from solvers.harness.scoring.timings import CLOCK_TICK, Timings, timings_of
 from solvers.harness.store.manifest import FORMAT, Manifest
 from solvers.monitor import FOREVER
 from solvers.rules.kinds import family_of
 
+MOST_LONE_SETS = 30  # beyond this, files of one puzzle each are a collection, and not sets
+
+
+def set_of(puzzle: str) -> str:
+    return puzzle.rpartition(":")[0]
+
 
 class Findings:
-    def __init__(self, manifest: Manifest, runs: Sequence[Run]) -> None:
+    def __init__(
+        self, manifest: Manifest, runs: Sequence[Run], baseline: str | None = None
+    ) -> None:
+        manifest.check_named(baseline)
+        self.baseline = baseline
         self.manifest, self.settings = manifest, manifest.settings
         self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
         self.puzzles = {puzzle.name: puzzle for puzzle in manifest.puzzles}
@@ -50,16 +61,31 @@ class Findings:
         for puzzle in self.finished:
             if not clash(puzzle.grid.line(), puzzle.grid):
                 alike[puzzle.grid.size, family_of(puzzle.grid)].append(puzzle.name)
+        peaks: dict[str, float] = {}
+        for run in self.runs:
+            if run.megabytes:
+                peaks[run.solver] = max(run.megabytes, peaks.get(run.solver, 0))
         solvers = list(self.manifest.solvers)
-        return [rank(*key, alike[key], solvers, self.timings, self.wrong) for key in sorted(alike)]
+        return [
+            rank(size, rules, puzzles, solvers, self.timings, self.wrong, self.baseline, peaks)
+            for (size, rules), puzzles in sorted(alike.items())
+        ]
+
+    def ratio(self, slow: str, fast: str, puzzles: Iterable[str]) -> Ratio | None:
+        """The time of one solver over another's, on those of the puzzles that both take."""
+        pairs = ((self.timings[slow][name], self.timings[fast][name]) for name in puzzles)
+        return ratio_of([pair for pair in pairs if pair[0].supported and pair[1].supported])
 
     def groups(self, ranking: Ranking) -> dict[str, list[str]]:
         """A ranking's puzzles by set if there are several, or else by level."""
         sets, levels = defaultdict(list), defaultdict(list)
         for name in ranking.puzzles:
-            sets[name.rpartition(":")[0] or "other"].append(name)
+            sets[set_of(name) or "other"].append(name)
             levels[str(self.puzzles[name].level or "other")].append(name)
-        return dict(levels if len(sets) == 1 and len(levels) > 1 else sets)
+        is_no_grouping = len(sets) == 1 or len(sets) == len(ranking.puzzles) > MOST_LONE_SETS
+        if is_no_grouping and len(levels) > 1:
+            return dict(levels)
+        return {"all": ranking.puzzles} if is_no_grouping and len(sets) > 1 else dict(sets)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -67,6 +93,7 @@ class Findings:
             "agree": not self.wrong,
             "cross_checked": self.cross_checked,
             "complete": len(self.runs) == self.manifest.planned_runs,
+            "baseline": self.baseline,
             "settings": asdict(self.settings),
             "environments": self.manifest.environments,
             "virtual_best": [asdict(r.virtual_best) for r in self.rankings if r.virtual_best],

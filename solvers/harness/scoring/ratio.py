@@ -24,6 +24,10 @@ class Ratio:
     both_timed_out: bool
 
     @property
+    def estimate(self) -> float:
+        return self.value
+
+    @property
     def decisive(self) -> bool:
         if self.low is None or self.high is None:
             return False
@@ -44,7 +48,8 @@ def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
     low = high = None
     if len(logs) >= FEWEST_PUZZLES:
         random = np.random.default_rng(0)  # the same runs always give the same report
-        means = [random.choice(logs, len(logs)).mean() for _ in range(RESAMPLES)]
+        lots = np.array_split(range(RESAMPLES), min(RESAMPLES, 1 + len(logs) // 500))  # for memory
+        means = np.hstack([random.choice(logs, (len(lot), len(logs))).mean(1) for lot in lots])
         low, high = np.exp(np.percentile(means, [2.5, 97.5])).tolist()
     top_cut, bottom_cut = (any(pair[side].cut_short for pair in pairs) for side in (0, 1))
     bound = "" if top_cut == bottom_cut else "at least" if top_cut else "at most"

@@ -1,7 +1,7 @@
 """Rank the solvers on the puzzles of one grid size and family of rules."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import compress
 from statistics import fmean, median
@@ -27,10 +27,11 @@ class Score:
     median: float | None = None  # None if the middle puzzle went unanswered
     par2: float | None = None
     stats: Stats = field(default_factory=Stats)  # the medians, by the same rule
-    slower: Ratio | None = None  # than the first in the ranking
+    slower: Ratio | None = None  # than the baseline, which by default is the first
     spread: float | None = None  # the median, over puzzles, of slowest over fastest variant
     worst_spread: float | None = None
     rules: str = ""
+    megabytes: float | None = None  # its peak in the whole comparison, libraries included
 
     def to_json(self) -> dict[str, Any]:
         plain = asdict(self)
@@ -56,6 +57,12 @@ class Ranking:
     puzzles: list[str]
     scores: list[Score]
     virtual_best: VirtualBest | None
+    baseline: str | None  # None if it was wrong, or does not take these grids
+
+    @property
+    def sound(self) -> list[str]:
+        """The ranked solvers that were never wrong, the best first."""
+        return [score.name for score in self.scores if score.rank and not score.wrong]
 
     @property
     def title(self) -> str:
@@ -69,22 +76,31 @@ def rank(
     solvers: Sequence[str],
     timings: Timings,
     wrong: Collection[str],
+    baseline: str | None,
+    peaks: Mapping[str, float],
 ) -> Ranking:
     """By PAR-2; then those that were ever wrong; then, unranked, those that cannot take part."""
     rows = {name: [timings[name][puzzle] for puzzle in puzzles] for name in solvers}
     scores = [
-        replace(_score(name, size, rows[name], name in wrong), rules=rules) for name in solvers
+        replace(
+            _score(name, size, rows[name], name in wrong), rules=rules, megabytes=peaks.get(name)
+        )
+        for name in solvers
     ]
     ranked = [score for score in scores if score.par2 is not None]
     ranked.sort(key=lambda score: (score.wrong, score.par2))
-    for place, score in enumerate(ranked):
-        pairs = list(zip(rows[score.name], rows[ranked[0].name], strict=True))
-        slower = ratio_of(pairs) if place and not score.wrong else None
-        ranked[place] = replace(score, rank=place + 1, slower=slower)
     sound = {score.name: rows[score.name] for score in ranked if not score.wrong}
+    baseline = baseline or next(iter(sound), None)
+    baseline = baseline if baseline in sound else None
+    for place, score in enumerate(ranked):
+        slower = None
+        if baseline and score.name in sound and score.name != baseline:
+            slower = ratio_of(list(zip(rows[score.name], rows[baseline], strict=True)))
+        ranked[place] = replace(score, rank=place + 1, slower=slower)
     unranked = [score for score in scores if score.par2 is None]
     best = _virtual_best(size, sound)
-    return Ranking(size, rules, puzzles, ranked + unranked, best and replace(best, rules=rules))
+    best = best and replace(best, rules=rules)
+    return Ranking(size, rules, puzzles, ranked + unranked, best, baseline)
 
 
 def _virtual_best(size: int, rows: dict[str, list[Timing]]) -> VirtualBest | None:

@@ -19,7 +19,7 @@ from solvers.harness.judging.judge import cross_examine
 from solvers.harness.run import FAILED, WHILE_LOADING, Run, RunKey, key_of, run_to_json
 from solvers.harness.store.files import OWN_PREFIX, store_file, writing
 from solvers.harness.store.manifest import FORMAT, PRODUCT, Manifest
-from solvers.harness.validation import MALFORMED, check_seconds, checked
+from solvers.harness.validation import MALFORMED, check_amounts, checked
 from solvers.monitor import COUNTERS, check_counters
 
 MANIFEST, LOG = "manifest.json", "runs.jsonl"
@@ -112,7 +112,7 @@ def _run_from(line: bytes) -> Run:
     # Apart from the rest, since a solver may count in fractions.
     check_counters(counters := {name: data.pop(name, None) for name in COUNTERS})
     run = replace(checked(data, Run), **counters)
-    check_seconds(run.seconds)
+    check_amounts(run.seconds, run.megabytes)
     return run
 
 

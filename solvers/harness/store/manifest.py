@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, NotRequired, TypedDict
 
+from solvers.errors import UsageError, choices
 from solvers.formats import Puzzle
 from solvers.grid import Grid, digits_in_line, grid_of
 from solvers.harness.outside.fingerprints import fingerprint_of
@@ -54,6 +55,10 @@ class Manifest:
     @property
     def planned_runs(self) -> int:
         return len(self.puzzles) * len(self.solvers) * self.settings.runs_per_puzzle
+
+    def check_named(self, name: str | None) -> None:
+        if name is not None and name not in self.solvers:
+            raise UsageError(f"no solver {name!r} takes part: {choices(str(name), self.solvers)}")
 
     def of_kind(self, *kinds: str) -> list[str]:
         """The outside solvers that are a `class`, a `function` or a `program`."""

@@ -32,6 +32,7 @@ class Claim:
     pid: int = 0  # of the worker itself, which on Windows is the child of a launcher
     exit_status: int = 0  # of a process whose end is the reason for the verdict
     note: str = ""  # misbehaviour that does not change the verdict
+    megabytes: float | None = None  # the peak so far
     places: list[str] = field(default_factory=list)  # for a trial: where the answer was found,
     reaction: str = ""  # and a digest of what it did
 

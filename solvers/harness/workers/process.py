@@ -18,7 +18,7 @@ import psutil
 
 from solvers.harness import MARK
 from solvers.harness.run import Verdict, fate
-from solvers.harness.validation import MALFORMED, check_seconds, checked
+from solvers.harness.validation import MALFORMED, check_amounts, checked
 from solvers.harness.workers import worker
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim, Entrant
@@ -59,7 +59,7 @@ class Stopwatch:
 def claim_from_json(reply: dict[str, Any]) -> Claim:
     claim = checked({**reply, "stats": {}}, Claim)
     check_counters(reply["stats"])
-    check_seconds(claim.seconds)
+    check_amounts(claim.seconds, claim.megabytes)
     claim.stats = Stats(**reply["stats"])
     return claim
 

@@ -27,6 +27,7 @@ from solvers.harness import PACKAGE
 from solvers.harness.run import Verdict
 from solvers.harness.workers.entrant import Claim, Player, SolverPlayer
 from solvers.harness.workers.imports import forgetting_imports
+from solvers.harness.workers.memory import peak_megabytes
 from solvers.harness.workers.warm_up import warm, warm_up_box
 from solvers.monitor import counters_of
 from solvers.rules.kinds import KINDS, rule_from_json
@@ -105,7 +106,9 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
         return pickle.load(requests)
     replies.claim(Claim(Verdict.SOLVED))
     while len(request := pickle.load(requests)) > 2:
-        replies.claim(play(player, *request))
+        claim = play(player, *request)
+        claim.megabytes = peak_megabytes(of_children=getattr(player, "is_program", False))
+        replies.claim(claim)
     return request
 
 

@@ -1,0 +1,115 @@
+"""The puzzles on which the solvers lie furthest apart, each with the commands to look closer."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+from itertools import islice
+from pathlib import PurePath
+from statistics import median
+from typing import NamedTuple
+
+from solvers.grid import Grid
+from solvers.harness.outside.commands import join_command
+from solvers.harness.run import RIGHT, UNANSWERED, Run
+from solvers.harness.scoring.findings import Findings
+from solvers.harness.scoring.scores import Ranking
+from solvers.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
+from solvers.registry import is_name
+from solvers.replay.recording import usual_solvers
+from solvers.views import words
+from solvers.views.text import duration, figure, inline
+
+MOST_CARDS = 4
+ENDS = 5  # of a long list of solvers, the fastest and the slowest so many are shown
+MOST_ADDED = 3  # in one replay
+
+
+class Separator(NamedTuple):
+    title: str
+    grid: Grid  # as it was timed
+    rows: list[tuple[str, str, str]]  # solver, time and nodes
+    commands: list[str]
+
+
+def separators(findings: Findings, ranking: Ranking) -> list[Separator]:
+    puzzles, solvers = set(ranking.puzzles), set(ranking.sound)
+    variants: dict[str, dict[int, list[Run]]] = {
+        name: defaultdict(list) for name in ranking.puzzles
+    }
+    for run in findings.runs:
+        if run.puzzle in puzzles and run.solver in solvers and run.verdict in RIGHT | UNANSWERED:
+            variants[run.puzzle][run.variant].append(run)
+    widest = [max(each.values(), key=_gap) for each in variants.values() if each]
+    chosen = nlargest(MOST_CARDS, widest, key=_gap)
+    return [_card(findings, runs) for runs in chosen if _gap(runs) > (0, 1)]
+
+
+def _gap(runs: Sequence[Run]) -> tuple[int, float]:
+    """Where some timed out, the ratio would be the limit over the winner's time, which is noise.
+
+    So those come first, by how many did, and then by the work of the others.
+    """
+    right = [run for run in runs if run.verdict in RIGHT]
+    if len({run.solver for run in runs}) < 2 or not right:
+        return 0, 0
+    if late := len(runs) - len(right):
+        return late, sum(run.dead_ends or run.conflicts or 0 for run in right)
+    times = defaultdict(list)
+    for run in right:
+        times[run.solver].append(max(run.seconds, CLOCK_TICK))
+    medians = [median(each) for each in times.values()]
+    return 0, max(medians) / min(medians)
+
+
+def _card(findings: Findings, runs: Sequence[Run]) -> Separator:
+    name, variant = runs[0].puzzle, runs[0].variant
+    grid = next(islice(findings.settings.variants(findings.puzzles[name]), variant, None)).grid
+    timings = {solver: each[name] for solver, each in timings_of(runs, findings.limit).items()}
+    order = sorted(timings, key=lambda s: (timings[s].or_never, s))
+    late = sum(not timing.answered for timing in timings.values())
+    ratio = figure(timings[order[-1]].seconds / timings[order[0]].seconds, 2)
+    gap = f"{late} of {len(order)} did not answer" if late else f"{ratio}x from fastest to slowest"
+    shown = order if len(order) <= 2 * ENDS + 1 else order[:ENDS] + order[-ENDS:]
+    rows = [_row(solver, timings[solver], findings.settings.check_unique) for solver in shown]
+    if shown != order:
+        rows.insert(ENDS, (f"({len(order) - len(shown)} others)", "", ""))
+    place = f"{name}, variant {variant}" if findings.settings.shuffle else name
+    return Separator(f"{place}: {gap}", grid, rows, _commands(findings, grid, shown))
+
+
+def _row(solver: str, timing: Timing, sought_two: bool) -> tuple[str, str, str]:
+    """A replay stops at one solution, so the nodes of a search for two would not match it."""
+    nodes = None if sought_two else timing.stats.nodes
+    time = duration(timing.seconds) if timing.answered else words.unanswered([timing])
+    return solver, time, "-" if nodes is None else f"{nodes:,.0f}"
+
+
+def _commands(findings: Findings, grid: Grid, order: list[str]) -> list[str]:
+    """Replay the slowest and the fastest; time again those of the two that cannot be watched."""
+    ends, ours = [order[-1], order[0]], [solver for solver in order if is_name(solver)]
+    specs = {solver: spec for solver in (*ends, *order) if (spec := _spec(findings, solver))}
+    watched = [solver for solver in specs if solver in findings.manifest.of_kind("class")]
+    solvers = dict.fromkeys([*ours[-1:], *usual_solvers(grid)[1 + len(watched) :], *ours[:1]])
+
+    def command(verb: str, names: Iterable[str], added: list[str], *more: str) -> str:
+        options = ["--solvers", ",".join(names) or usual_solvers(grid)[-1]]
+        options += [word for solver in added for word in ("--add", specs[solver])]
+        return f"sudoku-solvers {verb} {inline(grid)} {join_command([*options, *more])}"
+
+    commands = [command("explain", solvers, watched[:MOST_ADDED], "--out", "replay.html")]
+    if unwatched := [solver for solver in ends if solver in specs and solver not in watched]:
+        limit = f"{findings.settings.timeout:g}"
+        commands.append(command("compare", ours[:1], unwatched, "--timeout", limit))
+    return commands
+
+
+def _spec(findings: Findings, solver: str) -> str | None:
+    """What adds just this solver, in the folder where the comparison ran."""
+    given, way = findings.manifest.solvers[solver], findings.manifest.ways.get(solver)
+    if not (way and isinstance(spec := given.get("add"), str)):
+        return None
+    if way.kind == "program" and not way.file:
+        return spec
+    place = PurePath(spec.removesuffix(f":{way.entry}"))
+    file = (place.parent if place.suffix == ".py" else place) / way.file
+    return f"{file}:{way.entry}" if way.entry else str(file)
