@@ -1,11 +1,10 @@
 """Constraint-programming approaches to Sudoku behind one interface."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from solvers import registry
 from solvers.base import Result, Solver, Status
-from solvers.errors import GaveUp, PuzzleError
+from solvers.errors import GaveUp, PuzzleError, UsageError, loaded
 from solvers.grid import Grid
 from solvers.monitor import Monitor, Stats
 from solvers.registry import get_solver
@@ -13,6 +12,7 @@ from solvers.registry import get_solver
 if TYPE_CHECKING:
     from solvers.api.compare import Comparison, compare
     from solvers.api.explain import Replay, explain
+    from solvers.api.play import generate, hint, rate
     from solvers.backtracking import BacktrackingSolver
     from solvers.best_cell import BestCellSolver
     from solvers.bitboard import BitboardSolver
@@ -49,11 +49,15 @@ __all__ = [
     "Solver",
     "Stats",
     "Status",
+    "UsageError",
     "Verdict",
     "compare",
     "explain",
+    "generate",
     "get_solver",
+    "hint",
     "parse",
+    "rate",
     "read_puzzles",
 ]
 
@@ -66,7 +70,10 @@ _LAZY = {
     "Verdict": "solvers.harness.run",
     "compare": "solvers.api.compare",
     "explain": "solvers.api.explain",
+    "generate": "solvers.api.play",
+    "hint": "solvers.api.play",
     "parse": "solvers.formats",
+    "rate": "solvers.api.play",
     "read_puzzles": "solvers.formats",
     **{entry.class_name: entry.module for entry in registry.BUILT_IN.values()},
 }
@@ -76,7 +83,7 @@ if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
     def __getattr__(name: str) -> object:
         if name not in _LAZY:
             raise AttributeError(f"module 'solvers' has no attribute {name!r}")
-        globals()[name] = getattr(import_module(_LAZY[name]), name)
+        globals()[name] = getattr(loaded(_LAZY[name], name), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -31,9 +31,11 @@ class Result:
     seconds: float
     stats: Stats
 
-    def _repr_html_(self) -> str:
-        from solvers.views.pages import result_html
-
+    def _repr_html_(self) -> str | None:
+        try:
+            from solvers.views.pages import result_html
+        except ImportError:  # installed without its libraries, so a notebook shows the text
+            return None
         return result_html(self)
 
 

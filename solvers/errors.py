@@ -1,6 +1,8 @@
 """The package's exceptions. The command line prints each `UsageError` as one line."""
 
 from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
 
 
 class UsageError(ValueError):
@@ -9,6 +11,10 @@ class UsageError(ValueError):
 
 class PuzzleError(UsageError):
     """Input that is not a puzzle, or a grid that the solver does not support."""
+
+
+class MissingLibrary(UsageError, ImportError):
+    """Something needs a library that is not installed, or does not load."""
 
 
 class GaveUp(Exception):
@@ -26,6 +32,26 @@ def choices(name: str, known: Iterable[str]) -> str:
 
 def extra_hint(extra: str) -> str:
     return f'run pip install ".[{extra}]" in the checkout'
+
+
+def loaded(module: str, user: str) -> ModuleType:
+    """Import one of our modules that needs a library, on behalf of the feature `user`."""
+    try:
+        return import_module(module)
+    except MissingLibrary:
+        raise
+    except ImportError as error:
+        raise MissingLibrary(f"{user} {what_it_needs(error)}") from error
+
+
+def what_it_needs(error: BaseException) -> str:
+    if "DLL" in str(error) or "Could not find module" in str(error):  # all that Windows says
+        return f"needs the Microsoft Visual C++ Redistributable, it seems: {error}"
+    if not (isinstance(error, ModuleNotFoundError) and error.name):
+        return f"could not load a library: {error}"
+    module = error.name.partition(".")[0]
+    package = {"constraint": "python-constraint2", "pysat": "python-sat"}.get(module, module)
+    return f"needs {package}: run pip install . in the checkout, or pip install {package}"
 
 
 def whole_number(option: str, value: object, *, least: int, most: int | None = None) -> None:

@@ -7,12 +7,12 @@ a unit always holds every digit exactly once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress
+from itertools import combinations, compress
 from math import isqrt
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from solvers.errors import PuzzleError
 from solvers.shapes import (
@@ -100,6 +100,11 @@ class _Rules(tuple["Rule", ...]):
         return _Rules, (tuple(self),)
 
 
+class Clash(NamedTuple):
+    cells: tuple[int, ...]
+    message: str
+
+
 @dataclass(frozen=True, slots=True, init=False, repr=False)
 class Grid:
     """An immutable Sudoku grid, from flat cells or rows of whole numbers with 0 for a blank."""
@@ -166,6 +171,10 @@ class Grid:
         box, rules = {} if usual else {"box": self.box}, [rule.to_json() for rule in self.rules]
         return json.dumps({"cells": self.line(), **box, "rules": rules}, separators=(",", ":"))
 
+    def clashes(self) -> list[Clash]:
+        """Every rule that the digits break, as a player would have their mistakes marked."""
+        return [*_repeats(self), *_offences(self)]
+
     def __str__(self) -> str:
         height, width = drawn_box(self)
         rule = "+" + ("-" * (2 * width + 1) + "+") * (self.size // width)
@@ -183,9 +192,11 @@ class Grid:
             return f"parse({self.json_line()!r})"
         return f"parse({self.line()!r}, box={self.box})"
 
-    def _repr_html_(self) -> str:
-        from solvers.views.pages import grid_html
-
+    def _repr_html_(self) -> str | None:
+        try:
+            from solvers.views.pages import grid_html
+        except ImportError:  # installed without its libraries, so a notebook shows the text
+            return None
         return grid_html(self)
 
 
@@ -233,15 +244,41 @@ def _shape_under(rules: tuple[Rule, ...], count: int, box: Box | None) -> tuple[
     return size, (1, size) if is_prime else None
 
 
+def _repeats(grid: Grid) -> Iterator[Clash]:
+    """In rows, columns and regions. Any other unit comes from a rule, which speaks for itself."""
+    units = grid.units[: 2 * grid.size + len(grid.regions)]
+    for unit, name in zip(units, geometry_of(grid).unit_names, strict=False):
+        for digit in range(1, grid.size + 1):
+            if len(cells := tuple(cell for cell in unit if grid.cells[cell] == digit)) > 1:
+                names = in_words([cell_name(cell, grid.size) for cell in cells])
+                each = "all" if cells[2:] else "both"
+                yield Clash(cells, f"{names} {each} hold {SYMBOLS[digit]} in {name}")
+
+
+def _offences(grid: Grid) -> Iterator[Clash]:
+    """A rule's own check names one offence. So one of the whole grid is asked about each pair."""
+    filled = list(compress(range(len(grid.cells)), grid.cells))
+    for rule in (rule for rule in grid.rules if not rule.replaces_boxes):
+        if not (first := _offence(rule, grid)):
+            continue
+        found = {frozenset(first.cells): first}
+        for pair in combinations(filled, 2) if not rule.named_cells() else ():
+            alone = tuple(digit * (cell in pair) for cell, digit in enumerate(grid.cells))
+            if clash := _offence(rule, trusted_grid(alone, grid.box, grid.rules)):
+                found.setdefault(frozenset(clash.cells), clash)
+        yield from found.values()
+
+
+def _offence(rule: Rule, grid: Grid) -> Clash | None:
+    if not ((rule.sees_blanks or all(grid.cells)) and (cells := tuple(rule.broken(grid)))):
+        return None
+    held = [f"{cell_name(c, grid.size)}={SYMBOLS[d]}" for c in cells if (d := grid.cells[c])]
+    return Clash(cells, f"{rule} is broken by {in_words(held)}")
+
+
 def broken_rule(grid: Grid) -> str | None:
     """Name an extra rule that the digits break, by that rule's own check, and the cells."""
-    for rule in grid.rules:
-        if (rule.sees_blanks or all(grid.cells)) and (cells := rule.broken(grid)):
-            held = [
-                f"{cell_name(c, grid.size)}={SYMBOLS[d]}" for c in cells if (d := grid.cells[c])
-            ]
-            return f"{rule} is broken by {in_words(held)}"
-    return None
+    return next((clash.message for rule in grid.rules if (clash := _offence(rule, grid))), None)
 
 
 def find_clash(grid: Grid) -> str | None:

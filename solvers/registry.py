@@ -1,13 +1,12 @@
 """The one place where the built-in solvers are listed, and the grammar of their names."""
 
 from collections.abc import Iterable
-from importlib import import_module
 from importlib.util import find_spec
 from itertools import product
 from typing import Any, NamedTuple
 
 from solvers.base import Solver
-from solvers.errors import UsageError, choices, extra_hint
+from solvers.errors import UsageError, choices, extra_hint, loaded
 from solvers.options import SolverWithOptions, suffix_for
 
 SolverLike = str | Solver | type[Solver]
@@ -32,7 +31,11 @@ BUILT_IN = {
     ),
     "exact-cover": BuiltIn("solvers.exact_cover", "ExactCoverSolver", "Knuth's Algorithm X"),
     "python-constraint": BuiltIn(
-        "solvers.python_constraint", "PythonConstraintSolver", "AllDifferent, forward checking"
+        "solvers.python_constraint",
+        "PythonConstraintSolver",
+        "AllDifferent, forward checking",
+        "constraint",
+        "constraint",
     ),
     "cp-sat": BuiltIn(
         "solvers.cp_sat", "CpSatSolver", "OR-Tools, clause learning; also takes CP-SAT's parameters"
@@ -63,7 +66,7 @@ def default_names() -> list[str]:
 def class_of(name: str) -> type[Solver]:
     if name not in BUILT_IN:
         raise UsageError(f"unknown solver {name!r}: {choices(name, BUILT_IN)}")
-    kind: type[Solver] = getattr(import_module(BUILT_IN[name].module), BUILT_IN[name].class_name)
+    kind: type[Solver] = getattr(loaded(BUILT_IN[name].module, name), BUILT_IN[name].class_name)
     return kind
 
 

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
-from playwright.sync_api import sync_playwright
 
 from solvers import get_solver
 from solvers.cli import main
@@ -37,7 +36,7 @@ def browser():
     )
     if not program:
         pytest.skip("no Chromium on PATH")
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 

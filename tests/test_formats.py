@@ -1,12 +1,16 @@
 """Each kind of file, written from puzzles of our own."""
 
 import gzip
+import io
 import json
+from textwrap import indent
 
+import numpy as np
 import openpyxl
 import pytest
 
 from solvers import Grid, PropagationSolver, PuzzleError, parse, read_puzzles
+from solvers.formats.scanner import Scanner
 from solvers.puzzles.sources import Reader
 from tests.helpers import CASES, WORKED, WORKED_SOLUTION, grids
 
@@ -46,6 +50,11 @@ def wide(labels, *lines, before="", after=""):
 def beside(left, right, gap):
     lines = zip(left.splitlines(), right.splitlines(), strict=True)
     return "".join(f"{first}{gap}{second}\n" for first, second in lines)
+
+
+def npy(array, kind=None):
+    np.save(file := io.BytesIO(), np.asarray(array, kind))
+    return file.getvalue()
 
 
 NAMED = [f"r{row}c{column}" for row in range(1, 10) for column in range(1, 10)]
@@ -108,6 +117,20 @@ TWO_PUZZLES = {
     "python": f"import os\na = [  # it's easy\n{table(ONE, ', ', -1, '[', '],')}]\n"
     f"b: list[list[int]] = np.array({TWO.rows()}, dtype=int)\nx = [os.abort(), 2]\n",
     "printed lists": table(ONE, ", ", 0, "[", "]") + "\n" + table(TWO, " ", 0, "[", "]"),
+    "x and ?": f"{A.replace('.', 'x')}\n{B.replace('.', '?')}\n",
+    "X in grids": table(ONE, "", "X") + "\n" + table(TWO, " ", "?"),
+    "indented": indent(f"{ONE}\n\n{TWO}".replace(".", " "), " " * 7),
+    "indented table": "\n".join(table(g, " | ", " ", "   | ", " |") for g in (ONE, TWO)),
+    "empty header": "\n".join(
+        f"{'|   ' * 9}|\n{'|---' * 9}|\n{table(g, ' | ', ' ', '| ', ' |')}" for g in (ONE, TWO)
+    ),
+    "declarations": f"int[][] a = new int[][] {{{table(ONE, ', ', 0, '{', '},')}}};\n"
+    f"let b: [[u8; 9]; 9] = [{table(TWO, ', ', 0, '[', '],')}];",
+    "facts": "".join(f"problem(1, [{table(g, ',', '_', '[', '],')}]).\n" for g in (ONE, TWO)),
+    "minizinc": "".join(f"start = [|\n{table(g, ', ', '_', after='|')}];\n" for g in (ONE, TWO)),
+    "flat lists": "[\n"
+    + ",\n".join(f"[{table(g, ',', after=',')[:-2]}]" for g in (ONE, TWO))
+    + "\n]",
     "xml": f"<?xml version='1.0'?>\n<opensudoku><name>x</name>\n<game data='{ZA}'/>"
     f'<game data="{ZB}"/></opensudoku>',
 }
@@ -227,8 +250,22 @@ BAD = {
     "80 cells and a rating": (f"{B[:80]} 5\n", "line 1: found 80 cells"),
     "cut short": (f"{A}\n{B[:20]}\n{A}", "line 2: found 20 cells"),
     "stray letter": (f"{A}\nx{B[1:]}\n", "line 2: r1c1 holds 'x'"),
-    "unknown blank": (f"{A}\n{B.replace('.', 'x')}\n", "line 2: r1c1 holds 'x'"),
-    "unknown blank in a grid": (f"{A}\n{table(TWO, '', '?')}", "line 2: r1c1 holds '?'"),
+    "unknown blank": (f"{A}\n{B.replace('.', 'o')}\n", "line 2: r1c1 holds 'o'"),
+    "x beside other blanks": (f"{A}\n{B.replace('.', 'x', 1)}\n", "line 2: r1c1 holds 'x'"),
+    "plus for a blank": (table(ONE, " ", "+"), "'+' is an unknown blank"),
+    "triples": ("".join(f"{n} 0 {n + 1}\n" for n in range(9)), "coordinates"),
+    "facts": (" ".join(f"given({n},1,{n})." for n in range(1, 10)), "coordinates"),
+    "candidates": (table(ONE, " ", "1357"), "pencil marks"),
+    "xml rows": ("<a>" + table(ONE, "", 0, "<r>", "</r>") + "</a>", "rows or cells are not read"),
+    "a list without its bracket": (
+        f"[{[*ONE.cells]},\n{str([*TWO.cells])[1:]}\n",
+        "bracket missing",
+    ),
+    "pickled array": (npy([[None] * 81]), "never unpickled"),
+    "array of another shape": (npy([[1, 2, 3]]), "the shape (1, 3)"),
+    "array cut short": (npy(ONE.rows()).replace(b"(9, 9), }    ", b"(99999, 9), }"), "cut short"),
+    "too many values": ("[" + '"some words",' * 300_000 + "]", "too many values"),
+    "unknown blank in a grid": (f"{A}\n{table(TWO, '', '@')}", "line 2: r1c1 holds '@'"),
     "out of range": (table(ONE).replace("7 9", "7 10"), "line 2: r2c4 holds '10'"),
     "out of range 4x4": ("...3..4114..3..5\n", "line 1: r4c4 holds '5'"),
     "rounded": (f"puzzle,solution\n{A},{SA}\n5.3E+80,{SB}\n", "line 3: 5.3E+80 looks like"),
@@ -267,7 +304,7 @@ BAD = {
     "json word": (f'{{"puzzle": "{A}"}}\n{{"puzzle": "hello"}}', "line 2: puzzle: 'hello'"),
     "json lost row": (
         f'{{"puzzle": "{A}"}}\n' + json.dumps({"puzzle": table(TWO, "").split()[1:]}),
-        "line 2: puzzle: a list of 8 is not a puzzle",
+        "8 rows of 9 cells",
     ),
     "json cut": (json.dumps([ONE.rows()])[:-1], "never closed"),
     "deep": ("[" * 10_000, "nest deeper than 50"),
@@ -370,3 +407,32 @@ def test_solvers_take_rows_of_symbols():
     rows = [list(A[n : n + 9]) for n in range(0, 81, 9)]
     for form in (rows, ["".join(row) for row in rows], [digit or None for digit in ONE.cells]):
         assert PropagationSolver().solve(form).solution == WORKED_SOLUTION
+
+
+@pytest.mark.parametrize("kind", ["int8", ">u2", "float32", "U1"])
+def test_arrays(read, kind):
+    for array in ([ONE.rows(), TWO.rows()], [ONE.cells, TWO.cells]):
+        assert [puzzle.grid for puzzle in read(npy(array, kind))] == [ONE, TWO]
+    assert read(npy(np.asfortranarray(ONE.rows()), kind))[0].grid == ONE
+
+
+def test_x_is_a_blank_only_where_it_is_no_digit():
+    big, letters = SIZED[25], "ABCDEFGHIJKLMNOPQRSTUVWXY"
+    full = PropagationSolver().solve(big).solution
+    assert [parse(relabelled(grid, letters)) for grid in (big, full)] == [big, full]
+    for grid in SIZED.values():
+        assert parse(grid.line().replace(".", "x")) == grid
+    sparse = ONE.with_cells([0] * 9 + [*ONE.cells[9:]])
+    assert [parse(table(sparse, gap, "x")) for gap in ("", " ", ",")] == [sparse] * 3
+
+
+@pytest.mark.parametrize("far", ["XFD1", "XFD200", "A200000"])
+def test_a_far_coloured_cell_adds_no_rows_or_columns(tmp_path, far, monkeypatch):
+    book, seen, real = openpyxl.Workbook(), [], Scanner.sheet_row
+    for row in ONE.rows():
+        book.active.append(row)
+    book.active[far].fill = openpyxl.styles.PatternFill("solid", fgColor="FF0000")
+    book.save(tmp_path / "a.xlsx")
+    monkeypatch.setattr(Scanner, "sheet_row", lambda *a: seen.extend(a[2]) or real(*a))
+    assert [puzzle.grid for puzzle in read_puzzles(tmp_path / "a.xlsx")] == [ONE]
+    assert len(seen) < 1000

@@ -11,7 +11,7 @@ import pytest
 
 import solvers
 from solvers import rules, textbook
-from solvers.cli import commands
+from solvers.cli.group import commands
 from solvers.registry import described
 from tests.helpers import ROOT
 

@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from pypdf import PdfReader
 
 from solvers import Puzzle, Run, Verdict, compare, get_solver, read_puzzles
-from solvers.harness.outside.commands import split_command
+from solvers._platform import split_command
 from solvers.harness.plan import Settings
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.store.manifest import Manifest

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from solvers import compare, get_solver, parse
+from solvers._platform import split_command
 from solvers.harness.outside import trial
-from solvers.harness.outside.commands import split_command
 from solvers.harness.store.folder import load
 from tests.helpers import CLASHING, UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
 from tests.submissions import FILL, program, solver

@@ -1,7 +1,8 @@
 """Answer a stream of puzzles for `solve`, with whichever solver will finish soonest.
 
 Propagation starts at once. The compiled solver and CP-SAT each take about half a second to load,
-so each is brought in only when about that much work is in sight or has been spent.
+so each is brought in only when about that much work is in sight or has been spent. Every kind of
+search has puzzles on which it stalls, so one that does makes way for another kind.
 """
 
 import re
@@ -21,6 +22,8 @@ from solvers.monitor import FOREVER
 from solvers.views.text import DIFFERS, NOT_UNIQUE
 
 PATIENCE = 0.4  # seconds given to propagation: about what loading a stronger solver would take
+STALLED = 1.0  # seconds of the compiled solver: thousands of times what the hardest puzzles take
+FEW_SOLUTIONS = 1000  # counting more may take that long with no stall at all
 WORTH_COMPILED = 1200  # so many waiting puzzles would use up that time even if all were easy
 WORTH_A_BATCH = 8  # fewer puzzles are solved sooner one by one than packed into an array
 SECONDS_A_LISTED_CELL = 2e-6  # what CP-SAT's callback costs for each cell of each solution
@@ -34,10 +37,6 @@ _solver = cache(registry.get_solver)
 def _is_plain(grid: Grid) -> bool:
     """Whether the compiled solver takes it."""
     return grid.box == (3, 3) and not grid.rules
-
-
-def _first_choice(grid: Grid) -> str:
-    return "csp:wdeg:singles" if geometry_of(grid).others else "propagation"
 
 
 @dataclass
@@ -65,8 +64,7 @@ class Portfolio:
                     digits = b"".join([bytes(puzzle.grid.cells) for puzzle in alike[index:]])
                     yield from self._batch(compiled, alike[index:], digits)
                     break
-                solver = compiled or self.solver
-                yield [self._ask(solver, grid, self.timeout) if solver else self._escalate(grid)]
+                yield [self._answer(grid)]
 
     def compiled(self, waiting: int) -> BitboardSolver | None:
         """The compiled solver, if it is the one for so many 9x9 puzzles."""
@@ -81,39 +79,58 @@ class Portfolio:
         import numpy as np
 
         array = np.frombuffer(digits, np.uint8).reshape(-1, 81)
-        jobs, limit = self.jobs, self.max_solutions
+        jobs, limit, timeout = self.jobs, self.max_solutions, self.timeout
+        if self._minds_stalls:
+            timeout = min(timeout or FOREVER, STALLED * (1 + len(puzzles) / 10_000))
         try:
             if limit:
-                counts = solver.count_many(
-                    array, max_solutions=limit, jobs=jobs, timeout=self.timeout
-                )
+                counts = solver.count_many(array, max_solutions=limit, jobs=jobs, timeout=timeout)
                 yield counts.tolist()
                 return
-            text = line_of(solver.solve_many(array, jobs=jobs, timeout=self.timeout).tobytes())
+            text = line_of(solver.solve_many(array, jobs=jobs, timeout=timeout).tobytes())
         except TimeoutError:  # the limit is for each puzzle, so each gets its own try
-            yield from ([self._ask(solver, puzzle.grid, self.timeout)] for puzzle in puzzles)
+            yield from ([self._answer(puzzle.grid)] for puzzle in puzzles)
             return
         lines: list[Answer] = [text[start : start + 81] for start in range(0, len(text), 81)]
         for index in (blank.start() for blank in re.finditer(r"\.", text[::81])):
             lines[index] = Status.INVALID if find_clash(puzzles[index].grid) else Status.UNSOLVABLE
         yield lines
 
-    def _escalate(self, grid: Grid) -> Answer:
-        is_plain = _is_plain(grid)
-        # Once CP-SAT is loaded, there is far less to save by waiting.
-        patience = PATIENCE / 8 if self.escalated else PATIENCE
-        if self.max_solutions and not is_plain:
-            patience += min(self.max_solutions, FOREVER) * len(grid.cells) * SECONDS_A_LISTED_CELL
-        if self.timeout is not None:
-            patience = min(patience, self.timeout / 2)
-        start = perf_counter()
-        answer = self._ask(_solver(_first_choice(grid)), grid, patience)
-        self.spent_on_nines += (perf_counter() - start) * is_plain
-        if answer is not Status.TIMEOUT:
-            return answer
-        self.escalated |= not is_plain
-        left = None if self.timeout is None else self.timeout - patience
-        return self._ask(_solver("bitboard" if is_plain else "cp-sat"), grid, left)
+    @property
+    def _minds_stalls(self) -> bool:
+        return not self.solver and (self.max_solutions or 1) <= FEW_SOLUTIONS
+
+    def _answer(self, grid: Grid) -> Answer:
+        if self.solver:
+            return self._ask(self.solver, grid, self.timeout)
+        (*turns, (last, _)), left = self._turns(grid), self.timeout
+        for name, patience in turns:
+            solver, start = _solver(name), perf_counter()
+            limit = patience if left is None else min(patience, left / 2)
+            answer = self._ask(solver, grid, limit)
+            self.spent_on_nines += (perf_counter() - start) * _is_plain(grid)
+            if answer is not Status.TIMEOUT:
+                return answer
+            left = left and left - limit
+        self.escalated |= last == "cp-sat"
+        return self._ask(_solver(last), grid, left)
+
+    def _turns(self, grid: Grid) -> list[tuple[str, float]]:
+        """Solvers, each with the seconds after which the next takes over."""
+        if not _is_plain(grid):
+            # Once CP-SAT is loaded, there is far less to save by waiting.
+            patience = PATIENCE / 8 if self.escalated else PATIENCE
+            listed = min(self.max_solutions or 0, FOREVER) * len(grid.cells)
+            first = "csp:wdeg:singles" if geometry_of(grid).others else "propagation"
+            return [(first, patience + listed * SECONDS_A_LISTED_CELL), ("cp-sat", FOREVER)]
+        # Matching sees at once that some cells have too few digits between them; singles never do.
+        other_kinds = [("csp", PATIENCE / 4), ("exact-cover", PATIENCE / 2)]
+        compiled = [("bitboard", STALLED)]
+        if self.compiled(1):
+            turns = compiled + other_kinds * self._minds_stalls
+        else:
+            turns = [("propagation", PATIENCE / 2), *other_kinds, *compiled]
+        return turns + [("cp-sat", FOREVER)] * self._minds_stalls
 
     def _ask(self, solver: Solver, grid: Grid, timeout: float | None) -> Answer:
         if self.max_solutions is None:
@@ -141,6 +158,6 @@ class Portfolio:
             return None if kept and not find_clash(carried) else DIFFERS
         if puzzle.rules_text and type(answer) is str:
             limit = min(self.timeout or SECOND_LOOK, SECOND_LOOK)
-            second = replace(self, max_solutions=2, timeout=limit)._escalate(puzzle.grid)
+            second = replace(self, max_solutions=2, timeout=limit, solver=None)._answer(puzzle.grid)
             count = second if isinstance(second, int) else None
         return None if count in (None, 1) or not puzzle.rules_text else NOT_UNIQUE

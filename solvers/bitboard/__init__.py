@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from solvers.base import Solver
+from solvers.errors import loaded
 from solvers.grid import Grid
 from solvers.monitor import Monitor
 
@@ -31,7 +32,7 @@ class BitboardSolver(Solver):
         return grid.size == 9
 
     def prepare(self) -> None:
-        import solvers.bitboard.engine  # noqa: F401
+        loaded("solvers.bitboard.engine", self.name)
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         from solvers.bitboard.engine import Engine

@@ -1,43 +1,17 @@
-"""The `sudoku-solvers` command. Each subcommand is a module, imported only when it is used."""
+"""The `sudoku-solvers` command. Its subcommands are listed in `group`."""
 
+import errno
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
-from importlib import import_module
+from glob import glob
 from typing import NoReturn
 
-import click
-
-from solvers.errors import UsageError, choices
+from solvers.errors import UsageError, what_it_needs
 from solvers.views.text import printable
-
-COMMANDS = {
-    "compare": "compare",
-    "solve": "solve",
-    "explain": "explain",
-    "generate": "generate",
-    "report": "report",
-    "list": "listing",
-}  # name: module
-
-
-class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in COMMANDS:
-            raise UsageError(f"unknown command {cmd_name!r}: {choices(cmd_name, COMMANDS)}")
-        command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name]}").command
-        return command
-
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="sudoku-solvers")
-def commands() -> None:
-    """Compare constraint-programming approaches to Sudoku."""
 
 
 class Notices(logging.Handler):
@@ -56,12 +30,30 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     notices = Notices()
     logging.getLogger("solvers").addHandler(notices)
     try:
-        sys.exit(_run(list(sys.argv[1:] if arguments is None else arguments) or ["--help"]))
+        words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+        sys.exit(_run(_expanded(words) if sys.platform == "win32" else words))
+    except ImportError as error:
+        sys.exit(_refuse(f"this command {what_it_needs(error)}"))
     finally:
         logging.getLogger("solvers").removeHandler(notices)
 
 
+def _expanded(words: list[str]) -> list[str]:
+    """The shells of Windows leave wildcards to the program."""
+    patterns = ((word.replace("[", "[[]"), word) for word in words)
+    return [each for pattern, word in patterns for each in _matches(pattern) or [word]]
+
+
+def _matches(pattern: str) -> list[str]:
+    is_puzzle = re.fullmatch(r"[\d.*?]{16,}", pattern)
+    return sorted(glob(pattern)) if re.search("[*?]", pattern) and not is_puzzle else []
+
+
 def _run(arguments: list[str]) -> int:
+    import click  # here, so that its absence gets a plain error
+
+    from solvers.cli.group import commands
+
     try:
         try:
             with commands.make_context("sudoku-solvers", arguments) as context:
@@ -72,15 +64,15 @@ def _run(arguments: list[str]) -> int:
         return done.exit_code
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader has seen enough
-        _discard_output()
-        return 0
     except click.ClickException as error:
         return _refuse(error.format_message())
     except UsageError as error:
         return _refuse(str(error))
     except OSError as error:
         _discard_output()
+        closed = errno.EINVAL if sys.platform == "win32" and not error.filename else errno.EPIPE
+        if error.errno in (errno.EPIPE, closed):  # the reader has seen enough
+            return 0
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
 

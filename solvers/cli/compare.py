@@ -37,7 +37,7 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
     metavar="SPEC",
     multiple=True,
     help="Add a solver of your own: mine.py[:solve], package.module:name, a folder of them, "
-    "or 'cmd:PROGRAM ARGS'. May be repeated.",
+    'or "cmd:PROGRAM ARGS". May be repeated.',
 )
 @click.option(
     "--takes",

@@ -7,6 +7,7 @@ from itertools import islice
 
 import click
 
+from solvers._platform import is_path
 from solvers.api.explain import explain
 from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
@@ -55,7 +56,7 @@ def command(
     puzzles = list(islice(Reader(box, limit, skip_bad, rules).read(source), 2))
     if not puzzles:
         raise PuzzleError("no puzzle could be read")
-    if out and os.path.exists(out) and os.path.exists(source) and os.path.samefile(out, source):
+    if out and os.path.exists(out) and is_path(source) and os.path.samefile(out, source):
         raise UsageError(f"--out {out} would overwrite the puzzle")
     if puzzles[1:]:
         log.warning("Showing %s, the first of several puzzles.", puzzles[0].name)

@@ -4,6 +4,7 @@ from textwrap import fill
 
 import click
 
+from solvers.errors import MissingLibrary
 from solvers.formats import read_puzzles
 from solvers.puzzles.sources import bundled_sets
 from solvers.registry import BUILT_IN, class_of, described, install_hint
@@ -15,13 +16,15 @@ def command() -> None:
     print("Solvers, and their options with the default first (csp:first/mrv:inference=arc)")
     for name, entry in BUILT_IN.items():
         print(f"  {name:19}{entry.approach}")
-        for option in described(class_of(name)):
-            indent, spaced = " " * 23, option.replace("/", "/ ")
-            print(
-                fill(spaced, 80, initial_indent=indent, subsequent_indent=indent + "  ").replace(
-                    "/ ", "/"
-                )
-            )
+        try:
+            options = described(class_of(name))
+        except MissingLibrary as error:
+            print(fill(str(error), 80, initial_indent=" " * 21, subsequent_indent=" " * 21))
+            continue
+        for option in options:
+            spaced = option.replace("/", "/ ")  # so that the line may break there
+            lines = fill(spaced, 80, initial_indent=" " * 23, subsequent_indent=" " * 25)
+            print(lines.replace("/ ", "/"))
         if hint := install_hint(name):
             print(f"  {'':19}not installed: {hint}")
     print("\nPuzzle sets")

@@ -8,8 +8,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from solvers.formats.items import MAX_WHOLE, TOO_LARGE, Unreadable
+from solvers.formats.items import MAX_LINE, MAX_WHOLE, TOO_LARGE, Unreadable
 
+BINARY = "this is binary data, not text, .xlsx or .npy"
 PIECE = 1 << 18  # bytes
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -18,8 +19,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 # What word processors and web pages make of plain marks.
-_PLAIN = str.maketrans(
-    dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad")
+_PLAIN = (
+    dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad", "")
     | dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u00b7\u2022\u22c5", ".")
     | dict.fromkeys("\u2018\u2019", "'")
@@ -75,25 +76,36 @@ def decoded(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
 
 def plain(text: str) -> str:
     """Undo typography: non-breaking spaces, long dashes, an ellipsis for three dots."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_PLAIN))
+    if text.isascii():
+        return text
+    if len(text) > PIECE:  # each step makes a copy, of up to four bytes a character
+        return "".join(plain(text[at : at + PIECE]) for at in range(0, len(text), PIECE))
+    for mark, meaning in _PLAIN.items():
+        text = text.replace(mark, meaning)
+    return unicodedata.normalize("NFKC", text)
 
 
 class Lines:
     """Numbered lines. A reader may take further lines in the middle of another's loop."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
-        self.pieces, self.whole = iter(pieces), False
+        self.pieces, self.whole, self.is_plain = iter(pieces), False, False
         self.text, self.start, self.number = "", 0, 0  # `text[start:]` is at hand and unread
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         while (end := self.text.find("\n", self.start) + 1 or self._end_of_line()) > self.start:
-            line, self.start = self.text[self.start : end], end
             self.number += 1
-            if len(line) > MAX_WHOLE:
-                raise Unreadable(self.number, f"the line is longer than {MAX_WHOLE >> 20} MiB")
-            if "\0" in line:
-                raise Unreadable(self.number, "this is binary data, not text or an .xlsx sheet")
-            yield self.number, line
+            yield self.number, self._line_until(end)
+
+    def _line_until(self, end: int) -> str:
+        line, self.start = self.text[self.start : end], end
+        if len(line) > MAX_LINE:  # a whole file on one line is not to be held twice
+            self.text, self.start = self.text[end:], 0
+        if len(line) > MAX_WHOLE:
+            raise Unreadable(self.number, f"the line is longer than {MAX_WHOLE >> 20} MiB")
+        if "\0" in line:
+            raise Unreadable(self.number, BINARY)
+        return line
 
     def take(self, lines: re.Pattern[str]) -> str:
         """In one step, as many of the whole lines at hand as the pattern matches."""
@@ -108,6 +120,18 @@ class Lines:
             self.whole = True
             if self._read_on(until=None) > MAX_WHOLE:
                 raise Unreadable(number, TOO_LARGE)
+
+    def make_plain(self) -> None:
+        """Undo the typography of all that is loaded, once."""
+        if not self.is_plain:
+            self.text, self.start, self.is_plain = plain(self.text[self.start :]), 0, True
+
+    def skip_line_of(self, position: int) -> None:
+        """For a reader that has gone through `text` by itself, as far as this."""
+        end = self.text.find("\n", position) + 1 or len(self.text)
+        if (null := self.text.find("\0", self.start, end)) >= 0:
+            raise Unreadable(self.number + self.text.count("\n", self.start, null) + 1, BINARY)
+        self.start, self.number = end, self.number + self.text.count("\n", self.start, end)
 
     def _end_of_line(self) -> int:
         length = self._read_on(until="\n")

@@ -57,8 +57,10 @@ def _readings(rows: list[Row]) -> Iterator[list[Row]]:
         yield _only(rows, blank_rows)
     if real and all(row.barred for row in real) and not set(map(canonical, used)) & BLANKS:
         drawn = _only(rows, [row for row in rows if not (row.filler and row.cells)])
-        if all(row.barred for row in drawn) and (columns := by_column(drawn)):
-            yield columns
+        headless = drawn[1:] if not drawn[0].cells and drawn[1:] and drawn[1].after_rule else []
+        for body in filter(None, (drawn, headless)):  # a Markdown table must have a header
+            if all(row.barred for row in body) and (columns := by_column(body)):
+                yield columns
     yield _only(rows, real)
 
 

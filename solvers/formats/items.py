@@ -11,6 +11,8 @@ MAX_LINE = 1 << 20
 MAX_WHOLE = 64 << 20  # for formats that are loaded whole, after decompression
 MAX_NESTING = 50
 TOO_LARGE = f"this format is loaded whole, and the limit is {MAX_WHOLE >> 20} MiB"
+MAX_PARTS = 5_000_000  # of work, for one JSON value or literal
+TOO_INTRICATE = "this holds too many values to be loaded whole: write a puzzle a line (JSON Lines)"
 
 # Names of columns, keys and sections.
 PUZZLE_NAME = re.compile(r"(?i)\W*(puzzle|quiz|quizze|question|grid|board|sudoku|problem)s?\W*")

@@ -35,7 +35,8 @@ def long_words(text: str) -> list[str]:
     """The words that were meant as puzzles larger than 4x4, readable or not."""
     words = [word for word in _WORD.findall(text) if len(word) > LONGEST_ROW and _is_puzzle(word)]
     if len(words) > 1 and (comment := _COMMENT.search(text, text.index(words[0]))):
-        return long_words(text[: comment.start()])
+        is_quoted = text.count('"', 0, comment.start()) % 2
+        return words if is_quoted else long_words(text[: comment.start()])
     return words
 
 
@@ -45,8 +46,8 @@ def short_words(text: str) -> list[str]:
         word
         for word in _WORD.findall(text)
         if 15 <= len(word) <= 17
-        and sum(char in "01234._*-" for char in word) >= len(word) - 2
-        and word.strip("_*-")
+        and sum(char in "01234._*-xX?" for char in word) >= len(word) - 2
+        and word.strip("_*-xX?")
     ]
 
 
@@ -58,12 +59,25 @@ def _is_puzzle(word: str) -> bool:
     if not letters or (len(set(letters)) == 1 and len(word) - len(letters) - blanks >= 8):
         return True
     if len(word) >= 98:
-        one_case = letters.isupper() or letters.islower()
+        digits = letters.replace("x", "").replace("X", "")  # which may be the blank
+        one_case = digits.isupper() or digits.islower()
         return one_case or len(letters) <= 0.75 * len(word)
     if _HASH.fullmatch(word) or (abs(len(word) - 81) > 2 and re.search("[A-Za-z]{4}", word)):
         return False
     has_digits = len(letters) + blanks < len(word)
     return has_digits and (len(letters) <= 0.2 * len(word) or blanks >= 0.25 * len(word))
+
+
+def near_miss(line: int, text: str) -> Problem | None:
+    """A line that no reader took, but that has about the cells of a puzzle and little else."""
+    words = re.findall(r"[^\s,;:|\"'()\[\]{}]+", text)
+    marks = [word for word in words if not word.translate(_MARKS) and word.strip("_*-")]
+    if len(marks) < len(words) - 3:
+        return None
+    for count in (len("".join(marks)), len(marks)):
+        if any(abs(count - cells) <= 1 for cells in SIZE_BY_CELLS if cells >= 36 and marks[3:]):
+            return Problem(line, f"this has {count} cells, but does not divide into a grid's rows")
+    return None
 
 
 def rounded(line: int, text: str, *, beside_puzzle: bool) -> Problem | None:

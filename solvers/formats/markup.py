@@ -56,4 +56,5 @@ def items_in(number: int, first: str, more: Lines) -> Iterator[Item]:
         found.append(Problem(number - 1 + error.lineno, cause))
     except UnicodeError:
         found.append(Problem(number, "broken XML: not valid text"))
-    yield from found
+    whole = "no element or attribute of this XML holds a whole puzzle; rows or cells are not read"
+    yield from found or [Problem(number, whole)]

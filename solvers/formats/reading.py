@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from solvers.errors import PuzzleError
+from solvers._platform import is_litter
+from solvers.errors import PuzzleError, loaded
 from solvers.formats.decoding import Lines, decoded, unpacked
 from solvers.formats.items import Item, Unreadable
 from solvers.formats.puzzles import Puzzle, Reading
@@ -17,6 +18,8 @@ from solvers.formats.scanner import Scanner
 from solvers.formats.symbols import BadSymbol, digits_of
 from solvers.grid import Grid, GridLike
 from solvers.shapes import Box, size_of
+
+_BINARY = {b"PK\x03\x04": ("workbook", "reading .xlsx"), b"\x93NUMPY": ("arrays", "reading .npy")}
 
 
 def parse(text: str, *, box: Box | None = None) -> Grid:
@@ -63,10 +66,8 @@ def read_puzzles(path: str | os.PathLike[str], *, box: Box | None = None) -> Ite
 def items_in(stream: io.BufferedIOBase, *, bulk: bool = False) -> Iterator[Item]:
     try:
         head, content = unpacked(stream)
-        if head.startswith(b"PK\x03\x04"):
-            from solvers.formats import workbook
-
-            yield from workbook.items_in(content)
+        if reader := next((r for start, r in _BINARY.items() if head.startswith(start)), None):
+            yield from loaded(f"solvers.formats.{reader[0]}", reader[1]).items_in(content)
         elif head.startswith(b"\xd0\xcf\x11\xe0"):
             raise Unreadable(0, "this is an old .xls or an encrypted workbook: save it as .xlsx")
         else:
@@ -80,7 +81,7 @@ def files_in(path: Path) -> dict[str, Path]:
     if not path.is_dir():
         return {path.name: path}
     names = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
-    names = [name for name in names if not any(p.startswith((".", "~$")) for p in name.parts)]
+    names = [name for name in names if not any(p[0] == "." or is_litter(p) for p in name.parts)]
     if not names:
         raise PuzzleError(f"{path}: the folder holds no files")
     names.sort(key=lambda name: re.sub(r"\d+", lambda run: run[0].zfill(20), name.as_posix()))

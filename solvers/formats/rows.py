@@ -11,10 +11,11 @@ BAR = re.compile(r"[|¦│┃║]+|(?<=[\d._ -])!(?=[\d._ -])")
 _HEAVY_BAR = re.compile(r"\|\||[┃║]")
 _RULE = re.compile(r"[-=+.:'*|!_~/\\ \t\u2500-\u257f]+")
 _STROKE = re.compile(r"--|==|~~|__|\*\*|\+|[─━═]")
-_ASIDE = re.compile(r"\s(#|//|%|[A-Za-z]+=).*")
+_ASIDE = re.compile(r"\s(#|//|%|:=|[A-Za-z]+=).*")
 _WRAPPING = str.maketrans("[](){}\"',;", " " * 10)
 _DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1(19|20)\d\d|(19|20)\d\d([./-]?)[01]\d\4[0-3]\d")
 _FLOAT = re.compile(r"\d\.(0|\d+[eE]\+0[01])")  # as NumPy prints and saves whole numbers
+OTHER_BLANKS = frozenset("xX?")
 _MARKS = "0123456789._*-"
 
 
@@ -45,15 +46,18 @@ def row_of(line: int, text: str) -> Row | None:
     barred = len(segments) > 1
     packed = _is_packed(tokens)
     cells = list("".join(tokens)) if packed else tokens
-    marks = sum(cell[0] in _MARKS for cell in cells)
+    # An x or a ? counts as a blank, unless there are other letters.
+    odd = {cell for cell in cells if cell[0] not in _MARKS}
+    own_blank = odd.pop() if len(odd) == 1 and odd <= OTHER_BLANKS else "."
+    marks = sum(cell[0] in _MARKS + own_blank for cell in cells)
     if len(cells) < 4 and not (barred and all(map(is_cell, cells))):
         return None
     if not (_looks_packed(tokens, marks) if packed else mostly_cells(cells)):
         return None
-    filler = set(cells) in ({"-"}, {"_"}, {"*"}, set())
+    filler = set(cells) in ({"-"}, {"_"}, {"*"}, set()) or (set(cells) == {own_blank} != {"."})
     if is_rule(text) and not filler and set(cells) != {"."}:
         return None
-    blanks = sum(cell in "._*" for cell in cells)
+    blanks = sum(cell in "._*" + own_blank for cell in cells)
     solid = (len(cells) >= 8 and marks >= 0.8 * len(cells)) or blanks >= max(3, len(cells) / 4)
     weak = not (solid or barred) or bool(_DATE.fullmatch(text.strip()))
     return Row(line, cells, text, _box_width(body, packed), barred, weak, filler)
@@ -98,13 +102,16 @@ def by_column(rows: list[Row]) -> list[Row] | None:
     """Read a boxed grid whose blanks are spaces, from where each symbol stands between bars."""
     if len({tuple(bar.start() for bar in BAR.finditer(row.text)) for row in rows}) > 1:
         return None
-    read = []
-    for row in rows:
-        segments = _segments(row.text)
+    read, parts = [], [BAR.split(row.text) for row in rows]
+    is_framed = not any(each[0].strip() or each[-1] for each in parts)
+    for row, each in zip(rows, parts, strict=True):
+        segments = each[1:-1] if is_framed else _unframed(each)
         if not segments or len(rows) % len(segments):
             return None
         width, cells = len(rows) // len(segments), [""] * len(rows)
         for index, segment in enumerate(segments):
+            if width < len(segment) < 2 * width - 1:  # neither packed nor spaced: not so many cells
+                return None
             for token in re.finditer(r"\S" if len(segment) == width else r"\S+", segment):
                 middle = (token.start() + token.end()) / 2
                 column = index * width + int(middle * width / len(segment))
@@ -116,16 +123,10 @@ def by_column(rows: list[Row]) -> list[Row] | None:
     return read
 
 
-def _segments(text: str) -> list[str]:
-    """The stretches between bars. Without an outer frame, the end ones match the middle ones."""
-    first, *middle, last = BAR.split(text)
-    if not middle:
+def _unframed(parts: list[str]) -> list[str]:
+    """The stretches between bars, with those at the ends made as wide as the middle ones."""
+    first, *middle, last = parts
+    width = len(middle[0]) if middle else 0
+    if not width or first[:-width].strip() or len(last) > width:
         return []
-    stripped, width = text.strip(), len(middle[0])
-    if len(first) < width - 1 and not first.strip():
-        return middle if not last else []
-    if BAR.match(stripped) and not last and len(first) > width:
-        return middle  # a framed grid, indented
-    if len(first) > width or len(last) > width:
-        return []
-    return [first.rjust(width), *middle, last.ljust(width)]
+    return [first[-width:].rjust(width), *middle, last.ljust(width)]

@@ -7,16 +7,19 @@ title may stand above a table and a grid below a list.
     wide.py        or a whole puzzle, under a header that numbers its cells
     rows.py        a line of a drawn grid is a row of cells too
     grids.py       rows add up to grids
-    structured.py  a bracket opens JSON or a list literal
+    structured.py  a bracket opens JSON or a list literal, which brackets.py parses
     markup.py      a tag opens XML
 
 Anything else is a title.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from solvers.formats import lines, structured, wide
+from solvers.formats import brackets, lines, structured, wide
+from solvers.formats.causes import likely_cause
 from solvers.formats.decoding import Lines, plain
 from solvers.formats.grids import Assembler
 from solvers.formats.items import (
@@ -38,6 +41,7 @@ from solvers.formats.tables import Columns, fields_of, row_of_fields
 _BARE_PUZZLE = re.compile(r"([0-9.]{81})(?:,([1-9]{81}))?\n?")
 # A dot or ten zeros tell a puzzle from a solution, and from a map of regions with the label 0.
 _PLAIN_LINES = re.compile(r"(?:(?=[1-9]*+\.|(?:[1-9]*+0){10})[0-9.]{81}\n)++")
+_BLANK_LINES = re.compile(r"(?: *+\n)++")
 _WHOLE_ISS = re.compile(r"(?=\.).*\.[A-Z].*\.~|\.~.*\.[A-Z]")  # both givens and constraints
 _LINK_OR_KILLER = re.compile(r"N4I|3x3:|[~^]")
 _COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]{3,}[!?])|//|%)")  # but not a spreadsheet's #REF!
@@ -55,8 +59,25 @@ class Scanner:
         self.skipping = False  # inside a section such as [PencilMarks]
         self.json_lines = False
         self.short_links: list[Problem] = []
+        self.recent: deque[tuple[int, str]] = deque(maxlen=40)  # lines that the heuristics read
 
     def scan(self, source: Lines) -> Iterator[Item]:
+        is_empty = True
+        for item in self._scan(source):
+            is_empty &= isinstance(item, Heading)
+            yield self._explained(item) if isinstance(item, Problem) else item
+        if (
+            is_empty
+            and self.recent
+            and (cause := self._explained(Problem(self.recent[0][0], ""))).cause
+        ):
+            yield cause
+
+    def _explained(self, problem: Problem) -> Problem:
+        near = [text for number, text in self.recent if number >= problem.line]
+        return problem._replace(cause=likely_cause("\n".join(near)) or problem.cause)
+
+    def _scan(self, source: Lines) -> Iterator[Item]:
         assembler = self.assembler
         for number, text in source:
             bare = None if assembler.rows or self.skipping else _BARE_PUZZLE.fullmatch(text)
@@ -74,10 +95,13 @@ class Scanner:
                 from solvers.formats import markup
 
                 yield from markup.items_in(number, text + "\n", source)
-            elif structured.OPENING.match(text[:200]) and not self.skipping:
+            elif brackets.OPENING.match(text[:200]) and not self.skipping:
                 yield from self._structure(number, text, source)
             else:
+                self.recent.append((number, text[:1000]))
                 yield from self.line(number, text)
+                if not text.strip():  # further blank lines say nothing more
+                    source.take(_BLANK_LINES)
         yield from assembler.close(end=True)
         if not assembler.found_any:  # beside a grid, such a link only says where that came from
             yield from self.short_links
@@ -102,6 +126,10 @@ class Scanner:
             raise Unreadable(number, f"the line is longer than {MAX_LINE >> 20} MiB")
         if section := _SECTION.fullmatch(text.strip()):
             self.skipping = bool(SCRATCH_NAME.fullmatch(section[1]))
+        elif self.skipping and re.search(r"\[[A-Za-z]{4}|[A-Za-z]{4}\]", text):
+            self.skipping = False
+            yield Problem(number, "the name of a section must stand alone, in [brackets]")
+            return
         if self.skipping:
             yield from self.assembler.close()
         elif _COMMENT.match(text):
@@ -167,6 +195,7 @@ class Scanner:
             yield from self._whole_line(found)
             return
         yield from self.assembler.close()
+        yield from filter(None, [lines.near_miss(number, text)])
         yield from self.columns.title(number, fields or ())
         if SOLUTION_NAME.fullmatch(text[:100]):
             yield Heading(solution=True)
@@ -180,19 +209,22 @@ class Scanner:
     def _structure(self, number: int, text: str, source: Lines) -> Iterator[Item]:
         # In JSON Lines a broken line must not swallow the ones after it.
         alone = self.json_lines and len(text.strip()) > 25 and text[0] in "[{"
-        top = structured.parse(number, text, None if alone else source)
+        top = brackets.parse(number, text, None if alone else source)
         if isinstance(top, Problem):
             yield from self._whole_line([top])
             return
         self.json_lines = not source.whole and text[0] in "[{"
-        groups = [value for value in top.values if isinstance(value, structured.Group)]
+        groups = [value for value in top.values if not isinstance(value, str)]
         if text.lstrip()[0] in "[{" and groups and all(rows := [*map(structured.as_row, groups)]):
             for row in filter(None, rows):  # a grid printed a list at a time
                 yield from self.assembler.add(row)
             return
-        found = [item for group in groups for item in structured.items_in(group, _read_text)]
         beside = lines.long_words(" ".join(value for value in top.values if isinstance(value, str)))
-        yield from self._whole_line(found + lines.entries(number, beside))
+        yield from self.assembler.close() if self.assembler.rows else ()
+        found = (item for group in groups for item in structured.items_in(group, _read_text))
+        for item in chain(found, lines.entries(number, beside)):
+            self.assembler.found_any = True
+            yield item
 
 
 def _read_text(texts: list[tuple[int, str]]) -> list[Item]:

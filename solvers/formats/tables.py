@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from solvers.formats.items import PUZZLE_NAME, SOLUTION_NAME, Entry, Item, Problem
 from solvers.formats.lines import LONGEST_ROW, short_words
 from solvers.formats.rows import Row
-from solvers.formats.symbols import is_cell, is_full, mostly_cells
+from solvers.formats.symbols import are_rows, is_cell, is_full, mostly_cells
 
 _QUOTED = re.compile(r'"[^"]*"')
 _ASIDE = re.compile(r"\s(#|//|%).*")
@@ -34,7 +34,7 @@ def row_of_fields(line: int, fields: Sequence[str]) -> Row | None:
     if len(cells) > LONGEST_ROW + 1:  # a whole puzzle: drop a name or level at either end
         kept = [index for index, cell in enumerate(cells) if is_cell(cell)]
         cells = cells[kept[0] : kept[-1] + 1] if kept else []
-    if {len(cell) for cell in cells} == {len(cells)}:  # a row a field
+    if are_rows(cells):
         return None
     filled = sum(map(bool, cells))
     words = sum(not is_cell(cell) for cell in cells)

@@ -5,6 +5,8 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import repeat
+from operator import is_not
 from typing import Any
 
 import openpyxl
@@ -12,27 +14,35 @@ import openpyxl
 from solvers.formats.decoding import plain
 from solvers.formats.items import MAX_WHOLE, TOO_LARGE, Heading, Item, Unreadable
 from solvers.formats.scanner import Scanner
+from solvers.formats.symbols import canonical
 
 MAX_CELLS = 5_000_000
+MARGIN = 50  # more empty rows or columns than this cannot be part of a grid
 EXACT_DIGITS = 15  # Excel turns any further digits of a number into zeros
+
+Rows = dict[int, list[str]]  # by number
 
 
 def items_in(stream: io.BufferedReader) -> Iterator[Item]:
     for title, rows in _sheets(stream.read(MAX_WHOLE + 1)).items():
         yield Heading(sheet=title)
         # A sheet does not store the empty rows and columns at the end of a grid.
-        digits = [int(cell) for row in rows for cell in row if cell.isdecimal() and len(cell) < 3]
-        width = max(map(len, rows), default=0)
-        width = 9 if 6 < width < 9 and 9 in digits else width
-        rows += [[]] * (width - len(rows))
+        width = max(map(len, rows.values()), default=0)
+        has_nine = any(
+            cell.isdecimal() and canonical(cell) == "9" for r in rows.values() for cell in r
+        )
+        width, last = 9 if 6 < width < 9 and has_nine else width, max(rows, default=0)
+        rows |= {number: [] for number in range(last + 1, min(width, MARGIN) + 1)}
         scanner = Scanner()
-        for number, row in enumerate(rows, 1):
-            yield from scanner.sheet_row(number, row + [""] * (width - len(row)))
+        for number, row in rows.items():
+            yield from scanner.sheet_row(
+                number, row + [""] * (min(width, len(row) + 2 * MARGIN) - len(row))
+            )
         yield from scanner.assembler.close()
         yield from () if scanner.assembler.found_any else scanner.short_links
 
 
-def _sheets(data: bytes) -> dict[str, list[list[str]]]:
+def _sheets(data: bytes) -> dict[str, Rows]:
     try:
         if len(data) > MAX_WHOLE:
             raise Unreadable(0, TOO_LARGE)
@@ -52,16 +62,20 @@ def _sheets(data: bytes) -> dict[str, list[list[str]]]:
         raise Unreadable(0, f"this zip file is not a readable .xlsx workbook ({reason})") from None
 
 
-def _rows(values: Any, formulas: Any) -> list[list[str]]:
+def _rows(values: Any, formulas: Any) -> Rows:
+    """Without the far empty cells that a colour or a border makes a sheet store."""
     values.reset_dimensions()  # some programs store a wrong extent
     formulas.reset_dimensions()
-    rows: list[list[str]] = []
-    width = 1
-    for row, sources in zip(values.values, formulas.values, strict=True):
-        width = max(width, len(row))
-        if width * len(rows) > MAX_CELLS:
+    rows: Rows = {}
+    cells = last_filled = 0
+    for number, (row, sources) in enumerate(zip(values.values, formulas.values, strict=True), 1):
+        if (cells := cells + max(len(row), 1)) > MAX_CELLS:
             raise Unreadable(0, f"sheet {values.title!r} spans more than {MAX_CELLS:,} cells")
-        rows.append([_text(value, source) for value, source in zip(row, sources, strict=True)])
+        end = bytes(map(is_not, sources, repeat(None))).rfind(1) + 1
+        last_filled = number if end else last_filled
+        if number <= last_filled + MARGIN:
+            width = len(row) if len(row) <= end + 2 * MARGIN else end
+            rows[number] = list(map(_text, row[:width], sources))
     return rows
 
 

@@ -31,6 +31,13 @@ LEFT_OVER = (  # ends the message of a failure that did not recur
     "Look for state that outlives a call, such as a global or a mutable default argument."
 )
 
+_WINDOWS_FAULTS = {
+    0xC0000005: "an access violation",
+    0xC0000094: "a division by zero",
+    0xC00000FD: "a stack overflow",
+    0xC0000135: "a missing DLL",
+}
+
 RunKey = tuple[str, str, int, int]
 
 
@@ -82,10 +89,17 @@ def run_to_json(run: Run) -> dict[str, Any]:
     return {name: getattr(run, name) for name in RUN_FIELDS}
 
 
+def was_killed(status: int) -> bool:
+    """Whether the system ended the process. Windows tells that by a very large status."""
+    return not 0 <= status < 0xC0000000 and status != 0xFFFFFFFF  # which is exit(-1)
+
+
 def fate(status: int) -> str:
     """An exit status in words."""
-    if status >= 0:
+    if not was_killed(status):
         return f"exited with status {status}"
+    if status > 0:
+        return f"was killed by {_WINDOWS_FAULTS.get(status, 'the system')} (0x{status:X})"
     with suppress(ValueError):
         return f"was killed by {signal.Signals(-status).name} ({signal.strsignal(-status)})"
     return f"was killed by signal {-status}"

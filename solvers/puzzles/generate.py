@@ -12,11 +12,11 @@ from solvers.errors import UsageError, choices, whole_number
 from solvers.grid import Grid, trusted_grid
 from solvers.propagation import PropagationSolver
 from solvers.puzzles.digging import dig, proved_unique, search, with_digit
-from solvers.puzzles.generate_ruled import ruled_puzzle, ruled_solution
+from solvers.puzzles.generate_ruled import DRAWN, ruled_puzzle, ruled_solution
 from solvers.puzzles.rate import LEVELS, rate
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.rules import Rule
-from solvers.rules.kinds import listed
+from solvers.rules.kinds import listed, whole_grid
 from solvers.shapes import SIZES, Box, box_shapes
 
 Rules = str | Iterable[str | Rule]
@@ -35,6 +35,7 @@ def generate(
         raise UsageError(f"no {size}x{size} grid: sizes are {', '.join(map(str, SIZES))}")
     if level not in LEVELS:
         raise UsageError(f"unknown level {level!r}: {choices(level, LEVELS)}")
+    whole_grid([name for name in names if name not in DRAWN], also=DRAWN)  # to refuse a typo now
     if clues is not None:
         whole_number(f"clues on a {size}x{size} grid", clues, least=0, most=size * size)
     words = [size, level if clues is None else clues, seed, *([names] if names else [])]

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import cast
 
+from solvers._platform import is_path
 from solvers.errors import PuzzleError, UsageError, choices, whole_number
 from solvers.formats import Puzzle, as_grid
 from solvers.formats.puzzles import Batch, Reading
@@ -79,7 +80,7 @@ class Reader:
             puzzles = self._stream(stdin, "stdin", "standard input")
         elif source in (sets := bundled_sets()):
             puzzles = self._files({str(source): sets[str(source)]})
-        elif os.path.exists(source):
+        elif is_path(source):
             puzzles = self._files(files_in(Path(source)))
         else:
             name = os.fspath(source)

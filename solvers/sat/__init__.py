@@ -10,6 +10,7 @@ for a sum are many: see `rules.py`.
 """
 
 import signal
+import sys
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, ClassVar
@@ -91,7 +92,7 @@ def _solve_for_a_while(sat: Any) -> bool | None:
         satisfiable: bool | None = sat.solve_limited(expect_interrupt=True)
     except pysolvers.error:  # for CaDiCaL it does so anyway, and leaves the signal blocked
         signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
-        if hasattr(signal, "pthread_sigmask"):
+        if sys.platform != "win32":
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
         raise KeyboardInterrupt from None
     return satisfiable

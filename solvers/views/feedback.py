@@ -6,8 +6,8 @@ import shutil
 from pathlib import PurePath
 from typing import Any
 
+from solvers._platform import join_command, split_command
 from solvers.grid import Grid
-from solvers.harness.outside.commands import join_command, split_command
 from solvers.harness.outside.ways import Way
 from solvers.harness.run import FAILED, LEFT_OVER, UNANSWERED, Run, complexity
 from solvers.harness.scoring.findings import Findings

@@ -1,8 +1,10 @@
 """Write every view of a comparison into its result folder."""
 
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from solvers.errors import UsageError
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.store.files import store_file
 from solvers.views import exports
@@ -13,17 +15,28 @@ from solvers.views.report import report_page
 
 
 def write_all(findings: Findings, folder: Path) -> Path:
-    """Return the path of the report."""
-    store_file(folder / "runs.csv", exports.runs_csv(findings))
-    store_file(folder / "ranking.csv", exports.ranking_csv(findings))
-    store_file(folder / "ranking.md", exports.markdown(findings))
-    store_file(folder / "ranking.tex", latex(findings))
+    """Return the path of the report. A file that cannot be written does not hold up the others."""
+    errors = []
+    for name, content in _views(findings):
+        try:
+            store_file(folder / name, content)
+        except UsageError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+    return folder / "report.html"
+
+
+def _views(findings: Findings) -> Iterator[tuple[str, str | bytes]]:
+    yield "runs.csv", exports.runs_csv(findings)
+    yield "ranking.csv", exports.ranking_csv(findings)
+    yield "ranking.md", exports.markdown(findings)
+    yield "ranking.tex", latex(findings)
     plots = {ranking.title: list(plots_of(findings, ranking)) for ranking in findings.rankings}
     across = list(size_plots(findings))
     for plot in chain(across, *plots.values()):
-        store_file(folder / f"{plot.name}.svg", plot.svg)
-        store_file(folder / f"{plot.name}.png", plot.png)
+        yield f"{plot.name}.svg", plot.svg
+        yield f"{plot.name}.png", plot.png
     for solver, path in feedback_paths(findings).items():
-        store_file(folder / path, feedback_page(findings, solver))
-    store_file(folder / "report.html", report_page(findings, plots, across))
-    return folder / "report.html"
+        yield path, feedback_page(findings, solver)
+    yield "report.html", report_page(findings, plots, across)

@@ -8,8 +8,8 @@ from pathlib import PurePath
 from statistics import median
 from typing import NamedTuple
 
+from solvers._platform import join_command
 from solvers.grid import Grid
-from solvers.harness.outside.commands import join_command
 from solvers.harness.run import RIGHT, UNANSWERED, Run
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking

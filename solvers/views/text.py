@@ -1,8 +1,8 @@
 """Small helpers for text that people will read."""
 
-import shlex
 from textwrap import shorten
 
+from solvers._platform import join_command
 from solvers.grid import Grid
 from solvers.monitor import Stats, counters_of
 from solvers.shapes import box_shapes
@@ -11,7 +11,7 @@ from solvers.shapes import box_shapes
 def inline(grid: Grid) -> str:
     """A grid as arguments for a command."""
     if grid.rules:
-        return shlex.quote(grid.json_line())
+        return join_command([grid.json_line()])
     usual = grid.box == box_shapes(grid.size)[0]
     return grid.line() + ("" if usual else f" --box {grid.box[0]}x{grid.box[1]}")
 

@@ -4,12 +4,16 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from solvers._platform import is_litter
 from solvers.harness.outside.modules import Submission
 from solvers.harness.outside.source import strings_in, tree_of, with_helpers
 
 
 def visible(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if not path.name.startswith((".", "__")))
+    hidden = (".", "__")
+    return sorted(
+        p for p in folder.glob("*") if not (p.name.startswith(hidden) or is_litter(p.name))
+    )
 
 
 def lone_file(file: Path, *, shared: bool) -> Submission:

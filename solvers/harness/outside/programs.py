@@ -11,7 +11,7 @@ from solvers.harness.outside import capture
 from solvers.harness.outside.answers import answer_in
 from solvers.harness.outside.outcome import Outcome
 from solvers.harness.outside.ways import FILE, PRINTED, Way
-from solvers.harness.run import Verdict, fate
+from solvers.harness.run import Verdict, fate, was_killed
 from solvers.harness.workers.entrant import Claim
 
 PLACEHOLDER = re.compile(r"\{(puzzle|input|output)\}")
@@ -55,7 +55,7 @@ class ProgramPlayer:
         grids = {place: found for place in places if (found := answer_in(texts[place], grid))}
         outcome = Outcome(grid, seconds, grids, printed=" ".join(texts.values()))
         claim, ending = outcome.claim(list(grids)), f"the program {fate(status)}" if status else ""
-        if status < 0 or (status and not grids):
+        if was_killed(status) or (status and not grids):
             claim = Claim(Verdict.CRASHED, seconds, exit_status=status)
         claim.message = claim.message or ending
         return outcome.observed(claim)

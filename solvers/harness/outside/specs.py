@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -12,10 +11,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from solvers._platform import program_named, split_command
 from solvers.base import Solver
 from solvers.errors import UsageError, choices
 from solvers.harness import PACKAGE
-from solvers.harness.outside.commands import split_command
 from solvers.harness.outside.fingerprints import (
     fingerprint,
     fingerprint_of,
@@ -93,7 +92,7 @@ def _program(spec: str, takes: str | None) -> Added:
         arguments = split_command(spec.removeprefix("cmd:"))
     except ValueError as error:
         raise UsageError(f"--add {spec}: {error}") from None
-    if not arguments or not (program := shutil.which(arguments[0])):
+    if not arguments or not (program := program_named(arguments[0])):
         raise UsageError(f"--add {spec}: no such program, or it is not executable")
     files = [Path(part) for part in arguments[1:] if os.path.isfile(part)]
     scripts = [file for file in files if file.suffix not in (".txt", ".csv", ".json", "")]

@@ -43,4 +43,6 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         advice = "finished runs are kept, and the same command goes on from there"
+        if isinstance(error, PermissionError) and os.path.isfile(path):
+            advice = f"if it is open in another program, such as Excel, close it; {advice}"
         raise UsageError(f"cannot write {path}: {error.strerror or error}; {advice}") from None

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from solvers._platform import is_litter
 from solvers.errors import UsageError
 from solvers.harness.judging.judge import cross_examine
 from solvers.harness.run import FAILED, WHILE_LOADING, Run, RunKey, key_of, run_to_json
@@ -23,7 +24,6 @@ from solvers.harness.validation import MALFORMED, check_amounts, checked
 from solvers.monitor import COUNTERS, check_counters
 
 MANIFEST, LOG = "manifest.json", "runs.jsonl"
-LITTER = (OWN_PREFIX, ".DS_Store", "Thumbs.db")
 
 
 @dataclass
@@ -124,7 +124,8 @@ def _check(folder: Path, manifest: Manifest) -> Manifest | None:
     """The stored manifest if it is of this comparison, or None if the folder is free."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder}: this is a file, and --out takes a folder")
-    held = sorted(path.name for path in folder.glob("*") if not path.name.startswith(LITTER))
+    names = sorted(path.name for path in folder.glob("*"))
+    held = [name for name in names if not (name.startswith(OWN_PREFIX) or is_litter(name))]
     stored = _read_manifest(folder)
     if held and not stored:
         raise UsageError(f"{folder}: it holds something else ({held[0]}); choose an empty folder")

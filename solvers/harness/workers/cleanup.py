@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from typing import Any
 
 from solvers.harness.workers.process_tree import ProcessTree, start_module
 
@@ -23,8 +24,8 @@ class Cleanup:
             __name__, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, bufsize=0
         )
 
-    def watch(self, pid: int, scratch: str) -> None:
-        self._tell(pid, scratch)
+    def watch(self, tree: ProcessTree) -> None:
+        self._tell(tree.leader, [tree.birth, tree.mark])
 
     def forget(self, pid: int) -> None:
         self._tell(pid, None)
@@ -32,16 +33,17 @@ class Cleanup:
     def close(self) -> None:
         self.process.communicate()
 
-    def _tell(self, pid: int, scratch: str | None) -> None:
+    def _tell(self, pid: int, worker: list[Any] | None) -> None:
         assert self.process.stdin
         with suppress(OSError):
-            self.process.stdin.write(json.dumps([pid, scratch]).encode() + b"\n")
+            self.process.stdin.write(json.dumps([pid, worker]).encode() + b"\n")
 
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # at a shutdown, outlast the main process
-    for pid, scratch in dict(map(json.loads, sys.stdin)).items():
-        if scratch:  # its name also marks the worker's descendants
-            ProcessTree(pid, scratch).end()
+    for pid, worker in dict(map(json.loads, sys.stdin)).items():
+        if worker:
+            birth, scratch = worker  # that folder's name also marks the worker's descendants
+            ProcessTree(pid, birth, scratch).end()
             shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)  # the main process waits for this, and an orderly exit takes 20 ms

@@ -22,7 +22,7 @@ from solvers.harness.validation import MALFORMED, check_amounts, checked
 from solvers.harness.workers import worker
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim, Entrant
-from solvers.harness.workers.process_tree import ProcessTree, start_module
+from solvers.harness.workers.process_tree import ProcessTree, born, is_pythons_own, start_module
 from solvers.monitor import Stats, check_counters
 
 POLL_SECONDS = 0.02
@@ -33,6 +33,7 @@ OPEN_FILES = 3  # the pipes to one worker
 # Hang up, interrupt, kill and terminate come from outside, unlike a segfault. A shell or Java
 # passes one on as 128 plus its number.
 TOLD_TO_END = {status for number in (1, 2, 9, 15) for status in (-number, 128 + number)}
+TOLD_TO_END.add(0xC000013A)  # Ctrl-C or a closed console, on Windows
 
 
 class Stopped(Exception):
@@ -83,8 +84,8 @@ class WorkerProcess:
             env=environment,
             cwd=self.scratch if entrant.apart else None,
         )
-        cleanup.watch(self.process.pid, self.scratch)
-        self.tree = ProcessTree(self.process.pid, self.scratch, older)
+        self.tree = ProcessTree(self.process.pid, born(self.process.pid), self.scratch, older)
+        cleanup.watch(self.tree)
         self.printed = 0
         self.alive = True
         self.replies: SimpleQueue[bytes] = SimpleQueue()
@@ -120,7 +121,10 @@ class WorkerProcess:
     def clear_up(self, claim: Claim) -> None:
         """End whatever a run left running, before it can slow the next solver."""
         if self.contained and self.alive:
-            children = sum(child.pid != claim.pid for child in self.tree.descendants())
+            children = sum(
+                child.pid != claim.pid and not is_pythons_own(child)
+                for child in self.tree.descendants()
+            )
             left = {"child processes": children, "threads": claim.threads}
             if what := next((what for what, count in left.items() if count), None):
                 claim.note = f"it left {what} running ({left[what]}), which were ended"

@@ -47,6 +47,7 @@ MAX_MESSAGE = 2000
 GUARD = 'Code for running it by hand belongs under `if __name__ == "__main__":`.'
 ADVICE = {
     "EOFError: EOF when reading a line": f"input() has nothing to read. {GUARD}",
+    "ImportError: DLL load failed": "Windows may lack the Microsoft Visual C++ Redistributable.",
     "SystemExit": f"It called sys.exit(), and should return instead. {GUARD}",
 }
 LOAD_ERRORS: list[BaseException] = []  # passed over at top level, and perhaps the cause of another

@@ -1,0 +1,77 @@
+"""Within the stated limits, time and memory follow the size of a file."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import openpyxl
+from openpyxl.styles import PatternFill
+
+from benchmarks.measure import COMMAND, Targets, whole_process
+from solvers.formats.brackets import Parser
+from solvers.formats.items import MAX_PARTS, MAX_WHOLE
+from solvers.puzzles.sources import Reader
+
+READ = """import sys, solvers
+try: print(sum(1 for _ in solvers.read_puzzles(sys.argv[1])), "puzzles", file=sys.stderr)
+except solvers.PuzzleError as error: print(str(error).split(": ", 1)[1][:50], file=sys.stderr)"""
+NORVIG = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4........."
+
+
+def items() -> dict[str, str]:
+    """Each is repeated to fill a JSON list as large as is allowed."""
+    grid = next(Reader().read("hard")).grid
+    small, *_, large = (puzzle.grid for puzzle in Reader().read("sizes"))
+    record = {"id": 1, "puzzle": grid.line(), "level": "hard"}
+    return {
+        "rows": json.dumps(grid.rows(), separators=(",", ":")),
+        "rows, a cell a line": json.dumps(grid.rows(), indent=1),
+        "strings": json.dumps(grid.line()),
+        "records": json.dumps(record),
+        "bare records": json.dumps({"p": grid.line()}, separators=(",", ":")),
+        "records with an emoji": json.dumps(record | {"level": "\N{FIRE}…"}, ensure_ascii=False),
+        "4x4 rows": json.dumps(small.rows(), separators=(",", ":")),
+        "4x4 strings": json.dumps(small.line()),
+        "25x25 rows": json.dumps(large.rows(), separators=(",", ":")),
+        "drawings": json.dumps(str(grid)),
+        "empty lists": "[]",
+        "short lists": "[1,2,3,4,5]",
+        "small objects": '{"a":1}',
+        "numbers": "0",
+        "words": '"word"',
+    }
+
+
+def main() -> None:
+    targets = Targets()
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "large.json")
+        for name, item in items().items():
+            count = (MAX_WHOLE - 10) // (len(item.encode()) + 1)
+            parser = Parser(1)
+            parser.read(item, 0, to_the_end=True)
+            # The largest file is refused sooner than the largest that is read.
+            for repeats in {count, min(count, (MAX_PARTS - 10) // parser.parts)}:
+                size = file.write_bytes(f"[{','.join([item] * repeats)}]\n".encode()) / 2**20
+                seconds, megabytes = whole_process([sys.executable, "-c", READ, str(file)])
+                targets.at_most(f"{size:.0f} MiB of {name}: seconds", seconds, 30)
+                targets.at_most(f"{size:.0f} MiB of {name}: MB", megabytes, 1000)
+        book = openpyxl.Workbook()
+        for row in next(Reader().read("hard")).grid.rows():
+            book.worksheets[0].append(row)
+        book.worksheets[0]["XFD1"].fill = PatternFill("solid", fgColor="FF0000")
+        book.save(sheet := Path(folder, "far.xlsx"))
+        seconds = whole_process([*COMMAND, "solve", str(sheet)])[0]
+        targets.at_most("a workbook with a colour at XFD1: seconds", seconds, 2)
+    own, library = (
+        min(whole_process([*COMMAND, "solve", "--count", NORVIG, *more])[0] for _ in range(5))
+        for more in ([], ["--solver", "cp-sat"])
+    )
+    detail = f"{own:.2f} s against {library:.2f}"
+    targets.at_most("solve on Norvig's impossible puzzle, over cp-sat", own / library, 1.5, detail)
+    targets.finish()
+
+
+if __name__ == "__main__":
+    main()
