@@ -25,6 +25,7 @@ def solver(body, top=""):
 
 
 SLEEPER = "[sys.executable, '-c', 'import time; time.sleep(300)', 'left-by-a-submission']"
+SEGFAULT = "access violation" if sys.platform == "win32" else "SIGSEGV"
 
 CLASS = {
     "in_place": (solver("return fill(b)"), "solved", ""),
@@ -65,7 +66,7 @@ CLASS = {
     "exits": (solver("sys.exit(0)"), "crashed", "sys.exit"),
     "exits_at_import": (solver("pass", "sys.exit()"), "crashed", "while loading"),
     "asks": (solver("input('puzzle? ')"), "crashed", "input()"),
-    "segfaults": (solver("import ctypes; ctypes.string_at(0)"), "crashed", "SIGSEGV"),
+    "segfaults": (solver("import ctypes; ctypes.string_at(0)"), "crashed", SEGFAULT),
     "hangs": (solver("while True: pass"), "timeout", ""),
     "hangs_at_import": (solver("pass", "time.sleep(300)"), "timeout", "import had not ended"),
     "floods": (solver("while True: print('x' * 9999)"), "timeout", "it printed"),
@@ -125,6 +126,8 @@ CLASS = {
     ),
     "eve/": ({"essay.txt": "I ran out of time."}, "crashed", "no evident entry point"),
 }
+if sys.platform == "win32":
+    del CLASS["leaves_daemon"]  # it forks
 
 _ROWS = "c = [[int(d) for d in LINE.replace('.', '0')[n : n + 9]] for n in range(0, 81, 9)]"
 FORMS = {

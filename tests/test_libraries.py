@@ -57,7 +57,7 @@ def test_sat_does_not_take_a_spent_budget_for_unsolvable(monkeypatch):
 
 
 def test_without_pysat(cli, monkeypatch):
-    monkeypatch.setattr(registry, "find_spec", lambda name: None)
+    monkeypatch.setattr(registry, "find_spec", lambda name: name != "pysat")
     monkeypatch.setitem(sys.modules, "pysat.solvers", None)
     assert 'not installed: run pip install ".[sat]"' in cli("list").out
     default = [entrant.name for entrant in plan_for(None, (), None, Settings()).entrants]

@@ -35,8 +35,6 @@ def leftovers():
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    if sys.platform == "win32":
-        pytest.skip("some submissions use POSIX calls")
     folder = tmp_path_factory.mktemp("course")
     write_class(folder / "class")
     (folder / "scratch").mkdir()
@@ -204,7 +202,7 @@ def test_resuming_notices_a_changed_helper(tmp_path):
         (["--add", "missing.py"], "no such file"),
         (["--add", "no.such.module:solve"], "no such file, folder or module"),
         (["--add", "cmd:no-such-program"], "no such program"),
-        (["--add", "cmd:'unclosed"], "No closing quotation"),
+        (["--add", 'cmd:"unclosed'], "No closing quotation"),
         (["--add", "two.py:first", "--takes", "row"], "did you mean 'rows'"),
         (["--takes", "rows"], "goes with --add"),
     ],

@@ -274,7 +274,9 @@ def test_rules_are_stored_and_a_changed_one_is_not_resumed(cli, tmp_path, monkey
     monkeypatch.setattr("solvers.views.files.plots_of", lambda *_: [])
 
     def run(digit):
-        return compare(Grid([0] * 16, rules=[make(digit)]), solvers="csp,sat", out=tmp_path).runs
+        return compare(
+            Grid([0] * 16, rules=[make(digit)]), solvers="csp,sat", out=tmp_path, timeout=20
+        ).runs
 
     first = run(3)
     assert {(each.verdict, each.solutions[0][0]) for each in first} == {("solved", "3")}

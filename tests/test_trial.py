@@ -16,6 +16,8 @@ from tests.helpers import CLASHING, UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
 from tests.submissions import FILL, program, solver
 from tests.ways import FAULTY, WAYS, write_ways
 
+pytestmark = pytest.mark.timeout(900)  # hundreds of processes, which Wine is slow to start
+
 OTHER = grids("easy")[0]
 
 

@@ -29,6 +29,7 @@ BUDGET = 11.0  # seconds for all the ways of one solver
 PATIENCE = 3.0  # for one call, which may compile; halved whenever one runs out of it
 LEAST_PATIENCE = 0.25
 QUICK_LOAD = 2.0  # after which the top level is taken for a slow demonstration
+USUAL_START = 0.25  # the longest that a worker takes to start on a machine that suits these limits
 MOST_LISTED = 6
 
 _ANSWERS = (Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.WRONG)
@@ -94,7 +95,11 @@ class Trial:
         self.outsider, self.supervisor = outsider, supervisor
         self.easy, self.full = blanked(box, box[0] * box[1], "trial"), blanked(box, 0, "probe")
         self.harder = grid_of(NEEDS_SEARCH, self.easy) if box == (3, 3) else warm_up_puzzle(box)
-        self.deadline, self.patience = monotonic() + BUDGET, PATIENCE
+        begun = monotonic()
+        supervisor.start()
+        # A slow or busy machine must not cost anyone their grade, so every limit stretches with it.
+        self.slowness = max(1.0, (monotonic() - begun) / USUAL_START)
+        self.deadline, self.patience = begun + BUDGET * self.slowness, PATIENCE
         self.slow_files: set[str] = set()
 
     def connect(self) -> Way | Claim:
@@ -118,7 +123,7 @@ class Trial:
         is_deaf = False
         for way in start.ways():
             findings.append(found := self._tried(start, way))
-            if found.evidence is Evidence.SOLVED_BOTH or found.claim.message.endswith(NO_SOLVER):
+            if found.evidence >= Evidence.SOLVED_ONE or found.claim.message.endswith(NO_SOLVER):
                 return found
             if len(findings) == 1 and found.claim.verdict not in _ANSWERS:
                 is_deaf = self._is_deaf(found)  # asked early, since each hang is costly
@@ -165,9 +170,11 @@ class Trial:
         """On freshly loaded code, so that no try can spoil another."""
         way = replace(way, tail=way.file not in self.slow_files)
         entrant, may_be_demo = self.outsider.called(way), way.tail and way.file
-        self.supervisor.switch(replace(entrant, load_limit=QUICK_LOAD) if may_be_demo else entrant)
+        self.supervisor.switch(
+            replace(entrant, load_limit=QUICK_LOAD * self.slowness) if may_be_demo else entrant
+        )
         least = LEAST_PATIENCE * (4 if way.kind == "program" else 1)
-        claim = self.supervisor.claim(puzzle, max(self.patience, least), 1)
+        claim = self.supervisor.claim(puzzle, max(self.patience, least) * self.slowness, 1)
         if claim.verdict is Verdict.TIMEOUT and not claim.message.startswith(WHILE_LOADING):
             self.patience /= 2
         elif may_be_demo and self.supervisor.load_failure and claim.verdict is not Verdict.CRASHED:
@@ -226,6 +233,9 @@ def _is_liable(found: Finding) -> bool:
 def _rules_out(found: Finding, start: Start) -> bool:
     """A faulty solver is not excused by a sound helper. Code that calls it may still mend it."""
     suspect = found.start
+    is_same = (start.way.file, start.way.entry) == (suspect.way.file, suspect.way.entry)
+    if is_same and found.evidence is Evidence.SOLVED_ONE:  # it is known how this takes a puzzle
+        return True
     if not _is_liable(found) or start.rank[:4] <= suspect.rank[:4] or suspect.name in start.reaches:
         return False
     if start.name in suspect.reaches:

@@ -1,6 +1,7 @@
 """Keep one solver ready in a worker process, and replace the worker whenever it is lost."""
 
 import os
+import pickle
 import sys
 from contextlib import suppress
 from copy import copy
@@ -77,12 +78,20 @@ class Supervisor:
         request = (grid.cells, grid.box, rules, timeout, wanted, warmed)
         return worker.ask(request, timeout + grace(timeout), last_try=self.last_try)
 
+    def start(self, *, last_try: bool = True) -> Claim:
+        """A process with nothing loaded, so that a slow start counts against no solver's limit."""
+        self.worker = WorkerProcess(self.entrant, self.memory, self.cleanup, self.stop)
+        return self.worker.ask(([], pickle.dumps(object)), Entrant.load_limit, last_try=last_try)
+
     def _load(self) -> None:
         entrant, self.met, self.is_loaded = self.entrant, set(), True
         if not (self.worker and self.worker.alive):
-            self.worker = WorkerProcess(entrant, self.memory, self.cleanup, self.stop)
-        path = [] if entrant.apart else [os.path.abspath(folder) for folder in sys.path]
-        loaded = self.worker.ask((path, entrant.recipe), entrant.load_limit, last_try=self.last_try)
+            loaded = self.start(last_try=self.last_try)
+        assert self.worker
+        if self.worker.alive:
+            path = [] if entrant.apart else [os.path.abspath(folder) for folder in sys.path]
+            request = path, entrant.recipe
+            loaded = self.worker.ask(request, entrant.load_limit, last_try=self.last_try)
         if loaded.verdict is not Verdict.SOLVED:
             if loaded.verdict is Verdict.TIMEOUT:
                 advice = 'top-level code belongs under `if __name__ == "__main__":`'
