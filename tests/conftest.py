@@ -63,6 +63,13 @@ def visit(browser):
     assert trouble == []
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """Use two cores if pytest-xdist is there, unless told otherwise."""
+    if getattr(config.option, "numprocesses", 0) is None and not hasattr(config, "workerinput"):
+        config.option.numprocesses, config.option.dist = 2, "loadfile"
+
+
 def pytest_sessionstart(session):
     """Compile once, or whichever test came first would see the notice on standard error."""
     if not hasattr(session.config, "workerinput"):

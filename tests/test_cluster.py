@@ -1,15 +1,29 @@
 import socket
+import sys
 import threading
+import time
 
 import psutil
 import pytest
-from distributed import LocalCluster
 
 from solvers import Grid, compare
 from solvers.rules import Diagonal
 from tests.helpers import assert_all_end, wait_until
 
+distributed = pytest.importorskip("distributed")
+
 SOURCES = ["hard", "edge", Grid([0] * 16, rules=[Diagonal()])]
+
+
+@pytest.fixture(autouse=True)
+def coarse_clock(tmp_path_factory, monkeypatch):
+    """On Windows, Dask waits for the clock to stand still, which Wine's finer one never does."""
+    if sys.platform == "win32" and hasattr(clock := distributed.metrics.time.__self__, "resync"):
+        monkeypatch.setattr(clock, "base_timer", lambda: time.time_ns() // 10**7 / 100)
+        folder = tmp_path_factory.mktemp("site")
+        source = "import time; time.time = lambda: time.time_ns() // 10**7 / 100"
+        (folder / "sitecustomize.py").write_text(source)
+        monkeypatch.setenv("PYTHONPATH", str(folder))
 
 
 def outcome(comparison):
@@ -19,7 +33,7 @@ def outcome(comparison):
 def test_a_killed_worker_changes_nothing(tmp_path):
     options = {"solvers": "best-cell,propagation", "shuffle": 4, "timeout": 5}
     log, killed, orphans = tmp_path / "runs.jsonl", [], []
-    with LocalCluster(
+    with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
 

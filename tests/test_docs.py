@@ -57,7 +57,7 @@ def test_links(page):
 
 
 def test_ci_runs_the_readme_test_command():
-    assert blocks(PAGES[0], "sh")[1].strip() in (ROOT / ".ci/run").read_text()
+    assert blocks(PAGES[0], "sh")[0].splitlines()[1] in (ROOT / ".ci/run").read_text()
 
 
 TABLES = re.findall(

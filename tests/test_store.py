@@ -281,6 +281,7 @@ def test_what_the_first_release_could_store_is_not_refused(cli, folder):
 
 
 FORMAT_2 = {
+    "add": "solvers.textbook:backTrack",
     "solvers": "csp:first:arc,cp-sat:boolean,min-conflicts:max_steps=5",
     "check_unique": True,
 }

@@ -12,7 +12,6 @@ from xml.etree import ElementTree
 import pandas
 import pytest
 from matplotlib.figure import Figure
-from pypdf import PdfReader
 
 from solvers import Puzzle, Run, Verdict, compare, get_solver, read_puzzles
 from solvers._platform import split_command
@@ -61,9 +60,13 @@ def texts_in(svg):
     return [text for text in ElementTree.fromstring(svg).itertext() if text.strip()]
 
 
+def pages_of(pdf):
+    return [page.extract_text() for page in pytest.importorskip("pypdf").PdfReader(pdf).pages]
+
+
 def printed(visit, page):
     visit(page).pdf(path=page.with_suffix(".pdf"), format="A4")
-    return [each.extract_text() for each in PdfReader(page.with_suffix(".pdf")).pages]
+    return pages_of(page.with_suffix(".pdf"))
 
 
 @pytest.mark.parametrize(("size", "clues", "counts"), [(4, "0,16", [0, 16]), (16, "50%", [128])])
@@ -260,7 +263,7 @@ def test_latex_compiles_alone_and_in_a_document(tmp_path, file):
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", file]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
-    text = PdfReader(tmp_path / f"{file}.pdf").pages[0].extract_text()
+    text = pages_of(tmp_path / f"{file}.pdf")[0]
     assert (LONG in text, "including Python" in text, "After" in text) == (
         True,
         True,

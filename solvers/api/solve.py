@@ -23,7 +23,8 @@ from solvers.views.text import DIFFERS, NOT_UNIQUE
 
 PATIENCE = 0.4  # seconds given to propagation: about what loading a stronger solver would take
 STALLED = 1.0  # seconds of the compiled solver: thousands of times what the hardest puzzles take
-FEW_SOLUTIONS = 1000  # counting more may take that long with no stall at all
+FEW_SOLUTIONS = 10_000  # counting more may take that long with no stall at all
+SECONDS_IN_A_BATCH = 2e-4  # more for each solution that it is asked for; several times the need
 WORTH_COMPILED = 1200  # so many waiting puzzles would use up that time even if all were easy
 WORTH_A_BATCH = 8  # fewer puzzles are solved sooner one by one than packed into an array
 SECONDS_A_LISTED_CELL = 2e-6  # what CP-SAT's callback costs for each cell of each solution
@@ -81,7 +82,9 @@ class Portfolio:
         array = np.frombuffer(digits, np.uint8).reshape(-1, 81)
         jobs, limit, timeout = self.jobs, self.max_solutions, self.timeout
         if self._minds_stalls:
-            timeout = min(timeout or FOREVER, STALLED * (1 + len(puzzles) / 10_000))
+            timeout = min(
+                timeout or FOREVER, STALLED + len(puzzles) * (limit or 1) * SECONDS_IN_A_BATCH
+            )
         try:
             if limit:
                 counts = solver.count_many(array, max_solutions=limit, jobs=jobs, timeout=timeout)

@@ -31,7 +31,9 @@ from solvers.puzzles.rate import LEVELS
 def command(
     count: int, size: int, level: str, clues: str | None, seed: int | None, rules: str
 ) -> None:
-    """Make N puzzles, each with exactly one solution unless --clues is given.
+    """Make N puzzles.
+
+    Each has exactly one solution, unless --clues is given.
 
     \b
     easy     naked singles suffice
