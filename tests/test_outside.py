@@ -24,6 +24,8 @@ from tests.helpers import (
 )
 from tests.submissions import CLASS, FORMS, SLEEPER, program, solver, write_class
 
+pytestmark = pytest.mark.timeout(900)  # hundreds of processes, which Wine is slow to start
+
 SOLUTION = WORKED_SOLUTION.line()
 
 

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Thread
-from time import time
+from time import monotonic, time
 from typing import Any
 
 import psutil
@@ -86,7 +86,7 @@ class WorkerProcess:
         )
         self.tree = ProcessTree(self.process.pid, born(self.process.pid), self.scratch, older)
         cleanup.watch(self.tree)
-        self.printed = 0
+        self.printed, self.next_look = 0, 0.0
         self.alive = True
         self.replies: SimpleQueue[bytes] = SimpleQueue()
         self.output = b""
@@ -141,7 +141,7 @@ class WorkerProcess:
                 return None
             if line == b"":
                 return self._died(watch.seconds)
-            if self.contained and self.tree.megabytes() > self.memory:
+            if self.contained and self._is_too_large(always=bool(line)):
                 message = f"it used more than {self.memory} MB of memory (--memory sets the limit)"
                 return self._ended(Verdict.MEMORY, watch.seconds, message)
             if line and (claim := self._read(line, watch.seconds)):
@@ -149,6 +149,14 @@ class WorkerProcess:
             if watch.seconds > limit:
                 return self._ended(Verdict.TIMEOUT, watch.seconds)
         raise Stopped
+
+    def _is_too_large(self, *, always: bool) -> bool:
+        """Where looking at processes is slow, as on Windows, look less often and spare the solver."""
+        if not always and monotonic() < self.next_look:
+            return False
+        start, megabytes = monotonic(), self.tree.megabytes()
+        self.next_look = start + min(20 * (monotonic() - start), 0.5)
+        return megabytes > self.memory
 
     def _read(self, line: bytes, seconds: float) -> Claim | None:
         """None for a notice. The solver shares the worker's process, so nothing is trusted."""
