@@ -151,7 +151,7 @@ class WorkerProcess:
         raise Stopped
 
     def _is_too_large(self, *, always: bool) -> bool:
-        """Where looking at processes is slow, as on Windows, look less often and spare the solver."""
+        """Where looking at processes is slow, as on Windows, look less often."""
         if not always and monotonic() < self.next_look:
             return False
         start, megabytes = monotonic(), self.tree.megabytes()
