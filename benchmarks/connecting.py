@@ -8,9 +8,8 @@ from time import perf_counter
 from benchmarks.measure import Targets
 from solvers import textbook
 from solvers.harness.connecting import connect_all
-from solvers.harness.outside.specs import added_by
-from solvers.harness.outside.ways import Way
 from solvers.harness.plan import Settings
+from solvers.outside.specs import added_by
 
 PLAIN = Path(textbook.__file__).read_text(encoding="utf-8") + "\nsolve = backTrack\n"
 # The worst case: many places to start, each of which hangs on anything.
@@ -24,7 +23,7 @@ def seconds_to_connect(source: str, *, succeeds: bool) -> float:
         (added,) = added_by(file, None)
         connection = connect_all([added.entrant], (3, 3), Settings.memory)["mine"]
         seconds = perf_counter() - start
-    assert isinstance(connection, Way) == succeeds, connection
+    assert isinstance(connection, dict) == succeeds, connection
     return seconds
 
 

@@ -9,61 +9,39 @@ from solvers.grid import Grid
 from solvers.monitor import Monitor, Stats
 from solvers.registry import get_solver
 
-if TYPE_CHECKING:
-    from solvers.api.compare import Comparison, compare
-    from solvers.api.explain import Replay, explain
-    from solvers.api.play import generate, hint, rate
-    from solvers.backtracking import BacktrackingSolver
-    from solvers.best_cell import BestCellSolver
-    from solvers.bitboard import BitboardSolver
-    from solvers.cp_sat import CpSatSolver
-    from solvers.csp import CspSolver
-    from solvers.exact_cover import ExactCoverSolver
-    from solvers.formats import Puzzle, parse, read_puzzles
-    from solvers.harness.run import Run, Verdict
-    from solvers.min_conflicts import MinConflictsSolver
-    from solvers.propagation import PropagationSolver
-    from solvers.python_constraint import PythonConstraintSolver
-    from solvers.sat import SatSolver
-
-__all__ = [
-    "BacktrackingSolver",
-    "BestCellSolver",
-    "BitboardSolver",
-    "Comparison",
-    "CpSatSolver",
-    "CspSolver",
-    "ExactCoverSolver",
-    "GaveUp",
-    "Grid",
-    "MinConflictsSolver",
-    "Monitor",
-    "PropagationSolver",
-    "Puzzle",
-    "PuzzleError",
-    "PythonConstraintSolver",
-    "Replay",
-    "Result",
-    "Run",
-    "SatSolver",
-    "Solver",
-    "Stats",
-    "Status",
-    "UsageError",
-    "Verdict",
-    "compare",
-    "explain",
-    "generate",
-    "get_solver",
-    "hint",
-    "parse",
-    "rate",
-    "read_puzzles",
-]
+if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `_LAZY`
+    from solvers.api.compare import Comparison as Comparison
+    from solvers.api.compare import compare as compare
+    from solvers.api.explain import Replay as Replay
+    from solvers.api.explain import explain as explain
+    from solvers.api.play import generate as generate
+    from solvers.api.play import hint as hint
+    from solvers.api.play import rate as rate
+    from solvers.backtracking import BacktrackingSolver as BacktrackingSolver
+    from solvers.best_cell import BestCellSolver as BestCellSolver
+    from solvers.bitboard import BitboardSolver as BitboardSolver
+    from solvers.cp_sat import CpSatSolver as CpSatSolver
+    from solvers.csp import CspSolver as CspSolver
+    from solvers.exact_cover import ExactCoverSolver as ExactCoverSolver
+    from solvers.formats import Puzzle as Puzzle
+    from solvers.formats import parse as parse
+    from solvers.formats import read_puzzles as read_puzzles
+    from solvers.harness.run import Run as Run
+    from solvers.harness.run import Verdict as Verdict
+    from solvers.min_conflicts import MinConflictsSolver as MinConflictsSolver
+    from solvers.model.model import Model as Model
+    from solvers.model_solver import ModelSolver as ModelSolver
+    from solvers.propagation import PropagationSolver as PropagationSolver
+    from solvers.python_constraint import PythonConstraintSolver as PythonConstraintSolver
+    from solvers.sat import SatSolver as SatSolver
+    from solvers.sudoku_model import model_of as model_of
 
 # Imported on first use, so that `import solvers` stays quick.
 _LAZY = {
     "Comparison": "solvers.api.compare",
+    "Model": "solvers.model.model",
+    "ModelSolver": "solvers.model_solver",
+    "model_of": "solvers.sudoku_model",
     "Puzzle": "solvers.formats",
     "Replay": "solvers.api.explain",
     "Run": "solvers.harness.run",
@@ -75,10 +53,13 @@ _LAZY = {
     "parse": "solvers.formats",
     "rate": "solvers.api.play",
     "read_puzzles": "solvers.formats",
-    **{entry.class_name: entry.module for entry in registry.BUILT_IN.values()},
+    **{each.class_name: registry.module_of(name) for name, each in registry.BUILT_IN.items()},
 }
+__all__ = ["GaveUp", "Grid", "Monitor", "PuzzleError", "Result", "Solver", "Stats", "Status"]
+__all__ += ["UsageError", "get_solver"]
 
 if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
+    __all__ = sorted([*__all__, *_LAZY])
 
     def __getattr__(name: str) -> object:
         if name not in _LAZY:

@@ -1,16 +1,26 @@
 """The interface that every solver shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from time import perf_counter
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from solvers.errors import GaveUp, PuzzleError
-from solvers.grid import Grid, GridLike, find_clash, geometry_of, other_box_hint
+from solvers.grid import Grid, GridLike, first_clash, geometry_of, other_box_hint
 from solvers.monitor import Monitor, Stats
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Answer = typing_extensions.TypeVar("Answer", default=Grid)
+else:
+    Answer = TypeVar("Answer")  # a `Grid`; or, for a `Model`, a dict
+
+Search = Callable[[Monitor], Iterable[Sequence[int]]]
 
 
 class Status(StrEnum):
@@ -22,14 +32,15 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(Generic[Answer]):
     """The outcome of `Solver.solve`. Without a solution, `message` says why."""
 
     status: Status
-    solution: Grid | None
+    solution: Answer | None
     message: str
     seconds: float
     stats: Stats
+    build_seconds: float | None = None  # the part of `seconds` spent before the search itself
 
     def _repr_html_(self) -> str | None:
         try:
@@ -41,6 +52,10 @@ class Result:
 
 class MalformedAnswer(RuntimeError):
     """A search yielded something that is not a grid."""
+
+    def __init__(self, message: str, cells: tuple[int, ...] = ()) -> None:
+        super().__init__(message)
+        self.cells = cells
 
 
 class Solver(ABC):
@@ -83,8 +98,8 @@ class Solver(ABC):
         """Iterate lazily over the solutions. Raises TimeoutError `timeout` seconds from now."""
         puzzle = admit(self, grid)
         monitor = Monitor(timeout=timeout, max_solutions=max_solutions)
-        search = () if find_clash(puzzle) else _search(self, puzzle, monitor)
-        return (_as_solution(cells, puzzle) for cells in search)
+        search = () if first_clash(puzzle) else limited(partial(self.search, puzzle), monitor)
+        return (_as_solution(puzzle, cells) for cells in search)
 
     def count(
         self, grid: GridLike, *, max_solutions: int | None = None, timeout: float | None = None
@@ -96,46 +111,60 @@ class Solver(ABC):
         return f"{type(self).__name__}(name={self.name!r})"
 
 
+def read_grid(grid: GridLike) -> Grid:
+    if isinstance(grid, Grid):
+        return grid
+    from solvers.formats import as_grid  # the readers would double the time to import
+
+    return as_grid(grid)
+
+
 def admit(solver: Solver, grid: GridLike) -> Grid:
     """Do all that must stay off the clock: reading, imports and the geometry."""
-    if not isinstance(grid, Grid):
-        from solvers.formats import as_grid  # the readers would double the time to import
-
-        grid = as_grid(grid)
-    if cause := refusal(solver, grid):
-        raise PuzzleError(f"{solver.name} {cause}")
+    grid = read_grid(grid)
+    if refused := refusal(solver, grid):
+        raise PuzzleError(f"{solver.name} {refused}")
     solver.prepare()
     geometry_of(grid)
     return grid
 
 
-def refusal(solver: Solver, grid: Grid) -> str | None:
+class Refusal(NamedTuple):
+    size: int
+    rule: str = ""  # the kind that it does not take; empty if the size is at fault
+
+    def __str__(self) -> str:
+        what = f"the {self.rule} rule" if self.rule else f"{self.size}x{self.size} grids"
+        return f"does not support {what}"
+
+
+def refusal(solver: Solver, grid: Grid) -> Refusal | None:
     """Why a solver does not take a grid. Rules are checked here, where no subclass can forget."""
     if grid.rules and solver.takes_rules != "all":
-        rule = geometry_of(grid).beyond_units if solver.takes_rules == "units" else grid.rules[0]
-        if rule:
-            return refusal_of(rule.kind)
-    return None if solver.supports(grid) else f"does not support {grid.size}x{grid.size} grids"
-
-
-def refusal_of(kind: str) -> str:
-    return f"does not support the {kind} rule"
+        takes_units = solver.takes_rules == "units"
+        if kind := geometry_of(grid).beyond_units if takes_units else grid.rules[0].kind:
+            return Refusal(grid.size, kind)
+    return None if solver.supports(grid) else Refusal(grid.size)
 
 
 def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[Grid]]:
-    """Search for `monitor.max_solutions` solutions. Return the result and all that were found.
-
-    Only the search is timed. A plain function does not pay for our checks, so no solver should.
-    """
-    found: list[Grid] = []
+    """Search for `monitor.max_solutions` solutions. Return the result and all that were found."""
     if message := clash_message(grid):
-        return Result(Status.INVALID, None, message, monitor.seconds, Stats()), found
-    start = perf_counter()
+        return Result(Status.INVALID, None, message, monitor.seconds, Stats()), []
+    return timed(partial(solver.search, grid), partial(_as_solution, grid), monitor)
+
+
+def timed(
+    search: Search, as_answer: Callable[[Sequence[int]], Answer], monitor: Monitor
+) -> tuple[Result[Answer], list[Answer]]:
+    """Only the search is timed. A plain function does not pay for our checks, so no solver does."""
+    found: list[Answer] = []
+    start = begun = perf_counter()
     try:
-        with closing(_search(solver, grid, monitor)) as search:
-            for cells in search:
+        with closing(limited(search, monitor)) as solutions:
+            for values in solutions:
                 pause = perf_counter()
-                found.append(_as_solution(cells, grid))
+                found.append(as_answer(values))
                 start += perf_counter() - pause
     except TimeoutError:
         status, message = Status.TIMEOUT, "the time limit was reached"
@@ -146,20 +175,21 @@ def attempt(solver: Solver, grid: Grid, monitor: Monitor) -> tuple[Result, list[
         message = "" if found else "no solution exists"
     seconds = perf_counter() - start
     solution = found[0] if status is Status.SOLVED else None
-    return Result(status, solution, message, seconds, monitor.stats), found
+    built = monitor._build_seconds(begun, seconds)
+    return Result(status, solution, message, seconds, monitor.stats, built), found
 
 
 def clash_message(grid: Grid) -> str | None:
-    clash = find_clash(grid)
-    return clash and f"the givens clash: {clash}{other_box_hint(grid)}"
+    clash = first_clash(grid)
+    return f"the givens clash: {clash.message}{other_box_hint(grid)}" if clash else None
 
 
-def _search(solver: Solver, grid: Grid, monitor: Monitor) -> Generator[Sequence[int], None, None]:
-    """The solver's search, ended as soon as it has given enough."""
+def limited(start: Search, monitor: Monitor) -> Generator[Sequence[int], None, None]:
+    """A search, ended as soon as it has given enough."""
     monitor.check()
     if monitor.max_solutions == 0:
         return
-    search = iter(solver.search(grid, monitor))
+    search = iter(start(monitor))
     try:
         for number, cells in enumerate(search, 1):
             monitor.solved()
@@ -172,8 +202,8 @@ def _search(solver: Solver, grid: Grid, monitor: Monitor) -> Generator[Sequence[
             search.close()
 
 
-def _as_solution(cells: Sequence[int], puzzle: Grid) -> Grid:
+def _as_solution(puzzle: Grid, cells: Sequence[int]) -> Grid:
     try:
         return puzzle.with_cells(cells)
     except PuzzleError as error:
-        raise MalformedAnswer(f"the answer is not a grid: {error}") from None
+        raise MalformedAnswer(f"the answer is not a grid: {error}", error._cells) from None

@@ -1,6 +1,6 @@
 """Best cell first: always fill the blank with the fewest candidates.
 
-This is the minimum-remaining-values rule. Each placement strikes its digit from the peers
+This is the minimum-remaining-values order. Each placement strikes its digit from the peers
 (forward checking), so a cell with no candidate left ends the branch at once, and a cell with one
 is filled without branching. The placements are those of `textbook.resolution_sudoku`.
 

@@ -12,6 +12,8 @@ class UsageError(ValueError):
 class PuzzleError(UsageError):
     """Input that is not a puzzle, or a grid that the solver does not support."""
 
+    _cells: tuple[int, ...] = ()  # those at fault
+
 
 class MissingLibrary(UsageError, ImportError):
     """Something needs a library that is not installed, or does not load."""
@@ -44,13 +46,21 @@ def loaded(module: str, user: str) -> ModuleType:
         raise MissingLibrary(f"{user} {what_it_needs(error)}") from error
 
 
+def package_of(module: str) -> str:
+    """What pip calls a library."""
+    return {"constraint": "python-constraint2", "pysat": "python-sat"}.get(module, module)
+
+
+def lacks_a_dll(error: BaseException) -> bool:
+    return "DLL" in str(error) or "Could not find module" in str(error)  # all that Windows says
+
+
 def what_it_needs(error: BaseException) -> str:
-    if "DLL" in str(error) or "Could not find module" in str(error):  # all that Windows says
+    if lacks_a_dll(error):
         return f"needs the Microsoft Visual C++ Redistributable, it seems: {error}"
     if not (isinstance(error, ModuleNotFoundError) and error.name):
         return f"could not load a library: {error}"
-    module = error.name.partition(".")[0]
-    package = {"constraint": "python-constraint2", "pysat": "python-sat"}.get(module, module)
+    package = package_of(error.name.partition(".")[0])
     return f"needs {package}: run pip install . in the checkout, or pip install {package}"
 
 

@@ -2,7 +2,7 @@
 
 A grid has *needs*: each cell needs a digit, and each unit needs each digit. Writing a digit in a
 cell is a *choice* that meets some of them. A solution meets every need exactly once. The search
-takes the need with the fewest choices left, so naked and hidden singles are one rule here, and it
+takes the need with the fewest choices left, so naked and hidden singles are one thing here, and it
 can branch on the places of a digit as well as on the digits of a cell.
 
 Its tables take longer to build than a bit mask, and it learns nothing from a dead end.
@@ -14,6 +14,7 @@ from solvers.base import Solver
 from solvers.candidates import digits_in, starting_candidates
 from solvers.grid import SYMBOLS, Grid, geometry_of
 from solvers.monitor import Monitor
+from solvers.reasons import Phrase
 
 Choice = tuple[int, int]  # (cell, digit)
 Need = tuple[int, int]  # (unit, digit): that unit needs that digit; (cell, 0): that cell needs any
@@ -70,9 +71,10 @@ def tables(grid: Grid) -> tuple[dict[Choice, list[Need]], dict[Need, set[Choice]
     return meets, unmet
 
 
-def why(need: Need, choices: int, grid: Grid) -> str:
+def why(need: Need, choices: int, grid: Grid) -> Phrase:
     unit, digit = need
     if not digit:
-        return "has the fewest candidates, {candidates}"
+        return Phrase("has the fewest candidates, {candidates}")
     places = "the only place" if choices == 1 else f"one of {choices} places"
-    return f"is {places} left for {SYMBOLS[digit]} in {geometry_of(grid).unit_names[unit]}"
+    text = f"is {places} left for {SYMBOLS[digit]} in {geometry_of(grid).unit_names[unit]}"
+    return Phrase(text, grid.units[unit], is_forced=choices == 1)

@@ -7,12 +7,12 @@ a unit always holds every digit exactly once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, compress
 from math import isqrt
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from solvers.errors import PuzzleError
 from solvers.shapes import (
@@ -22,17 +22,14 @@ from solvers.shapes import (
     RuledGeometry,
     box_shapes,
     cell_name,
+    cell_names,
     classic_geometry,
     fitting_box,
-    geometry_for,
     in_words,
     size_of,
 )
 from solvers.shapes import geometry as geometry  # readers copy these two from our solvers
 from solvers.shapes import unit_name as unit_name
-
-if TYPE_CHECKING:
-    from solvers.rules.base import Rule
 
 MOST_RULES, MOST_CELLS_IN_RULES = 2000, 20_000
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
@@ -54,50 +51,35 @@ def grid_of(line: str, like: Grid) -> Grid:
 
 
 def geometry_of(grid: Grid) -> RuledGeometry:
-    if not isinstance(rules := grid.rules, _Rules):
-        return classic_geometry(grid.box)
-    if rules.geometry is None:
-        rules.geometry = _ruled(grid)
-    return rules.geometry
+    return grid.rules[0]._geometry(grid) if grid.rules else classic_geometry(grid.box)
 
 
-def _ruled(grid: Grid) -> RuledGeometry:
-    size, classic = grid.size, classic_geometry(grid.box)
-    regions, names = classic.regions, list(classic.unit_names)
-    for rule in grid.rules:
-        if rule.replaces_boxes:
-            regions = tuple(tuple(sorted(grid.locate(r))) for r in getattr(rule, "regions", ()))
-            names[2 * size :] = [f"region {number + 1}" for number in range(len(regions))]
-    units = [*classic.units[: 2 * size], *regions]
-    # The rules are asked about an empty grid that has only these units so far.
-    so_far, plain = _Rules(grid.rules), geometry_for(tuple(units), size)
-    so_far.geometry = RuledGeometry(*plain, tuple(names), regions, plain.peers)
-    empty, others, beyond_units = trusted_grid((0,) * size**2, grid.box, so_far), [], None
-    for rule in grid.rules:
-        name = str(rule)
-        for constraint in rule.constraints(empty):
-            constraint.name = constraint.name or name
-            if (
-                constraint.all_differ
-                and len(set(constraint.cells)) == len(constraint.cells) == size
-            ):
-                units.append(tuple(constraint.cells))
-                names.append(constraint.name)
-            else:
-                others.append(constraint)
-                beyond_units = beyond_units or rule
-    groups = (*units, *(tuple(each.cells) for each in others if each.all_differ))
-    rivals, whole = geometry_for(groups, size).peers, geometry_for(tuple(units), size)
-    return RuledGeometry(*whole, tuple(names), regions, rivals, tuple(others), beyond_units)
+class GridRule(Protocol):
+    """What a grid needs of an extra rule. `solvers.rules.Rule` explains each part."""
+
+    kind: ClassVar[str]
+    sees_blanks: ClassVar[bool]
+    replaces_boxes: ClassVar[bool]
+
+    def broken(self, grid: Grid) -> Sequence[int]: ...
+    def constraints(self, grid: Grid) -> Iterable[Any]: ...
+    def misfit(self, size: int) -> str | None: ...
+    def named_cells(self) -> list[str]: ...
+    def to_json(self) -> dict[str, Any]: ...
+    def in_full(self) -> str: ...
+    def _geometry(self, grid: Grid) -> RuledGeometry: ...
 
 
-class _Rules(tuple["Rule", ...]):
-    """A tuple that keeps its geometry, for all the grids that share it."""
+class RuleSet(tuple[GridRule, ...]):
+    """A tuple that keeps what its rules compile to, for all the grids that share it."""
 
-    geometry: RuledGeometry | None = None
+    compiled: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Rules, (tuple(self),)
+        return RuleSet, (tuple(self),)
+
+
+_Rules = RuleSet  # its name in grids that earlier releases pickled
 
 
 class Clash(NamedTuple):
@@ -111,16 +93,16 @@ class Grid:
 
     cells: tuple[int, ...]
     box: Box
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[GridRule, ...] = ()
 
     def __init__(
-        self, cells: Iterable[Any], *, box: Box | None = None, rules: Iterable[Rule] = ()
+        self, cells: Iterable[Any], *, box: Box | None = None, rules: Iterable[GridRule] = ()
     ) -> None:
         flat, rules = _flatten(cells), tuple(rules)
         size, shape = _shape_under(rules, len(flat), box) if rules else (size_of(len(flat)), None)
         object.__setattr__(self, "cells", _digits(flat, size))
         object.__setattr__(self, "box", shape or fitting_box(box, size))
-        object.__setattr__(self, "rules", rules and _Rules(dict.fromkeys(rules)))
+        object.__setattr__(self, "rules", rules and RuleSet(dict.fromkeys(rules)))
 
     def with_cells(self, cells: Iterable[Any]) -> Grid:
         """Other digits, under the same rules."""
@@ -177,14 +159,14 @@ class Grid:
 
     def __str__(self) -> str:
         height, width = drawn_box(self)
-        rule = "+" + ("-" * (2 * width + 1) + "+") * (self.size // width)
-        lines = [rule]
+        border = "+" + ("-" * (2 * width + 1) + "+") * (self.size // width)
+        lines = [border]
         for number, row in enumerate(self.rows(), 1):
             symbols = [SYMBOLS[digit] for digit in row]
             boxes = [" ".join(symbols[left : left + width]) for left in range(0, len(row), width)]
             lines.append(f"| {' | '.join(boxes)} |")
             if number % height == 0:
-                lines.append(rule)
+                lines.append(border)
         return "\n".join(lines + [f"+ rule: {rule.in_full()}" for rule in self.rules])
 
     def __repr__(self) -> str:
@@ -203,7 +185,7 @@ class Grid:
 GridLike = Grid | str | Iterable[Any]
 
 
-def trusted_grid(cells: tuple[int, ...], box: Box, rules: tuple[Rule, ...] = ()) -> Grid:
+def trusted_grid(cells: tuple[int, ...], box: Box, rules: tuple[GridRule, ...] = ()) -> Grid:
     """A grid from cells that are known to be in range: checking is most of a reader's time."""
     grid = object.__new__(Grid)
     object.__setattr__(grid, "cells", cells)
@@ -219,10 +201,12 @@ def drawn_box(grid: Grid) -> Box:
 
 @cache
 def _indexes(size: int) -> dict[str, int]:
-    return {cell_name(cell, size): cell for cell in range(size * size)}
+    return {name: cell for cell, name in enumerate(cell_names(size))}
 
 
-def _shape_under(rules: tuple[Rule, ...], count: int, box: Box | None) -> tuple[int, Box | None]:
+def _shape_under(
+    rules: tuple[GridRule, ...], count: int, box: Box | None
+) -> tuple[int, Box | None]:
     """Check rules against a grid. Return its size, and a stand-in box if it can have none."""
     for rule in rules:
         if not hasattr(rule, "misfit") or isinstance(rule, type):
@@ -269,20 +253,20 @@ def _offences(grid: Grid) -> Iterator[Clash]:
         yield from found.values()
 
 
-def _offence(rule: Rule, grid: Grid) -> Clash | None:
+def _offence(rule: GridRule, grid: Grid) -> Clash | None:
     if not ((rule.sees_blanks or all(grid.cells)) and (cells := tuple(rule.broken(grid)))):
         return None
     held = [f"{cell_name(c, grid.size)}={SYMBOLS[d]}" for c in cells if (d := grid.cells[c])]
     return Clash(cells, f"{rule} is broken by {in_words(held)}")
 
 
-def broken_rule(grid: Grid) -> str | None:
-    """Name an extra rule that the digits break, by that rule's own check, and the cells."""
-    return next((clash.message for rule in grid.rules if (clash := _offence(rule, grid))), None)
+def broken_rule(grid: Grid) -> Clash | None:
+    """An extra rule that the digits break, by that rule's own check."""
+    return next((clash for rule in grid.rules if (clash := _offence(rule, grid))), None)
 
 
-def find_clash(grid: Grid) -> str | None:
-    """Name the givens that break a rule, if there are any."""
+def first_clash(grid: Grid) -> Clash | None:
+    """Two equal digits in a unit, or else a broken extra rule."""
     cells, size, units_of = grid.cells, grid.size, geometry_of(grid).unit_masks
     holding, broken = [0] * (size + 1), 0  # as bits: the units that hold each digit, and one twice
     for cell in compress(range(len(cells)), cells):
@@ -292,14 +276,15 @@ def find_clash(grid: Grid) -> str | None:
         return broken_rule(grid) if grid.rules else None
     index, seen = (broken & -broken).bit_length() - 1, dict[int, int]()
     second = next(c for c in grid.units[index] if cells[c] and seen.setdefault(cells[c], c) != c)
-    pair = f"{cell_name(seen[cells[second]], size)} and {cell_name(second, size)}"
-    return f"{pair} both hold {SYMBOLS[cells[second]]} in {geometry_of(grid).unit_names[index]}"
+    pair, unit = (seen[cells[second]], second), geometry_of(grid).unit_names[index]
+    names = in_words([cell_name(cell, size) for cell in pair])
+    return Clash(pair, f"{names} both hold {SYMBOLS[cells[second]]} in {unit}")
 
 
 def other_box_hint(grid: Grid) -> str:
     """For clashing givens: advice on the box shapes under which they would not clash."""
     others = [box for box in box_shapes(grid.size) if box != grid.box and not grid.rules]
-    fits = [f"{r}x{c}" for r, c in others if not find_clash(trusted_grid(grid.cells, (r, c)))]
+    fits = [f"{r}x{c}" for r, c in others if not first_clash(trusted_grid(grid.cells, (r, c)))]
     return f"; the givens fit {' or '.join(fits)} boxes: try --box {fits[0]}" if fits else ""
 
 
@@ -330,5 +315,7 @@ def _digits(flat: list[Any], size: int) -> tuple[int, ...]:
     for cell, value in enumerate(flat):
         if hasattr(value, "__len__") or value not in range(size + 1):
             place = cell_name(cell, size)
-            raise PuzzleError(f"{place} holds {value!r}, but digits run from 1 to {size}")
+            error = PuzzleError(f"{place} holds {value!r}, but digits run from 1 to {size}")
+            error._cells = (cell,)
+            raise error
     return tuple(map(int, flat))

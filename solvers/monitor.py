@@ -2,12 +2,16 @@
 
 import math
 import reprlib
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, fields
 from numbers import Real
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from solvers.errors import UsageError, choices, whole_number
+
+if TYPE_CHECKING:
+    from solvers.reasons import Reason
 
 FOREVER = 1e100  # seconds: a longer limit is no different, and could overflow a float
 
@@ -54,6 +58,8 @@ class Monitor:
         self._nodes = self._backtracks = self._dead_ends = 0
         self._last_leaf = 0  # the number of the node at which a branch last ended
         self._reported: dict[str, int | None] = {}
+        self._built: float | None = None
+        self._searched: float | None = None
         self._start = perf_counter()
         self._deadline = math.inf if timeout is None else self._start + min(timeout, FOREVER)
 
@@ -89,10 +95,29 @@ class Monitor:
     def fail(self, reason: str) -> None:
         """Note why this branch is dead, before undoing it. Skip the call unless `recording`."""
 
+    def _phrase(self, reason: "Reason", names: Sequence[Hashable]) -> str:
+        """Inference has its reasons as data, but `remove` and `fail` are promised text."""
+        from solvers.replay.wording import phrase
+
+        return phrase(reason, names)
+
     def report(self, **counters: int | None) -> None:
         """Give the totals so far of a search that runs out of sight. They are added to ours."""
         check_counters(counters)
         self._reported |= counters
+
+    def built(self, *, searched: float | None = None) -> None:
+        """Say that the model is ready, and the search itself begins.
+
+        A program that does both out of sight says afterwards how many seconds it `searched`.
+        """
+        self._built, self._searched = self._built or perf_counter(), searched
+
+    def _build_seconds(self, start: float, seconds: float) -> float | None:
+        """The part of a run from `start`, of so many seconds, that came before its search."""
+        if self._searched is not None:
+            return max(0.0, seconds - self._searched)
+        return None if self._built is None else min(self._built - start, seconds)
 
     def describe(self, model: str) -> None:
         """Say what was handed to a library, for a replay."""

@@ -1,7 +1,7 @@
-"""Constraint propagation: deduce all that two simple rules allow, and guess only then.
+"""Constraint propagation: deduce all that two kinds of single allow, and guess only then.
 
 A *naked single* is a cell with one candidate left. A *hidden single* is a digit with one place
-left in a unit. Each digit so placed may reveal more, so the rules run until neither applies.
+left in a unit. Each digit so placed may reveal more, so it looks until it finds neither.
 Most published puzzles need no guess at all, and a wrong guess soon meets a contradiction.
 
 It learns nothing from a dead end, so on large grids it can repeat one mistake in many branches.
@@ -83,7 +83,7 @@ class Board:
         return True
 
     def propagate(self) -> bool:
-        """Apply both rules until neither finds anything new."""
+        """Place both kinds of single until none is left."""
         candidates, digits, every_digit = self.candidates, self.digits, all_digits(self.grid.size)
         if not self.naked_singles():
             return False

@@ -8,38 +8,40 @@ every variable at every node, and its AllDifferent sees no hidden singles.
 """
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 from constraint import AllDifferentConstraint, BacktrackingSolver, Constraint, Problem
 
-from solvers.grid import Grid
+from solvers.model.constraints import Relation
+from solvers.model.numbered import NumberedModel
+from solvers.model_solver import ModelSolver
 from solvers.monitor import Monitor
-from solvers.options import IMPLIED, SolverWithOptions, options_of
-from solvers.rules.constraints import Relation
-from solvers.rules.model import constraints_of
+from solvers.reasons import Phrase
+
+SMALLEST = Phrase("has the smallest domain")
 
 
-class PythonConstraintSolver(SolverWithOptions):
+class PythonConstraintSolver(ModelSolver):
     """One variable a cell, one AllDifferent a unit."""
 
     name = "python-constraint"
-    takes_rules = "all"
-    OPTIONS: ClassVar = {"implied": IMPLIED}
 
-    def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
-        cells = range(len(grid.cells))
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        cells = range(len(model.domains))
         # The library's default search orders the variables only once, and is far slower here.
         problem = Problem(BacktrackingSolver())
-        for cell, given in enumerate(grid.cells):
-            problem.addVariable(cell, [given] if given else list(range(1, grid.size + 1)))
+        for cell, domain in enumerate(model.domains):
+            problem.addVariable(cell, list(domain))
         # First, to see every assignment; on all cells, to leave the variable order alone.
-        problem.addConstraint(watcher := Watcher(grid, monitor), cells)
-        for unit in grid.units:
-            problem.addConstraint(AllDifferentConstraint(), unit)
-        for each in constraints_of(grid, implied=options_of(self)["implied"] == "yes"):
-            theirs = Adapter(each) if isinstance(each, Relation) else AllDifferentConstraint()
+        problem.addConstraint(watcher := Watcher(model, monitor), cells)
+        for each in model.constraints:
+            theirs = (
+                Adapter(each, monitor) if isinstance(each, Relation) else AllDifferentConstraint()
+            )
             problem.addConstraint(theirs, list(each.cells))
-        for solution in problem.getSolutionIter():
+        solutions = problem.getSolutionIter()
+        monitor.built()
+        for solution in solutions:
             yield [solution[cell] for cell in cells]
         watcher.unwind(0)
 
@@ -47,14 +49,14 @@ class PythonConstraintSolver(SolverWithOptions):
 class Adapter(Constraint):  # type: ignore[misc]
     """A sum, table or automaton of ours, checked forward as the library's own constraints are."""
 
-    def __init__(self, relation: Relation) -> None:
-        self.relation = relation
+    def __init__(self, relation: Relation, monitor: Monitor) -> None:
+        self.relation, self.monitor = relation, monitor
 
     def __call__(
         self, variables: Any, domains: Any, assignments: dict[int, int], forwardcheck: Any = False
     ) -> bool:
         now = [{assignments[x]} if x in assignments else set(domains[x]) for x in variables]
-        supported = self.relation.supported(now)
+        supported = self.relation._supported_in_time(now, self.monitor.check)
         if forwardcheck and all(supported):
             for variable, before, kept in zip(variables, now, supported, strict=True):
                 for value in before - kept:
@@ -65,8 +67,8 @@ class Adapter(Constraint):  # type: ignore[misc]
 class Watcher(Constraint):  # type: ignore[misc]
     """A constraint that always holds: the library has no other hook for a counter or a limit."""
 
-    def __init__(self, grid: Grid, monitor: Monitor) -> None:
-        self.givens, self.monitor = grid.cells, monitor
+    def __init__(self, model: NumberedModel, monitor: Monitor) -> None:
+        self.givens, self.monitor = model.givens, monitor
         self.path: list[int] = []
 
     def __call__(
@@ -76,13 +78,13 @@ class Watcher(Constraint):  # type: ignore[misc]
         self.unwind(len(assignments) - 1)
         cell, digit = next(reversed(assignments.items()))
         self.path.append(cell)
-        if self.givens[cell]:
+        if cell in self.givens:
             self.monitor.check()
         else:
-            self.monitor.place(cell, digit, "has the smallest domain")
+            self.monitor.place(cell, digit, SMALLEST)
         return True
 
     def unwind(self, depth: int) -> None:
         while len(self.path) > depth:
-            if not self.givens[cell := self.path.pop()]:
+            if (cell := self.path.pop()) not in self.givens:
                 self.monitor.undo(cell)

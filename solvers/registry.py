@@ -1,62 +1,69 @@
 """The one place where the built-in solvers are listed, and the grammar of their names."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache, partial
 from importlib.util import find_spec
 from itertools import product
 from typing import Any, NamedTuple
 
 from solvers.base import Solver
-from solvers.errors import UsageError, choices, extra_hint, loaded
+from solvers.errors import UsageError, choices, extra_hint, loaded, package_of
 from solvers.options import SolverWithOptions, suffix_for
 
 SolverLike = str | Solver | type[Solver]
 
 
 class BuiltIn(NamedTuple):
-    module: str
-    class_name: str
+    class_name: str  # in the module that is named like the solver
     approach: str
-    extra: str = ""  # the optional dependency group that it needs,
-    library: str = ""  # and the module that this provides
-    by_default: bool = True  # whether a comparison runs it without being told to
+    library: str = ""  # the module that it imports, if that is not Python's own
+    extra: str = ""  # the optional dependency group that provides this
+    by_default: bool = False  # whether a comparison runs it without being told to
 
 
+_usual = partial(BuiltIn, by_default=True)
+
+# A line here gives a solver its name, its export from `solvers`, its place in `list`, the contract
+# tests, and its library's version in every result folder.
 BUILT_IN = {
-    "backtracking": BuiltIn(
-        "solvers.backtracking", "BacktrackingSolver", "first blank, digits ascending"
+    "backtracking": _usual("BacktrackingSolver", "first blank, digits ascending"),
+    "best-cell": _usual("BestCellSolver", "fewest candidates first"),
+    "propagation": _usual("PropagationSolver", "naked and hidden singles, then best cell"),
+    "exact-cover": _usual("ExactCoverSolver", "Knuth's Algorithm X"),
+    "python-constraint": _usual(
+        "PythonConstraintSolver", "a CSP library", "constraint", "constraint"
     ),
-    "best-cell": BuiltIn("solvers.best_cell", "BestCellSolver", "fewest candidates first"),
-    "propagation": BuiltIn(
-        "solvers.propagation", "PropagationSolver", "naked and hidden singles, then best cell"
-    ),
-    "exact-cover": BuiltIn("solvers.exact_cover", "ExactCoverSolver", "Knuth's Algorithm X"),
-    "python-constraint": BuiltIn(
-        "solvers.python_constraint",
-        "PythonConstraintSolver",
-        "AllDifferent, forward checking",
-        "constraint",
-        "constraint",
-    ),
-    "cp-sat": BuiltIn(
-        "solvers.cp_sat", "CpSatSolver", "OR-Tools, clause learning; also takes CP-SAT's parameters"
-    ),
-    "sat": BuiltIn(
-        "solvers.sat", "SatSolver", "clauses for PySAT, clause learning", "sat", "pysat"
-    ),
-    "bitboard": BuiltIn("solvers.bitboard", "BitboardSolver", "compiled with Numba; 9x9 only"),
-    "csp": BuiltIn(
-        "solvers.csp", "CspSolver", "one search, each textbook technique a switch", by_default=False
-    ),
-    "min-conflicts": BuiltIn(
-        "solvers.min_conflicts", "MinConflictsSolver", "local search; may give up", by_default=False
-    ),
+    "cp-sat": _usual("CpSatSolver", "OR-Tools, clause learning", "ortools"),
+    "sat": _usual("SatSolver", "clauses for PySAT, clause learning", "pysat", "sat"),
+    "bitboard": _usual("BitboardSolver", "compiled with Numba; 9x9 only", "numba"),
+    "csp": BuiltIn("CspSolver", "one search, each textbook technique a switch"),
+    "min-conflicts": BuiltIn("MinConflictsSolver", "local search; may give up"),
 }
 
 
+def module_of(name: str) -> str:
+    return "solvers." + name.replace("-", "_")
+
+
 def install_hint(name: str) -> str | None:
-    """How to get a solver whose library is missing; None if it is ready."""
+    """How to get a solver whose extra is missing; None if it is ready."""
     entry = BUILT_IN[name]
-    return extra_hint(entry.extra) if entry.library and not find_spec(entry.library) else None
+    return extra_hint(entry.extra) if entry.extra and not find_spec(entry.library) else None
+
+
+@cache
+def versions(names: frozenset[str]) -> dict[str, str]:
+    """Of this package, and of the libraries of the usual solvers and of these."""
+    from importlib import metadata
+
+    entries = [entry for name, entry in BUILT_IN.items() if entry.by_default or name in names]
+    libraries = [package_of(entry.library) for entry in entries if entry.library]
+    found = {}
+    for package in ("sudoku-solvers", *libraries, "numpy"):
+        with suppress(metadata.PackageNotFoundError):
+            found[package] = metadata.version(package)
+    return found
 
 
 def default_names() -> list[str]:
@@ -66,7 +73,7 @@ def default_names() -> list[str]:
 def class_of(name: str) -> type[Solver]:
     if name not in BUILT_IN:
         raise UsageError(f"unknown solver {name!r}: {choices(name, BUILT_IN)}")
-    kind: type[Solver] = getattr(loaded(BUILT_IN[name].module, name), BUILT_IN[name].class_name)
+    kind: type[Solver] = getattr(loaded(module_of(name), name), BUILT_IN[name].class_name)
     return kind
 
 
@@ -128,9 +135,12 @@ def is_name(text: str) -> bool:
         return False
 
 
-def is_built_in(solver: Solver) -> bool:
-    kind = type(solver)
-    return any(entry[:2] == (kind.__module__, kind.__name__) for entry in BUILT_IN.values())
+def built_in_name(solver: Solver) -> str | None:
+    """None for a solver of the user's own class."""
+    place = type(solver).__module__, type(solver).__name__
+    return next(
+        (n for n, each in BUILT_IN.items() if place == (module_of(n), each.class_name)), None
+    )
 
 
 def as_solver(solver: object) -> Solver:
@@ -142,7 +152,7 @@ def as_solver(solver: object) -> Solver:
     return solver
 
 
-def listed(solvers: Any) -> list[Any]:
+def each_solver(solvers: Any) -> list[Any]:
     """One solver or several as a list. Text is split at commas, unless it is a command."""
     if isinstance(solvers, str) and not solvers.startswith("cmd:"):
         return [name.strip() for name in solvers.split(",") if name.strip()]

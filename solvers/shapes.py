@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from solvers.errors import PuzzleError
-
-if TYPE_CHECKING:
-    from solvers.rules.base import Rule
-    from solvers.rules.constraints import Constraint
 
 Box = tuple[int, int]
 Groups = tuple[tuple[int, ...], ...]
@@ -49,6 +45,11 @@ def fitting_box(box: Box | None, size: int) -> Box:
 
 def cell_name(cell: int, size: int) -> str:
     return f"r{cell // size + 1}c{cell % size + 1}"
+
+
+@cache
+def cell_names(size: int) -> tuple[str, ...]:
+    return tuple(cell_name(cell, size) for cell in range(size * size))
 
 
 def unit_name(unit: int, size: int) -> str:
@@ -100,8 +101,7 @@ class RuledGeometry(NamedTuple):
     unit_names: tuple[str, ...]
     regions: Groups  # the boxes, or what replaces them
     rivals: Groups  # for each cell, all that must differ from it: its peers, a knight's moves...
-    others: tuple[Constraint, ...] = ()  # the constraints that are no units
-    beyond_units: Rule | None = None  # the first rule that has one of those
+    beyond_units: str = ""  # the kind of the first rule that says more than units can
 
 
 @cache

@@ -9,9 +9,10 @@ import psutil
 import pytest
 from hypothesis import strategies as st
 
-from solvers import Grid, get_solver, parse
+from solvers import Grid, ModelSolver, get_solver, parse
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.puzzles.sources import Reader
+from solvers.registry import BUILT_IN, class_of
 
 ROOT = Path(__file__).parent.parent
 CASES = json.loads((ROOT / "tests" / "cases.json").read_text())
@@ -22,6 +23,14 @@ SEVERAL = parse(CASES[12]["cells"])
 CLASHING = parse(CASES[5]["cells"])
 SEVENTEEN = parse(CASES[15]["cells"])
 COMMAND = [sys.executable, "-m", "solvers"]
+MODEL_SOLVERS = [name for name in BUILT_IN if issubclass(class_of(name), ModelSolver)]
+# Each value of each option that is not its default, and the solver that may give up.
+VARIED = [
+    f"{name}:{key}={word}" + ":forward" * (key == "backjump")
+    for name in BUILT_IN
+    for key, option in getattr(class_of(name), "OPTIONS", {}).items()
+    for word in option.words[1:] or [option.number // 2 + 1]
+] + ["cp-sat:num_workers=2"]
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 

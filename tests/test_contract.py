@@ -16,11 +16,12 @@ from hypothesis import given, settings
 from solvers import GaveUp, Grid, Monitor, PuzzleError, Stats, get_solver, parse
 from solvers.base import attempt
 from solvers.harness.judging.checks import fault
-from solvers.registry import BUILT_IN, class_of
+from solvers.registry import BUILT_IN
 from tests.helpers import (
     CASES,
     ROOT,
     SEVENTEEN,
+    VARIED,
     WORKED,
     WORKED_SOLUTION,
     grids,
@@ -31,13 +32,6 @@ from tests.helpers import (
 
 EMPTY = Grid([0] * 81)
 COMPLETE = [name for name in BUILT_IN if name != "min-conflicts"]
-# Each value of each option that is not its default, and the solver that may give up.
-VARIED = [
-    f"{name}:{key}={word}" + ":forward" * (key == "backjump")
-    for name in BUILT_IN
-    for key, option in getattr(class_of(name), "OPTIONS", {}).items()
-    for word in option.words[1:] or [option.number // 2 + 1]
-] + ["cp-sat:num_workers=2"]
 
 
 @pytest.fixture(params=COMPLETE)

@@ -5,11 +5,11 @@ from functools import partial
 import pytest
 
 from solvers import CpSatSolver, CspSolver, GaveUp, MinConflictsSolver, compare, get_solver
-from solvers.harness.outside.fingerprints import fingerprint_of_behaviour
+from solvers.harness.store.fingerprints import fingerprint_of_behaviour
 from solvers.options import options_of
 from solvers.registry import expanded
 from tests.helpers import CASES, UNSOLVABLE, WORKED, python
-from tests.submissions import solver
+from tests.outside.submissions import solver
 
 INKALA = CASES[1]["cells"]
 
@@ -152,7 +152,7 @@ def test_a_function_has_the_same_fingerprint_in_every_process():
     code = """
 import random
 from solvers.csp.orders import mrv
-from solvers.harness.outside.fingerprints import fingerprint_of_behaviour
+from solvers.harness.store.fingerprints import fingerprint_of_behaviour
 print(fingerprint_of_behaviour(lambda csp: mrv(csp) if str(random) in {"a", "b"} else max(csp)))"""
     assert len({python(code).stdout for _ in range(2)} - {""}) == 1
 

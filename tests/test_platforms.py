@@ -13,7 +13,7 @@ from solvers.errors import what_it_needs
 from solvers.harness.run import fate, was_killed
 from solvers.harness.workers.process_tree import ProcessTree, born
 from tests.helpers import COMMAND, ROOT, WORKED
-from tests.submissions import program, solver
+from tests.outside.submissions import program, solver
 
 
 @pytest.fixture

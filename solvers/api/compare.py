@@ -17,6 +17,7 @@ from solvers.harness.runner import Runner
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.ratio import Ratio
 from solvers.harness.scoring.scores import Score
+from solvers.model.model import Model
 from solvers.puzzles.sources import Reader, Source
 from solvers.rules import Rule
 from solvers.shapes import Box
@@ -127,7 +128,7 @@ def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[P
     """Read every source before any run, so that bad input costs no waiting."""
     puzzles: list[Puzzle] = []
     seen: Counter[str] = Counter()
-    for source in _listed(sources):
+    for source in _each_source(sources):
         for puzzle in reader.read(source):
             name = puzzle.name
             while seen[name]:  # runs are filed under the name
@@ -142,13 +143,13 @@ def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[P
     return puzzles
 
 
-def _listed(sources: Source | Iterable[Source]) -> list[Source]:
+def _each_source(sources: Source | Iterable[Source]) -> list[Source]:
     """Tell a list of sources from one source, which may itself be a list of rows or cells."""
-    if isinstance(sources, str | Grid | Puzzle | os.PathLike):
+    if isinstance(sources, str) or not isinstance(sources, Iterable):
         return [sources]
     items: list[Any] = list(sources)
     first = items[0] if items else ""
-    if isinstance(first, str | Grid | Puzzle | os.PathLike):
+    if isinstance(first, str | Grid | Puzzle | Model | os.PathLike):
         return items
     is_row = isinstance(first, Sized) and len(first) == len(items)
     is_grid = not isinstance(first, Sized) or (is_row and not isinstance(items[0][0], Sized))

@@ -11,11 +11,11 @@ from typing import Any
 from solvers import registry
 from solvers.base import Solver
 from solvers.errors import UsageError
-from solvers.harness.outside.names import named_apart
-from solvers.harness.outside.specs import Spec, added_by, is_defined, is_spec, own_solver
 from solvers.harness.plan import Plan, Settings
 from solvers.harness.workers.entrant import Entrant, entrant_for, made_late
 from solvers.options import options_of
+from solvers.outside.names import named_apart
+from solvers.outside.specs import Spec, added_by, is_defined, is_spec, own_solver
 
 Contender = registry.SolverLike | Spec
 
@@ -29,7 +29,7 @@ def plan_for(
     settings: Settings,
 ) -> Plan:
     given, specs = sorted_out(registry.default_names() if solvers is None else solvers, add)
-    entrants = [entrant_for(each) if _is_ours(each) else own_solver(each) for each in given]
+    entrants = list(map(_entrant, given))
     added = [each for spec in specs for each in added_by(spec, takes)]
     if takes and not added:
         raise UsageError("--takes goes with --add")
@@ -40,7 +40,10 @@ def plan_for(
     if not entrants:
         raise UsageError("no solvers to compare")
     reference = partial(made_late, partial(registry.get_solver, REFERENCE))
-    return Plan(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings)
+    versions = partial(
+        registry.versions, frozenset(filter(None, map(registry.built_in_name, given)))
+    )
+    return Plan(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings, versions)
 
 
 def sorted_out(
@@ -48,10 +51,10 @@ def sorted_out(
 ) -> tuple[list[Solver], list[Spec]]:
     """What a user names, as the solvers that are at hand and the specs of those that are not."""
     # Text in `add` is always one spec: a path may hold a comma, or look like a name.
-    named = [solver for each in registry.listed(solvers) for solver in _by_name(each)]
+    named = [solver for each in registry.each_solver(solvers) for solver in _by_name(each)]
     at_hand: list[Solver] = []
     specs: list[Spec] = []
-    for each in named + ([add] if isinstance(add, str) else registry.listed(add)):
+    for each in named + ([add] if isinstance(add, str) else registry.each_solver(add)):
         is_class = isinstance(each, type) and issubclass(each, Solver)
         is_plain = callable(each) and not (is_class or isinstance(each, Solver))
         if is_plain or isinstance(each, str | os.PathLike):
@@ -76,5 +79,8 @@ def _by_name(each: Any) -> list[Any]:
         raise
 
 
-def _is_ours(solver: Solver) -> bool:
-    return registry.is_built_in(solver) and not any(map(callable, options_of(solver).values()))
+def _entrant(solver: Solver) -> Entrant:
+    is_built_in = bool(registry.built_in_name(solver))
+    if is_built_in and not any(map(callable, options_of(solver).values())):
+        return entrant_for(solver)
+    return own_solver(solver, is_built_in=is_built_in)

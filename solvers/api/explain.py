@@ -8,10 +8,10 @@ from solvers.api.entrants import Contender, sorted_out
 from solvers.errors import UsageError, whole_number
 from solvers.formats import as_grid
 from solvers.grid import Grid, GridLike
-from solvers.harness.outside.in_process import loaded_here
-from solvers.harness.outside.names import named_apart
-from solvers.harness.outside.specs import added_by
 from solvers.harness.store.files import replace_file
+from solvers.outside.in_process import loaded_here
+from solvers.outside.names import named_apart
+from solvers.outside.specs import added_by
 from solvers.replay.recording import (
     MAX_STEPS,
     TIME_LIMIT,

@@ -11,7 +11,7 @@ from solvers.grid import Grid, GridLike
 from solvers.puzzles import generate as generator
 from solvers.puzzles import rate as rater
 from solvers.puzzles.hints import Hint, deduction
-from solvers.puzzles.settling import some_solutions
+from solvers.puzzles.portfolio import some_solutions
 from solvers.shapes import cell_name
 
 

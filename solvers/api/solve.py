@@ -1,90 +1,68 @@
-"""Answer a stream of puzzles for `solve`, with whichever solver will finish soonest.
-
-Propagation starts at once. The compiled solver and CP-SAT each take about half a second to load,
-so each is brought in only when about that much work is in sight or has been spent. Every kind of
-search has puzzles on which it stalls, so one that does makes way for another kind.
-"""
+"""Answer a stream of puzzles for `solve`: many plain ones as a batch, and the rest one by one."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 from itertools import groupby
-from time import perf_counter
 
-from solvers import registry
 from solvers.base import Solver, Status
 from solvers.bitboard import BitboardSolver
 from solvers.errors import GaveUp
 from solvers.formats.puzzles import Batch, Puzzle
-from solvers.grid import Grid, find_clash, geometry_of, line_of
+from solvers.grid import Grid, first_clash, line_of
 from solvers.monitor import FOREVER
-from solvers.views.text import DIFFERS, NOT_UNIQUE
+from solvers.puzzles.doubts import Doubt, doubt_about
+from solvers.puzzles.portfolio import LOADING, Portfolio, Solutions, is_plain
 
-PATIENCE = 0.4  # seconds given to propagation: about what loading a stronger solver would take
-STALLED = 1.0  # seconds of the compiled solver: thousands of times what the hardest puzzles take
-FEW_SOLUTIONS = 10_000  # counting more may take that long with no stall at all
-SECONDS_IN_A_BATCH = 2e-4  # more for each solution that it is asked for; several times the need
-WORTH_COMPILED = 1200  # so many waiting puzzles would use up that time even if all were easy
+SECONDS_A_PUZZLE = 4e-4  # for `propagation` on an easy one; a batch needs far less for any
 WORTH_A_BATCH = 8  # fewer puzzles are solved sooner one by one than packed into an array
-SECONDS_A_LISTED_CELL = 2e-6  # what CP-SAT's callback costs for each cell of each solution
 SECOND_LOOK = 10.0  # seconds to look for a second solution, when only one was asked for
 
 Answer = Status | str | int  # why there is no answer, a solution as one line, or a count
 
-_solver = cache(registry.get_solver)
-
-
-def _is_plain(grid: Grid) -> bool:
-    """Whether the compiled solver takes it."""
-    return grid.box == (3, 3) and not grid.rules
-
 
 @dataclass
-class Portfolio:
+class Answerer:
     """Solves puzzles; or, given `max_solutions`, counts their solutions up to that many."""
 
-    solver: Solver | None = None
+    solver: Solver | None = None  # None leaves the choice to the portfolio
     timeout: float | None = None
     max_solutions: int | None = None
     jobs: int = 1
-    spent_on_nines: float = 0.0
-    escalated: bool = False
+    portfolio: Portfolio = field(default_factory=Portfolio)
 
     def answers(self, puzzles: Sequence[Puzzle]) -> Iterator[list[Answer]]:
         """The answers in order, each lot as soon as it is known."""
-        if isinstance(puzzles, Batch) and (compiled := self.compiled(len(puzzles))):
-            yield from self._batch(compiled, puzzles, puzzles.digits)
+        if isinstance(puzzles, Batch) and self.takes_batches(len(puzzles)):
+            yield from self._batch(puzzles, puzzles.digits)
             return
-        for is_plain, group in groupby(puzzles, lambda puzzle: _is_plain(puzzle.grid)):
+        for are_plain, group in groupby(puzzles, lambda puzzle: is_plain(puzzle.grid)):
             alike = list(group)
-            for index, grid in enumerate(puzzle.grid for puzzle in alike):
+            for index, puzzle in enumerate(alike):
                 left = len(alike) - index
-                compiled = self.compiled(left) if is_plain else None
-                if compiled and left >= WORTH_A_BATCH:
-                    digits = b"".join([bytes(puzzle.grid.cells) for puzzle in alike[index:]])
-                    yield from self._batch(compiled, alike[index:], digits)
+                if are_plain and left >= WORTH_A_BATCH and self.takes_batches(left):
+                    digits = b"".join([bytes(each.grid.cells) for each in alike[index:]])
+                    yield from self._batch(alike[index:], digits)
                     break
-                yield [self._answer(grid)]
+                yield [self._answer(puzzle.grid)]
 
-    def compiled(self, waiting: int) -> BitboardSolver | None:
-        """The compiled solver, if it is the one for so many 9x9 puzzles."""
-        if not self.solver and waiting >= WORTH_COMPILED:
-            self.spent_on_nines = PATIENCE
-        solver = self.solver or (_solver("bitboard") if self.spent_on_nines >= PATIENCE else None)
-        return solver if isinstance(solver, BitboardSolver) else None
+    def takes_batches(self, waiting: int) -> bool:
+        """Whether `bitboard` is the one for so many plain puzzles."""
+        if self.solver:
+            return isinstance(self.solver, BitboardSolver)
+        if waiting * SECONDS_A_PUZZLE >= LOADING:  # that much work is in sight
+            self.portfolio.spent += LOADING
+        return self.portfolio.spent >= LOADING
 
-    def _batch(
-        self, solver: BitboardSolver, puzzles: Sequence[Puzzle], digits: bytes
-    ) -> Iterator[list[Answer]]:
+    def _batch(self, puzzles: Sequence[Puzzle], digits: bytes) -> Iterator[list[Answer]]:
         import numpy as np
 
+        (solver := BitboardSolver()).prepare()
         array = np.frombuffer(digits, np.uint8).reshape(-1, 81)
         jobs, limit, timeout = self.jobs, self.max_solutions, self.timeout
-        if self._minds_stalls:
-            timeout = min(
-                timeout or FOREVER, STALLED + len(puzzles) * (limit or 1) * SECONDS_IN_A_BATCH
-            )
+        if not self.solver:  # past this, it has stalled on one of them
+            solutions = min(len(puzzles) * (limit or 1), FOREVER)
+            timeout = min(timeout or FOREVER, LOADING + solutions * SECONDS_A_PUZZLE)
         try:
             if limit:
                 counts = solver.count_many(array, max_solutions=limit, jobs=jobs, timeout=timeout)
@@ -96,71 +74,38 @@ class Portfolio:
             return
         lines: list[Answer] = [text[start : start + 81] for start in range(0, len(text), 81)]
         for index in (blank.start() for blank in re.finditer(r"\.", text[::81])):
-            lines[index] = Status.INVALID if find_clash(puzzles[index].grid) else Status.UNSOLVABLE
+            lines[index] = Status.INVALID if first_clash(puzzles[index].grid) else Status.UNSOLVABLE
         yield lines
 
-    @property
-    def _minds_stalls(self) -> bool:
-        return not self.solver and (self.max_solutions or 1) <= FEW_SOLUTIONS
-
     def _answer(self, grid: Grid) -> Answer:
-        if self.solver:
-            return self._ask(self.solver, grid, self.timeout)
-        (*turns, (last, _)), left = self._turns(grid), self.timeout
-        for name, patience in turns:
-            solver, start = _solver(name), perf_counter()
-            limit = patience if left is None else min(patience, left / 2)
-            answer = self._ask(solver, grid, limit)
-            self.spent_on_nines += (perf_counter() - start) * _is_plain(grid)
-            if answer is not Status.TIMEOUT:
-                return answer
-            left = left and left - limit
-        self.escalated |= last == "cp-sat"
-        return self._ask(_solver(last), grid, left)
-
-    def _turns(self, grid: Grid) -> list[tuple[str, float]]:
-        """Solvers, each with the seconds after which the next takes over."""
-        if not _is_plain(grid):
-            # Once CP-SAT is loaded, there is far less to save by waiting.
-            patience = PATIENCE / 8 if self.escalated else PATIENCE
-            listed = min(self.max_solutions or 0, FOREVER) * len(grid.cells)
-            first = "csp:wdeg:singles" if geometry_of(grid).others else "propagation"
-            return [(first, patience + listed * SECONDS_A_LISTED_CELL), ("cp-sat", FOREVER)]
-        # Matching sees at once that some cells have too few digits between them; singles never do.
-        other_kinds = [("csp", PATIENCE / 4), ("exact-cover", PATIENCE / 2)]
-        compiled = [("bitboard", STALLED)]
-        if self.compiled(1):
-            turns = compiled + other_kinds * self._minds_stalls
-        else:
-            turns = [("propagation", PATIENCE / 2), *other_kinds, *compiled]
-        return turns + [("cp-sat", FOREVER)] * self._minds_stalls
-
-    def _ask(self, solver: Solver, grid: Grid, timeout: float | None) -> Answer:
-        if self.max_solutions is None:
-            result = solver.solve(grid, timeout=timeout)
-            return result.solution.line() if result.solution else result.status
+        limit, timeout = self.max_solutions, self.timeout
         try:
-            return solver.count(grid, max_solutions=self.max_solutions, timeout=timeout)
+            if self.solver and limit:
+                return self.solver.count(grid, max_solutions=limit, timeout=timeout)
+            if self.solver:
+                result = self.solver.solve(grid, timeout=timeout)
+                return result.solution.line() if result.solution else result.status
+            if first_clash(grid):
+                return 0 if limit else Status.INVALID
+            return self.portfolio.ask(grid, _count if limit else _first, limit or 1, timeout)
         except TimeoutError:
             return Status.TIMEOUT
         except GaveUp:
             return Status.UNKNOWN
 
-    def doubt(self, puzzle: Puzzle, answer: Answer) -> str | None:
-        """For a setter's puzzle: any sign that it has a rule which was not read."""
-        count, carried = None, puzzle.solution
-        if answer in (Status.UNSOLVABLE, Status.INVALID) or isinstance(answer, int):
-            count = answer if isinstance(answer, int) else 0
-        if carried and type(answer) is str:
-            return None if answer == carried.line() else DIFFERS
-        if carried and count == 1:
-            kept = all(
-                given in (0, digit)
-                for given, digit in zip(puzzle.grid.cells, carried.cells, strict=True)
-            )
-            return None if kept and not find_clash(carried) else DIFFERS
-        if puzzle.rules_text and type(answer) is str:
+    def doubt(self, puzzle: Puzzle, answer: Answer) -> Doubt | None:
+        solution, count = (answer, None) if type(answer) is str else (None, answer)
+        if solution and puzzle.rules_text:
             limit = min(self.timeout or SECOND_LOOK, SECOND_LOOK)
-            second = replace(self, max_solutions=2, timeout=limit, solver=None)._answer(puzzle.grid)
-            count = second if isinstance(second, int) else None
-        return None if count in (None, 1) or not puzzle.rules_text else NOT_UNIQUE
+            count = replace(self, max_solutions=2, timeout=limit, solver=None)._answer(puzzle.grid)
+        count = 0 if count in (Status.UNSOLVABLE, Status.INVALID) else count
+        return doubt_about(puzzle, solution, count if isinstance(count, int) else None)
+
+
+def _count(solutions: Solutions) -> Answer:
+    return sum(1 for _ in solutions)
+
+
+def _first(solutions: Solutions) -> Answer:
+    found = list(solutions)
+    return line_of(bytes(found[0])) if found else Status.UNSOLVABLE

@@ -1,11 +1,11 @@
 """Bitboards: propagation and search again, shaped for the processor and compiled by Numba.
 
-A digit's candidates are three machine words, so a rule is a few shifts and masks for a whole band
+A digit's candidates are three machine words, so a deduction is a few shifts and masks for a band
 of rows. Sixteen puzzles share each instruction, one to a vector lane. Besides singles it finds
 locked candidates, and it guesses in the two-candidate cell with the most open peers.
 
-It is for 9x9 only, and it is not meant for a slide: `deduce.py` has the rules and `search.py` the
-search. A single puzzle fills one lane of the sixteen, so use `solve_many` for speed.
+It is for 9x9 only, and it is not meant for a slide: `deduce.py` deduces and `search.py`
+searches. A single puzzle fills one lane of the sixteen, so use `solve_many` for speed.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ class BitboardSolver(Solver):
 
         monitor.describe("27 words of 27 bits, one for each digit and band")
         engine = Engine(bytearray(grid.cells), monitor.max_solutions, keep_solutions=True)
-        done, listed = False, 0
+        done, yielded = False, 0
         while not done:
             monitor.check()
             done = engine.advance()
@@ -48,8 +48,8 @@ class BitboardSolver(Solver):
             monitor.report(
                 nodes=guesses + backtracks, backtracks=backtracks, dead_ends=leaves - found
             )
-            if found > listed:
-                listed += 1
+            if found > yielded:
+                yielded += 1
                 yield engine.solutions[0].tolist()
 
     def solve_many(

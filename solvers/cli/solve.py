@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from solvers.api.solve import Answer, Portfolio
+from solvers.api.solve import Answer, Answerer
 from solvers.base import Status, clash_message
 from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.errors import PuzzleError, UsageError
@@ -21,7 +21,7 @@ from solvers.grid import grid_of
 from solvers.puzzles.sources import Reader
 from solvers.registry import get_solver
 from solvers.shapes import Box
-from solvers.views.text import doubt_about
+from solvers.views.text import doubt_in_words
 
 BATCH = 4096
 SMALLEST_BATCH = 100  # fewer lines are better off waiting for others to join them
@@ -74,7 +74,7 @@ def command(
         raise UsageError("no puzzle given: name a file, type one inline, or pass - to paste one")
     cap = (max_solutions or DEFAULT_CAP) if count else None
     # One more than the cap, to tell exactly N from more than N.
-    portfolio = Portfolio(get_solver(solver) if solver else None, timeout, cap and cap + 1, jobs)
+    answerer = Answerer(get_solver(solver) if solver else None, timeout, cap and cap + 1, jobs)
     if jobs > 1 and solver not in (None, "bitboard"):
         logging.getLogger("solvers").warning("--jobs has no effect on %s", solver)
     if not layout and not sys.stdout.isatty():
@@ -83,7 +83,7 @@ def command(
         layout = "grid"
     gc.set_threshold(10 * BATCH)  # or the collector walks each batch again and again
     atexit.register(gc.freeze)  # and, on the way out, all of Numba
-    printer = Printer(portfolio, cap, layout)
+    printer = Printer(answerer, cap, layout)
     reader = Reader(
         box, limit, skip_bad, rules, before_wait=printer.flush, on_batch=printer.add_batch
     )
@@ -103,7 +103,7 @@ def command(
 class Printer:
     """Holds puzzles until there is a batch, or no more are at hand, then prints their answers."""
 
-    portfolio: Portfolio
+    answerer: Answerer
     cap: int | None
     layout: str | None  # None until it is known whether there is only one puzzle
     waiting: list[Puzzle] = field(default_factory=list)
@@ -117,7 +117,7 @@ class Printer:
 
     def add_batch(self, batch: Batch) -> None:
         worth_it = self.layout and len(batch) >= SMALLEST_BATCH
-        if worth_it and self.portfolio.compiled(len(self.waiting) + len(batch)):
+        if worth_it and self.answerer.takes_batches(len(self.waiting) + len(batch)):
             self.flush()
             self._answer(batch)
         else:
@@ -135,7 +135,7 @@ class Printer:
     def _answer(self, puzzles: Sequence[Puzzle]) -> None:
         done = 0
         try:
-            for answers in self.portfolio.answers(puzzles):
+            for answers in self.answerer.answers(puzzles):
                 print("\n".join(self._texts(answers, puzzles, done)), flush=True)
                 for index, answer in enumerate(() if isinstance(puzzles, Batch) else answers, done):
                     self._warn(puzzles[index], answer)
@@ -144,11 +144,8 @@ class Printer:
             raise PuzzleError(f"{puzzles[done].name}: {error}") from None
 
     def _warn(self, puzzle: Puzzle, answer: Answer) -> None:
-        is_setters = puzzle.grid.rules or puzzle.rules_text
-        if is_setters and (doubt := self.portfolio.doubt(puzzle, answer)):
-            logging.getLogger("solvers").warning(
-                "%s", doubt_about(puzzle.name, doubt, puzzle.rules_text)
-            )
+        if doubt := self.answerer.doubt(puzzle, answer):
+            logging.getLogger("solvers").warning("%s", doubt_in_words(puzzle, doubt))
 
     def _texts(self, answers: list[Any], puzzles: Sequence[Puzzle], first: int) -> list[str]:
         if self.layout == "line" and set(map(type, answers)) == {str}:  # all are solutions

@@ -15,12 +15,11 @@ from ortools.sat.python import cp_model
 
 from solvers.cp_sat import models
 from solvers.cp_sat.driver import configured, parsed, solutions_of
-from solvers.cp_sat.rules import add_rules
 from solvers.errors import UsageError
-from solvers.grid import Grid
+from solvers.model.numbered import NumberedModel
+from solvers.model_solver import ModelSolver
 from solvers.monitor import Monitor
-from solvers.options import IMPLIED, Option, SolverWithOptions, options_of, suffix_for
-from solvers.rules.model import constraints_of
+from solvers.options import IMPLIED, Option, options_of, suffix_for
 
 # One worker is deterministic. The rest turns off work that pays only on far larger models.
 SETTINGS = {
@@ -30,7 +29,7 @@ SETTINGS = {
     "symmetry_level": 0,
     "use_sat_inprocessing": False,
 }
-
+LARGEST = 2**60  # its sums must fit a machine word
 
 MODELS: dict[str, tuple[Callable[..., Any], str]] = {
     "alldiff": (models.alldiff, "AllDifferent"),
@@ -39,11 +38,10 @@ MODELS: dict[str, tuple[Callable[..., Any], str]] = {
 }
 
 
-class CpSatSolver(SolverWithOptions):
+class CpSatSolver(ModelSolver):
     """`model` picks one of `models`. Any other keyword, or `parameters`, sets CP-SAT's own."""
 
     name = "cp-sat"
-    takes_rules = "all"
     OPTIONS: ClassVar = {"model": Option(tuple(MODELS)), "implied": IMPLIED}
 
     def __init__(
@@ -62,13 +60,12 @@ class CpSatSolver(SolverWithOptions):
         self.parameters |= {key: parsed(key, value) for key, value in options.items()}
         configured(self.parameters)  # a misspelt setting fails here, not in mid-comparison
 
-    def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
-        model, (build, kind) = cp_model.CpModel(), MODELS[options_of(self)["model"]]
-        cells = build(model, grid)
-        if extra := constraints_of(grid, implied=options_of(self)["implied"] == "yes"):
-            add_rules(model, grid, cells, extra, monitor)
-            kind += " and other"
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        model.check_numbers(LARGEST, self.name)
+        target, (build, kind) = cp_model.CpModel(), MODELS[options_of(self)["model"]]
+        variables = build(target, model, monitor)
         if monitor.recording:
-            variables, constraints = len(model.proto.variables), len(model.proto.constraints)
-            monitor.describe(f"{variables:,} variables and {constraints:,} {kind} constraints")
-        return solutions_of(model, cells, self.parameters, monitor)
+            kind += "" if all(each.all_differ for each in model.constraints) else " and other"
+            count, constraints = len(target.proto.variables), len(target.proto.constraints)
+            monitor.describe(f"{count:,} variables and {constraints:,} {kind} constraints")
+        return solutions_of(target, variables, self.parameters, monitor)

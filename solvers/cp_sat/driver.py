@@ -64,6 +64,7 @@ def solutions_of(
             remaining, solver.parameters.max_time_in_seconds
         )
     search = Search(solver, model, cells)
+    monitor.built()
     try:
         while isinstance(event := search.next_event(), list):
             yield event

@@ -1,42 +1,86 @@
-"""Three ways to say the same thing. Each returns, for each cell, its digit as an expression."""
+"""Three ways to hand CP-SAT the same model. Each returns an expression for each variable."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
-from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
+from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
-from solvers.candidates import digits_in, starting_candidates
-from solvers.grid import Grid
-
-
-def alldiff(model: CpModel, grid: Grid) -> list[IntVar]:
-    """An integer for each cell, and an AllDifferent for each unit."""
-    cells = integers(model, grid)
-    for unit in grid.units:
-        model.add_all_different([cells[cell] for cell in unit])
-    return cells
+from solvers.model.clauses import Formula
+from solvers.model.constraints import Linear
+from solvers.model.encodings import Clause, ExactlyOne
+from solvers.model.numbered import NumberedModel
+from solvers.monitor import Monitor
 
 
-def pairwise(model: CpModel, grid: Grid) -> list[IntVar]:
-    """The same integers, with "differ" for each two peers. No constraint sees a whole unit."""
-    cells = integers(model, grid)
-    for a, b in sorted({pair for unit in grid.units for pair in combinations(unit, 2)}):
-        model.add(cells[a] != cells[b])
-    return cells
+def alldiff(target: CpModel, model: NumberedModel, monitor: Monitor) -> list[IntVar]:
+    """An integer for each variable, and the library's own AllDifferent."""
+    variables = integers(target, model, monitor)
+    for constraint in (each for each in model.constraints if each.all_differ):
+        target.add_all_different([variables[x] for x in constraint.cells])
+    return variables
 
 
-def boolean(model: CpModel, grid: Grid) -> list[LinearExpr]:
-    """A Boolean for each candidate: exactly one in each cell, and for each digit of each unit."""
-    holds = [
-        {digit: model.new_bool_var("") for digit in digits_in(mask)}
-        for mask in starting_candidates(grid)
+def pairwise(target: CpModel, model: NumberedModel, monitor: Monitor) -> list[IntVar]:
+    """The same integers, with "differ" for each two of them. No constraint sees a whole unit."""
+    variables = integers(target, model, monitor)
+    groups = (sorted(each.cells) for each in model.constraints if each.all_differ)
+    for a, b in sorted({pair for group in groups for pair in combinations(group, 2)}):
+        monitor.check()
+        target.add(variables[a] != variables[b])
+    return variables
+
+
+def boolean(target: CpModel, model: NumberedModel, monitor: Monitor) -> list[LinearExpr]:
+    """A Boolean for each candidate, under the very clauses that `sat` solves."""
+    booleans, formula = Booleans(target), Formula(model, monitor.check)
+    for _, part in formula.parts():
+        booleans.add(part)
+    return [
+        LinearExpr.weighted_sum([booleans[literal] for literal in cell.values()], list(cell))
+        for cell in formula.holds
     ]
-    for digits in holds:
-        model.add_exactly_one(digits.values())
-    for unit in grid.units:
-        for digit in range(1, grid.size + 1):
-            model.add_exactly_one(holds[cell][digit] for cell in unit if digit in holds[cell])
-    return [LinearExpr.weighted_sum(list(digits.values()), list(digits)) for digits in holds]
 
 
-def integers(model: CpModel, grid: Grid) -> list[IntVar]:
-    return [model.new_int_var(given or 1, given or grid.size, "") for given in grid.cells]
+def integers(target: CpModel, model: NumberedModel, monitor: Monitor) -> list[IntVar]:
+    """The variables, under every constraint but AllDifferent.
+
+    Tables and automata become clauses. The library has its own, but in 9.15 it listed a solution
+    twice with its automaton, and its presolve lost the only solution with its tables.
+    """
+    domains = {values: Domain.from_values(values) for values in set(model.domains)}
+    variables = [target.new_int_var_from_domain(domains[each], "") for each in model.domains]
+    if not (relations := [each for each in model.constraints if not each.all_differ]):
+        return variables
+    booleans, formula = Booleans(target), Formula(model, monitor.check)
+    booleans.add([[formula.true]])
+    linked = set(model.givens)
+    for relation in relations:
+        if isinstance(relation, Linear):
+            terms = [variables[x] for x in relation.cells]
+            target.add(LinearExpr.weighted_sum(terms, relation.weights) == relation.total)
+            if relation.choices is None:  # with those, the solver can also learn about sets
+                continue
+        for x in sorted(set(relation.cells) - linked):
+            linked.add(x)
+            for value, literal in formula.holds[x].items():
+                target.add(variables[x] == value).only_enforce_if(booleans[literal])
+                target.add(variables[x] != value).only_enforce_if(booleans[-literal])
+        booleans.add(formula.in_time(formula.encoded(relation)))
+    return variables
+
+
+class Booleans(dict[int, IntVar]):
+    """CP-SAT's literal for each of ours. It is made on first use: a spare would double a count."""
+
+    def __init__(self, target: CpModel) -> None:
+        self.target = target
+
+    def __missing__(self, literal: int) -> IntVar:
+        self[literal] = self.target.new_bool_var("") if literal > 0 else ~self[-literal]  # type: ignore[assignment]
+        return self[literal]
+
+    def add(self, clauses: Iterable[Clause]) -> None:
+        kinds = {list: self.target.add_bool_or, ExactlyOne: self.target.add_exactly_one}
+        for clause in clauses:
+            add = kinds.get(type(clause), self.target.add_at_most_one)
+            add([self[literal] for literal in clause])

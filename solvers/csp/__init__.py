@@ -7,25 +7,25 @@ point, and finding that point is what this solver is for. The names are Russell 
     problem.py    variables, domains and constraints; none of these files knows of rows or boxes
     search.py     backtracking, and backjumping
     orders.py     which variable, and which value
-    inference.py  from none to shaving
+    inference.py  from none to shaving, around one queue
+    steps.py      what each kind of constraint strikes when its turn comes
     matching.py   Régin's filtering for AllDifferent
 
 It is written to be read: sets, not bit masks. `best-cell` and `propagation` are the tuned ones.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar
 
 from solvers.csp import inference, orders
 from solvers.csp.problem import CSP
 from solvers.csp.search import Strategy, backjump, backtrack
-from solvers.errors import GaveUp, UsageError
-from solvers.grid import Grid, geometry_of
+from solvers.errors import GaveUp, PuzzleError, UsageError
+from solvers.model.numbered import NumberedModel
+from solvers.model_solver import ModelSolver
 from solvers.monitor import Monitor
-from solvers.options import IMPLIED, Option, SolverWithOptions, options_of
-from solvers.rules.constraints import AllDifferent, Constraint, Relation
-from solvers.rules.model import constraints_of
-from solvers.shapes import cell_name
+from solvers.options import IMPLIED, Option, options_of
 
 # Each with what a replay says of the cell that it picks.
 ORDERS = {
@@ -44,13 +44,13 @@ INFERENCES = {
     "shaving": inference.shaving,
 }
 LOCAL = ("none", "forward")  # these look no further than the latest assignment
+CALLS_SPARE = 100  # for whoever calls the search, and whatever it calls
 
 
-class CspSolver(SolverWithOptions):
+class CspSolver(ModelSolver):
     """Every blank is a node. `order(csp)` and `values(csp, variable)` may be functions."""
 
     name = "csp"
-    takes_rules = "all"
     OPTIONS: ClassVar = {
         "order": Option(tuple(ORDERS), or_function=True),
         "values": Option(tuple(VALUES), or_function=True),
@@ -65,19 +65,18 @@ class CspSolver(SolverWithOptions):
         if options_of(self)["backjump"] == "yes" and options_of(self)["inference"] not in LOCAL:
             raise UsageError(f"{self.name}: backjump=yes needs inference=none or inference=forward")
 
-    def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
-        csp = model(
-            grid,
-            monitor,
-            is_pruned=options["inference"] != "none",
-            implied=options["implied"] == "yes",
-        )
+        csp = CSP(model, monitor, is_pruned=options["inference"] != "none")
+        if len(csp.unassigned) > (deepest := sys.getrecursionlimit() - CALLS_SPARE):
+            cause = f"csp recurses once for each variable, and Python allows about {deepest:,}"
+            raise PuzzleError(f"{cause}: raise sys.setrecursionlimit, or use another solver")
         order, values = options["order"], options["values"]
         select, reason = (_their_order(order), "is next") if callable(order) else ORDERS[order]
         order_values = _their_values(values) if callable(values) else VALUES[values]
         strategy = Strategy(select, order_values, INFERENCES[options["inference"]], reason)
         search = backjump if options["backjump"] == "yes" else backtrack
+        monitor.built()
         try:
             if not all(csp.domains.values()) or csp.dead_end(strategy.infer, csp.unassigned.copy()):
                 return
@@ -88,34 +87,6 @@ class CspSolver(SolverWithOptions):
         finally:
             monitor.report(nodes=0, backtracks=0, dead_ends=0)  # known, even with no node at all
             monitor.report(checks=csp.checks, removals=csp.removals)
-
-
-def model(grid: Grid, monitor: Monitor, *, is_pruned: bool = True, implied: bool = True) -> CSP:
-    """A variable for each cell, an AllDifferent for each unit, and what extra rules add.
-
-    The givens are struck from the domains first.
-    """
-    geometry, cells = geometry_of(grid), grid.cells
-    domains = {
-        cell: ({cells[cell]} if cells[cell] else set(range(1, grid.size + 1)))
-        - {cells[r] for r in rivals}
-        for cell, rivals in enumerate(geometry.rivals)
-    }
-    constraints: list[Constraint] = [
-        AllDifferent(unit, name=name)
-        for unit, name in zip(grid.units, geometry.unit_names, strict=True)
-    ]
-    for each in constraints_of(grid, implied=implied):
-        constraints.append(each)
-        if isinstance(each, Relation) and all(
-            cells[x] for x in each.cells
-        ):  # nothing will revise it
-            domains.update(
-                zip(each.cells, each.supported([domains[x] for x in each.cells]), strict=True)
-            )
-    names = {cell: cell_name(cell, grid.size) for cell in domains}
-    givens = {cell: digit for cell, digit in enumerate(grid.cells) if digit}
-    return CSP(domains, constraints, givens, names, monitor, is_pruned=is_pruned)
 
 
 def _their_order(order: Callable[[CSP], int]) -> Callable[[CSP], int]:

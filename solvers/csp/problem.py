@@ -2,63 +2,63 @@
 
 from bisect import insort
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
-from solvers.grid import SYMBOLS
+from solvers.model.constraints import Constraint, Relation
+from solvers.model.numbered import NumberedModel
 from solvers.monitor import Monitor
-from solvers.rules.constraints import Constraint, Relation
-from solvers.shapes import in_words
+from solvers.reasons import Reason, Why
 
 Variable = int
 Value = int
 
 
 class DeadEnd(Exception):
-    """No solution extends this assignment, as these `variables` cannot all have a value."""
+    """No solution extends this assignment."""
 
-    def __init__(self, reason: str, constraint: Constraint | None, variables: Iterable[Variable]):
-        super().__init__(reason)
-        self.constraint, self.variables = constraint, variables
+    def __init__(self, reason: Reason) -> None:
+        self.reason = reason
 
 
 class CSP:
-    """Each value struck from a domain goes on a *trail*, so that it can be put back."""
+    """Each value struck from a domain goes on a *trail* with its reason, to be put back later.
 
-    def __init__(
-        self,
-        domains: dict[Variable, set[Value]],
-        constraints: Sequence[Constraint],
-        assignment: dict[Variable, Value],
-        names: dict[Variable, str],
-        monitor: Monitor,
-        *,
-        is_pruned: bool,
-    ) -> None:
-        self.variables, self.domains, self.constraints = list(domains), domains, constraints
-        self.first_domains = {variable: set(values) for variable, values in domains.items()}
-        self.values = set().union(*domains.values())
-        self.assignment = assignment  # in the order in which it was made
-        self.unassigned = [variable for variable in domains if variable not in assignment]
-        self.names, self.monitor = names, monitor
+    The givens are assigned from the start, and already struck from their neighbours.
+    """
+
+    def __init__(self, model: NumberedModel, monitor: Monitor, *, is_pruned: bool = True) -> None:
+        self.model, self.constraints, self.monitor = model, model.constraints, monitor
+        self.variables = list(range(len(model.domains)))
+        self.domains = {x: set(values) for x, values in enumerate(model.remaining)}
+        self.first_domains = {x: set(values) for x, values in self.domains.items()}
+        self.assignment = dict(model.givens)  # in the order in which it was made
+        self.unassigned = [x for x in self.variables if x not in self.assignment]
         self.is_pruned = is_pruned  # whether inference keeps illegal values out of the domains
-        self.constraints_on: dict[Variable, list[Constraint]] = {x: [] for x in domains}
-        self.relations_on: dict[Variable, list[Relation]] = {x: [] for x in domains}  # sums, tables
+        self.constraints_on: list[list[Constraint]] = [[] for _ in self.variables]
+        self.relations_on: list[list[Relation]] = [[] for _ in self.variables]  # sums, tables...
         # For each variable, those that must differ from it, each with a constraint that says so.
-        self.neighbours: dict[Variable, dict[Variable, Constraint]] = {x: {} for x in domains}
-        for constraint in constraints:
-            blanks = dict.fromkeys((x for x in constraint.cells if x not in assignment), constraint)
-            for variable in blanks:
-                self.constraints_on[variable].append(constraint)
-                if isinstance(constraint, Relation):
-                    self.relations_on[variable].append(constraint)
-                else:
-                    self.neighbours[variable] |= blanks
-                    del self.neighbours[variable][variable]
-        self.trail: list[tuple[Variable, Value]] = []
+        self.neighbours: dict[Variable, dict[Variable, Constraint]] = {x: {} for x in self.domains}
+        self.trail: list[tuple[Variable, Value, Reason | None]] = []  # None: another was chosen
         self.marks: list[int] = []  # the length of the trail at each assignment
         self.failures: Counter[Constraint | None] = Counter()  # the dead ends that each has caused
         self.checks = self.removals = 0
         self.recording = monitor.recording
+        for constraint in self.constraints:
+            monitor.check()
+            self._connect(constraint)
+
+    def _connect(self, constraint: Constraint) -> None:
+        blanks = {x: constraint for x in constraint.cells if x not in self.assignment}
+        for x in blanks:
+            self.constraints_on[x].append(constraint)
+            if isinstance(constraint, Relation):
+                self.relations_on[x].append(constraint)
+            else:
+                self.neighbours[x] |= blanks
+                del self.neighbours[x][x]
+        if isinstance(constraint, Relation) and not blanks:  # no change will ever revise it
+            kept = constraint.supported([self.domains[x] for x in constraint.cells])
+            self.domains.update(zip(constraint.cells, kept, strict=True))
 
     def legal_values(self, variable: Variable) -> set[Value]:
         """Those of its domain that agree with the assignment."""
@@ -73,16 +73,22 @@ class CSP:
 
     def allowed_by(self, relation: Relation) -> dict[Variable, set[Value]]:
         """What a relation leaves each of its variables, by the assignment alone."""
-        self.checks += 1
         domains = [
             {self.assignment[x]} if x in self.assignment else self.first_domains[x]
             for x in relation.cells
         ]
-        return dict(zip(relation.cells, relation.supported(domains), strict=True))
+        return self.supported(relation, domains)
+
+    def supported(
+        self, relation: Relation, domains: list[set[Value]]
+    ) -> dict[Variable, set[Value]]:
+        self.checks += 1
+        kept = relation._supported_in_time(domains, self.monitor.check)
+        return dict(zip(relation.cells, kept, strict=True))
 
     def assign(self, variable: Variable, value: Value) -> None:
         self.marks.append(len(self.trail))
-        self.trail += [(variable, other) for other in self.domains[variable] if other != value]
+        self.trail += [(variable, other, None) for other in self.domains[variable] - {value}]
         self.domains[variable] = {value}
         self.assignment[variable] = value
         self.unassigned.remove(variable)
@@ -91,22 +97,20 @@ class CSP:
         """Take back the latest assignment, and all that was inferred from it."""
         mark = self.marks.pop()
         while len(self.trail) > mark:
-            pruned, value = self.trail.pop()
+            pruned, value, _ = self.trail.pop()
             self.domains[pruned].add(value)
         del self.assignment[variable]
         insort(self.unassigned, variable)
 
-    def prune(
-        self, variable: Variable, value: Value, reason: str, constraint: Constraint | None = None
-    ) -> None:
+    def prune(self, variable: Variable, value: Value, reason: Reason) -> None:
         """Strike a value. Raises DeadEnd if it was the last."""
         self.domains[variable].remove(value)
-        self.trail.append((variable, value))
+        self.trail.append((variable, value, reason))
         self.removals += 1
         if self.recording:
-            self.monitor.remove(variable, value, reason)
+            self.monitor.remove(variable, value, self.told(reason))
         if not self.domains[variable]:
-            raise DeadEnd(f"{self.names[variable]} has no candidate", constraint, [variable])
+            raise DeadEnd(Reason(Why.NO_VALUE, reason.constraint, [variable]))
 
     def dead_end(
         self, infer: Callable[["CSP", Iterable[Variable]], object], changed: Iterable[Variable]
@@ -115,15 +119,16 @@ class CSP:
         try:
             infer(self, changed)
         except DeadEnd as dead_end:
-            self.failures[dead_end.constraint] += 1
+            self.failures[dead_end.reason.constraint] += 1
             if self.recording:
-                self.monitor.fail(str(dead_end))
+                self.monitor.fail(self.told(dead_end.reason))
             return dead_end
         return None
 
-    def listed(self, variables: Iterable[Variable]) -> str:
-        return in_words([self.names[variable] for variable in sorted(variables)])
+    def count_check(self) -> None:
+        """Count a look at a whole constraint, and enforce the time limit."""
+        self.checks += 1
+        self.monitor.check()
 
-
-def spelt(values: Iterable[Value]) -> str:
-    return in_words([SYMBOLS[value] for value in sorted(values)])
+    def told(self, reason: Reason) -> str:
+        return self.monitor._phrase(reason, self.model.names)

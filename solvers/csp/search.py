@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from solvers.csp.problem import CSP, Value, Variable
+from solvers.reasons import Reason, Why
 
 Assignment = dict[Variable, Value]
 
@@ -44,12 +45,13 @@ def backjump(csp: CSP, strategy: Strategy) -> Generator[Assignment, None, set[Va
         csp.monitor.place(variable, value, strategy.reason)
         csp.assign(variable, value)
         if dead_end := csp.dead_end(strategy.infer, [variable]):
-            blamed = {x for x in dead_end.variables if x in csp.assignment}
-            blamed = blamed.union(*(conflict_set(csp, x) for x in set(dead_end.variables) - blamed))
+            cells = set(dead_end.reason.cells)
+            blamed = cells & csp.assignment.keys()
+            blamed = blamed.union(*(conflict_set(csp, x) for x in cells - blamed))
         else:
             blamed = yield from backjump(csp, strategy)
         if variable not in blamed and csp.recording:
-            csp.monitor.fail(f"no other digit in {csp.names[variable]} would mend that")
+            csp.monitor.fail(csp.told(Reason(Why.BLAMELESS, None, [variable])))
         csp.unassign(variable)
         csp.monitor.undo(variable)
         if variable not in blamed:

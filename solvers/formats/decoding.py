@@ -3,21 +3,19 @@
 import codecs
 import gzip
 import io
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from solvers.formats.items import MAX_LINE, MAX_WHOLE, TOO_LARGE, Unreadable
 
 BINARY = "this is binary data, not text, .xlsx or .npy"
 PIECE = 1 << 18  # bytes
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+# Bytes that are no UTF-8 arrive as lone surrogates, and stand for Windows' Latin letters.
+_LATIN = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 # What word processors and web pages make of plain marks.
 _PLAIN = (
     dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad", "")
@@ -26,14 +24,6 @@ _PLAIN = (
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u201c\u201d", '"')
 )
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("sudoku-solvers-latin", _as_windows_1252)
 
 
 class _Rewound(io.RawIOBase):
@@ -63,15 +53,14 @@ def unpacked(stream: io.BufferedIOBase) -> tuple[bytes, io.BufferedReader]:
 
 def decoded(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
     """The text in pieces, each as soon as it arrives, with \\n for every line ending."""
-    encoding = next((name for bom, name in _BYTE_ORDER_MARKS.items() if head.startswith(bom)), None)
-    if not encoding and b"\0" in head:
-        encoding = "utf-16-le" if head[0] else "utf-16-be"
-    errors = "replace" if encoding else "sudoku-solvers-latin"
-    characters = codecs.getincrementaldecoder(encoding or "utf-8")(errors)
-    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
-    while piece := stream.read1(PIECE):
-        yield decoder.decode(piece)
-    yield decoder.decode(b"", final=True)
+    encoding = json.detect_encoding(head)  # despite its home, it knows no more than Unicode's forms
+    if encoding == "utf-8" and b"\0" in head:  # unmarked, and starting with ┌ or the like
+        encoding = "utf-16-le"
+    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    endings = io.IncrementalNewlineDecoder(None, translate=True)
+    for text in codecs.iterdecode(iter(partial(stream.read1, PIECE), b""), encoding, errors):
+        yield endings.decode(text if text.isascii() else text.translate(_LATIN))
+    yield endings.decode("", final=True)
 
 
 def plain(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Find the grids in a block of rows: past labels, rules and the empty margins of a sheet."""
+"""Find the grids in a block of rows: past labels, borders and the empty margins of a sheet."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -57,7 +57,7 @@ def _readings(rows: list[Row]) -> Iterator[list[Row]]:
         yield _only(rows, blank_rows)
     if real and all(row.barred for row in real) and not set(map(canonical, used)) & BLANKS:
         drawn = _only(rows, [row for row in rows if not (row.filler and row.cells)])
-        headless = drawn[1:] if not drawn[0].cells and drawn[1:] and drawn[1].after_rule else []
+        headless = drawn[1:] if not drawn[0].cells and drawn[1:] and drawn[1].after_border else []
         for body in filter(None, (drawn, headless)):  # a Markdown table must have a header
             if all(row.barred for row in body) and (columns := by_column(body)):
                 yield columns
@@ -65,15 +65,15 @@ def _readings(rows: list[Row]) -> Iterator[list[Row]]:
 
 
 def _only(rows: list[Row], kept: list[Row]) -> list[Row]:
-    """The kept rows, each noting whether a rule was dropped before it."""
-    ids, ruled, result = set(map(id, kept)), False, []
+    """The kept rows, each noting whether a border was dropped before it."""
+    ids, bordered, result = set(map(id, kept)), False, []
     for row in rows:
-        ruled |= row.after_rule
+        bordered |= row.after_border
         if id(row) in ids:
-            result.append(replace(row, after_rule=ruled))
-            ruled = False
+            result.append(replace(row, after_border=bordered))
+            bordered = False
         else:
-            ruled |= any(row.cells)
+            bordered |= any(row.cells)
     return result
 
 
@@ -199,9 +199,11 @@ def _entries(rows: list[Row], frame: Frame) -> list[Entry] | Problem:
 def _drawn_box(rows: list[Row]) -> Box | None:
     size = len(rows)
     width = max(row.box_width for row in rows)
-    ruled = [index for index, row in enumerate(rows) if index and row.after_rule]
-    regular = ruled and ruled[0] > 1 and ruled == list(range(ruled[0], size, ruled[0]))
-    height = ruled[0] if regular and size % ruled[0] == 0 else 0
+    bordered = [index for index, row in enumerate(rows) if index and row.after_border]
+    regular = (
+        bordered and bordered[0] > 1 and bordered == list(range(bordered[0], size, bordered[0]))
+    )
+    height = bordered[0] if regular and size % bordered[0] == 0 else 0
     if not (width or height):
         return None
     return height or size // width, width or size // height

@@ -15,17 +15,17 @@ _SMALL = BLANKS | {"1", "2", "3", "4"}
 
 
 class Assembler:
-    """Takes rows, rules and blank lines in order, and yields what they add up to."""
+    """Takes rows, borders and blank lines in order, and yields what they add up to."""
 
     def __init__(self) -> None:
         self.rows: list[Row] = []
         self.real = 0  # rows that are no fillers
         self.last_gap = 0  # rows before the latest blank line
-        self.ruled = False
+        self.bordered = False
         self.found_any = False
 
     def add(self, row: Row) -> Iterator[Item]:
-        row.after_rule, self.ruled = self.ruled, False
+        row.after_border, self.bordered = self.bordered, False
         if len(row.cells) > LONGEST_ROW and not row.filler and not _is_padded(row):
             yield from self.close()
             yield whole_puzzle(row)
@@ -44,10 +44,10 @@ class Assembler:
         if overdue or (count == 16 and _four_by_fours(self.rows)):
             yield from self.close()
 
-    def rule(self) -> Iterator[Item]:
-        if self.ruled:  # the bottom of one frame and the top of the next
+    def border(self) -> Iterator[Item]:
+        if self.bordered:  # the bottom of one frame and the top of the next
             yield from self.gap()
-        self.ruled = True
+        self.bordered = True
 
     def gap(self) -> Iterator[Item]:
         """A blank line ends a grid that is whole, but may also part its bands or rows."""
@@ -80,10 +80,10 @@ class Assembler:
         """No more rows belong with these."""
         if self.real and self._fell_short() and isinstance(self._read(self.rows), Problem):
             yield from self._close_before_gap()
-        real, self.ruled = self.real, False
+        real, self.bordered = self.real, False
         rows = self._take()
         if not real:
-            # Rules and padding; but a file of nothing else may be one empty grid.
+            # Borders and padding; but a file of nothing else may be one empty grid.
             if rows and end and not self.found_any:
                 whole = len(rows) == 1 and len(rows[0].cells) in SIZE_BY_CELLS
                 found = [whole_puzzle(rows[0])] if whole else self._read(rows)
@@ -120,7 +120,7 @@ def _four_by_fours(rows: list[Row]) -> bool:
     small = sum(set(map(canonical, row.cells)) <= _SMALL for row in real)
     if len(rows) < 16:
         return small >= len(real) / 2 > 0 or (len(real) == 1 and not real[0].weak)
-    if small < len(real) or not real or any(row.after_rule and row.barred for row in rows):
+    if small < len(real) or not real or any(row.after_border and row.barred for row in rows):
         return False
     # Spaced out, they are more likely one sparse 16x16, as long as no row repeats a digit.
     givens = [

@@ -54,7 +54,7 @@ def short_words(text: str) -> list[str]:
 def _is_puzzle(word: str) -> bool:
     letters = word.translate(_MARKS)
     blanks = sum(map(word.count, "._*-"))
-    if blanks == len(word):  # an empty grid, unless it is a rule
+    if blanks == len(word):  # an empty grid, unless it is a border
         return "." in word and (len(word) in SIZE_BY_CELLS or abs(len(word) - 81) <= 2)
     if not letters or (len(set(letters)) == 1 and len(word) - len(letters) - blanks >= 8):
         return True

@@ -10,7 +10,7 @@ from solvers.errors import PuzzleError
 from solvers.formats.items import Entry, Heading, Item, PlainLines, Problem, Ruled, Unreadable
 from solvers.formats.setters.one_line import is_region_map
 from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full, plain_digits
-from solvers.grid import Grid, find_clash, other_box_hint, trusted_grid
+from solvers.grid import Grid, first_clash, other_box_hint, trusted_grid
 from solvers.shapes import Box, box_shapes, fitting_box, in_words
 
 OnBad = Callable[[PuzzleError], None]
@@ -97,6 +97,7 @@ class Reading:
                     yield made
                     continue
                 item = made
+            orphan = False
             if isinstance(item, Entry):
                 orphan = after_bad and not item.solution and is_full(item.symbols)
                 made = Problem(item.line, _ORPHAN) if orphan else self._puzzle(item)
@@ -108,7 +109,7 @@ class Reading:
                         yield made
                     continue
                 item = made
-            after_bad = item.cause != _ORPHAN
+            after_bad = not orphan
             self._refuse(item)
         if held:
             yield held
@@ -127,7 +128,7 @@ class Reading:
         except PuzzleError as error:
             return Problem(entry.line, str(error))
         assumed = len(shapes) > 1 and self.doubt_box and not stated
-        if assumed and find_clash(grid) and (hint := other_box_hint(grid)):
+        if assumed and first_clash(grid) and (hint := other_box_hint(grid)):
             return Problem(entry.line, f"the givens clash in {box[0]}x{box[1]} boxes{hint}")
         solution = None
         if entry.solution:

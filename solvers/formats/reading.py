@@ -17,6 +17,7 @@ from solvers.formats.puzzles import Puzzle, Reading
 from solvers.formats.scanner import Scanner
 from solvers.formats.symbols import BadSymbol, digits_of
 from solvers.grid import Grid, GridLike
+from solvers.model.model import Model
 from solvers.shapes import Box, size_of
 
 _BINARY = {b"PK\x03\x04": ("workbook", "reading .xlsx"), b"\x93NUMPY": ("arrays", "reading .npy")}
@@ -42,6 +43,11 @@ def as_grid(grid: GridLike) -> Grid:
     """A grid from text, numbers, or rows of symbols such as `[["5", "3", "."], ...]`."""
     if isinstance(grid, Grid | str):
         return grid if isinstance(grid, Grid) else parse(grid)
+    if isinstance(grid, Model):
+        raise PuzzleError(
+            "this takes a Sudoku grid, not a Model: "
+            "solve a Model with a general solver, such as get_solver('csp') or 'cp-sat'"
+        )
     rows = grid.tolist() if hasattr(grid, "tolist") else grid
     if not isinstance(rows, list | tuple) or not rows:
         return Grid(rows)

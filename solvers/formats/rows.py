@@ -9,7 +9,7 @@ from solvers.shapes import SIZE_BY_CELLS
 
 BAR = re.compile(r"[|¦│┃║]+|(?<=[\d._ -])!(?=[\d._ -])")
 _HEAVY_BAR = re.compile(r"\|\||[┃║]")
-_RULE = re.compile(r"[-=+.:'*|!_~/\\ \t\u2500-\u257f]+")
+_BORDER = re.compile(r"[-=+.:'*|!_~/\\ \t\u2500-\u257f]+")
 _STROKE = re.compile(r"--|==|~~|__|\*\*|\+|[─━═]")
 _ASIDE = re.compile(r"\s(#|//|%|:=|[A-Za-z]+=).*")
 _WRAPPING = str.maketrans("[](){}\"',;", " " * 10)
@@ -27,19 +27,19 @@ class Row:
     box_width: int = 0  # as drawn
     barred: bool = False
     weak: bool = False  # on its own it would be a title
-    filler: bool = False  # no digit in it: a blank row, or else a rule or padding
-    after_rule: bool = False
+    filler: bool = False  # no digit in it: a blank row, or else a border or padding
+    after_border: bool = False
 
 
-def is_rule(text: str) -> bool:
-    return bool(_RULE.fullmatch(text) and _STROKE.search(text))
+def is_border(text: str) -> bool:
+    return bool(_BORDER.fullmatch(text) and _STROKE.search(text))
 
 
 def row_of(line: int, text: str) -> Row | None:
-    """The row that this line is, or was meant to be. None for a title or a rule."""
+    """The row that this line is, or was meant to be. None for a title or a border."""
     text = _ASIDE.sub("", text).rstrip()
     body = text.translate(_WRAPPING)
-    if is_rule(text) and len(set(BAR.sub("", text)) - {" "}) > 1:
+    if is_border(text) and len(set(BAR.sub("", text)) - {" "}) > 1:
         return None
     segments = [segment.split() for segment in BAR.split(body)]
     tokens = [token for segment in segments for token in segment]
@@ -55,7 +55,7 @@ def row_of(line: int, text: str) -> Row | None:
     if not (_looks_packed(tokens, marks) if packed else mostly_cells(cells)):
         return None
     filler = set(cells) in ({"-"}, {"_"}, {"*"}, set()) or (set(cells) == {own_blank} != {"."})
-    if is_rule(text) and not filler and set(cells) != {"."}:
+    if is_border(text) and not filler and set(cells) != {"."}:
         return None
     blanks = sum(cell in "._*" + own_blank for cell in cells)
     solid = (len(cells) >= 8 and marks >= 0.8 * len(cells)) or blanks >= max(3, len(cells) / 4)

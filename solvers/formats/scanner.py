@@ -33,7 +33,7 @@ from solvers.formats.items import (
     Problem,
     Unreadable,
 )
-from solvers.formats.rows import is_rule, row_of
+from solvers.formats.rows import is_border, row_of
 from solvers.formats.setters import detect
 from solvers.formats.tables import Columns, fields_of, row_of_fields
 
@@ -185,8 +185,8 @@ class Scanner:
             if row:
                 yield from self.assembler.add(row)
                 return
-            if is_rule(text) or not text.strip(",;\t \"'"):
-                yield from self.assembler.rule() if is_rule(text) else self.assembler.gap()
+            if is_border(text) or not text.strip(",;\t \"'"):
+                yield from self.assembler.border() if is_border(text) else self.assembler.gap()
                 return
             words = lines.short_words(text)
         if words:

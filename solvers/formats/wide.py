@@ -26,8 +26,8 @@ class WideHeader(NamedTuple):
 
     def row(self, line: int, fields: Sequence[str]) -> Entry | Problem | None:
         """None for a line that is no row of this table."""
-        rule = not "".join(fields).strip("-=_* ")  # or an empty row
-        if len(fields) <= LONGEST_ROW or rule or header_in(fields):
+        border = not "".join(fields).strip("-=_* ")  # or an empty row
+        if len(fields) <= LONGEST_ROW or border or header_in(fields):
             return None
         # A trailing separator may come or go, but not where a lost field could pass for one.
         if len(fields) == self.fields + 1 and not fields[-1] and all(fields[:-1]):

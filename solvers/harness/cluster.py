@@ -112,7 +112,7 @@ def run_chunk(token: str, plan: Plan, chunk: _Chunk) -> tuple[Environment, list[
     with _idle_lock:
         _idle[job] = token, timer
         timer.start()
-    return environment(get_worker().state.nthreads), runs
+    return environment(get_worker().state.nthreads, plan.versions()), runs
 
 
 def _retire(job: Job) -> None:

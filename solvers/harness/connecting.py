@@ -1,5 +1,6 @@
-"""Before any run, settle how each outside solver is called, so that every job calls it alike."""
+"""Before any run, settle how each newcomer is called, so that every job calls it alike."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -7,16 +8,27 @@ from threading import Event
 
 from solvers._threads import run_in_threads
 from solvers.formats import Puzzle
-from solvers.harness.outside.trial import Outsider, Trial
-from solvers.harness.outside.ways import Way
 from solvers.harness.workers.cleanup import Cleanup
-from solvers.harness.workers.entrant import Claim, Entrant
+from solvers.harness.workers.entrant import Claim, Entrant, Record
 from solvers.harness.workers.process import Stopped
 from solvers.harness.workers.supervisor import Supervisor
 from solvers.harness.workers.warm_up import warm_up_box
 from solvers.shapes import Box
 
-Connection = Way | Claim  # or why there is no way
+
+class Newcomer(Entrant, ABC):
+    """An entrant that has yet to find out how it is called. The harness only stores that record."""
+
+    @abstractmethod
+    def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
+        """Find the way on puzzles of this shape; or say why there is none."""
+
+    @abstractmethod
+    def recalled(self, stored: Record) -> Record | None:
+        """The way that a result folder holds, if that is still open to it."""
+
+    @abstractmethod
+    def connected(self, way: Record) -> Entrant: ...
 
 
 def trial_box(puzzles: Sequence[Puzzle]) -> Box:
@@ -26,24 +38,23 @@ def trial_box(puzzles: Sequence[Puzzle]) -> Box:
 
 
 def connect_all(
-    outsiders: Sequence[Outsider], box: Box, memory: int, jobs: int = 1
-) -> dict[str, Connection]:
-    stop, waiting, connections = Event(), iter(outsiders), {}
+    newcomers: Sequence[Newcomer], box: Box, memory: int, jobs: int = 1
+) -> dict[str, Record | Claim]:
+    stop, waiting, connections = Event(), iter(newcomers), {}
 
     def work() -> None:
         with suppress(Stopped), closing(Cleanup()) as cleanup:
-            for outsider in waiting:
-                with closing(Supervisor(outsider, memory, cleanup, stop, warms=False)) as keeper:
-                    connections[outsider.name] = Trial(outsider, box, keeper).connect()
+            for newcomer in waiting:
+                with closing(Supervisor(newcomer, memory, cleanup, stop, warms=False)) as keeper:
+                    connections[newcomer.name] = newcomer.connect(box, keeper)
 
-    if outsiders:
-        run_in_threads(work, min(jobs, len(outsiders)), stop)
+    run_in_threads(work, min(jobs, len(newcomers)), stop)
     return connections
 
 
-def connected(entrant: Entrant, connection: Connection | None) -> Entrant:
-    if not isinstance(entrant, Outsider):
-        return entrant
-    if isinstance(connection, Way):
-        return entrant.called(connection)
-    return Entrant(entrant.name, b"", entrant.settings, failure=connection)
+def connected(entrant: Entrant, connection: Record | Claim | None) -> Entrant:
+    if isinstance(connection, Claim):
+        return Entrant(entrant.name, b"", entrant.settings, failure=connection)
+    return (
+        entrant.connected(connection) if connection and isinstance(entrant, Newcomer) else entrant
+    )

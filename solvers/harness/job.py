@@ -16,7 +16,7 @@ from solvers.formats import Puzzle
 from solvers.grid import Grid
 from solvers.harness.judging.judge import Judge
 from solvers.harness.plan import Plan, Task
-from solvers.harness.run import FAILED, LEFT_OVER, RIGHT, WHILE_LOADING, Run, complexity
+from solvers.harness.run import FAILED, LEFT_OVER, RIGHT, Run, complexity
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim, Entrant
 from solvers.harness.workers.process import OPEN_FILES, Stopped
@@ -45,9 +45,9 @@ class Job:
         judge = Judge(puzzle, timeout, self._ask_reference)
         for entrant, repeat in self.plan.turns(task, variant):
             claim = self.supervisors[entrant.name].claim(puzzle.grid, timeout, wanted)
-            ruling = judge.rule(claim, wanted)
-            ruling.setdefault("solutions", tuple(claim.solutions))
-            ruling["message"] = "; ".join(filter(None, [ruling.get("message"), claim.note]))
+            decision = judge.decide(claim, wanted)
+            decision.setdefault("solutions", tuple(claim.solutions))
+            decision["message"] = "; ".join(filter(None, [decision.get("message"), claim.note]))
             run = Run(
                 solver=entrant.name,
                 puzzle=puzzle.name,
@@ -57,9 +57,12 @@ class Job:
                 grid=judge.line,
                 machine=platform.node(),
                 megabytes=claim.megabytes and round(claim.megabytes, 1),
-                output="" if ruling["verdict"] in RIGHT else claim.output,
+                output="" if decision["verdict"] in RIGHT else claim.output,
+                stage=claim.stage,
+                refused_rule=claim.refused_rule,
+                build_seconds=claim.build_seconds,
                 **counters_of(claim.stats),
-                **ruling,
+                **decision,
             )
             yield self._retried_alone(run, entrant, judge, wanted) if run.verdict in FAILED else run
 
@@ -70,14 +73,14 @@ class Job:
         """
         recurred = self.recurred.get(entrant.name)
         has_state = entrant.contained and entrant.stays_loaded
-        if not has_state or run.message.startswith(WHILE_LOADING):
+        if not has_state or run.stage == "loading":
             return run
         if recurred and complexity(recurred) <= complexity(run):
             return run
         with closing(Supervisor(entrant, *self.shared, warms=False)) as alone:
             claim = alone.claim(judge.grid, max(self.settings.timeout, WARM_UP_LIMIT), wanted)
-        if judge.rule(replace(claim, seconds=0.0), wanted)["verdict"] in RIGHT:
-            return replace(run, message=f"{run.message}\n{LEFT_OVER}")
+        if judge.decide(replace(claim, seconds=0.0), wanted)["verdict"] in RIGHT:
+            return replace(run, message=f"{run.message}\n{LEFT_OVER}", depends_on_earlier=True)
         self.recurred[entrant.name] = run
         return run
 

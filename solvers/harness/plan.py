@@ -1,7 +1,7 @@
 """What a comparison will run, and in which order."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
@@ -58,11 +58,12 @@ class Task(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """Who runs, and under which rules. The reference solver only advises the judge."""
+    """Who runs, and with which settings. The reference solver only advises the judge."""
 
     entrants: list[Entrant]
     reference: Entrant
     settings: Settings
+    versions: Callable[[], dict[str, str]] = dict  # of the libraries, asked where the solvers run
 
     def turns(self, task: Task, variant: int) -> Iterator[tuple[Entrant, int]]:
         """Each solver in turn, for each repeat. The order rotates, so none is always first."""

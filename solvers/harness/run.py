@@ -25,8 +25,8 @@ RIGHT = frozenset({Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.INVALID})
 FAILED = frozenset({Verdict.WRONG, Verdict.CRASHED, Verdict.MEMORY})
 UNANSWERED = frozenset({Verdict.TIMEOUT, Verdict.UNKNOWN})  # results, not failures
 
-WHILE_LOADING = "while loading: "  # starts the message of a run whose solver never got to it
-LEFT_OVER = (  # ends the message of a failure that did not recur
+Stage = Literal["loading", "solving"]
+LEFT_OVER = (  # is added to the message of a failure that did not recur
     "This depends on what ran before: alone in a new process, it gets this puzzle right. "
     "Look for state that outlives a call, such as a global or a mutable default argument."
 )
@@ -71,6 +71,12 @@ class Run(Stats, _Outcome):
     output: str = ""
     megabytes: float | None = None  # the peak of its process so far, libraries included
     timing: Literal["warm", "cold"] = "warm"  # cold is how the runs of format 1 were timed
+    stage: Stage = "solving"  # "loading" if the solver never got to the puzzle
+    cause: str = ""  # of a failure; those with one cause are alike
+    cells: tuple[int, ...] = ()  # those that the message names
+    refused_rule: str = ""  # the kind for which the solver is unsupported
+    depends_on_earlier: bool = False  # alone in a new process, it got this puzzle right
+    build_seconds: float | None = None  # the part of `seconds` before the search itself began
 
 
 RUN_FIELDS = tuple(field.name for field in fields(Run))

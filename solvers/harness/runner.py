@@ -14,10 +14,8 @@ from typing import Any
 
 from solvers.errors import UsageError, whole_number
 from solvers.formats import Puzzle
-from solvers.harness.connecting import connect_all, connected, trial_box
+from solvers.harness.connecting import Newcomer, connect_all, connected, trial_box
 from solvers.harness.job import groups_that_fit, run_locally
-from solvers.harness.outside.trial import Outsider
-from solvers.harness.outside.ways import Way
 from solvers.harness.plan import Plan, Task
 from solvers.harness.run import Run, RunKey, key_of
 from solvers.harness.scoring.findings import Findings
@@ -55,11 +53,8 @@ class Runner:
             raise UsageError("--out needs the name of a folder")
         self.plan, self.jobs, self.cluster, self.out = plan, jobs, cluster, out
         solvers = {entrant.name: entrant.settings for entrant in plan.entrants}
-        defaults = {entrant.name: entrant.defaults for entrant in plan.entrants}
-        outsiders = {each.name: each for each in plan.entrants if isinstance(each, Outsider)}
-        self.manifest = Manifest(
-            plan.settings, solvers, puzzles, defaults=defaults, outsiders=outsiders
-        )
+        entrants = {entrant.name: entrant for entrant in plan.entrants}
+        self.manifest = Manifest(plan.settings, solvers, puzzles, entrants=entrants)
         self.manifest.check_named(baseline)
         self.retry, self.baseline, self.runs = retry, baseline, list[Run]()
 
@@ -102,22 +97,22 @@ class Runner:
         jobs = min(self.jobs, len(tasks))
         if jobs > cores():
             log.warning(f"Warning: {jobs} jobs share {cores()} cores, which inflates times.")
-        groups, where = groups_that_fit(self._connected(store, call), jobs), environment(self.jobs)
+        groups = groups_that_fit(self._connected(store, call), jobs)
+        where = environment(self.jobs, self.plan.versions())
         note({**where, "groups": len(groups)} if groups[1:] else where)
         for group in groups:
             run_locally(group, tasks, record, jobs=jobs)
 
     def _connected(self, store: Store | None, run: Callable[[Callable[[], Any]], Any]) -> Plan:
-        """The plan with a way for each outside solver: the stored one, or one found by trial."""
-        ways, outsiders = self.manifest.ways, self.manifest.outsiders
-        known = {
-            name: each.recalled(ways[name]) for name, each in outsiders.items() if name in ways
-        }
-        new = [each for name, each in outsiders.items() if not known.get(name)]
+        """The plan with a way for each newcomer: the stored one, or one that it finds now."""
+        ways = self.manifest.ways
+        newcomers = [each for each in self.plan.entrants if isinstance(each, Newcomer)]
+        known = {n.name: n.recalled(ways[n.name]) for n in newcomers if n.name in ways}
+        new = [each for each in newcomers if not known.get(each.name)]
         box, memory = trial_box(self.manifest.puzzles), self.plan.settings.memory
         if new:
             known |= run(partial(connect_all, new, box, memory, min(cores(), MOST_TRIALS)))
-        ways.update({name: way for name, way in known.items() if isinstance(way, Way)})
+        ways.update({name: way for name, way in known.items() if isinstance(way, dict)})
         if store:
             store.save_manifest()
         entrants = [connected(each, known.get(each.name)) for each in self.plan.entrants]

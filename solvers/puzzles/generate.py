@@ -16,7 +16,7 @@ from solvers.puzzles.generate_ruled import DRAWN, ruled_puzzle, ruled_solution
 from solvers.puzzles.rate import LEVELS, rate
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.rules import Rule
-from solvers.rules.kinds import listed, whole_grid
+from solvers.rules.kinds import each_rule, whole_grid
 from solvers.shapes import SIZES, Box, box_shapes
 
 Rules = str | Iterable[str | Rule]
@@ -30,7 +30,7 @@ def generate(
     *, size: int, level: str, seed: int, rules: Rules = "", clues: int | None = None
 ) -> Iterator[Grid]:
     """An endless stream of puzzles. With `clues`, they have no level and may not be unique."""
-    names = sorted(set(listed(rules)), key=str)
+    names = sorted(set(each_rule(rules)), key=str)
     if size not in SIZES and not (size in range(4, 26) and {"jigsaw", "no-boxes"} & set(names)):
         raise UsageError(f"no {size}x{size} grid: sizes are {', '.join(map(str, SIZES))}")
     if level not in LEVELS:
@@ -80,7 +80,7 @@ def _first(how_many: int, grids: Iterator[Grid]) -> Iterator[Grid]:
 
 
 def _heading(how_many: int, size: int, kind: str, seed: int, rules: str) -> str:
-    added = f" --rules {','.join(map(str, listed(rules)))}" if listed(rules) else ""
+    added = f" --rules {','.join(map(str, each_rule(rules)))}" if each_rule(rules) else ""
     return f"# sudoku-solvers generate {how_many} --size {size} {kind} --seed {seed}{added}"
 
 

@@ -1,14 +1,17 @@
 """The next deduction in a grid, by the weakest inference that finds one."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from solvers.csp import inference, model
+from solvers.csp import inference
 from solvers.csp.problem import CSP
 from solvers.grid import SYMBOLS, Grid, geometry_of
 from solvers.monitor import Monitor
+from solvers.shapes import cell_names
+from solvers.sudoku_model import numbered_model_of
 
 PATIENCE = 1_600_000  # constraints revised, times the cells of the grid: about a second
 
@@ -29,7 +32,8 @@ def deduction(grid: Grid) -> Hint | None:
     watcher = _Watcher(grid)
     with suppress(_Found, TimeoutError):
         watcher.look_at(watcher.csp.unassigned)
-        inference.shaving(watcher.csp, watcher.csp.unassigned.copy())  # weaker kinds come first
+        for infer in (inference.singles, inference.shaving):
+            infer(watcher.csp, watcher.csp.unassigned.copy())
     return watcher.hint
 
 
@@ -40,10 +44,12 @@ class _Watcher(Monitor):
 
     def __init__(self, grid: Grid) -> None:
         super().__init__()
-        self.grid, self.patience = grid, PATIENCE // len(grid.cells)
+        self.grid, self.patience = grid, sys.maxsize
         self.hint: Hint | None = None
         self.struck: dict[tuple[int, int], str] = {}
-        self.csp: CSP = model(grid, self)
+        self.names, self.digits = cell_names(grid.size), range(1, grid.size + 1)
+        self.csp: CSP = CSP(numbered_model_of(grid), self)
+        self.patience = PATIENCE // len(grid.cells)
 
     def check(self) -> None:
         self.patience -= 1
@@ -55,13 +61,13 @@ class _Watcher(Monitor):
         self.look_at([cell])
 
     def look_at(self, cells: list[int]) -> None:
-        domains, names = self.csp.domains, self.csp.names
+        domains, names = self.csp.domains, self.names
         for cell in (cell for cell in cells if len(domains[cell]) == 1):
             (digit,) = domains[cell]
             reason = f"{SYMBOLS[digit]} is the only candidate left in {names[cell]}"
-            self._found(cell, digit, reason, ((cell, other) for other in self.csp.values))
+            self._found(cell, digit, reason, ((cell, other) for other in self.digits))
         for unit, name in zip(self.grid.units, geometry_of(self.grid).unit_names, strict=True):
-            for digit in sorted(self.csp.values) if set(cells) & set(unit) else ():
+            for digit in self.digits if set(cells) & set(unit) else ():
                 first, *others = (cell for cell in unit if digit in domains[cell])
                 if not (others or self.grid.cells[first]):
                     reason = f"{names[first]} is the only place left for {SYMBOLS[digit]} in {name}"
@@ -71,7 +77,7 @@ class _Watcher(Monitor):
         """Explain the removals that the single rests on directly, and count the others."""
         lost = defaultdict(list)
         for other, value in sorted(rival for rival in rivals if rival in self.struck):
-            lost[self.csp.names[other], self.struck[other, value]].append(SYMBOLS[value])
+            lost[self.names[other], self.struck[other, value]].append(SYMBOLS[value])
         steps = [
             f"{name} is not {' or '.join(values)}, as {why}" for (name, why), values in lost.items()
         ]

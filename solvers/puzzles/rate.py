@@ -18,7 +18,7 @@ def rate(grid: Grid) -> str:
 
     Under rules that are not only units, each of those strikes what it can as well.
     """
-    if geometry_of(grid).others:
+    if geometry_of(grid).beyond_units:
         for level, inference in (("easy", "arc"), ("medium", "singles")):
             if CspSolver(inference=inference, guess=False).solve(grid).solution:
                 return level

@@ -5,8 +5,9 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from solvers.grid import Grid, geometry_of, trusted_grid
+from solvers.grid import Grid, trusted_grid
 from solvers.rules import AllDifferent, Linear, Table
+from solvers.rules.compiler import constraints_of
 from solvers.shapes import Box
 
 
@@ -51,7 +52,7 @@ def can_shuffle(grid: Grid) -> bool:
 
 
 def _any_labels_do(grid: Grid) -> bool:
-    return all(constraint.all_differ for constraint in geometry_of(grid).others)
+    return all(constraint.all_differ for constraint in constraints_of(grid))
 
 
 def symmetries(grid: Grid) -> list[Shuffle]:
@@ -73,7 +74,7 @@ def symmetries(grid: Grid) -> list[Shuffle]:
 def _moved(grid: Grid, shuffle: Shuffle) -> Iterator[Hashable]:
     """Each constraint after a shuffle, in a form that equal constraints share."""
     at, digits = shuffle
-    for each in (*geometry_of(grid).others, *map(AllDifferent, grid.units)):
+    for each in (*constraints_of(grid), *map(AllDifferent, grid.units)):
         cells = [at[cell] for cell in each.cells]
         if isinstance(each, Table):
             yield (

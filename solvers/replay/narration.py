@@ -7,10 +7,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from solvers.grid import SYMBOLS, Grid, find_clash, geometry_of
-from solvers.rules.constraints import Relation
-from solvers.rules.model import constraints_of
-from solvers.shapes import cell_name, in_words
+from solvers.grid import SYMBOLS, Grid, first_clash, geometry_of
+from solvers.model.constraints import Relation
+from solvers.model.numbered import NumberedModel
+from solvers.reasons import Phrase, Reason, Why
+from solvers.replay.wording import phrase, spelt
+from solvers.shapes import cell_name, cell_names, in_words
+from solvers.sudoku_model import numbered_model_of
 
 CELL = "\0"  # stands for the cell's name, so that many steps share one sentence
 Candidate = tuple[int, int]  # (cell, digit)
@@ -34,7 +37,7 @@ class Event(NamedTuple):
     kind: Kind
     cell: int
     digit: int
-    reason: str
+    reason: Phrase
 
 
 class Step(NamedTuple):
@@ -43,6 +46,7 @@ class Step(NamedTuple):
     digit: int
     words: str
     struck: tuple[Candidate, ...] = ()
+    shaded: tuple[int, ...] = ()  # the cells that its reason rests on
 
 
 class Narrator:
@@ -53,6 +57,7 @@ class Narrator:
         self.standing: list[Event] = []  # all that has not been taken back
         self.struck: list[set[int]] = [set() for _ in grid.cells]
         self.strikes_peers = False
+        self.last_dead_end = ""
         self.jump = ""  # why the next undo will try no other digit
 
     def hear(self, event: Event) -> None:
@@ -74,7 +79,7 @@ class Narrator:
             return "every branch ends in a dead end"
         if watched and not (self.steps and self.steps[-1].kind is Kind.DEAD_END):
             self._dead_end(self._contradiction())
-        cause = self.steps[-1].words.partition(": ")[2] if watched else self._contradiction()
+        cause = self.last_dead_end if watched else self._contradiction()
         return cause or "its search ruled out every possibility"
 
     def candidates(self, cell: int) -> set[int]:
@@ -87,11 +92,11 @@ class Narrator:
             words = f"{CELL} must be {SYMBOLS[digit]}: {reason}"
         else:
             candidates = self.candidates(cell)
-            if candidates == {digit} or "the only" in reason:
+            if candidates == {digit} or reason.is_forced:
                 kind = Kind.FORCED
-            listed = "only " * (len(candidates) < 2) + _spelt(sorted(candidates))
+            options = "only " * (len(candidates) < 2) + spelt(candidates)
             verb = "try" if kind is Kind.GUESS else "write"
-            words = f"{CELL} {reason.replace('{candidates}', listed)}".rstrip()
+            words = f"{CELL} {reason.replace('{candidates}', options)}".rstrip()
             words += f": {verb} {SYMBOLS[digit]}"
         self.board[cell] = digit
         self.standing.append(event)
@@ -104,18 +109,19 @@ class Narrator:
         struck = (*(self.steps.pop().struck if joins else ()), (cell, digit))
         losers = defaultdict(list)  # the cells that lose each list of digits
         for each, lost in groupby(sorted(struck), itemgetter(0)):
-            losers[_spelt([digit for _, digit in lost])].append(self._name(each))
+            losers[spelt(digit for _, digit in lost)].append(self._name(each))
         parts = [f"{digits} from {in_words(cells)}" for digits, cells in losers.items()]
         words = f"Strike {'; '.join(parts)}: {reason}"
         if not self.strikes_peers:
             self.strikes_peers = any(self.board[peer] == digit for peer in self.rivals[cell])
         self.struck[cell].add(digit)
         self.standing.append(event)
-        self.steps.append(Step(Kind.STRIKE, 0, 0, words, struck))
+        self.steps.append(Step(Kind.STRIKE, 0, 0, words, struck, tuple(sorted(reason.cells))))
 
-    def _dead_end(self, reason: str) -> None:
+    def _dead_end(self, reason: Phrase) -> None:
         words = f"Dead end: {reason}" if reason else "Dead end, for a reason that it does not give"
-        self.steps.append(Step(Kind.DEAD_END, 0, 0, words))
+        self.last_dead_end = reason
+        self.steps.append(Step(Kind.DEAD_END, 0, 0, words, (), tuple(sorted(reason.cells))))
 
     def _undo(self, cell: int, latest: Kind | None) -> None:
         starts = range(len(self.standing) - 1, -1, -1)
@@ -140,7 +146,7 @@ class Narrator:
         self.jump = ""
         self.steps.append(Step(Kind.UNDO, cell, digit, words))
 
-    def _contradiction(self) -> str:
+    def _contradiction(self) -> Phrase:
         """What is wrong with the board, for a solver that does not say; empty if nothing shows."""
         grid, board = self.grid, self.board
         # A search meets a cell with no candidate as the next blank, or as a peer of a new digit.
@@ -148,40 +154,35 @@ class Narrator:
         blanks = [cell for cell, digit in enumerate(board) if not digit]
         for cell in (*blanks[:1], *near, *blanks):
             if not board[cell] and not self.candidates(cell):
-                return f"{self._name(cell)} has no candidate"
-        if clash := find_clash(grid.with_cells(board)):
-            return clash
-        for index, unit in enumerate(grid.units):
-            placeable = set().union(*({board[c]} if board[c] else self.candidates(c) for c in unit))
-            if missing := set(range(1, grid.size + 1)) - placeable:
-                name = geometry_of(grid).unit_names[index]
-                return f"{SYMBOLS[min(missing)]} has no place left in {name}"
-        return self._unmet_relation()
+                return self._phrase(Reason(Why.NO_VALUE, None, [cell]))
+        if clash := first_clash(grid.with_cells(board)):
+            return Phrase(clash.message, clash.cells)
+        domains = [{digit} if digit else self.candidates(c) for c, digit in enumerate(board)]
+        for unit, digits in self.model.permutations.items():
+            if missing := set(digits).difference(*(domains[cell] for cell in unit.cells)):
+                return self._phrase(Reason(Why.NO_PLACE, unit, unit.cells, [min(missing)]))
+        return self._unmet_relation(domains)
 
-    def _unmet_relation(self) -> str:
+    def _unmet_relation(self, domains: list[set[int]]) -> Phrase:
         """Let each sum or table strike what it can, until one has no way left."""
-        domains = [{digit} if digit else self.candidates(c) for c, digit in enumerate(self.board)]
-        for relation in self.relations:
-            supported = relation.supported([domains[cell] for cell in relation.cells])
-            if not all(supported):
-                alone = [
-                    {self.board[c]} if self.board[c] else self.candidates(c) for c in relation.cells
-                ]
-                earlier = " together with the other rules" if all(relation.supported(alone)) else ""
-                return f"{relation.name} cannot be met{earlier}"
+        left = domains.copy()
+        for relation in (each for each in self.model.constraints if isinstance(each, Relation)):
+            supported = relation.supported([left[cell] for cell in relation.cells])
+            if not all(supported) or not supported:
+                alone = relation.supported([domains[cell] for cell in relation.cells])
+                unmet = self._phrase(Reason(Why.UNMET, relation, relation.cells))
+                others = " together with the other rules" if alone and all(alone) else ""
+                return Phrase(unmet + others, unmet.cells)
             for cell, kept in zip(relation.cells, supported, strict=True):
-                domains[cell] = kept
-        return ""
+                left[cell] = kept
+        return Phrase("")
 
     @cached_property
-    def relations(self) -> list[Relation]:
-        return [
-            each for each in constraints_of(self.grid, implied=True) if isinstance(each, Relation)
-        ]
+    def model(self) -> NumberedModel:
+        return numbered_model_of(self.grid)
+
+    def _phrase(self, reason: Reason) -> Phrase:
+        return phrase(reason, cell_names(self.grid.size))
 
     def _name(self, cell: int) -> str:
         return cell_name(cell, self.grid.size)
-
-
-def _spelt(digits: list[int]) -> str:
-    return in_words([SYMBOLS[digit] for digit in digits]) or "none"

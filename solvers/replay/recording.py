@@ -6,6 +6,7 @@ from solvers.base import Result, Solver, Status, admit, attempt
 from solvers.grid import Grid, geometry_of
 from solvers.monitor import Monitor
 from solvers.replay.narration import Event, Kind, Narrator, Step
+from solvers.replay.wording import as_phrase
 
 DEFAULT_SOLVERS = ("backtracking", "best-cell", "propagation")
 SOLVERS_FOR_RULES = ("csp:mrv:forward", "csp:mrv:arc", "csp:mrv:alldiff")
@@ -32,7 +33,7 @@ class Recorder(Monitor):
     recording = True
 
     def __init__(self, grid: Grid, max_steps: int, timeout: float | None) -> None:
-        self.narrator, self.max_steps = Narrator(grid), max_steps
+        self.grid, self.narrator, self.max_steps = grid, Narrator(grid), max_steps
         self.model, self.has_reported = "", False
         super().__init__(timeout=timeout, max_solutions=1)
 
@@ -62,12 +63,12 @@ class Recorder(Monitor):
 
     def _note(self, kind: Kind, cell: int, digit: int, reason: str) -> None:
         if self.recording:
-            self.narrator.hear(Event(kind, int(cell), int(digit), str(reason)))
+            self.narrator.hear(Event(kind, int(cell), int(digit), as_phrase(reason, self.grid)))
             self.recording = len(self.narrator.steps) <= self.max_steps
 
 
 def usual_solvers(grid: Grid) -> tuple[str, ...]:
-    return SOLVERS_FOR_RULES if geometry_of(grid).others else DEFAULT_SOLVERS
+    return SOLVERS_FOR_RULES if geometry_of(grid).beyond_units else DEFAULT_SOLVERS
 
 
 def record(solver: Solver, grid: Grid, *, max_steps: int, timeout: float | None) -> Recording:

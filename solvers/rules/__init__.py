@@ -1,7 +1,7 @@
 """Extra rules: killer, jigsaw, thermo and the rest. docs/rules.md lists them."""
 
+from solvers.model.constraints import AllDifferent, Automaton, Linear, Predicate, Table
 from solvers.rules.base import Cell, Cells, Rule
-from solvers.rules.constraints import AllDifferent, Automaton, Linear, Table
 from solvers.rules.digits import Candidates, Clone, OddEven, Quadruple
 from solvers.rules.lines import Between, Palindrome, Renban, Thermo, Whispers
 from solvers.rules.pairs import (
@@ -44,6 +44,7 @@ __all__ = [
     "NonConsecutive",
     "OddEven",
     "Palindrome",
+    "Predicate",
     "Quadruple",
     "RegionSumLine",
     "Renban",

@@ -3,15 +3,17 @@
 import re
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin, get_type_hints
 
 from solvers.errors import PuzzleError
 from solvers.grid import Grid
-from solvers.rules.constraints import Constraint
+from solvers.model.constraints import Constraint
+from solvers.rules.compiler import compiled
+from solvers.shapes import RuledGeometry
 
 Cell = Annotated[str, "a cell such as r1c1"]
 Cells = tuple[Cell, ...]
@@ -64,6 +66,10 @@ class Rule(ABC):
         kind, *values = self.to_json().items()
         return ", ".join([kind[1], *(f"{key} {words(value)}" for key, value in values)])
 
+    def _geometry(self, grid: Grid) -> RuledGeometry:
+        """A grid asks its first rule what they all add up to, and so needs no compiler itself."""
+        return compiled(grid).geometry
+
     def __str__(self) -> str:
         total, cells = getattr(self, "total", None), self.named_cells()
         name = self.kind + ("" if total is None else f" of {total}")
@@ -87,6 +93,11 @@ class BuiltInRule(Rule):
         if any(not 1 <= digit <= size for digit in getattr(self, "digits", ())):
             return f"its digits must be from 1 to {size}"
         return "it names a cell twice" if self.is_set and len(set(cells)) < len(cells) else None
+
+
+def rows_where(size: int, width: int, holds: Callable[..., bool]) -> list[tuple[int, ...]]:
+    """For the constraints: the rows of a table."""
+    return [row for row in product(range(1, size + 1), repeat=width) if holds(*row)]
 
 
 # What the checks share. A blank breaks nothing.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from solvers.grid import Grid
+from solvers.model.constraints import Automaton, Table
 from solvers.rules.base import BuiltInRule, Cells, digits_at, written
-from solvers.rules.constraints import Automaton, Table
 
 
 @dataclass(frozen=True)

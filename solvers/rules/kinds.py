@@ -6,7 +6,7 @@ from typing import Any
 
 from solvers import rules
 from solvers.errors import PuzzleError, UsageError, choices
-from solvers.grid import Grid, geometry_of
+from solvers.grid import Grid, GridRule, geometry_of
 from solvers.rules.base import Rule
 from solvers.rules.stored import StoredRule
 
@@ -39,12 +39,12 @@ def rule_from_json(data: Any, kinds: Mapping[str, Any] = KINDS) -> Rule:
     return rule
 
 
-def is_own(rule: Rule) -> bool:
+def is_own(rule: GridRule) -> bool:
     """Whether its class is the user's."""
     return type(rule) is not KINDS.get(rule.kind) and not isinstance(rule, StoredRule)
 
 
-def listed(given: str | Rule | Iterable[str | Rule]) -> list[str | Rule]:
+def each_rule(given: str | Rule | Iterable[str | Rule]) -> list[str | Rule]:
     if isinstance(given, str):
         return [name.strip() for name in given.split(",") if name.strip()]
     return [given] if isinstance(given, Rule) else list(given)
@@ -54,7 +54,7 @@ def whole_grid(
     given: str | Rule | Iterable[str | Rule], also: Iterable[str] = ()
 ) -> tuple[Rule, ...]:
     """Rules, or the names of those that need no cells. An error offers the names in `also` too."""
-    for each in (given := listed(given)):
+    for each in (given := each_rule(given)):
         if not isinstance(each, Rule) and each not in WHOLE_GRID:
             known = ", ".join([*WHOLE_GRID, *also])
             raise UsageError(f"--rules takes no {each!r}: choose from {known}")
@@ -66,4 +66,4 @@ def family_of(grid: Grid) -> str:
     names = {_FAMILIES.get(rule.kind, rule.kind) for rule in grid.rules}
     if len(names) <= 1:
         return "".join(names)
-    return "mixed" if geometry_of(grid).others else "mixed-units"
+    return "mixed" if geometry_of(grid).beyond_units else "mixed-units"

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import combinations, pairwise
 
 from solvers.grid import Grid
-from solvers.rules.base import BuiltInRule, Cells, digits_at, repeat, written
-from solvers.rules.constraints import AllDifferent, Constraint, Table, rows_where
+from solvers.model.constraints import AllDifferent, Constraint, Table
+from solvers.rules.base import BuiltInRule, Cells, digits_at, repeat, rows_where, written
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from itertools import combinations, product
 from typing import Literal
 
 from solvers.grid import Grid
-from solvers.rules.base import BuiltInRule, Cells, digits_at, repeat, written
-from solvers.rules.constraints import AllDifferent, Linear, Table, rows_where
+from solvers.model.constraints import AllDifferent, Linear, Table
+from solvers.rules.base import BuiltInRule, Cells, digits_at, repeat, rows_where, written
 
 
 def _apart(grid: Grid, squared: int) -> Iterator[tuple[int, int]]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from solvers.grid import Grid
+from solvers.model.constraints import AllDifferent
 from solvers.rules.base import BuiltInRule, Cells, region_number, repeat
-from solvers.rules.constraints import AllDifferent
 from solvers.shapes import box_shapes
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from solvers.grid import Grid
+from solvers.model.constraints import Constraint, Table
 from solvers.rules.base import Rule
-from solvers.rules.constraints import Constraint, Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from solvers.grid import Grid
+from solvers.model.constraints import AllDifferent, Automaton, Constraint, Linear
 from solvers.rules.base import BuiltInRule, Cells, digits_at, region_number, repeat
-from solvers.rules.constraints import AllDifferent, Automaton, Constraint, Linear
 
 
 def _misses(digits: Sequence[int], total: int) -> bool:

@@ -6,7 +6,7 @@ from math import hypot
 from typing import NamedTuple
 
 from solvers import rules
-from solvers.grid import SYMBOLS, Grid
+from solvers.grid import SYMBOLS, Grid, GridRule
 from solvers.rules.base import BuiltInRule
 
 Point = tuple[float, float]
@@ -45,7 +45,7 @@ class Pen:
         self.shading: list[str] = []
         self.marks: list[str] = []
 
-    def draw(self, rule: rules.Rule) -> None:
+    def draw(self, rule: GridRule) -> None:
         names, size = getattr(rule, "cells", ()), self.grid.size
         points = self.centres(names) if isinstance(rule, BuiltInRule) else []
         if rule.kind in LINES and points:

@@ -10,11 +10,12 @@ from solvers.harness.scoring.findings import Findings, set_of
 from solvers.monitor import COUNTERS
 from solvers.rules.kinds import family_of
 from solvers.views import words
+from solvers.views.cautions import cautions
 from solvers.views.tables import tables_of
 from solvers.views.text import printable
 
 # A spreadsheet would round a grid to a number; the log keeps these.
-_LEFT_OUT = ("grid", "solutions", "output")
+_LEFT_OUT = ("grid", "solutions", "output", "cells")
 # The first columns stay in their places, whatever fields a run or a score gains.
 _RUN_COLUMNS = "solver,puzzle,variant,repeat,verdict,seconds,nodes,backtracks,conflicts,message"
 RUN_COLUMNS = [
@@ -80,14 +81,14 @@ def markdown(findings: Findings) -> str:
     blocks = [_escaped(words.agreement(findings)), _escaped(words.scope(findings)) + "."]
     for ranking in findings.rankings:
         for table in tables_of(findings, ranking, wide=True):
-            rule = ["---" if n == table.name_column else "--:" for n in range(len(table.header))]
+            aligns = ["---" if n == table.name_column else "--:" for n in range(len(table.header))]
             header, *rows = ([*map(_escaped, row)] for row in (table.header, *table.rows))
-            lines = [f"| {' | '.join(row)} |" for row in (header, rule, *rows)]
+            lines = [f"| {' | '.join(row)} |" for row in (header, aligns, *rows)]
             blocks += [f"**{_escaped(table.title)}**", "\n".join(lines)]
         blocks.append(_escaped(words.winner(findings, ranking)))
     blocks += [
         _escaped(words.legend(findings, wide=True)),
-        *map(_escaped, words.cautions(findings)),
+        *map(_escaped, cautions(findings)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -1,6 +1,5 @@
 """Failed runs, ready to draw."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from solvers.errors import PuzzleError
 from solvers.grid import Grid, grid_of
 from solvers.harness.judging.checks import clash, fault
-from solvers.harness.run import UNANSWERED, WHILE_LOADING, Run, complexity
+from solvers.harness.run import UNANSWERED, Run, complexity
 from solvers.harness.scoring.findings import Findings
 
 MOST_EXAMPLES = 3  # for each solver
@@ -26,12 +25,11 @@ class Failure(NamedTuple):
     @property
     def was_reached(self) -> bool:
         """A failure to load is not the puzzle's doing."""
-        return not self.run.message.startswith(WHILE_LOADING)
+        return self.run.stage == "solving"
 
 
 def failure_of(findings: Findings, run: Run) -> Failure:
     like = findings.puzzles[run.puzzle].grid
-    size = like.size
 
     def grid(line: str) -> Grid | None:
         try:
@@ -41,12 +39,12 @@ def failure_of(findings: Findings, run: Run) -> Failure:
 
     puzzle = grid(run.grid) or like
     if run.verdict in UNANSWERED and (cause := clash(run.grid, like)):
-        advice = f"the givens clash, which is worth checking before a search: {cause}"
-        run = replace(run, message="; ".join(filter(None, [advice, run.message])))
-    named = re.findall(r"\br(\d+)c(\d+)\b", run.message)
-    cells = {(int(row) - 1) * size + int(column) - 1 for row, column in named}
+        advice = f"the givens clash, which is worth checking before a search: {cause.message}"
+        run = replace(
+            run, message="; ".join(filter(None, [advice, run.message])), cells=cause.cells
+        )
     faulty = [line for line in run.solutions if fault(run.grid, line, like)] or run.solutions
-    return Failure(run, puzzle, grid(faulty[0]) if faulty else None, cells)
+    return Failure(run, puzzle, grid(faulty[0]) if faulty else None, set(run.cells))
 
 
 def failures_by_solver(findings: Findings) -> dict[str, list[Run]]:
@@ -62,6 +60,6 @@ def examples(findings: Findings) -> Iterator[tuple[str, int, list[Failure]]]:
     for solver, runs in failures_by_solver(findings).items():
         kinds = defaultdict(list)
         for run in runs:
-            kinds[run.verdict, re.sub(r"\d[\w.]*", "", run.message)].append(run)
+            kinds[run.verdict, run.cause, run.depends_on_earlier].append(run)
         simplest = [min(alike, key=complexity) for alike in kinds.values()][:MOST_EXAMPLES]
         yield solver, len(runs), [failure_of(findings, run) for run in simplest]

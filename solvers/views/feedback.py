@@ -7,14 +7,14 @@ from pathlib import PurePath
 from typing import Any
 
 from solvers._platform import join_command, split_command
-from solvers.grid import Grid
-from solvers.harness.outside.ways import Way
-from solvers.harness.run import FAILED, LEFT_OVER, UNANSWERED, Run, complexity
+from solvers.harness.run import FAILED, UNANSWERED, Run, complexity
 from solvers.harness.scoring.findings import Findings
+from solvers.outside.ways import Way, of_kind, way_of
 from solvers.views import words
+from solvers.views.cautions import remarks
 from solvers.views.failures import Failure, failure_of
 from solvers.views.pages import render
-from solvers.views.text import duration, inline
+from solvers.views.text import duration, inline, needs_box
 
 MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them
 
@@ -22,7 +22,7 @@ MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which d
 def feedback_paths(findings: Findings) -> dict[str, str]:
     """File names that are safe, and distinct even where case is ignored."""
     paths: dict[str, str] = {}
-    for solver in findings.manifest.of_kind("class", "function", "program"):
+    for solver in of_kind(findings.manifest, "class", "function", "program"):
         stem = re.sub(r"[^\w-]", "_", solver)[:60]
         while f"feedback/{stem}.html".casefold() in map(str.casefold, paths.values()):
             stem += "_"
@@ -47,10 +47,10 @@ def feedback_page(findings: Findings, solver: str) -> str:
             for score in ranking.scores
             if score.name == solver and score.par2 is not None
         ],
-        remark=words.remarks(findings).get(solver),
-        way=findings.manifest.ways.get(solver),
+        remark=remarks(findings).get(solver),
+        way=way_of(findings.manifest, solver),
         failure=failure,
-        after_others=smallest and smallest.message.endswith(LEFT_OVER),
+        after_others=smallest and smallest.depends_on_earlier,
         command=failure and _command(findings, failure, runs),
     )
 
@@ -61,22 +61,18 @@ def _command(findings: Findings, failure: Failure, runs: list[Run]) -> str | Non
     given = findings.manifest.solvers[run.solver]
     if not isinstance(given.get("add"), str):
         return None
-    spec = _own_spec(given, findings.manifest.ways.get(run.solver))
+    spec = _own_spec(given, way_of(findings.manifest, run.solver))
     options = ["--solvers", "csp" if failure.puzzle.rules else "propagation", "--add", spec]
     options += ["--takes", str(given["takes"])] if given.get("takes") else []
     options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
     options += ["--check-unique"] * settings.check_unique
-    earlier = runs[: runs.index(run)] if run.message.endswith(LEFT_OVER) else []
+    earlier = runs[: runs.index(run)] if run.depends_on_earlier else []
     grids = [failure_of(findings, each).puzzle for each in earlier[-MOST_EARLIER:]]
-    puzzles = [inline(grid) for grid in grids if _is_usual(grid) and _is_usual(failure.puzzle)]
+    # One --box would hold for all the puzzles.
+    puzzles = [inline(each) for each in grids if not (needs_box(each) or needs_box(failure.puzzle))]
     return " ".join(
         ["sudoku-solvers compare", *puzzles, inline(failure.puzzle), join_command(options)]
     )
-
-
-def _is_usual(grid: Grid) -> bool:
-    """Whether it needs no --box, which would hold for the other puzzles too."""
-    return "--box" not in inline(grid)
 
 
 def _own_spec(given: dict[str, Any], way: Way | None) -> str:

@@ -36,10 +36,12 @@ def grid_html(grid: Grid) -> str:
     return render("snippet.html", grid=grid, caption="")
 
 
-def result_html(result: Result) -> str:
+def result_html(result: Result[Any]) -> str:
     parts = [
         f"{result.status} in {duration(result.seconds)}",
         result.message,
         counters(result.stats),
     ]
-    return render("snippet.html", grid=result.solution, caption="; ".join(filter(None, parts)))
+    grid = result.solution if isinstance(result.solution, Grid) else None
+    parts.append("" if grid or result.solution is None else str(result.solution))
+    return render("snippet.html", grid=grid, caption="; ".join(filter(None, parts)))

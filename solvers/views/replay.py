@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from solvers.base import Status
-from solvers.grid import Grid, drawn_box, find_clash, geometry_of
+from solvers.grid import Grid, drawn_box, first_clash, geometry_of
 from solvers.replay.narration import CELL, Candidate
 from solvers.replay.recording import Recording
 from solvers.shapes import cell_name
@@ -35,7 +35,7 @@ def difference(recordings: Sequence[Recording]) -> str:
         if apart := [n for n, digit in enumerate(solution.cells) if digit != other.cells[n]]:
             where = f"{plural(len(apart), 'cell')}, from {cell_name(apart[0], solution.size)} on"
             sound = not (
-                find_clash(solution) or find_clash(other) or 0 in solution.cells + other.cells
+                first_clash(solution) or first_clash(other) or 0 in solution.cells + other.cells
             )
             meaning = "the puzzle has more than one solution" if sound else "one breaks a rule"
             return f"The answers of {first} and {solver} differ in {where}: {meaning}."
@@ -72,7 +72,6 @@ def page(grid: Grid, recordings: Sequence[Recording]) -> str:
         "size": grid.size,
         "box": drawn_box(grid),
         "peers": geometry_of(grid).rivals,
-        "units": dict(zip(geometry_of(grid).unit_names, grid.units, strict=True)),
         "solvers": [_data(recording) for recording in recordings],
     }
     return render(
@@ -92,18 +91,20 @@ def framed(grid: Grid, recordings: Sequence[Recording]) -> str:
 
 
 def _data(recording: Recording) -> dict[str, Any]:
-    sentences: dict[tuple[str, tuple[Candidate, ...]], int] = {}
+    sentences: dict[tuple[str, tuple[int, ...], tuple[Candidate, ...]], int] = {}
     steps = [
         # One number a step keeps a page small; replay.js unpacks it.
-        ((sentences.setdefault((words, struck), len(sentences)) * 8 + kind) * 32 + digit) * 1024
+        ((sentences.setdefault((words, shaded, struck), len(sentences)) * 8 + kind) * 32 + digit)
+        * 1024
         + cell
-        for kind, cell, digit, words, struck in recording.steps
+        for kind, cell, digit, words, struck, shaded in recording.steps
     ]
     solution = recording.result.solution
     return {
         "steps": steps,
         "sentences": [
-            [words, *(32 * c + digit for c, digit in struck)] for words, struck in sentences
+            [words, shaded, *(32 * c + digit for c, digit in struck)]
+            for words, shaded, struck in sentences
         ],
         "outcome": outcome(recording),
         "cut": recording.cut,

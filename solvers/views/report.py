@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
+from solvers.outside.ways import way_from
 from solvers.views import words
+from solvers.views.cautions import cautions
 from solvers.views.charts import Plot
 from solvers.views.failures import examples
 from solvers.views.feedback import feedback_paths
@@ -39,8 +41,9 @@ def report_page(
         name: ", ".join(f"{k}: {json.dumps(v)}" for k, v in settings.items() if _is_shown(k, v))
         for name, settings in findings.manifest.solvers.items()
     }
+    ways = {name: way_from(record) for name, record in findings.manifest.ways.items()}
     values = {"across": across, "feedback": feedback_paths(findings), "settings": settings}
-    return _render("report.html", findings, sections=sections, **values)
+    return _render("report.html", findings, sections=sections, ways=ways, **values)
 
 
 def summary_html(findings: Findings) -> str:
@@ -62,7 +65,13 @@ def _render(template: str, findings: Findings, **values: object) -> str:
         for number, (solver, count, shown) in enumerate(examples(findings))
     ]
     return render(
-        template, findings=findings, words=words, swatches=swatches, failures=failures, **values
+        template,
+        findings=findings,
+        words=words,
+        cautions=cautions,
+        swatches=swatches,
+        failures=failures,
+        **values,
     )
 
 

@@ -14,6 +14,7 @@ from solvers.harness.run import RIGHT, UNANSWERED, Run
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
 from solvers.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
+from solvers.outside.ways import of_kind, way_of
 from solvers.registry import is_name
 from solvers.replay.recording import usual_solvers
 from solvers.views import words
@@ -88,7 +89,7 @@ def _commands(findings: Findings, grid: Grid, order: list[str]) -> list[str]:
     """Replay the slowest and the fastest; time again those of the two that cannot be watched."""
     ends, ours = [order[-1], order[0]], [solver for solver in order if is_name(solver)]
     specs = {solver: spec for solver in (*ends, *order) if (spec := _spec(findings, solver))}
-    watched = [solver for solver in specs if solver in findings.manifest.of_kind("class")]
+    watched = [solver for solver in specs if solver in of_kind(findings.manifest, "class")]
     solvers = dict.fromkeys([*ours[-1:], *usual_solvers(grid)[1 + len(watched) :], *ours[:1]])
 
     def command(verb: str, names: Iterable[str], added: list[str], *more: str) -> str:
@@ -105,7 +106,7 @@ def _commands(findings: Findings, grid: Grid, order: list[str]) -> list[str]:
 
 def _spec(findings: Findings, solver: str) -> str | None:
     """What adds just this solver, in the folder where the comparison ran."""
-    given, way = findings.manifest.solvers[solver], findings.manifest.ways.get(solver)
+    given, way = findings.manifest.solvers[solver], way_of(findings.manifest, solver)
     if not (way and isinstance(spec := given.get("add"), str)):
         return None
     if way.kind == "program" and not way.file:

@@ -10,13 +10,15 @@ from rich.text import Text
 
 from solvers.grid import Grid, drawn_box
 from solvers.harness.scoring.findings import Findings
+from solvers.outside.ways import way_from
 from solvers.views import words
+from solvers.views.cautions import cautions
 from solvers.views.failures import Failure, failure_of, failures_by_solver
 from solvers.views.tables import Table, tables_of
 from solvers.views.text import plural, printable, printable_lines
 
 LINES_SHOWN = 6
-HEAD_RULE = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
+UNDERLINED = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
 
 
 def as_text(findings: Findings) -> str:
@@ -55,10 +57,10 @@ def show(findings: Findings, console: Console) -> None:
     say()
     if findings.rankings:
         say(words.legend(findings), "dim")
-    for solver, way in findings.manifest.ways.items():
-        if not way.is_plain:
+    for solver, record in findings.manifest.ways.items():
+        if not (way := way_from(record)).is_plain:
             say(printable(f"{solver}: {way}."), "dim")
-    for caution in words.cautions(findings):
+    for caution in cautions(findings):
         say(printable(caution))
     say(printable(words.agreement(findings)), "bold red" if findings.wrong else "bold green")
 
@@ -66,7 +68,7 @@ def show(findings: Findings, console: Console) -> None:
 def _drawn(table: Table) -> RichTable:
     widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     gap = int(sum(widths) + 2 * len(widths) - 2 <= 80)  # give up spacing before folding a name
-    drawn = RichTable(box=HEAD_RULE, show_edge=False, pad_edge=False, padding=(0, gap, 0, 0))
+    drawn = RichTable(box=UNDERLINED, show_edge=False, pad_edge=False, padding=(0, gap, 0, 0))
     for index, title in enumerate(table.header):
         is_name = index == table.name_column
         widest = max(len(row[index]) for row in table.rows) if table.rows else 0

@@ -3,8 +3,10 @@
 from textwrap import shorten
 
 from solvers._platform import join_command
+from solvers.formats.puzzles import Puzzle
 from solvers.grid import Grid
 from solvers.monitor import Stats, counters_of
+from solvers.puzzles.doubts import Doubt
 from solvers.shapes import box_shapes
 
 
@@ -12,8 +14,11 @@ def inline(grid: Grid) -> str:
     """A grid as arguments for a command."""
     if grid.rules:
         return join_command([grid.json_line()])
-    usual = grid.box == box_shapes(grid.size)[0]
-    return grid.line() + ("" if usual else f" --box {grid.box[0]}x{grid.box[1]}")
+    return grid.line() + f" --box {grid.box[0]}x{grid.box[1]}" * needs_box(grid)
+
+
+def needs_box(grid: Grid) -> bool:
+    return not grid.rules and grid.box != box_shapes(grid.size)[0]
 
 
 def printable(text: str) -> str:
@@ -51,10 +56,10 @@ def counters(stats: Stats) -> str:
     return ", ".join(plural(count, noun) for noun, count in counts.items() if count is not None)
 
 
-DIFFERS = "our solution is not the one that it carries"
-NOT_UNIQUE = "it has no unique solution under the rules that were read"
-
-
-def doubt_about(name: str, doubt: str, rules_text: str) -> str:
-    words = shorten(rules_text[:20_000], 1000, placeholder="...")
-    return f"{name}: {doubt}." + (f' Its own rules say: "{words}"' if words else "")
+def doubt_in_words(puzzle: Puzzle, doubt: Doubt) -> str:
+    sign = {
+        Doubt.DIFFERS: "our solution is not the one that it carries",
+        Doubt.NOT_UNIQUE: "it has no unique solution under the rules that were read",
+    }[doubt]
+    words = shorten(puzzle.rules_text[:20_000], 1000, placeholder="...")
+    return f"{puzzle.name}: {sign}." + (f' Its own rules say: "{words}"' if words else "")

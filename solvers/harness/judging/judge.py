@@ -11,7 +11,7 @@ from typing import Any
 
 from solvers.formats import Puzzle
 from solvers.grid import Grid
-from solvers.harness.judging.checks import clash, fault
+from solvers.harness.judging.checks import Fault, clash, fault
 from solvers.harness.run import RIGHT, Run, Verdict
 from solvers.harness.workers.entrant import Claim
 
@@ -32,37 +32,43 @@ class Judge:
         if puzzle.solution:
             self._verify(puzzle.solution.line())
 
-    def rule(self, claim: Claim, wanted: int) -> dict[str, Any]:
+    def decide(self, claim: Claim, wanted: int) -> dict[str, Any]:
         """The fields of the run that say how it went."""
         is_unfinished = claim.verdict is Verdict.UNSOLVABLE and claim.solutions
         if is_unfinished or (claim.verdict is Verdict.CRASHED and claim.exhausted):
             # To leave blanks, or to raise on purpose, is right if there is indeed no solution.
             denial = Claim(Verdict.UNSOLVABLE, claim.seconds, exhausted=True)
-            ruling = self.rule(denial, wanted)
-            if ruling["verdict"] in RIGHT:
-                return ruling | {"solutions": ()}
+            decision = self.decide(denial, wanted)
+            if decision["verdict"] in RIGHT:
+                return decision | {"solutions": ()}
         if self.clash and claim.solutions:
-            return _wrong(f"it gave an answer, but the givens clash: {self.clash}")
+            return _wrong(
+                Fault(
+                    "ignored clash",
+                    f"it gave an answer, but the givens clash: {self.clash.message}",
+                    self.clash.cells,
+                )
+            )
         for solution in claim.solutions:
             if problem := self._verify(solution):
-                return _wrong("; ".join(filter(None, [problem, claim.message])))
+                return _wrong(problem, claim.message)
         if len(set(claim.solutions)) < len(claim.solutions):
-            return _wrong("it gave the same solution twice")
+            return _wrong(Fault("same twice", "it gave the same solution twice"))
         if claim.verdict not in RIGHT:
-            return {"verdict": claim.verdict, "message": claim.message}
+            return {key: getattr(claim, key) for key in ("verdict", "message", "cause", "cells")}
         if claim.seconds > self.timeout:
             return {"verdict": Verdict.TIMEOUT}
         if self.clash:
             message = claim.message if claim.verdict is Verdict.INVALID else ""
-            return {"verdict": Verdict.INVALID, "message": message or self.clash}
+            return {"verdict": Verdict.INVALID, "message": message or self.clash.message}
         if claim.verdict is Verdict.INVALID and all(rule.sees_blanks for rule in self.grid.rules):
-            return _wrong("it said that the givens clash, but they do not")
+            return _wrong(Fault("false clash", "it said that the givens clash, but they do not"))
         if claim.solutions and not claim.exhausted:
             unique = False if claim.solutions[1:] else None
             return {"verdict": Verdict.SOLVED, "unique": unique, "message": claim.message}
-        return self._rule_on_no_more(claim.solutions, wanted)
+        return self._decide_on_no_more(claim.solutions, wanted)
 
-    def _rule_on_no_more(self, found: list[str], wanted: int) -> dict[str, Any]:
+    def _decide_on_no_more(self, found: list[str], wanted: int) -> dict[str, Any]:
         if self.all_found is None and len(self.verified) <= len(found):
             advice = self.reference(self.grid, wanted)
             sound = not [solution for solution in advice.solutions if self._verify(solution)]
@@ -76,7 +82,7 @@ class Judge:
             "message": "" if self.all_found else UNCONFIRMED,
         }
 
-    def _verify(self, solution: str) -> str | None:
+    def _verify(self, solution: str) -> Fault | None:
         if solution in self.verified:
             return None
         if not (problem := fault(self.line, solution, self.grid)):
@@ -108,9 +114,12 @@ def cross_examine(runs: Sequence[Run], puzzles: Sequence[Puzzle]) -> list[Run]:
     ]
 
 
-def _refutation(found: Sequence[str], evidence: str) -> str:
-    return f"it said there is no {'second ' if found else ''}solution, but {evidence}"
+def _refutation(found: Sequence[str], evidence: str) -> Fault:
+    missed = "second solution" if found else "solution"
+    return Fault(f"missed {missed}", f"it said there is no {missed}, but {evidence}")
 
 
-def _wrong(message: str) -> dict[str, Any]:
-    return {"verdict": Verdict.WRONG, "message": message, "unique": None, "confirmed": None}
+def _wrong(problem: Fault, remark: str = "") -> dict[str, Any]:
+    message = "; ".join(filter(None, [problem.message, remark]))
+    facts = {"message": message, "cause": problem.cause, "cells": problem.cells}
+    return {"verdict": Verdict.WRONG, "unique": None, "confirmed": None, **facts}

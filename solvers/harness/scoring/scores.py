@@ -26,7 +26,7 @@ class Score:
     unknown: int = 0
     median: float | None = None  # None if the middle puzzle went unanswered
     par2: float | None = None
-    stats: Stats = field(default_factory=Stats)  # the medians, by the same rule
+    stats: Stats = field(default_factory=Stats)  # the medians, counted likewise
     slower: Ratio | None = None  # than the baseline, which by default is the first
     spread: float | None = None  # the median, over puzzles, of slowest over fastest variant
     worst_spread: float | None = None

@@ -4,9 +4,9 @@ import os
 import platform
 import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
@@ -22,15 +22,7 @@ class Environment(TypedDict):
     groups: NotRequired[int]  # if the solvers could not all take turns with each other
 
 
-PACKAGES = ("sudoku-solvers", "python-constraint2", "ortools", "python-sat", "numba", "numpy")
-
-
-@cache
-def environment(jobs: int) -> Environment:
-    packages: dict[str, str | None] = {}
-    for name in PACKAGES:
-        with suppress(metadata.PackageNotFoundError):
-            packages[name] = metadata.version(name)
+def environment(jobs: int, packages: Mapping[str, str]) -> Environment:
     return {
         "machine": platform.node(),
         "processor": _processor(),
@@ -38,7 +30,7 @@ def environment(jobs: int) -> Environment:
         "jobs": jobs,
         "system": f"{platform.system()} {platform.machine()}",
         "python": f"{platform.python_implementation()} {platform.python_version()}",
-        "packages": packages,
+        "packages": dict(packages),
     }
 
 
@@ -49,6 +41,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+@cache
 def _processor() -> str:
     """`platform.processor()` gives the model only on Windows."""
     with suppress(OSError, subprocess.SubprocessError):

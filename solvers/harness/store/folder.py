@@ -17,9 +17,10 @@ from filelock import FileLock, Timeout
 from solvers._platform import is_litter
 from solvers.errors import UsageError
 from solvers.harness.judging.judge import cross_examine
-from solvers.harness.run import FAILED, WHILE_LOADING, Run, RunKey, key_of, run_to_json
+from solvers.harness.run import FAILED, Run, RunKey, key_of, run_to_json
 from solvers.harness.store.files import OWN_PREFIX, store_file, writing
 from solvers.harness.store.manifest import FORMAT, PRODUCT, Manifest
+from solvers.harness.store.migration import upgraded
 from solvers.harness.validation import MALFORMED, check_amounts, checked
 from solvers.monitor import COUNTERS, check_counters
 
@@ -84,7 +85,7 @@ def _resumed(
     kept = [
         run
         for run, judged in zip(runs, cross_examine(runs, stored.puzzles), strict=True)
-        if not (run.message.startswith(WHILE_LOADING) or (retry and judged.verdict in FAILED))
+        if not (run.stage == "loading" or (retry and judged.verdict in FAILED))
     ]
     begun = {run.solver for run in kept}
     _refuse(folder, stored.solver_difference(manifest, begun))
@@ -108,11 +109,12 @@ def _line(run: Run) -> bytes:
 
 
 def _run_from(line: bytes) -> Run:
-    data = {"timing": "cold"} | json.loads(line)  # format 1 has no such field
+    data = upgraded(json.loads(line))
     # Apart from the rest, since a solver may count in fractions.
     check_counters(counters := {name: data.pop(name, None) for name in COUNTERS})
     run = replace(checked(data, Run), **counters)
     check_amounts(run.seconds, run.megabytes)
+    check_amounts(run.build_seconds or 0, None)
     return run
 
 

@@ -8,17 +8,16 @@ from typing import Any, NotRequired, TypedDict
 from solvers.errors import UsageError, choices
 from solvers.formats import Puzzle
 from solvers.grid import Grid, digits_in_line, grid_of
-from solvers.harness.outside.fingerprints import fingerprint_of
-from solvers.harness.outside.trial import Outsider
-from solvers.harness.outside.ways import Way, way_of_format_1
 from solvers.harness.plan import Settings
 from solvers.harness.store.environment import Environment
+from solvers.harness.store.fingerprints import fingerprint_of
 from solvers.harness.validation import checked
+from solvers.harness.workers.entrant import Entrant, Record
 from solvers.rules.kinds import is_own, rule_from_json
 from solvers.rules.stored import StoredRule
 from solvers.shapes import Box
 
-FORMAT = 2
+FORMAT = 3
 PRODUCT = "sudoku-solvers"
 
 
@@ -35,7 +34,7 @@ class _StoredPuzzle(TypedDict):
 class _Stored(TypedDict):
     settings: dict[str, Any]  # which `Settings` checks
     solvers: dict[str, dict[str, Any]]
-    ways: NotRequired[dict[str, Way]]
+    ways: NotRequired[dict[str, Record]]
     environments: list[Environment]
     puzzles: list[_StoredPuzzle]
 
@@ -46,11 +45,8 @@ class Manifest:
     solvers: dict[str, dict[str, Any]]  # each name with that solver's settings
     puzzles: list[Puzzle]
     environments: list[Environment] = field(default_factory=list)
-    ways: dict[str, Way] = field(default_factory=dict)  # of the outside solvers that are connected
-    # Not stored: what each solver's options were, if a folder is older than they are;
-    defaults: dict[str, dict[str, Any]] = field(default_factory=dict)
-    # and the ways that are open to each outside solver.
-    outsiders: dict[str, Outsider] = field(default_factory=dict)
+    ways: dict[str, Record] = field(default_factory=dict)  # how each newcomer is called
+    entrants: dict[str, Entrant] = field(default_factory=dict)  # not stored: those about to run
 
     @property
     def planned_runs(self) -> int:
@@ -60,19 +56,13 @@ class Manifest:
         if name is not None and name not in self.solvers:
             raise UsageError(f"no solver {name!r} takes part: {choices(str(name), self.solvers)}")
 
-    def of_kind(self, *kinds: str) -> list[str]:
-        """The outside solvers that are a `class`, a `function` or a `program`."""
-        given = {name: settings.get("kind") for name, settings in self.solvers.items()}
-        found = {name: way.kind for name, way in self.ways.items()}
-        return [name for name in given if (given | found)[name] in kinds]
-
     def to_json(self) -> dict[str, Any]:
         return {
             "product": PRODUCT,
             "format": FORMAT,
             "settings": asdict(self.settings),
             "solvers": self.solvers,
-            "ways": {name: asdict(way) for name, way in self.ways.items()},
+            "ways": self.ways,
             "environments": self.environments,
             "puzzles": [_puzzle_to_json(puzzle) for puzzle in self.puzzles],
         }
@@ -87,10 +77,8 @@ class Manifest:
             raise ValueError("two puzzles have one name")
         settings = Settings(**stored["settings"])
         solvers, ways = stored["solvers"], stored.get("ways", {})
-        if data["format"] == 1:
-            ways = {
-                name: way_of_format_1(each) for name, each in solvers.items() if "takes" in each
-            }
+        if data["format"] == 1:  # it had no ways, and a solver's settings said how it was called
+            ways = {name: {"format_1": each} for name, each in solvers.items() if "takes" in each}
         return cls(settings, solvers, puzzles, stored["environments"], ways)
 
     def difference(self, new: "Manifest") -> str | None:
@@ -113,24 +101,11 @@ class Manifest:
         return None
 
     def solver_difference(self, new: "Manifest", names: Iterable[str]) -> str | None:
-        """The first setting of one of these solvers that has changed."""
-        for name in sorted(names):
-            before, now = new.defaults.get(name, {}) | self.solvers[name], new.solvers[name]
-            keys, way = before.keys() | now.keys(), self.ways.get(name)
-            if way and name in new.outsiders:  # it may be named anew, if it is called as before
-                keys -= {
-                    "kind",
-                    "takes",
-                    "file",
-                    "entry",
-                    "add" if now["kind"] != "program" else "",
-                }
-            for key in sorted(keys):
-                if (old := before.get(key)) != (value := now.get(key)):
-                    return f"the {key} of solver {name} changed from {old} to {value}"
-            if way and name in new.outsiders and not new.outsiders[name].recalled(way):
-                return f"solver {name} was called in a way that --add or --takes rules out: {way}"
-        return None
+        """The first way in which one of these solvers has changed."""
+        found = (
+            new.entrants[n].difference(self.solvers[n], self.ways.get(n)) for n in sorted(names)
+        )
+        return next(filter(None, found), None)
 
 
 def _puzzle_to_json(puzzle: Puzzle) -> dict[str, Any]:

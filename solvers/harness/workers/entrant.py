@@ -4,17 +4,19 @@ import json
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.machinery import PathFinder
 from typing import Any, Protocol
 
-from solvers.base import MalformedAnswer, Solver, Status, admit, attempt, refusal
+from solvers.base import MalformedAnswer, Refusal, Solver, Status, admit, attempt, refusal
 from solvers.errors import UsageError
 from solvers.grid import Grid
-from solvers.harness.run import Verdict
+from solvers.harness.run import Stage, Verdict
 from solvers.monitor import Monitor, Stats
 from solvers.options import defaults_of, options_of
+
+Record = dict[str, Any]  # plain data, as a result folder stores it
 
 
 @dataclass(slots=True)
@@ -34,7 +36,21 @@ class Claim:
     note: str = ""  # misbehaviour that does not change the verdict
     megabytes: float | None = None  # the peak so far
     places: list[str] = field(default_factory=list)  # for a trial: where the answer was found,
-    reaction: str = ""  # and a digest of what it did
+    reaction: str = ""  # a digest of what it did,
+    is_own_fault: bool = False  # and whether it raised an error that no puzzle could explain
+    stage: Stage = "solving"  # these are as in a `Run`
+    cause: str = ""
+    cells: tuple[int, ...] = ()
+    refused_rule: str = ""
+    build_seconds: float | None = None
+
+
+def failure_to_load(claim: Claim) -> Claim:
+    return replace(claim, stage="loading", message=f"while loading: {claim.message}")
+
+
+def unsupported(refused: Refusal) -> Claim:
+    return Claim(Verdict.UNSUPPORTED, message=str(refused), refused_rule=refused.rule)
 
 
 class Player(Protocol):
@@ -57,6 +73,15 @@ class Entrant:
     apart: bool = False  # it gets a scratch working folder, and none of our import path
     stays_loaded: bool = True  # unlike a program, which starts cold each time whatever we do
     failure: Claim | None = None  # why it cannot be loaded, if that is known already
+    unchecked: tuple[str, ...] = ()  # settings that may differ when a comparison is resumed
+
+    def difference(self, settings: Record, way: Record | None) -> str | None:
+        """Why it is not the solver whose runs were stored with these settings, and this way."""
+        before = self.defaults | settings  # a folder may be older than an option
+        for key in sorted((before.keys() | self.settings.keys()) - {*self.unchecked}):
+            if (old := before.get(key)) != (value := self.settings.get(key)):
+                return f"the {key} of solver {self.name} changed from {old} to {value}"
+        return None
 
 
 @dataclass
@@ -67,14 +92,20 @@ class SolverPlayer:
         self.solver.prepare()
 
     def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim:
-        if cause := refusal(self.solver, grid):
-            return Claim(Verdict.UNSUPPORTED, message=cause)
+        if refused := refusal(self.solver, grid):
+            return unsupported(refused)
         admit(self.solver, grid)
         monitor = Monitor(timeout=timeout, max_solutions=wanted)
         try:
             result, found = attempt(self.solver, grid, monitor)
         except MalformedAnswer as error:
-            return Claim(Verdict.WRONG, monitor.seconds, message=str(error))
+            return Claim(
+                Verdict.WRONG,
+                monitor.seconds,
+                message=str(error),
+                cause="no grid",
+                cells=error.cells,
+            )
         return Claim(
             Verdict(result.status),
             result.seconds,
@@ -82,6 +113,7 @@ class SolverPlayer:
             result.message if result.status in (Status.INVALID, Status.UNKNOWN) else "",
             result.stats,
             exhausted=len(found) < wanted,
+            build_seconds=result.build_seconds,
         )
 
 

@@ -61,6 +61,7 @@ def claim_from_json(reply: dict[str, Any]) -> Claim:
     claim = checked({**reply, "stats": {}}, Claim)
     check_counters(reply["stats"])
     check_amounts(claim.seconds, claim.megabytes)
+    check_amounts(claim.build_seconds or 0, None)
     claim.stats = Stats(**reply["stats"])
     return claim
 
@@ -174,9 +175,8 @@ class WorkerProcess:
             self.process.wait(0.5)
         self.close()
         status = self.process.wait()
-        return Claim(
-            Verdict.CRASHED, seconds, message=f"the process {fate(status)}", exit_status=status
-        )
+        ending = f"the process {fate(status)}"
+        return Claim(Verdict.CRASHED, seconds, message=ending, exit_status=status, cause=ending)
 
     def _ended(self, verdict: Verdict, seconds: float, message: str = "") -> Claim:
         self.close()

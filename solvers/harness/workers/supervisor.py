@@ -8,9 +8,9 @@ from copy import copy
 from threading import Event
 
 from solvers.grid import Grid
-from solvers.harness.run import RIGHT, WHILE_LOADING, Verdict
+from solvers.harness.run import RIGHT, Verdict
 from solvers.harness.workers.cleanup import Cleanup
-from solvers.harness.workers.entrant import Claim, Entrant, pickled
+from solvers.harness.workers.entrant import Claim, Entrant, failure_to_load, pickled
 from solvers.harness.workers.process import Disturbed, WorkerProcess
 from solvers.harness.workers.warm_up import warm_up_box, warm_up_puzzle
 from solvers.rules.kinds import is_own
@@ -98,8 +98,7 @@ class Supervisor:
                 loaded.message = (
                     f"the import had not ended after {entrant.load_limit:g} s; {advice}"
                 )
-            loaded.message = WHILE_LOADING + loaded.message
-            self.load_failure = loaded  # loading again would only fail again
+            self.load_failure = failure_to_load(loaded)  # loading again would only fail again
             if self.warms:  # a trial goes on to another way, in this process
                 self.worker.close()
 

@@ -18,14 +18,15 @@ import traceback
 from contextlib import suppress
 from functools import partial
 from time import perf_counter
+from types import ModuleType
 from typing import Any, BinaryIO
 
-from solvers.base import refusal_of
-from solvers.errors import PuzzleError, UsageError
+from solvers.base import Refusal
+from solvers.errors import PuzzleError, UsageError, lacks_a_dll
 from solvers.grid import Grid, geometry_of
 from solvers.harness import PACKAGE
 from solvers.harness.run import Verdict
-from solvers.harness.workers.entrant import Claim, Player, SolverPlayer
+from solvers.harness.workers.entrant import Claim, Player, SolverPlayer, unsupported
 from solvers.harness.workers.imports import forgetting_imports
 from solvers.harness.workers.memory import peak_megabytes
 from solvers.harness.workers.warm_up import warm, warm_up_box
@@ -45,11 +46,6 @@ Rules = tuple[list[dict[str, Any]], bytes]  # and, pickled, the classes of the u
 
 MAX_MESSAGE = 2000
 GUARD = 'Code for running it by hand belongs under `if __name__ == "__main__":`.'
-ADVICE = {
-    "EOFError: EOF when reading a line": f"input() has nothing to read. {GUARD}",
-    "ImportError: DLL load failed": "Windows may lack the Microsoft Visual C++ Redistributable.",
-    "SystemExit": f"It called sys.exit(), and should return instead. {GUARD}",
-}
 LOAD_ERRORS: list[BaseException] = []  # passed over at top level, and perhaps the cause of another
 
 
@@ -132,7 +128,7 @@ def play(
     except BaseException as error:  # in a rule of the user's own
         return failure(error, 0.0)
     if grid.rules and not isinstance(player, SolverPlayer):
-        return Claim(Verdict.UNSUPPORTED, message=refusal_of(grid.rules[0].kind))
+        return unsupported(Refusal(grid.size, grid.rules[0].kind))
     if warmed:
         warm(partial(player.claim, timeout=timeout, wanted=wanted), warm_up_box(grid))
     start = perf_counter()
@@ -154,7 +150,7 @@ def _grid(cells: tuple[int, ...], box: Box, rules: Rules) -> Grid:
 def failure(error: BaseException, seconds: float) -> Claim:
     """Describe an exception by its last frames outside this package."""
     if isinstance(error, UsageError) and not isinstance(error, PuzzleError):
-        return Claim(Verdict.CRASHED, seconds, message=str(error))
+        return Claim(Verdict.CRASHED, seconds, message=str(error), cause=type(error).__name__)
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
@@ -164,8 +160,26 @@ def failure(error: BaseException, seconds: float) -> Claim:
     if isinstance(error, SyntaxError):  # its last line is the cause; the others show where
         summary.insert(0, summary.pop())
     lines = [summary[0].strip()[:500] + "\n", *traceback.format_list(frames[-3:]), *summary[1:]]
-    lines += [advice for start, advice in ADVICE.items() if lines[0].startswith(start)]
+    lines += _advice(error, frames)
     if isinstance(error, NameError) and LOAD_ERRORS and error is not LOAD_ERRORS[0]:
         lines.append(f"Earlier, at top level: {failure(LOAD_ERRORS[0], 0.0).message}")
     verdict = Verdict.MEMORY if isinstance(error, MemoryError) else Verdict.CRASHED
-    return Claim(verdict, seconds, message="".join(lines).rstrip())
+    place = "".join(f" at {os.path.basename(f.filename)}:{f.lineno}" for f in frames[-1:])
+    is_of_module = isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)
+    return Claim(
+        verdict,
+        seconds,
+        message="".join(lines).rstrip(),
+        cause=type(error).__name__ + place,
+        is_own_fault=isinstance(error, NameError | ImportError) or is_of_module,
+    )
+
+
+def _advice(error: BaseException, frames: list[traceback.FrameSummary]) -> list[str]:
+    if isinstance(error, SystemExit):
+        return [f"It called sys.exit(), and should return instead. {GUARD}"]
+    if isinstance(error, EOFError) and any("input" in (each.line or "") for each in frames[-1:]):
+        return [f"input() has nothing to read. {GUARD}"]
+    if isinstance(error, ImportError) and lacks_a_dll(error):
+        return ["Windows may lack the Microsoft Visual C++ Redistributable."]
+    return []

@@ -1,7 +1,7 @@
 // Plays back steps that the real solvers took. Nothing here searches.
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { cells, size, box, peers, units, solvers } = JSON.parse(byId("data").textContent);
+const { cells, size, box, peers, solvers } = JSON.parse(byId("data").textContent);
 const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
 const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO] = [0, 1, 2, 3, 4, 5];
 const KINDS = ["guess", "forced", "deduction"];
@@ -17,7 +17,7 @@ function statesOf({ steps, sentences }) {
   for (const packed of steps) {
     const [cell, digit] = [packed % 1024, Math.floor(packed / 1024) % 32];
     const kind = Math.floor(packed / 32768) % 8;
-    const [words, ...struck] = sentences[Math.floor(packed / 262144)];
+    const [words, shaded, ...struck] = sentences[Math.floor(packed / 262144)];
     let { counts, depth, top } = states.at(-1);
     counts = [...counts];
     // A contradiction before any choice is no leaf of the search.
@@ -29,7 +29,7 @@ function statesOf({ steps, sentences }) {
       if (kind <= FORCED) depth++;
       top = { cell, digit, kind, depth, struck, under: top };
     }
-    states.push({ counts, depth, top, cell: digit ? cell : null, digit, kind, words, struck });
+    states.push({ counts, depth, top, cell: digit ? cell : null, digit, kind, words, shaded, struck });
   }
   return states;
 }
@@ -47,14 +47,6 @@ function marks(left, struck) {
     text += (slot % MARKS_ACROSS ? " " : slot ? "\n" : "") + (slots[slot] ? mark(slots[slot]) : " ");
   }
   return `<small>${text}</small>`;
-}
-
-// The cells that a step's reason speaks of, by their own names or their unit's.
-function named({ words, kind }) {
-  const reason = kind === STRIKE || kind === DEAD_END ? words.slice(words.indexOf(":")) : "";
-  const single = [...reason.matchAll(/\br(\d+)c(\d+)/g)].map(([, r, c]) => (r - 1) * size + (c - 1));
-  const whole = Object.keys(units).filter((name) => reason.endsWith(` in ${name}`));
-  return new Set([...single, ...whole.flatMap((name) => units[name])]);
 }
 
 class Panel {
@@ -120,7 +112,7 @@ class Panel {
     for (const struck of state.struck) fresh[struck >> 5] |= 1 << struck % 32;
     // A solver that reports what a digit strikes from its peers is left to do so itself.
     const seen = this.solver.strikesPeers ? cells : digits;
-    const inReason = named(state);
+    const inReason = new Set(state.shaded);
     this.squares.forEach((square, cell) => {
       let [digit, kind] = [digits[cell], kinds[cell]];
       const latest = cell === state.cell && !answered;

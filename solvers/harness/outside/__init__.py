@@ -1,1 +1,0 @@
-"""Solvers from outside the package: functions, files, folders of them, and programs."""

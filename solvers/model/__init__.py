@@ -1,0 +1,10 @@
+"""A problem stated once, for every general solver: variables, domains and constraints.
+
+    constraints.py  the kinds of constraint
+    model.py        `Model`, as its author states it, with names and values of any kind
+    normalise.py    the checks, and the one form of each constraint that solvers get
+    numbered.py     the same model in whole numbers, which is what solvers get
+    clauses.py      that model as clauses; encodings.py has those of each constraint
+
+Nothing here knows of grids or rules.
+"""

@@ -1,0 +1,133 @@
+"""Tables, sums and automata as clauses.
+
+A *literal* is the number of a true-or-false variable, or its negative for "not". A *clause* is a
+list of literals of which at least one is true. `fresh` numbers any helper variables. Once the cells
+have their values, each helper has only one value left, so helpers never multiply a count.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import product
+
+from solvers.model.constraints import Automaton, Linear, Table, moves_of
+
+Clause = list[int]
+Holds = dict[int, int]  # for one cell, the literal of each value that it may hold
+Fresh = Callable[[], int]
+
+MOST_MOVES = 100_000  # for a sum as an automaton; a larger one is added up in binary
+
+
+class AtMostOne(Clause):
+    """Stands among the clauses for "at most one of these", which some libraries take whole."""
+
+
+class ExactlyOne(AtMostOne):
+    """At most one of these is true, and at least one."""
+
+
+class OneState(AtMostOne):
+    """An automaton's states at one cell. Needed only where helpers are counted too."""
+
+
+def a_row(cells: list[Holds], table: Table, fresh: Fresh) -> Iterator[Clause]:
+    """Each value of each cell needs a row that has it. For two cells, that is its partner."""
+    needs: list[dict[int, Clause]] = [{v: [-held] for v, held in cell.items()} for cell in cells]
+    for row in table.rows:
+        if not all(map(dict.__contains__, cells, row)):
+            continue
+        held = list(map(dict.__getitem__, cells, row))
+        if len(row) > 2:
+            supports = [fresh()] * len(row)
+            yield from ([-supports[0], literal] for literal in held)
+        else:
+            supports = held[::-1]
+        for need, value, support in zip(needs, row, supports, strict=True):
+            need[value].append(support)
+    yield from (clause for need in needs for clause in need.values() if -clause[0] not in clause)
+    if not (cells or table.rows):
+        yield []
+
+
+def one_of_the_sets(
+    cells: list[Holds], sets: Sequence[frozenset[int]], fresh: Fresh
+) -> Iterator[Clause]:
+    """The cells, whose values differ, hold exactly the values of the set that is picked."""
+    present = set().union(*cells)
+    picks = {values: fresh() for values in sets if values <= present}
+    yield ExactlyOne(picks.values())
+    for value in sorted(present):
+        places = [cell[value] for cell in cells if value in cell]
+        having = [pick for values, pick in picks.items() if value in values]
+        yield from [[-place, *having] for place in places] + [[-pick, *places] for pick in having]
+
+
+def a_path(
+    cells: list[Holds], automaton: Automaton, fresh: Fresh, check: Callable[[], None]
+) -> Iterator[Clause]:
+    """A helper for each state at each cell. A state and a value lead to the next state."""
+    here = {automaton.start: fresh()}
+    yield list(here.values())
+    for cell, moves in zip(cells, moves_of(automaton, cells, check), strict=True):
+        there: dict[Hashable, int] = defaultdict(fresh)
+        values: dict[int, list[int]] = {state: [] for state in here.values()}
+        sources, targets = defaultdict(set), {literal: set[int]() for literal in cell.values()}
+        for state, value, target in moves:
+            before, held, after = here[state], cell[value], there[target]
+            yield [-before, -held, after]
+            values[before].append(held)
+            sources[after].add(before)
+            targets[held].add(after)
+        # A state needs a value to go on with and a state to come from; a value, one to lead to.
+        for needs in (values, sources, targets):
+            yield from [[-literal, *options] for literal, options in needs.items()]
+        yield OneState(there.values())
+        here = there
+
+
+def a_sum(
+    cells: list[Holds], linear: Linear, fresh: Fresh, check: Callable[[], None]
+) -> Iterator[Clause]:
+    """A sum is an automaton too. Its state is how many terms it has read, and what they lack."""
+    terms, target = linear._terms(cells)
+    most, states, moves = [0], 1, 0  # `most[n]` is the most that the terms from n on can add
+    for term in reversed(terms):
+        most.insert(0, most[0] + max(term.values(), default=0))
+    if not 0 <= target <= most[0]:
+        return iter([[]])
+    for term, rest in zip(terms, most[1:], strict=True):
+        moves += states * len(term)
+        states = min(states * len(term), min(target, rest) - max(0, target - most[0] + rest) + 1)
+    if moves > MOST_MOVES:
+        return _in_binary(cells, terms, target, fresh)
+
+    def step(state: tuple[int, int], value: int) -> tuple[int, int] | None:
+        read, lack = state[0] + 1, state[1] - terms[state[0]][value]
+        return (read, lack) if 0 <= lack <= most[read] else None
+
+    adding = Automaton(linear.cells, (0, target), step, (len(cells), 0))
+    return a_path(cells, adding, fresh, check)
+
+
+def _in_binary(
+    cells: list[Holds], terms: list[dict[int, int]], target: int, fresh: Fresh
+) -> Iterator[Clause]:
+    """Add as a processor does. That takes few clauses, but shows a wrong sum only late."""
+    columns: dict[int, deque[int]] = defaultdict(deque)  # the bits still to add, by their place
+    for cell, term in zip(cells, terms, strict=True):
+        for place in range(max(term.values(), default=0).bit_length()):
+            columns[place].append(bit := fresh())
+            yield from ([-cell[v], bit if step >> place & 1 else -bit] for v, step in term.items())
+    place = 0
+    while columns or target >> place > 0:
+        column = columns.pop(place, deque())
+        while len(column) > 1:
+            bits = [column.popleft() for _ in range(min(3, len(column)))]
+            column.append(low := fresh())
+            columns[place + 1].append(carry := fresh())
+            for values in product((0, 1), repeat=len(bits)):  # the adder's truth table
+                unless = [-bit if value else bit for bit, value in zip(bits, values, strict=True)]
+                yield [*unless, low if sum(values) % 2 else -low]
+                yield [*unless, carry if sum(values) > 1 else -carry]
+        yield from [list(column)] if target >> place & 1 else [[-bit] for bit in column]
+        place += 1

@@ -1,0 +1,114 @@
+"""A model as solvers get it, and what follows from it at a glance."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import combinations
+from math import comb
+
+from solvers.errors import PuzzleError
+from solvers.model.constraints import Constraint, Linear, Table
+
+MOST_SETS = 100  # of values that make up a sum; with more, the plain sum serves better
+MOST_SETS_TRIED = 20_000
+
+
+@dataclass(frozen=True)
+class NumberedModel:
+    """Variable x is called `names[x]`, and its values are the whole numbers `domains[x]`, in order.
+
+    In a Sudoku these are simply the cell and its digits. The constraints are normalised.
+    """
+
+    names: Sequence[Hashable]
+    domains: Sequence[tuple[int, ...]]
+    constraints: Sequence[Constraint]
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether some domain or table is empty. Many libraries crash on those."""
+        tables = (each for each in self.constraints if isinstance(each, Table))
+        return not (all(self.domains) and all(table.rows for table in tables))
+
+    @cached_property
+    def givens(self) -> dict[int, int]:
+        """The variables that have only one value."""
+        return {x: domain[0] for x, domain in enumerate(self.domains) if len(domain) == 1}
+
+    @cached_property
+    def remaining(self) -> list[tuple[int, ...]]:
+        """The domains, less the givens that each variable must differ from."""
+        givens, taken = self.givens, [set[int]() for _ in self.domains]
+        for constraint in (each for each in self.constraints if each.all_differ):
+            held = [givens[x] for x in constraint.cells if x in givens]
+            for x in constraint.cells if held else ():
+                if x not in givens or held.count(givens[x]) > 1:
+                    taken[x].update(held)
+        return [
+            tuple([value for value in domain if value not in gone]) if gone else domain
+            for domain, gone in zip(self.domains, taken, strict=True)
+        ]
+
+    @cached_property
+    def permutations(self) -> dict[Constraint, tuple[int, ...]]:
+        """Each AllDifferent with as many values as variables, which must use all those values."""
+        groups = {each: self.values_of(each) for each in self.constraints if each.all_differ}
+        return {each: values for each, values in groups.items() if len(values) == len(each.cells)}
+
+    def values_of(self, constraint: Constraint) -> tuple[int, ...]:
+        return tuple(sorted(set().union(*{self.domains[x] for x in constraint.cells})))
+
+    def reach_of(self, linear: Linear) -> int:
+        """The largest number, of either sign, that can come up in a sum."""
+        terms = zip(linear.weights, linear.cells, strict=True)
+        sizes = (abs(weight) * max([1, *map(abs, self.domains[x])]) for weight, x in terms)
+        return max(abs(linear.total), sum(sizes))
+
+    def check_numbers(self, largest: int, user: str) -> None:
+        """Refuse a model whose numbers would overflow in a library."""
+        sizes = {
+            each.name: self.reach_of(each) for each in self.constraints if isinstance(each, Linear)
+        }
+        sizes["a domain"] = max((abs(v) for domain in set(self.domains) for v in domain), default=0)
+        for place, size in sizes.items():
+            if size > largest:
+                raise PuzzleError(f"{user} takes numbers up to {largest:,}; {place} has {size:,}")
+
+    def with_choices(self, check: Callable[[], None] = lambda: None) -> "NumberedModel":
+        """A sum of values that must differ has few ways to be made: 17 in two cells is 8 and 9."""
+        if not any(map(is_plain_sum, self.constraints)):
+            return self
+        rivals = rivals_in(self.constraints, len(self.domains))
+
+        def filled_in(each: Constraint) -> Constraint:
+            if not (
+                is_plain_sum(each) and all(rivals[x].issuperset(each.cells) for x in each.cells)
+            ):
+                return each
+            assert isinstance(each, Linear)
+            check()
+            return replace(each, choices=_sets(self.values_of(each), len(each.cells), each.total))
+
+        return replace(self, constraints=list(map(filled_in, self.constraints)))
+
+
+def is_plain_sum(constraint: Constraint) -> bool:
+    return isinstance(constraint, Linear) and set(constraint.weights) == {1}
+
+
+def rivals_in(constraints: Iterable[Constraint], count: int) -> list[set[int]]:
+    """For each variable, itself and all that must differ from it."""
+    rivals = [{x} for x in range(count)]
+    for constraint in (each for each in constraints if each.all_differ):
+        for x in constraint.cells:
+            rivals[x].update(constraint.cells)
+    return rivals
+
+
+@lru_cache(maxsize=4096)
+def _sets(values: tuple[int, ...], count: int, total: int) -> list[frozenset[int]] | None:
+    """The ways to make a total from different values; None if there are too many to list."""
+    if comb(len(values), count) > MOST_SETS_TRIED:
+        return None
+    found = [frozenset(each) for each in combinations(values, count) if sum(each) == total]
+    return found if len(found) <= MOST_SETS else None

@@ -1,0 +1,1 @@
+"""Step 1: from its files alone, find the places at which a solver might start."""

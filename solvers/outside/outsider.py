@@ -1,0 +1,54 @@
+"""An added solver as the harness meets it."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+
+from solvers.harness.connecting import Newcomer
+from solvers.harness.workers.entrant import Claim, Entrant, Player, Record
+from solvers.harness.workers.supervisor import Supervisor
+from solvers.outside.choose import Trial
+from solvers.outside.find.starts import Start
+from solvers.outside.ways import Way, way_from
+from solvers.shapes import Box
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outsider(Newcomer):
+    starts: Sequence[Start]
+    load: Callable[[Way], Player]
+
+    def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
+        found = Trial(self.starts, self.called, box, supervisor).connect()
+        return found if isinstance(found, Claim) else asdict(found)
+
+    def recalled(self, stored: Record) -> Record | None:
+        """A stored way as the source offers it now. A folder's own text is never run."""
+        old = way_from(stored)
+        way = next((w for start in self.starts for w in start.ways() if old.covers(w)), None)
+        return asdict(replace(way, out=old.out, tail=old.tail, apart=old.apart)) if way else None
+
+    def connected(self, way: Record) -> Entrant:
+        return self.called(way_from(way))
+
+    def called(self, way: Way) -> Entrant:
+        return Entrant(
+            self.name,
+            pickle.dumps(partial(self.load, way)),
+            self.settings,
+            load_limit=self.load_limit,
+            contained=True,
+            apart=self.apart,
+            stays_loaded=way.kind != "program",
+        )
+
+    def difference(self, settings: Record, way: Record | None) -> str | None:
+        """It may be named anew, as long as it is called as before."""
+        if not way:
+            return super().difference(settings, way)
+        free = ["kind", "takes", "file", "entry", *["add"] * (self.settings["kind"] != "program")]
+        if changed := super().difference(settings | {k: self.settings.get(k) for k in free}, way):
+            return changed
+        cause = f"solver {self.name} was called in a way that --add or --takes rules out"
+        return None if self.recalled(way) else f"{cause}: {way_from(way)}"

@@ -1,0 +1,1 @@
+"""Step 3: in a worker, call a solver in one way, and gather its answer."""

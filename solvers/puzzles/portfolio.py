@@ -1,0 +1,110 @@
+"""Ask one solver after another, so that a puzzle gets its answer from whichever is soonest.
+
+A plain solver starts at once, and a compiled one or a library must be loaded first. So those join
+only when about as much time has been spent as loading them takes. Every kind of search has puzzles
+on which it stalls, and then its turn ends.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+from time import perf_counter
+from typing import TypeVar
+
+from solvers import registry
+from solvers.base import Solver, limited
+from solvers.errors import PuzzleError, UsageError
+from solvers.grid import Grid, first_clash, geometry_of
+from solvers.monitor import Monitor
+
+Answer = TypeVar("Answer")
+Solutions = Iterator[list[int]]
+
+LOADING = 0.4  # seconds that Numba or OR-Tools takes to import
+
+
+@dataclass
+class Portfolio:
+    spent: float = 0.0  # seconds so far, on puzzles that the compiled solver would have taken
+
+    def ask(
+        self,
+        grid: Grid,
+        question: Callable[[Solutions], Answer],
+        wanted: int,
+        timeout: float | None = None,
+    ) -> Answer:
+        """Put a question to the first `wanted` solutions. The givens must not clash."""
+        left = Monitor(timeout=timeout)
+        for solver, patience, renews in self._turns(grid):
+            start, limit = perf_counter(), left.remaining
+            if limit is not None and patience is not None:  # leave the others half of the time
+                patience = min(patience, limit / 2)
+            monitor = _Turn(wanted, limit, patience, renews=renews)
+            try:
+                return question(map(list, limited(lambda m: solver.search(grid, m), monitor)))  # noqa: B023
+            except TimeoutError:
+                left.check()
+            finally:
+                self.spent += (perf_counter() - start) * is_plain(grid)
+        raise AssertionError("the turns never run out")
+
+    def _turns(self, grid: Grid) -> Iterator[tuple[Solver, float | None, bool]]:
+        """Each solver, the seconds of its turn, and whether each solution renews those."""
+        first = "csp:wdeg:singles" if geometry_of(grid).beyond_units else "propagation"
+        # Matching sees at once that some cells have too few digits between them; singles never do.
+        others = [("csp", LOADING / 4), *[("exact-cover", LOADING / 2)] * is_plain(grid)]
+        compiled = [("bitboard", LOADING)] * is_plain(grid)
+        turns = [(first, LOADING / 2), *others, *compiled]
+        if compiled and self.spent >= LOADING and _ready("bitboard"):
+            turns = compiled + others
+        for doubled in count():  # more than once only where CP-SAT is not installed
+            for name, seconds in turns:
+                if solver := _ready(name):
+                    yield solver, seconds * 2**doubled, name == "bitboard"
+            if solver := _ready("cp-sat"):
+                yield solver, None, False
+
+
+def is_plain(grid: Grid) -> bool:
+    """Whether `bitboard` takes it."""
+    return grid.box == (3, 3) and not grid.rules
+
+
+def some_solutions(grid: Grid, wanted: int) -> list[Grid]:
+    """At least one, or else an error that says why there is none."""
+    if clash := first_clash(grid):
+        raise PuzzleError(f"the digits clash: {clash.message}")
+    if not (found := Portfolio().ask(grid, list, wanted)):
+        raise PuzzleError("the grid has no solution, though no two digits clash")
+    return list(map(grid.with_cells, found))
+
+
+@cache
+def _ready(name: str) -> Solver | None:
+    """None if its library is not installed."""
+    try:
+        (solver := registry.get_solver(name)).prepare()
+    except UsageError:
+        return None
+    return solver
+
+
+class _Turn(Monitor):
+    """Ends at the time limit, or after `patience`. If it `renews`, each solution restarts that."""
+
+    def __init__(
+        self, wanted: int, limit: float | None, patience: float | None, *, renews: bool
+    ) -> None:
+        super().__init__(timeout=limit, max_solutions=wanted)
+        self.end, self.patience, self.renews = self._deadline, patience, renews
+        self._renew()
+
+    def solved(self) -> None:
+        if self.renews:
+            self._renew()
+
+    def _renew(self) -> None:
+        if self.patience is not None:
+            self._deadline = min(self.end, perf_counter() + self.patience)

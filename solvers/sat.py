@@ -1,0 +1,86 @@
+"""Boolean satisfiability: Sudoku as clauses, for a SAT solver from PySAT.
+
+One true-or-false variable says "this cell holds this digit". Clauses say that each cell holds
+exactly one digit, and each unit holds each digit exactly once. The solver's unit propagation then
+finds naked and hidden singles by itself, and it learns a new clause from every conflict.
+
+The search is very fast. Most of the time goes into writing the clauses from Python, and their
+number grows with the fourth power of the grid's side. Extra rules need clauses of their own, which
+for a sum are many. `model/clauses.py` writes them all.
+"""
+
+import signal
+import sys
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from solvers.errors import UsageError, extra_hint
+from solvers.model.clauses import ENCODINGS, Formula
+from solvers.model.numbered import NumberedModel
+from solvers.model_solver import ModelSolver
+from solvers.monitor import Monitor
+from solvers.options import IMPLIED, Option, options_of
+
+CONFLICTS_BETWEEN_CHECKS = 500
+# Those that stop at a budget of conflicts. Kissat and Lingeling do not, so could not be timed out.
+ENGINES = (
+    *("glucose4", "glucose3", "glucose42", "gluecard3", "gluecard4", "cadical103", "cadical153"),
+    *("cadical195", "maplechrono", "maplecm", "maplesat", "mergesat3", "minicard", "minisat22"),
+)
+
+
+class SatSolver(ModelSolver):
+    """An encoding over the remaining candidates, solved by one of PySAT's engines."""
+
+    name = "sat"
+    OPTIONS: ClassVar = {
+        "encoding": Option(ENCODINGS),
+        "engine": Option(ENGINES),
+        "implied": IMPLIED,
+    }
+
+    def prepare(self) -> None:
+        try:
+            import pysat.solvers  # noqa: F401
+        except ImportError:
+            raise UsageError(f"sat is not installed: {extra_hint('sat')}") from None
+
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        from pysat.solvers import Solver as Engine
+
+        monitor.report(conflicts=0)
+        options, count = options_of(self), 0
+        formula = Formula(model, monitor.check, options["encoding"])
+        with Engine(options["engine"]) as sat:  # a fresh one: it would remember what it learned
+            add = sat.solver.add_clause
+            for _, part in formula.parts():
+                for clause in formula.clauses(part):
+                    add(clause)
+                    count += 1
+            monitor.describe(f"{formula.count:,} variables and {count:,} clauses")
+            monitor.built()
+            while True:
+                monitor.check()
+                satisfiable = _solve_for_a_while(sat)
+                monitor.report(conflicts=sat.accum_stats()["conflicts"])
+                if satisfiable is False:  # None means that the budget ran out
+                    return
+                if satisfiable:
+                    true = [each for each in sat.get_model()[: formula.true - 1] if each > 0]
+                    yield formula.solution(true)
+                    sat.add_clause([-each for each in true])  # not that one again
+
+
+def _solve_for_a_while(sat: Any) -> bool | None:
+    import pysolvers
+
+    sat.conf_budget(CONFLICTS_BETWEEN_CHECKS)
+    try:
+        # Without expect_interrupt, PySAT takes over Ctrl-C and raises its own error.
+        satisfiable: bool | None = sat.solve_limited(expect_interrupt=True)
+    except pysolvers.error:  # for CaDiCaL it does so anyway, and leaves the signal blocked
+        signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        raise KeyboardInterrupt from None
+    return satisfiable

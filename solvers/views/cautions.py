@@ -1,0 +1,128 @@
+"""What a reader should know before trusting the table. Each function gives one kind of note."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from solvers.harness.run import RIGHT, Verdict
+from solvers.harness.scoring.findings import Findings
+from solvers.outside.ways import of_kind
+from solvers.puzzles.doubts import doubt_about
+from solvers.puzzles.shuffle import can_shuffle
+from solvers.views.text import doubt_in_words, plural
+
+MOST_DOUBTS = 10
+
+
+def cautions(findings: Findings) -> list[str]:
+    kinds = (_progress, _conditions, _ratios, _added, _unranked, _puzzles, _doubts, _uniqueness)
+    return [note for kind in kinds for note in kind(findings)]
+
+
+def remarks(findings: Findings) -> dict[str, str]:
+    """For each solver, the first misbehaviour that was not a failure."""
+    found: dict[str, str] = {}
+    for run in findings.runs:
+        is_noted = run.message and run.confirmed is not False  # that has a caution of its own
+        if is_noted and run.verdict in (Verdict.SOLVED, Verdict.TIMEOUT):
+            found.setdefault(run.solver, run.message)
+    return found
+
+
+def _progress(findings: Findings) -> Iterator[str]:
+    if len(findings.runs) < (planned := findings.manifest.planned_runs):
+        yield (
+            f"Unfinished: {len(findings.runs):,} of {planned:,} runs. "
+            f"The ranking covers the {plural(len(findings.finished), 'puzzle')} that all have had."
+        )
+
+
+def _conditions(findings: Findings) -> Iterator[str]:
+    """Whatever makes the runs' times unlike each other."""
+    environments = findings.manifest.environments
+    if len(machines := sorted({run.machine for run in findings.runs})) > 1:
+        yield (
+            f"Machines differ: these runs come from {', '.join(machines)}. "
+            "Ratios pair runs on the same puzzle, but medians and PAR-2 mix the machines."
+        )
+    for key in ("processor", "python", "packages", "jobs"):
+        if any(where.get(key) != environments[0].get(key) for where in environments):
+            yield f"Conditions differ: not all runs had the same {key}."
+    if len({run.timing for run in findings.runs}) > 1:
+        yield (
+            "These runs were timed in two ways: some on cold caches, by an earlier release, which "
+            "makes a quick solver look slower. Use a new --out folder for times that compare."
+        )
+    if groups := max((where.get("groups", 0) for where in environments), default=0):
+        yield (
+            f"The solvers ran in {groups} groups, one after another, to stay within the limit on "
+            "open files. With a higher ulimit -n, all would take turns."
+        )
+    if any(where["jobs"] > where["cores"] for where in environments):
+        yield "There were more jobs than cores, so the times include waiting for one."
+
+
+def _ratios(findings: Findings) -> Iterator[str]:
+    scores = [score for ranking in findings.rankings for score in ranking.scores]
+    if any(score.slower and score.slower.both_timed_out for score in scores):
+        yield "A ratio marked ~ is rough: both left puzzles unanswered. Raise --timeout."
+    if findings.baseline and (lost := [r.title for r in findings.rankings if not r.baseline]):
+        cause = "gave a wrong answer" if findings.baseline in findings.wrong else "is unsupported"
+        yield f"No ratios for {', '.join(lost)}: the baseline {findings.baseline} {cause}."
+
+
+def _added(findings: Findings) -> Iterator[str]:
+    if programs := of_kind(findings.manifest, "program"):
+        yield f"Times include process start for {', '.join(programs)}."
+    plain = of_kind(findings.manifest, "function", "program")
+    if plain and findings.settings.check_unique:
+        yield f"Asked for one solution only, which is less work: {', '.join(plain)}."
+    yield from (f"{solver}: {remark}." for solver, remark in remarks(findings).items())
+
+
+def _unranked(findings: Findings) -> Iterator[str]:
+    """The runs that have no time in the table."""
+    if clashing := len(findings.finished) - sum(len(r.puzzles) for r in findings.rankings):
+        yield f"Judged but not scored: {plural(clashing, 'grid')} whose givens clash."
+    for verdict, what in (
+        (Verdict.CRASHED, "Crashed"),
+        (Verdict.MEMORY, "Out of memory"),
+        (Verdict.UNKNOWN, "Gave up, which counts like a time-out"),
+    ):
+        if names := [run.solver for run in findings.runs if run.verdict is verdict]:
+            yield f"{what}: {plural(len(names), 'run')} of {', '.join(sorted(set(names)))}."
+    refused = defaultdict(set)
+    for run in findings.runs:
+        if run.refused_rule:
+            refused[run.solver].add(run.refused_rule)
+    for solver, kinds in refused.items():
+        yield f"Rules that {solver} does not take: {', '.join(sorted(kinds))}."
+
+
+def _puzzles(findings: Findings) -> Iterator[str]:
+    if unconfirmed := sum(run.confirmed is False for run in findings.runs):
+        yield (
+            f"Unconfirmed: {plural(unconfirmed, 'claim')} of no solution, or of only one, "
+            "that the reference solver could not settle."
+        )
+    shuffled = findings.puzzles.values() if findings.settings.shuffle else ()
+    if fixed := sum(not can_shuffle(puzzle.grid) for puzzle in shuffled):
+        yield f"Not shuffled: {plural(fixed, 'puzzle')} whose rules keep no symmetry."
+
+
+def _doubts(findings: Findings) -> Iterator[str]:
+    found = {}
+    for run in findings.runs:
+        if run.verdict in RIGHT and run.puzzle not in found:
+            puzzle, count = findings.puzzles[run.puzzle], len(run.solutions)
+            is_alone = count == 1 and not findings.settings.shuffle  # else it may well differ
+            if doubt := doubt_about(puzzle, run.solutions[0] if is_alone else None, count):
+                found[run.puzzle] = doubt_in_words(puzzle, doubt)
+    return islice(found.values(), MOST_DOUBTS)
+
+
+def _uniqueness(findings: Findings) -> Iterator[str]:
+    if findings.settings.check_unique:
+        several = len({run.puzzle for run in findings.runs if run.unique is False})
+        one = len({run.puzzle for run in findings.runs if run.unique})
+        yield f"Uniqueness: {plural(one, 'puzzle')} with one solution, {several} with more."

@@ -1,0 +1,69 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from solvers.registry import BUILT_IN
+from tests.helpers import CASES, ROOT, WORKED
+
+
+def test_compare_py_runs_every_solver():
+    done = subprocess.run(
+        [sys.executable, "compare.py", "easy", "edge", "--limit", "5", "--json", "--timeout", "20"],
+        capture_output=True,
+        cwd=ROOT,
+    )
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["format"], report["agree"]) == (0, 3, True)
+    assert report["cross_checked"] == 10
+    assert sorted(score["name"] for score in report["solvers"]) == sorted(
+        name for name, entry in BUILT_IN.items() if entry.by_default
+    )
+    assert {(score["size"], score["answered"]) for score in report["solvers"]} == {(9, 9)}
+    first = {"solver": "backtracking", "puzzle": "easy:1", "variant": 0, "repeat": 0}
+    assert report["runs"][0].items() >= {**first, "verdict": "solved", "message": ""}.items()
+
+
+def test_table(cli):
+    done = cli("compare", "--solvers", "best-cell,propagation", "--repeat", 2)
+    assert (done.status, done.err) == (0, "")
+    assert max(map(len, done.out.splitlines())) <= 80
+    for part in ("59/59", "PAR-2", "easy (18)", "hard (19)", "60 of 60 puzzles cross-checked"):
+        assert part in done.out
+
+
+def test_box(cli):
+    arguments = ["compare", CASES[14]["cells"], "--solvers", "best-cell", "--json"]
+    assert json.loads(cli(*arguments).out)["runs"][0]["verdict"] == "unsolvable"
+    assert json.loads(cli(*arguments, "--box", "3x2").out)["runs"][0]["verdict"] == "solved"
+
+
+def test_list(cli):
+    out = cli("list").out
+    assert all(name in out for name in [*BUILT_IN, "standard", "extreme"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["compare", "--solvers", "best-sell"], "unknown solver 'best-sell'"),
+        (["compare", "--solvers", ","], "no solvers"),
+        (["compare", "eazy"], "did you mean 'easy'"),
+        (["compare", "missing.txt"], "no file or set named 'missing.txt'"),
+        (["compare", "../2024/01.txt"], "no file or set named"),
+        (["compare", WORKED.line()[:80]], "80 cells"),
+        (["compare", "--timeout", "-1"], "timeout must be a positive"),
+        (["compare", "--timeout", "nan"], "timeout must be a positive"),
+        (["compare", "--repeat", "0"], "--repeat"),
+        (["compare", "--box", "3"], "--box"),
+        (["compare", "--box", "2x3"], "takes 3x3 boxes"),
+        (["compare", "--frobnicate"], "--frobnicate"),
+        (["generate", "--size", "7"], "no 7x7 grid"),
+        (["compar"], "did you mean 'compare'"),
+    ],
+)
+def test_bad_usage_is_one_line(cli, arguments, cause):
+    done = cli(*arguments)
+    assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
+    assert cause in done.err

@@ -1,0 +1,251 @@
+import pickle
+from dataclasses import dataclass
+from itertools import combinations, count, product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from solvers import (
+    CspSolver,
+    GaveUp,
+    Grid,
+    Model,
+    ModelSolver,
+    PuzzleError,
+    compare,
+    explain,
+    get_solver,
+    model_of,
+    rules,
+)
+from solvers.model import clauses, constraints, encodings
+from solvers.rules import AllDifferent, Automaton, Linear, Predicate, Table
+from solvers.shapes import cell_names
+from tests.helpers import MODEL_SOLVERS, VARIED, WORKED, WORKED_SOLUTION
+
+UNDER_EACH_OPTION = MODEL_SOLVERS + [n for n in VARIED if n.partition(":")[0] in MODEL_SOLVERS]
+NUMBERS, THINGS = [-3, -1, 0, 1, 2, 4, 7], ["red", None, (1, 2), 2.5, 1, 2]
+NAMES = ["a", ("b", 1), 7, None, "x y"]
+
+
+def holds(constraint, values):
+    """Each kind by its definition, with none of the model's code."""
+    match constraint:
+        case AllDifferent():
+            return all(a != b for a, b in combinations(values, 2))
+        case Linear():
+            return sum(map(int.__mul__, constraint.weights, values)) == constraint.total
+        case Table():
+            return list(values) in map(list, constraint.rows)
+        case Predicate():
+            return constraint.holds(*values)
+    state = constraint.start
+    for value in values:
+        state = None if state is None else constraint.step(state, value)
+    return state == constraint.end
+
+
+def brute_force(model):
+    picks = (dict(zip(model.domains, p, strict=True)) for p in product(*model.domains.values()))
+    return [s for s in picks if all(holds(c, [s[x] for x in c.cells]) for c in model.constraints)]
+
+
+@st.composite
+def models(draw):
+    random = draw(st.randoms(use_true_random=True))
+    names = random.sample(NAMES, random.randint(2, 5))
+    pools = {x: THINGS if random.random() < 0.25 else NUMBERS[random.randrange(5) :] for x in names}
+    domains = {x: random.sample(pools[x], random.choice([1, 2, 3, 3])) for x in names}
+    some = {x: random.choice(domains[x]) for x in names}  # most constraints keep this solution
+    code = {value: number for number, value in enumerate(dict.fromkeys(NUMBERS + THINGS))}
+
+    def step(state, value):
+        return None if (state, code[value]) == (1, 3) else (2 * state + code[value]) % 3
+
+    def one():
+        cells = random.choices(names, k=random.randint(1, 4))
+        values, numeric = [some[x] for x in cells], [x for x in cells if pools[x] is not THINGS]
+        weights = random.choice([[1] * len(numeric), random.choices([-2, 0, 1, 3], k=len(numeric))])
+        rows = [[random.choice([*domains[x], 9]) for x in cells] for _ in range(8)]
+        total = sum(weight * some[x] for weight, x in zip(weights, numeric, strict=True))
+        return random.choice(
+            [
+                AllDifferent(random.sample(names, random.randint(2, len(names)))),
+                Linear(numeric, total + (random.random() < 0.1), weights),
+                Table(cells, [*rows, values]),
+                Automaton(cells, 0, step, random.randrange(3)),
+                Predicate(cells, lambda *values: sum(code[value] for value in values) % 3),
+            ]
+        )
+
+    return Model(domains, [one() for _ in range(random.randint(1, 3))])
+
+
+def assert_finds_all(name, model):
+    expected = brute_force(model)
+    try:
+        found = list(get_solver(name).solutions(model))
+    except GaveUp:
+        assert "guess=no" in name
+        return
+    assert sorted(map(repr, found)) == sorted(map(repr, expected))
+
+
+@pytest.mark.parametrize("name", UNDER_EACH_OPTION)
+def test_against_brute_force(name):
+    @settings(
+        max_examples=(150 if name in MODEL_SOLVERS else 50) // (8 if "minizinc" in name else 1)
+    )
+    @given(models())
+    def check(model):
+        assert_finds_all(name, model)
+
+    check()
+
+
+@settings(max_examples=150)
+@given(models(), st.sampled_from(["sat", "cp-sat:boolean", "csp", "csp:none", "python-constraint"]))
+def test_what_only_large_models_need(model, name):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(encodings, "MOST_MOVES", 0)
+        patch.setattr(constraints, "WIDEST_SUM", -1)
+        for limit in ("MOST_IN_PAIRS", "FEW"):
+            patch.setattr(clauses, limit, 1)
+        assert_finds_all(name, model)
+
+
+def own_rule(make):
+    @dataclass(frozen=True)
+    class Own(rules.Rule):
+        kind = "own"
+
+        def broken(self, grid):
+            return ()
+
+        def constraints(self, grid):
+            yield make()
+
+    return Grid([0] * 16, rules=[Own()])
+
+
+STEPS = [(a, a + 1) for a in range(1, 5)]
+ODD = [
+    (lambda: Table([0, 1], (row for row in [(1, 2), (2, 1)])), 48),
+    (lambda: Table([0, 1], [[1, 2], [2, 1]]), 48),
+    (lambda: AllDifferent([0, 0]), 0),
+    (lambda: Automaton([0, 0], 0, lambda s, d: s + d, 5), 0),
+    (lambda: Automaton([0, 1, 0], 0, lambda s, d: s + d, 5), 48),
+    (lambda: Linear([], 1), 0),
+    (lambda: Table([0, 1], STEPS), 72),
+    (lambda: Predicate([0, 1], lambda a, b: b == a + 1), 72),
+    (lambda: Linear([0, 1], 10**10 + 2, [10**10, 1]), 24),
+]
+
+
+@pytest.mark.parametrize(("make", "expected"), ODD)
+@pytest.mark.parametrize("name", [*MODEL_SOLVERS, "csp:none", "cp-sat:boolean"])
+def test_odd_constraints_in_a_users_rule(name, make, expected):
+    try:
+        assert get_solver(name).count(own_rule(make)) == expected
+    except PuzzleError as error:
+        assert (expected, "takes numbers up to" in str(error)) == (24, True)
+        assert name in ("minizinc", "fast-csp")
+
+
+def test_a_table_that_reaches_past_the_digits_can_be_shuffled():
+    runs = compare(own_rule(lambda: Table([0, 1], STEPS)), solvers="csp", shuffle=2).runs
+    assert [run.verdict for run in runs] == ["solved"] * 2
+
+
+@pytest.mark.parametrize(
+    ("domains", "constraint", "cause"),
+    [
+        ({"a": [1]}, AllDifferent(["a", "b"]), "constraint 1: there is no variable 'b'"),
+        ({"a": [1]}, Table(["a"], [1]), "1 is not a row of 1 values"),
+        ({"a": [1]}, Table(["a"], [(1, 2)]), r"\(1, 2\) is not a row of 1"),
+        ({"a": ["x"]}, Linear(["a"], 1), "whole numbers, but 'a' may be 'x'"),
+        ({"a": [1]}, Linear(["a"], 1.5), "whole numbers, not 1.5"),
+        ({"a": [1]}, "a < 2", "'a < 2' is not a constraint"),
+        ({"a": [[1]]}, AllDifferent([]), "domain of 'a' must be a list of hashable"),
+        ({"a": count()}, AllDifferent([]), "1,000,000 values"),
+        (dict.fromkeys("abc", range(101)), Predicate("abc", max), "this has 1,030,301"),
+        (["a"], AllDifferent([]), "takes a dict"),
+    ],
+)
+def test_a_bad_model_names_the_cause(domains, constraint, cause):
+    with pytest.raises(PuzzleError, match=cause):
+        Model(domains, [constraint])
+
+
+@pytest.mark.parametrize("name", MODEL_SOLVERS)
+def test_nothing_to_choose(name):
+    solver = get_solver(name)
+    assert list(solver.solutions(Model({}))) == [{}]
+    assert solver.solve(Model({"a": [], "b": [1]})).status == "unsolvable"
+    assert solver.count(Model({"a": [1], "b": [1]}, [AllDifferent("ab")])) == 0
+    assert solver.solve(Model({"a": [True]})).solution["a"] is True
+
+
+def test_a_model_never_changes():
+    domains, rows = {"a": [1, 2]}, [(1,)]
+    model = Model(domains, [Table("a", rows)])
+    copy = pickle.loads(pickle.dumps(model))
+    domains["a"].clear(), rows.clear()
+    assert [CspSolver().solve(each).solution for each in (model, copy)] == [{"a": 1}] * 2
+    with pytest.raises(AttributeError):
+        model.domains = {}
+    with pytest.raises(TypeError):
+        model.domains["a"] = ()
+
+
+def test_a_sudoku_as_a_model():
+    model, solver = model_of(WORKED.line()), get_solver("csp:first:singles")
+    assert (list(model.domains)[8:10], len(model.constraints)) == (["r1c9", "r2c1"], 27)
+    assert tuple(solver.solve(model).solution.values()) == WORKED_SOLUTION.cells
+    assert solver.solve(model).stats == solver.solve(WORKED).stats
+    row = Grid([0] * 16, rules=[rules.Cage(["r1c1", "r1c2", "r1c3"], 6)])
+    implied = model_of(row).constraints[len(model_of(row, implied=False).constraints) :]
+    assert (["r1c4"], 4) in [(each.cells, each.total) for each in implied]
+
+
+@pytest.mark.parametrize(
+    "use", [compare, lambda model: compare([model]), explain, get_solver("best-cell").solve]
+)
+def test_what_needs_a_grid_refuses_a_model(use):
+    with pytest.raises(PuzzleError, match="takes a Sudoku grid, not a Model"):
+        use(Model({"a": [1]}))
+
+
+def test_only_a_subclass_that_searches_the_model_takes_rules():
+    class OnGrids(CspSolver):
+        def search(self, grid, monitor):
+            return []
+
+    class OnModels(ModelSolver):
+        def search_model(self, model, monitor):
+            return product(*model.domains)
+
+    assert (OnGrids.takes_rules, OnModels.takes_rules) == ("none", "all")
+    assert OnModels().count(Model({"a": "xyz"})) == 3
+    with pytest.raises(PuzzleError, match="takes no Model"):
+        OnGrids().solve(Model({"a": [1]}))
+
+
+@pytest.mark.parametrize("cells", [100, 625])
+def test_a_long_sum_takes_few_clauses(cells):
+    model = model_of(Grid([0] * 625, rules=[rules.Sum(cell_names(25)[:cells], 13 * cells)]))
+    formula = clauses.Formula(vars(model)["_numbered"], lambda: None)
+    assert sum(1 for _ in formula.encoded(formula.model.constraints[75])) < 300 * cells
+
+
+@pytest.mark.parametrize("name", MODEL_SOLVERS)
+def test_translating_an_automaton_with_endless_states_obeys_the_limit(name):
+    endless = Automaton(range(30), (), lambda state, value: (*state, value), None)
+    model = Model(dict.fromkeys(range(30), range(9)), [endless])
+    assert get_solver(name).solve(model, timeout=0.1).status == "timeout"
+
+
+def test_csp_says_when_a_model_is_too_deep_for_python():
+    with pytest.raises(PuzzleError, match="setrecursionlimit"):
+        CspSolver().solve(Model(dict.fromkeys(range(5000), "ab")))
