@@ -9,8 +9,7 @@ import openpyxl
 from openpyxl.styles import PatternFill
 
 from benchmarks.measure import COMMAND, Targets, whole_process
-from solvers.formats.brackets import Parser
-from solvers.formats.items import MAX_PARTS, MAX_WHOLE
+from solvers.formats.items import MAX_WHOLE
 from solvers.puzzles.sources import Reader
 
 READ = """import sys, solvers
@@ -27,6 +26,7 @@ def items() -> dict[str, str]:
     return {
         "rows": json.dumps(grid.rows(), separators=(",", ":")),
         "rows, a cell a line": json.dumps(grid.rows(), indent=1),
+        "nine strings": json.dumps([grid.line()[at : at + 9] for at in range(0, 81, 9)]),
         "strings": json.dumps(grid.line()),
         "records": json.dumps(record),
         "bare records": json.dumps({"p": grid.line()}, separators=(",", ":")),
@@ -49,14 +49,11 @@ def main() -> None:
         file = Path(folder, "large.json")
         for name, item in items().items():
             count = (MAX_WHOLE - 10) // (len(item.encode()) + 1)
-            parser = Parser(1)
-            parser.read(item, 0, to_the_end=True)
-            # The largest file is refused sooner than the largest that is read.
-            for repeats in {count, min(count, (MAX_PARTS - 10) // parser.parts)}:
-                size = file.write_bytes(f"[{','.join([item] * repeats)}]\n".encode()) / 2**20
-                seconds, megabytes = whole_process([sys.executable, "-c", READ, str(file)])
-                targets.at_most(f"{size:.0f} MiB of {name}: seconds", seconds, 30)
-                targets.at_most(f"{size:.0f} MiB of {name}: MB", megabytes, 1000)
+            size = file.write_bytes(f"[{','.join([item] * count)}]\n".encode()) / 2**20
+            seconds, megabytes = whole_process([sys.executable, "-c", READ, str(file)])
+            # Tens of millions of tiny values must be read too, but need not be read quickly.
+            targets.at_most(f"{size:.0f} MiB of {name}: seconds", seconds, 30 if item[50:] else 120)
+            targets.at_most(f"{size:.0f} MiB of {name}: MB", megabytes, 1000 if item[50:] else 2000)
         book = openpyxl.Workbook()
         for row in next(Reader().read("hard")).grid.rows():
             book.worksheets[0].append(row)

@@ -9,6 +9,7 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
+from solvers._pickles import may_grow
 from solvers.errors import GaveUp, PuzzleError
 from solvers.grid import Grid, GridLike, first_clash, geometry_of, other_box_hint
 from solvers.monitor import Monitor, Stats
@@ -31,6 +32,7 @@ class Status(StrEnum):
     UNKNOWN = "unknown"
 
 
+@may_grow()
 @dataclass(frozen=True, slots=True)
 class Result(Generic[Answer]):
     """The outcome of `Solver.solve`. Without a solution, `message` says why."""

@@ -14,6 +14,7 @@ from itertools import combinations, compress
 from math import isqrt
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from solvers._pickles import may_grow
 from solvers.errors import PuzzleError
 from solvers.shapes import (
     SIZES,
@@ -87,6 +88,7 @@ class Clash(NamedTuple):
     message: str
 
 
+@may_grow()
 @dataclass(frozen=True, slots=True, init=False, repr=False)
 class Grid:
     """An immutable Sudoku grid, from flat cells or rows of whole numbers with 0 for a blank."""

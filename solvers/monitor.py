@@ -8,6 +8,7 @@ from numbers import Real
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from solvers._pickles import may_grow
 from solvers.errors import UsageError, choices, whole_number
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 FOREVER = 1e100  # seconds: a longer limit is no different, and could overflow a float
 
 
+@may_grow()
 @dataclass(frozen=True, slots=True)
 class Stats:
     """How much search an answer took. A counter is None where the solver cannot tell."""

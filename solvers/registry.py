@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache, partial
 from importlib.util import find_spec
 from itertools import product
+from math import prod
 from typing import Any, NamedTuple
 
 from solvers.base import Solver
@@ -12,6 +13,7 @@ from solvers.errors import UsageError, choices, extra_hint, loaded, package_of
 from solvers.options import SolverWithOptions, suffix_for
 
 SolverLike = str | Solver | type[Solver]
+MOST_SWEPT = 1000
 
 
 class BuiltIn(NamedTuple):
@@ -124,6 +126,10 @@ def expanded(name: str) -> list[str]:
         [key + equals + value for value in values.split("/")]
         for key, equals, values in (part.rpartition("=") for part in parts)
     ]
+    if (count := prod(map(len, sweeps))) > MOST_SWEPT:
+        raise UsageError(
+            f"a sweep may stand for {MOST_SWEPT:,} solvers, and this one for {count:,}"
+        )
     return [":".join([head, *chosen]) for chosen in product(*sweeps)]
 
 

@@ -20,6 +20,7 @@ def box_shapes(size: int) -> tuple[Box, ...]:
 
 
 SIZES = tuple(size for size in range(4, 26) if box_shapes(size))
+BOXLESS = tuple(size for size in range(4, 26) if size not in SIZES)
 SIZE_BY_CELLS = {size * size: size for size in SIZES}
 
 

@@ -187,3 +187,8 @@ def test_giving_up_is_never_wrong(cli):
     for options in ([], ["--count"]):
         done = cli("solve", INKALA, "--solver", "csp:arc:guess=no", *options)
         assert (done.status, done.out) == (1, "unknown\n")
+
+
+def test_a_sweep_has_a_limit(cli):
+    done = cli("compare", "--solvers", "csp" + ":first/mrv/degree/wdeg" * 6)
+    assert (done.status, "may stand for 1,000 solvers" in done.err) == (2, True)

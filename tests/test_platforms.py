@@ -1,5 +1,6 @@
 """Where Windows and macOS differ from Linux. Most of it can be tested anywhere."""
 
+import itertools
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -11,7 +12,8 @@ from solvers import _platform, compare, read_puzzles
 from solvers.cli import _expanded
 from solvers.errors import what_it_needs
 from solvers.harness.run import fate, was_killed
-from solvers.harness.workers.process_tree import ProcessTree, born
+from solvers.harness.workers.process_tree import ProcessTree
+from tests.harness import rogues
 from tests.helpers import COMMAND, ROOT, WORKED
 from tests.outside.submissions import program, solver
 
@@ -29,16 +31,22 @@ def bystander():
 
 
 def test_a_program_that_has_a_dead_workers_id_is_left_alone(bystander):
-    assert bystander.pid in [
-        p.pid
-        for p in ProcessTree(psutil.Process().pid, born(psutil.Process().pid), "x").descendants()
-    ]
-    for pid in (bystander.pid, psutil.Process().pid):  # as the worker, and as its child
-        tree = ProcessTree(pid, born(pid) - 60, "no such mark")
+    assert bystander.pid in [p.pid for p in ProcessTree(psutil.Process().pid, "x").descendants()]
+    for pid in (psutil.Process().pid, bystander.pid):  # as the worker's child, and as the worker
+        tree = ProcessTree(pid, "no such mark")
+        tree.leader = SimpleNamespace(is_running=lambda: False)  # as psutil says of a reused id
         assert not tree.descendants()
-    ProcessTree(bystander.pid, born(bystander.pid) - 60, "no such mark").end()
+    tree.end()
     with pytest.raises(subprocess.TimeoutExpired):
         bystander.wait(0.2)
+
+
+@pytest.mark.timeout(60)
+def test_a_looping_solver_is_ended_although_the_clock_is_set(tmp_path, monkeypatch):
+    real, steps = psutil.Process.create_time, itertools.count()
+    monkeypatch.setattr(psutil.Process, "create_time", lambda self: real(self) + next(steps))
+    (run,) = compare(WORKED, solvers=rogues.Moody("spin", WORKED), timeout=0.2).runs
+    assert run.verdict == "timeout"
 
 
 def test_an_unreadable_environment_is_passed_over(monkeypatch):
@@ -46,7 +54,7 @@ def test_an_unreadable_environment_is_passed_over(monkeypatch):
         raise SystemError
 
     monkeypatch.setattr(psutil.Process, "environ", environ)
-    assert ProcessTree(-1, None, "mark").descendants() == []
+    assert ProcessTree(-1, "mark").descendants() == []
 
 
 def test_pythons_resource_tracker_is_no_leftover(tmp_path):

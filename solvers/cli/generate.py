@@ -1,7 +1,11 @@
 """`sudoku-solvers generate`."""
 
+import itertools
+import logging
 import re
 import secrets
+from collections.abc import Iterator
+from threading import Event, Thread
 
 import click
 from click.core import ParameterSource
@@ -10,6 +14,8 @@ from solvers.cli.options import at_least_one
 from solvers.errors import UsageError
 from solvers.puzzles.generate import clue_lines, set_lines
 from solvers.puzzles.rate import LEVELS
+
+QUIET_SECONDS = 5.0
 
 
 @click.command("generate")
@@ -49,8 +55,26 @@ def command(
     else:
         counts = [_clue_count(word.strip(), size * size) for word in clues.split(",")]
         lines = clue_lines(count, size=size, clues=counts, seed=seed, rules=rules)
-    for line in lines:
+    while line := _next_with_progress(lines):
         print(line, flush=True)
+
+
+def _next_with_progress(lines: Iterator[str]) -> str | None:
+    """A search for one puzzle has no known length, so progress is the time that it has taken."""
+    done = Event()
+
+    def report() -> None:
+        for waits in itertools.count(1):
+            if done.wait(QUIET_SECONDS):
+                return
+            seconds = waits * QUIET_SECONDS
+            logging.getLogger("solvers").warning("Still searching, after %g s...", seconds)
+
+    Thread(target=report, daemon=True).start()
+    try:
+        return next(lines, None)
+    finally:
+        done.set()
 
 
 def _clue_count(word: str, cells: int) -> int:

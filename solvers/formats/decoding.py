@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from solvers.formats.items import MAX_LINE, MAX_WHOLE, TOO_LARGE, Unreadable
+from solvers.formats.items import MAX_LINE, MAX_WHOLE, TOO_LARGE, TOO_LONG, Unreadable
 
 BINARY = "this is binary data, not text, .xlsx or .npy"
 PIECE = 1 << 18  # bytes
@@ -87,11 +87,11 @@ class Lines:
             yield self.number, self._line_until(end)
 
     def _line_until(self, end: int) -> str:
+        if end - self.start > MAX_WHOLE:
+            raise Unreadable(self.number, TOO_LONG)
         line, self.start = self.text[self.start : end], end
         if len(line) > MAX_LINE:  # a whole file on one line is not to be held twice
             self.text, self.start = self.text[end:], 0
-        if len(line) > MAX_WHOLE:
-            raise Unreadable(self.number, f"the line is longer than {MAX_WHOLE >> 20} MiB")
         if "\0" in line:
             raise Unreadable(self.number, BINARY)
         return line
@@ -133,6 +133,8 @@ class Lines:
         for piece in self.pieces:
             parts.append(piece)
             length += len(piece)
+            if length > MAX_WHOLE and until and until not in piece:  # before the parts are joined
+                raise Unreadable(self.number + 1, TOO_LONG)
             if length > MAX_WHOLE or (until and until in piece):
                 break
         self.text, self.start = "".join(parts), 0

@@ -25,14 +25,14 @@ def usual_width(rows: Sequence[Row]) -> int:
     return widths.most_common(1)[0][0] if widths else len(rows[0].cells)
 
 
-def grids_in(rows: list[Row]) -> list[Entry] | Problem:
+def grids_in(rows: list[Row], sizes: Sequence[int]) -> list[Entry] | Problem:
     """Every row must be accounted for: a block is read whole, or not at all."""
     readings = list(_readings(rows))
     for reading in readings:
         if pair := _beside_solution(reading):
             return pair
         for body in _without_labels(_without_notes(reading)):
-            frames = _frames(body)
+            frames = _frames(body, sizes)
             if len(frames) > 1:
                 cause = "empty rows or columns leave it unclear where the grid lies"
                 return Problem(rows[0].line, f"{cause}: write its blanks as 0")
@@ -128,11 +128,11 @@ def _counts_up(labels: list[str]) -> bool:
     return len(labels) >= 4 and labels in runs
 
 
-def _frames(rows: list[Row]) -> list[Frame]:
+def _frames(rows: list[Row], sizes: Sequence[int]) -> list[Frame]:
     """The best ways to lay square grids over the rows; more than one if it is unclear."""
     filled = [index for index, row in enumerate(rows) if any(row.cells)]
     if not filled:
-        square = len(rows) in SIZES and {len(row.cells) for row in rows} == {len(rows)}
+        square = len(rows) in sizes and {len(row.cells) for row in rows} == {len(rows)}
         return [Frame(len(rows), 0, (0,), tight=False, whole=True)] if square else []
     widths = {len(rows[index].cells) for index in filled}
     width = min(widths)
@@ -143,14 +143,15 @@ def _frames(rows: list[Row]) -> list[Frame]:
         return []
     frames = [
         Frame(size, left, tops, tight and size == high - low, whole and size == width)
-        for size in SIZES
+        for size in sizes
         if high - low <= size <= width
         for tops, tight, whole in _stackings(len(rows), filled, size)
         for left in range(max(0, high - size), min(low, width - size) + 1)
     ]
     used = {canonical(cell) for row in rows for cell in row.cells if cell}
     if used & {".", "-1"} or any(row.cells.count("0") > 1 for row in rows):
-        return [frame for frame in frames if frame.tight][:1]  # empty fields are only margins
+        # Empty fields are then margins, unless the grid would fall short without them.
+        return ([f for f in frames if f.tight] or [f for f in frames if f.whole])[:1]
     for wanted in (  # a real 9x9 with a margin is far likelier than a 10x10 with empty edges
         [frame for frame in frames if frame.tight and frame.size == 9 and len(columns) >= 17],
         [frame for frame in frames if frame.whole],

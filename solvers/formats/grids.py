@@ -8,7 +8,7 @@ from solvers.formats.items import Entry, Item, Problem
 from solvers.formats.lines import LONGEST_ROW
 from solvers.formats.rows import Row
 from solvers.formats.symbols import BLANKS, canonical, is_full
-from solvers.shapes import SIZE_BY_CELLS, size_of
+from solvers.shapes import BOXLESS, SIZE_BY_CELLS, SIZES, size_of
 
 MAX_BLOCK = 20_000  # rows held back while no blank line or title says where a grid ends
 _SMALL = BLANKS | {"1", "2", "3", "4"}
@@ -17,7 +17,8 @@ _SMALL = BLANKS | {"1", "2", "3", "4"}
 class Assembler:
     """Takes rows, borders and blank lines in order, and yields what they add up to."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, boxless: bool = False) -> None:
+        self.sizes, self.boxless = SIZES + BOXLESS * boxless, boxless
         self.rows: list[Row] = []
         self.real = 0  # rows that are no fillers
         self.last_gap = 0  # rows before the latest blank line
@@ -105,7 +106,11 @@ class Assembler:
 
     def _read(self, rows: list[Row]) -> list[Item] | Problem:
         small = _four_by_fours(rows)
-        found = [whole_puzzle(row) for row in rows if not row.filler] if small else grids_in(rows)
+        found = (
+            [whole_puzzle(row) for row in rows if not row.filler]
+            if small
+            else grids_in(rows, self.sizes)
+        )
         if isinstance(found, Problem):
             return found
         self.found_any = True

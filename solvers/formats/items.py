@@ -11,8 +11,10 @@ MAX_LINE = 1 << 20
 MAX_WHOLE = 64 << 20  # for formats that are loaded whole, after decompression
 MAX_NESTING = 50
 TOO_LARGE = f"this format is loaded whole, and the limit is {MAX_WHOLE >> 20} MiB"
-MAX_PARTS = 5_000_000  # of work, for one JSON value or literal
-TOO_INTRICATE = "this holds too many values to be loaded whole: write a puzzle a line (JSON Lines)"
+TOO_LONG = (
+    f"the line is longer than {MAX_LINE >> 20} MiB, or {MAX_WHOLE >> 20} MiB for JSON and XML"
+)
+MAX_RULES_TEXT = 20_000  # characters that are kept of a puzzle's rules in words
 
 # Names of columns, keys and sections.
 PUZZLE_NAME = re.compile(r"(?i)\W*(puzzle|quiz|quizze|question|grid|board|sudoku|problem)s?\W*")
@@ -30,6 +32,7 @@ class Entry(NamedTuple):
     solution: Sequence[str] | None = None
     box: Box | None = None  # as drawn
     row_lines: Sequence[int] = ()  # if it spans several lines
+    rules_text: str = ""
 
 
 class Problem(NamedTuple):
@@ -50,7 +53,6 @@ class Heading(NamedTuple):
 class PlainLines(NamedTuple):
     """Lines that are each a 9x9 puzzle and nothing else, left unsplit for speed."""
 
-    last_line: int
     text: str
 
 

@@ -6,16 +6,28 @@ from dataclasses import dataclass
 from math import isqrt
 from typing import Any
 
+from solvers._pickles import may_grow
 from solvers.errors import PuzzleError
-from solvers.formats.items import Entry, Heading, Item, PlainLines, Problem, Ruled, Unreadable
+from solvers.formats.items import (
+    MAX_RULES_TEXT,
+    Entry,
+    Heading,
+    Item,
+    PlainLines,
+    Problem,
+    Ruled,
+    Unreadable,
+)
 from solvers.formats.setters.one_line import is_region_map
 from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full, plain_digits
 from solvers.grid import Grid, first_clash, other_box_hint, trusted_grid
+from solvers.rules import NoBoxes
 from solvers.shapes import Box, box_shapes, fitting_box, in_words
 
 OnBad = Callable[[PuzzleError], None]
 
 
+@may_grow()
 @dataclass(frozen=True, slots=True)
 class Puzzle:
     """A grid from a file. A stored `solution` is as the file has it: nothing has checked it."""
@@ -60,73 +72,70 @@ class Reading:
     def puzzles(self, items: Iterable[Item], *, eager: bool = False) -> Iterator[Puzzle]:
         """A solution may follow its puzzle, so each is held until the next entry is seen.
 
-        If `eager`, it is yielded at once instead, and such a solution is dropped.
+        If `eager`, it is yielded at once instead, and such a solution is dropped. Clashing givens
+        are held even then, since a map of regions may follow and explain them.
         """
         held: Puzzle | None = None
         previous: Entry | None = None  # the latest puzzle, while it lacks a solution
         announced = after_bad = False
         for item in _until_unreadable(items):
-            if isinstance(item, PlainLines):
-                assert self.on_batch and eager
-                self.on_batch(batch := Batch(item.text, self.name, self.count + 1, self.level))
-                self.count += len(batch)
-                previous, after_bad = Entry(item.last_line, item.text[-82:-1]), False
-                continue
-            if isinstance(item, Entry) and previous and is_region_map(item.symbols):
-                item = Problem(item.line, _REGIONS)
-            if isinstance(item, Entry) and previous and _solves(item, previous, announced):
-                item, held, self.count = (
-                    previous._replace(solution=item.symbols),
-                    None,
-                    self.count - 1,
-                )
-                amends = True
-            elif isinstance(item, Heading):
+            if isinstance(item, Heading):
                 announced = item.solution
                 self.level, self.sheet = item.level or self.level, item.sheet or self.sheet
                 continue
-            else:
-                amends = False
+            is_shown = False  # whether this is a puzzle that was yielded before, with its solution
+            if isinstance(item, Entry) and not item.solution and is_region_map(item.symbols):
+                is_of_held = previous and len(previous.symbols) == len(item.symbols)
+                item, held = Problem(item.line, _REGIONS), None if is_of_held else held
+            elif isinstance(item, Entry) and previous and _solves(item, previous, announced):
+                item, is_shown, held = previous._replace(solution=item.symbols), not held, None
+                self.count -= 1
             if held:
                 yield held
             held, previous, announced = None, None, False
+            if isinstance(item, PlainLines):
+                assert self.on_batch
+                self.on_batch(batch := Batch(item.text, self.name, self.count + 1, self.level))
+                self.count, after_bad = self.count + len(batch), False
+                continue
             self.count += 1
-            if isinstance(item, Ruled):
-                after_bad = False
-                if isinstance(made := self._ruled(item), Puzzle):
-                    yield made
-                    continue
-                item = made
-            orphan = False
-            if isinstance(item, Entry):
-                orphan = after_bad and not item.solution and is_full(item.symbols)
-                made = Problem(item.line, _ORPHAN) if orphan else self._puzzle(item)
-                if isinstance(made, Puzzle):
-                    previous, after_bad = None if item.solution else item, False
-                    if not eager:
-                        held = made
-                    elif not amends:
-                        yield made
-                    continue
-                item = made
-            after_bad = not orphan
-            self._refuse(item)
+            is_orphan = after_bad and isinstance(item, Entry) and _may_be_a_solution(item)
+            made = Problem(item.line, _ORPHAN) if is_orphan else self._made(item)
+            if isinstance(made, Problem):
+                after_bad = not is_orphan
+                self._refuse(made)
+                continue
+            after_bad = False
+            previous = item if isinstance(item, Entry) and not item.solution else None
+            if previous and (not eager or first_clash(made.grid)):
+                held = made
+            elif not is_shown:
+                yield made
         if held:
             yield held
         if not self.count:
             self._refuse(Problem(0, _EMPTY))
 
+    def _made(self, item: Entry | Ruled | Problem) -> Puzzle | Problem:
+        if isinstance(item, Problem):
+            return item
+        return self._puzzle(item) if isinstance(item, Entry) else self._ruled(item)
+
     def _puzzle(self, entry: Entry) -> Puzzle | Problem:
         size, stated = isqrt(len(entry.symbols)), entry.box or self.box
         shapes = box_shapes(size)
         try:
-            box = fitting_box(stated, size) if stated else shapes[0]
-            grid = trusted_grid(digits_of(entry.symbols, entry.solution), box)
+            digits = digits_of(entry.symbols, entry.solution)
+            if shapes:
+                grid = trusted_grid(digits, fitting_box(stated, size) if stated else shapes[0])
+            else:
+                grid = Grid(digits, rules=[NoBoxes()])
         except BadSymbol as error:
             line = entry.row_lines[error.cell // size] if entry.row_lines else entry.line
             return Problem(line, str(error))
         except PuzzleError as error:
             return Problem(entry.line, str(error))
+        box = grid.box
         assumed = len(shapes) > 1 and self.doubt_box and not stated
         if assumed and first_clash(grid) and (hint := other_box_hint(grid)):
             return Problem(entry.line, f"the givens clash in {box[0]}x{box[1]} boxes{hint}")
@@ -135,10 +144,16 @@ class Reading:
             if len(entry.solution) != len(entry.symbols):
                 return Problem(entry.line, "the solution is not the size of its puzzle")
             try:
-                solution = trusted_grid(digits_of(entry.solution, entry.symbols), box)
+                solution = trusted_grid(digits_of(entry.solution, entry.symbols), box, grid.rules)
             except BadSymbol as error:
                 return Problem(entry.line, f"in the solution, {error}")
-        return Puzzle(f"{self.name}:{self.count}", grid, solution, self.level)
+        return Puzzle(
+            f"{self.name}:{self.count}",
+            grid,
+            solution,
+            self.level,
+            entry.rules_text[:MAX_RULES_TEXT],
+        )
 
     def _ruled(self, item: Ruled) -> Puzzle | Problem:
         grid = item.grid
@@ -153,7 +168,13 @@ class Reading:
             logging.getLogger("solvers").warning(
                 "Warning: %s", self._located(Problem(item.line, cause))
             )
-        return Puzzle(f"{self.name}:{self.count}", grid, item.solution, self.level, item.rules_text)
+        return Puzzle(
+            f"{self.name}:{self.count}",
+            grid,
+            item.solution,
+            self.level,
+            item.rules_text[:MAX_RULES_TEXT],
+        )
 
     def _located(self, problem: Problem) -> str:
         where = [self.place] if self.place else []
@@ -173,8 +194,12 @@ class Reading:
 
 
 _EMPTY = "no puzzle found: expected a line of cells or a square grid, with . or 0 for each blank"
-_REGIONS = "this is a map of jigsaw regions: put it on the same line as the givens above"
+_REGIONS = "this is a map of jigsaw regions: write the givens and then the map, all on one line"
 _ORPHAN = "a full grid after a bad puzzle may be its solution"
+
+
+def _may_be_a_solution(entry: Entry) -> bool:
+    return not entry.solution and is_full(entry.symbols)
 
 
 def _solves(entry: Entry, puzzle: Entry, announced: bool) -> bool:

@@ -28,10 +28,10 @@ def parse(text: str, *, box: Box | None = None) -> Grid:
     return parse_puzzle(text, box).grid
 
 
-def parse_puzzle(text: str, box: Box | None) -> Puzzle:
+def parse_puzzle(text: str, box: Box | None, *, boxless: bool = False) -> Puzzle:
     if not isinstance(text, str):
         raise PuzzleError(f"parse takes text, not {type(text).__name__}")
-    items = Scanner().scan(Lines(io.StringIO(text, newline=None)))
+    items = Scanner(boxless=boxless).scan(Lines(io.StringIO(text, newline=None)))
     reading = Reading(name="", place="", box=box, doubt_box=False)
     first, *others = islice(reading.puzzles(items), 2)
     if others:
@@ -69,7 +69,10 @@ def read_puzzles(path: str | os.PathLike[str], *, box: Box | None = None) -> Ite
             yield from Reading(name=name, place=str(file), box=box).puzzles(items_in(stream))
 
 
-def items_in(stream: io.BufferedIOBase, *, bulk: bool = False) -> Iterator[Item]:
+def items_in(
+    stream: io.BufferedIOBase, *, bulk: bool = False, boxless: bool = False
+) -> Iterator[Item]:
+    """If the puzzles are to be `boxless`, text may also hold 5x5 grids, 7x7 and so on."""
     try:
         head, content = unpacked(stream)
         if reader := next((r for start, r in _BINARY.items() if head.startswith(start)), None):
@@ -77,7 +80,7 @@ def items_in(stream: io.BufferedIOBase, *, bulk: bool = False) -> Iterator[Item]
         elif head.startswith(b"\xd0\xcf\x11\xe0"):
             raise Unreadable(0, "this is an old .xls or an encrypted workbook: save it as .xlsx")
         else:
-            yield from Scanner(bulk=bulk).scan(Lines(decoded(head, content)))
+            yield from Scanner(bulk=bulk, boxless=boxless).scan(Lines(decoded(head, content)))
     except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
         raise Unreadable(0, f"the file is damaged or cut short ({error})") from None
 

@@ -26,6 +26,7 @@ from solvers.formats.items import (
     MAX_LINE,
     SCRATCH_NAME,
     SOLUTION_NAME,
+    TOO_LONG,
     Entry,
     Heading,
     Item,
@@ -36,11 +37,16 @@ from solvers.formats.items import (
 from solvers.formats.rows import is_border, row_of
 from solvers.formats.setters import detect
 from solvers.formats.tables import Columns, fields_of, row_of_fields
+from solvers.shapes import BOXLESS
 
 # The lines that files of millions are made of. The general path gives the same, more slowly.
 _BARE_PUZZLE = re.compile(r"([0-9.]{81})(?:,([1-9]{81}))?\n?")
 # A dot or ten zeros tell a puzzle from a solution, and from a map of regions with the label 0.
 _PLAIN_LINES = re.compile(r"(?:(?=[1-9]*+\.|(?:[1-9]*+0){10})[0-9.]{81}\n)++")
+# 5x5, 7x7 and so on. A line of 25 with higher digits is a row of a 25x25.
+_BOXLESS_PUZZLE = re.compile(
+    "[0-5._*-]{25}" + "".join(rf"|[\w.*-]{{{n * n}}}" for n in BOXLESS[1:])
+)
 _BLANK_LINES = re.compile(r"(?: *+\n)++")
 _WHOLE_ISS = re.compile(r"(?=\.).*\.[A-Z].*\.~|\.~.*\.[A-Z]")  # both givens and constraints
 _LINK_OR_KILLER = re.compile(r"N4I|3x3:|[~^]")
@@ -51,9 +57,9 @@ _MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|opensudoku|\w+[^<>]*>\s*(<|$))")
 
 
 class Scanner:
-    def __init__(self, *, bulk: bool = False) -> None:
+    def __init__(self, *, bulk: bool = False, boxless: bool = False) -> None:
         self.bulk = bulk
-        self.assembler = Assembler()
+        self.assembler = Assembler(boxless=boxless)
         self.columns = Columns()
         self.wide: wide.WideHeader | None = None
         self.skipping = False  # inside a section such as [PencilMarks]
@@ -86,7 +92,8 @@ class Scanner:
                 self.columns.paired |= bool(bare[2])
                 yield Entry(number, bare[1], bare[2])
                 if self.bulk and (run := source.take(_PLAIN_LINES)):
-                    yield PlainLines(source.number, run)
+                    yield PlainLines(run[:-82])
+                    yield Entry(source.number, run[-82:-1])  # the next line may belong with it
                 continue
             text = plain(text).rstrip("\n\x1a")
             if detect.starts_iss(text) and not self.skipping:
@@ -123,7 +130,7 @@ class Scanner:
 
     def line(self, number: int, text: str) -> Iterator[Item]:
         if len(text) > MAX_LINE:
-            raise Unreadable(number, f"the line is longer than {MAX_LINE >> 20} MiB")
+            raise Unreadable(number, TOO_LONG)
         if section := _SECTION.fullmatch(text.strip()):
             self.skipping = bool(SCRATCH_NAME.fullmatch(section[1]))
         elif self.skipping and re.search(r"\[[A-Za-z]{4}|[A-Za-z]{4}\]", text):
@@ -170,6 +177,9 @@ class Scanner:
             yield from self._whole_line([whole])
             return
         text = lines.unformatted(text)
+        if self.assembler.boxless and _BOXLESS_PUZZLE.fullmatch(text.strip()):
+            yield from self._whole_line([Entry(number, text.strip())])
+            return
         words = lines.long_words(text)
         if problem := lines.rounded(number, text, beside_puzzle=bool(words)):
             yield from self._whole_line([problem])

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from solvers.formats.brackets import PLAIN_PUZZLE, Group, Square, Value
 from solvers.formats.grids import Assembler
 from solvers.formats.items import (
     PUZZLE_NAME,
@@ -19,25 +18,26 @@ from solvers.formats.lines import LONGEST_ROW
 from solvers.formats.rows import Row
 from solvers.formats.setters import detect
 from solvers.formats.symbols import are_rows, is_cell, mostly_cells
+from solvers.formats.values import EMPTY, Group, Packed, Value, opened
 
 ReadText = Callable[[list[tuple[int, str]]], list[Item]]
 
+PLAIN_PUZZLE = re.compile(r"[0-9.]{81}")
+_ABOUT_RULES = re.compile(r"(?i)(rule|constraint)s?")
 _is_rule_key = lru_cache(maxsize=1024)(detect.is_rule_key)
 
 
-def as_row(group: Group | Square) -> Row | None:
-    if isinstance(group, Square):
+def as_row(group: Group | Packed) -> Row | None:
+    if isinstance(group, Packed) or group.keys or len(group.values) < 4:
+        return None
+    if not all(isinstance(value, str) for value in group.values):
         return None
     cells = [value.strip() or "." for value in group.values if isinstance(value, str)]
-    if group.keys or len(cells) != len(group.values) or len(cells) < 4 or not mostly_cells(cells):
-        return None
-    if are_rows(cells):
-        return None
-    return Row(group.line, cells)
+    return Row(group.line, cells) if mostly_cells(cells) and not are_rows(cells) else None
 
 
-def items_in(group: Group | Square, read_text: ReadText) -> Iterable[Item]:
-    if isinstance(group, Square):
+def items_in(group: Group | Packed, read_text: ReadText) -> Iterable[Item]:
+    if isinstance(group, Packed):  # a whole grid: any other has been opened
         return [Entry(group.line, group.symbols(), None, None, group.row_lines())]
     if group.keys:
         if _is_strict(group):
@@ -46,7 +46,18 @@ def items_in(group: Group | Square, read_text: ReadText) -> Iterable[Item]:
         if any(isinstance(item, Entry) for item in found) and (key := _rule_key(group)):
             cause = f"{key[:30]!r} looks like an extra rule, in a form that is not read"
             return [Problem(group.line, f"{cause}: docs/rules.md has those that are")]
-        return found
+        words = "\n".join(
+            line
+            for index, key in group.keys.items()
+            if _ABOUT_RULES.fullmatch(key) and index < len(group.values)
+            for line in _prose(_plain_data(group.values[index])) or ()
+        )
+        return [
+            each._replace(rules_text=each.rules_text or words)
+            if words and isinstance(each, Entry)
+            else each
+            for each in found
+        ]
     if row := as_row(group):  # too short for a puzzle, it is some other list of numbers
         whole = _is_puzzle_sized(row.cells)
         assembler = Assembler()
@@ -68,38 +79,46 @@ def _is_strict(group: Group) -> bool:
         key: group.values[index] for index, key in group.keys.items() if index < len(group.values)
     }
     if "cells" in named and isinstance(rules := named.get("rules"), Group):
-        return rules.closer == "]"
+        return rules.closer == "]" and not _prose(_plain_data(rules))
     cell = named.get("grid") if "size" in named else None
     for _ in range(2):
-        cell = cell.values[0] if isinstance(cell, Group) and cell.values else None
+        cell = opened(cell.values[0]) if isinstance(cell, Group) and cell.values else None
     return isinstance(cell, Group) and cell.closer == "}"
 
 
-def _plain_data(value: Value) -> Any:
-    value = value.opened() if isinstance(value, Square) else value
-    if isinstance(value, str):
-        is_number = re.fullmatch(r"-?[0-9]{1,9}", value)
-        return (
-            int(value)
-            if is_number
-            else {"true": True, "false": False, "null": None}.get(value.lower(), value)
-        )
+def _plain_data(packed: Value) -> Any:
+    if isinstance(value := opened(packed), str):
+        if number := re.fullmatch(r"(-?[0-9]{1,9})(\.0)?", value):
+            return int(number[1])
+        return {"true": True, "false": False, "null": None}.get(value.lower(), value)
     if value.closer != "}":
         return [_plain_data(each) for each in value.values]
     return {value.keys.get(n, ""): _plain_data(each) for n, each in enumerate(value.values)}
 
 
+def _prose(data: Any) -> list[str] | None:
+    """Its sentences, if it holds nothing else. A list that names a rule is no prose."""
+    if isinstance(data, str):
+        return [data]
+    if isinstance(data, dict) and not any(map(_is_rule_key, data)) and "kind" not in data:
+        data = list(data.values())
+    is_words = isinstance(data, list) and all(isinstance(each, str) for each in data)
+    return data if is_words and not any(map(_is_rule_key, data)) else None
+
+
 def _rule_key(group: Group) -> str | None:
-    """A key, at any depth, that names a rule and holds something. Rules in prose are no data."""
+    """A key, at any depth, that names a rule and holds one: not words about it, nor a count."""
     for index, value in enumerate(group.values):
-        if (key := group.keys.get(index)) and _is_rule_key(key):
-            is_prose = isinstance(value, str) and re.fullmatch(
-                r"(?i)(rule|constraint)s?|region", key
-            )
-            if not is_prose and _plain_data(value):
+        if (key := group.keys.get(index)) and _is_rule_key(key) and (data := _plain_data(value)):
+            is_general = _ABOUT_RULES.fullmatch(key) or key.lower() == "region"
+            is_count = type(data) is int and (is_general or key.lower() == "regions")
+            if not (is_count or (is_general and _prose(data))):
                 return key
-        if isinstance(value, Group) and not _is_strict(value) and (inner := _rule_key(value)):
-            return inner
+        if isinstance(value, str) or (isinstance(value, Packed) and "{" not in value.text):
+            continue
+        inner = value.opened() if isinstance(value, Packed) else value
+        if not _is_strict(inner) and (found := _rule_key(inner)):
+            return found
     return None
 
 
@@ -128,6 +147,9 @@ def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
                 continue
             texts += [(line, part) for part in value.splitlines() if len(value) > max(shortest, 3)]
             continue
+        if value is EMPTY["[]"] and not (texts or assembler.rows):
+            continue
+        value = value if isinstance(value, Group) or value.is_grid else value.opened()
         if texts:
             yield from read_text(texts)
             texts = []
@@ -153,6 +175,7 @@ def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
     missing: list[Item] = []
     for index, (line, value) in enumerate(zip(group.lines, group.values, strict=True)):
         key = group.keys.get(index, "")
+        value = value if isinstance(value, Packed) and value.is_grid else opened(value)
         if not isinstance(value, str):
             found = list(items_in(value, read_text))
         elif PLAIN_PUZZLE.fullmatch(value):

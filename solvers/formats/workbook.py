@@ -19,6 +19,7 @@ from solvers.formats.symbols import canonical
 MAX_CELLS = 5_000_000
 MARGIN = 50  # more empty rows or columns than this cannot be part of a grid
 EXACT_DIGITS = 15  # Excel turns any further digits of a number into zeros
+NOT_COMPUTED = "uncomputed formula"  # no blank, and so an error in a grid
 
 Rows = dict[int, list[str]]  # by number
 
@@ -68,7 +69,7 @@ def _rows(values: Any, formulas: Any) -> Rows:
     formulas.reset_dimensions()
     rows: Rows = {}
     cells = last_filled = 0
-    for number, (row, sources) in enumerate(zip(values.values, formulas.values, strict=True), 1):
+    for number, (row, sources) in enumerate(zip(values.rows, formulas.values, strict=True), 1):
         if (cells := cells + max(len(row), 1)) > MAX_CELLS:
             raise Unreadable(0, f"sheet {values.title!r} spans more than {MAX_CELLS:,} cells")
         end = bytes(map(is_not, sources, repeat(None))).rfind(1) + 1
@@ -79,9 +80,9 @@ def _rows(values: Any, formulas: Any) -> Rows:
     return rows
 
 
-def _text(value: object, source: object) -> str:
-    if value is None:  # a formula that was never computed is no blank
-        return "" if source is None or '""' in str(source) else "formula"
+def _text(cell: Any, source: object) -> str:
+    if (value := cell.value) is None:  # a formula that came out empty has the type "str"
+        return "" if source is None or cell.data_type == "str" else NOT_COMPUTED
     if isinstance(value, int | float) and abs(value) >= 10**EXACT_DIGITS:
         return f"{value:.1E}"
     return plain(str(value))

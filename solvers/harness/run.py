@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any, Literal
 
+from solvers._pickles import may_grow
 from solvers.monitor import Stats
 
 
@@ -54,6 +55,7 @@ class _Outcome:
     seconds: float
 
 
+@may_grow(later=("dead_ends", "checks", "removals", "megabytes"))
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Run(Stats, _Outcome):
     """One solver's one attempt at one puzzle, judged, with each counter of `Stats`.

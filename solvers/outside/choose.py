@@ -36,10 +36,8 @@ NEEDS_SEARCH = "96.5.42377543...1623....54.629.45.83875..34..14389.6.53164....2.
 
 WRAPPER = """\
 def solve(board):  # nine lists of nine numbers; 0 is a blank
-    puzzle = ...  # the board, in the form that your code takes
-    answer = your_solver(puzzle)
-    rows = ...  # the answer, as nine lists of nine numbers
-    return rows  # or None if there is no solution"""
+    answer = your_solver(board)  # add any other arguments, and convert the board if need be
+    return answer  # nine lists of nine numbers, or None if there is no solution"""
 
 
 class Evidence(IntEnum):
@@ -116,7 +114,11 @@ class Trial:
     def _is_deaf(self, found: Attempt) -> bool:
         """Whether it never looks at its argument, so that the form cannot be to blame."""
         way, has_loaded = found.way, found.claim.stage == "solving"
-        if not (found.start.is_liable and has_loaded and way.call.endswith("(puzzle)")):
+        if not (
+            _can_be_blamed(found.start, found.claim)
+            and has_loaded
+            and way.call.endswith("(puzzle)")
+        ):
             return False
         probe = replace(way, via="argument", layout="tripwire")
         return _reaction(self._call(probe, self.easy)[1]) == _reaction(found.claim)
@@ -137,7 +139,7 @@ class Trial:
             evidence = Evidence.HUNG
         elif places and (places != ["returned"] or not start.is_liable):
             evidence = Evidence.FILLED
-        elif start.is_liable and (
+        elif _can_be_blamed(start, claim) and (
             claim.is_own_fault or _reaction(claim) != _reaction(self._call(way, self.full)[1])
         ):
             evidence = Evidence.REACTED
@@ -173,6 +175,12 @@ class Trial:
         else:
             lines.append("It should take the puzzle as one line, and print the solution.")
         return "\n".join(lines)
+
+
+def _can_be_blamed(start: Start, claim: Claim) -> bool:
+    """A False from something like `is_valid` does not say that the puzzle has no solution."""
+    is_bare_denial = claim.verdict in _ANSWERS and not claim.places and bool(start.name)
+    return start.is_liable and (start.is_whole or not is_bare_denial)
 
 
 def _solved(claim: Claim, puzzle: Grid) -> bool:

@@ -4,12 +4,13 @@ import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from solvers.harness.connecting import Newcomer
 from solvers.harness.workers.entrant import Claim, Entrant, Player, Record
 from solvers.harness.workers.supervisor import Supervisor
 from solvers.outside.choose import Trial
-from solvers.outside.find.starts import Start
+from solvers.outside.find.starts import Start, rival_files
 from solvers.outside.ways import Way, way_from
 from solvers.shapes import Box
 
@@ -18,16 +19,21 @@ from solvers.shapes import Box
 class Outsider(Newcomer):
     starts: Sequence[Start]
     load: Callable[[Way], Player]
+    folder: Path | None = None  # of a submission that may have several files
 
     def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
         found = Trial(self.starts, self.called, box, supervisor).connect()
-        return found if isinstance(found, Claim) else asdict(found)
+        if isinstance(found, Claim):
+            return found
+        rivals = rival_files(self.folder, self.starts, found.file) if self.folder else ()
+        return asdict(replace(found, rivals=rivals))
 
     def recalled(self, stored: Record) -> Record | None:
         """A stored way as the source offers it now. A folder's own text is never run."""
         old = way_from(stored)
         way = next((w for start in self.starts for w in start.ways() if old.covers(w)), None)
-        return asdict(replace(way, out=old.out, tail=old.tail, apart=old.apart)) if way else None
+        found = {key: getattr(old, key) for key in ("out", "tail", "apart", "rivals")}
+        return asdict(way) | found if way else None
 
     def connected(self, way: Record) -> Entrant:
         return self.called(way_from(way))

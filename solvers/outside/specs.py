@@ -1,5 +1,6 @@
 """From what a user names with `--add` to entrants. None of their code is run to do so."""
 
+import logging
 import os
 import re
 import sys
@@ -163,6 +164,7 @@ def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added
     members = [path for path in visible(folder) if path.is_dir() or path.suffix == ".py"]
     if not members:
         raise UsageError(f"--add {folder}: it holds no .py file and no subfolder")
+    used: set[Path] = set()  # such as data that a submission reads
     for member in members:
         if member.is_file():
             name, submission = member.stem, lone_file(member, shared=True)
@@ -172,7 +174,16 @@ def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added
             files, sources = submission.sources, list(submission.folder.glob("**/*.py"))
             member = member / submission.folder.relative_to(member.absolute())
         starts = starts_in(submission.folder, files, entry, takes)
-        yield _added(name, member, entry, takes, sources, starts, submission.player)
+        added = _added(name, member, entry, takes, sources, starts, submission.player)
+        yield replace(added, entrant=replace(added.entrant, folder=submission.folder))
+        used |= {submission.folder / file for file in submission.files}
+    if left := [p.name for p in visible(folder) if p not in members and p.absolute() not in used]:
+        logging.getLogger("solvers").warning(
+            "Warning: not added from %s, as --add takes no such files: %s. "
+            "A program in another language is added as cmd:PROGRAM.",
+            folder,
+            ", ".join(left),
+        )
 
 
 def _added(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from solvers.errors import UsageError
 from solvers.outside.forms import TAKES, TAKES_AS_TEXT, Blank, Form
+from solvers.shapes import in_words
 
 if TYPE_CHECKING:
     from solvers.harness.store.manifest import Manifest
@@ -39,6 +40,7 @@ class Way:
     out: str = ""  # empty if it never gave an answer: then every place is looked at
     tail: bool = True  # whether to run the top-level code below the entry point
     apart: bool = True  # whether a program runs in its scratch folder, or in the user's
+    rivals: tuple[str, ...] = ()  # other files of the submission that seem to hold a solver
 
     @property
     def form(self) -> Form:
@@ -71,6 +73,13 @@ class Way:
         given = "that board" if self.via == "board" else "the argument"
         place = {"returned": "what it returns", "argument": given}.get(place, place)
         return f"{self.start}; {self.intake}" + (f"; the answer in {place}" if place else "")
+
+    @property
+    def note(self) -> str:
+        if not self.rivals:
+            return ""
+        others = in_words(self.rivals)
+        return f"several of its files hold a solver: {self.file} was judged, and {others} not"
 
     def covers(self, other: "Way") -> bool:
         """Whether `other` calls the solver alike, as far as this one says how."""

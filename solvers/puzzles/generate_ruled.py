@@ -1,6 +1,7 @@
 """Make puzzles with extra rules. As for classic ones, effort is bounded in nodes, not seconds."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from solvers.csp import CspSolver
@@ -8,14 +9,16 @@ from solvers.csp.problem import CSP
 from solvers.errors import UsageError
 from solvers.grid import Grid
 from solvers.puzzles.digging import dig, proved_unique, search
+from solvers.puzzles.portfolio import Portfolio
 from solvers.puzzles.rate import LEVELS, rate
 from solvers.rules import Cage, Jigsaw, NoBoxes, Rule
 from solvers.rules.kinds import whole_grid
-from solvers.shapes import box_shapes, cell_name
+from solvers.shapes import box_shapes, cell_name, in_words
 
 DRAWN = ("jigsaw", "killer")  # made afresh for each puzzle
 TRIES = 200
 PROOF_NODES = 1000
+PROOF_SECONDS = 20.0
 # Larger cages say less about each cell.
 CAGE_SIZES = {"easy": (2, 2, 3), "medium": (3, 3, 4, 4), "hard": (3, 4, 4, 5)}
 
@@ -52,11 +55,27 @@ def _solutions(
 ) -> Iterator[Grid]:
     """Full grids, each with regions and cages of its own."""
     fixed = whole_grid([name for name in names if name not in DRAWN], also=DRAWN)
+    is_known = False  # whether it has been asked if these rules leave any grid at all
     for _ in range(TRIES):
         rules = (*([_jigsaw(size, random)] if "jigsaw" in names else []), *fixed)
         if full := _full_grid(Grid([0] * size**2, rules=rules), random):
             cages = _cages(full, CAGE_SIZES[level], random) if "killer" in names else ()
             yield Grid(full.cells, rules=(*rules, *cages))
+        elif not is_known:
+            _refuse_if_impossible(size, fixed, is_jigsaw="jigsaw" in names)
+        is_known = True
+
+
+def _refuse_if_impossible(size: int, fixed: Sequence[Rule], *, is_jigsaw: bool) -> None:
+    """This only ends a search that must fail, so its time limit changes no seed's puzzles."""
+    # What is impossible with no regions at all is so with any.
+    rules = (
+        [NoBoxes(), *(rule for rule in fixed if not rule.replaces_boxes)] if is_jigsaw else fixed
+    )
+    with suppress(TimeoutError):
+        if not Portfolio().ask(Grid([0] * size**2, rules=rules), list, 1, PROOF_SECONDS):
+            kinds = in_words([rule.kind for rule in fixed])
+            raise UsageError(f"no {size}x{size} grid at all can keep the rules {kinds}")
 
 
 def _full_grid(empty: Grid, random: Random) -> Grid | None:

@@ -36,8 +36,8 @@ class Reader:
     """Reads sources lazily, under the options that every command shares.
 
     `before_wait` is for a caller that streams. It is called before each read of standard input,
-    and each puzzle then comes at once, without any solution stored below it. Such a caller may
-    also give `on_batch`, to be handed long stretches of plain lines whole.
+    whose puzzles then come at once, without any solution stored below them. Such a caller may also
+    give `on_batch`, to be handed long stretches of plain lines whole.
     """
 
     box: Box | None = None
@@ -49,6 +49,7 @@ class Reader:
 
     def __post_init__(self) -> None:
         self.added = whole_grid(self.rules)
+        self.boxless = any(rule.replaces_boxes for rule in self.added)
         if self.limit is not None:
             whole_number("limit", self.limit, least=1)
 
@@ -77,7 +78,7 @@ class Reader:
             if not sys.stdin:
                 raise UsageError("standard input is closed")
             stdin = _Announced(cast(io.BufferedIOBase, sys.stdin.buffer), self.before_wait)
-            puzzles = self._stream(stdin, "stdin", "standard input")
+            puzzles = self._stream(stdin, "stdin", "standard input", is_live=True)
         elif source in (sets := bundled_sets()):
             puzzles = self._files({str(source): sets[str(source)]})
         elif is_path(source):
@@ -86,7 +87,7 @@ class Reader:
             name = os.fspath(source)
             try:
                 if isinstance(source, str):
-                    return iter([_inline(source, self.box)])
+                    return iter([_inline(parse_puzzle(source, self.box, boxless=self.boxless))])
             except PuzzleError:
                 if _is_inline(name):
                     raise
@@ -96,20 +97,29 @@ class Reader:
     def _files(self, files: dict[str, Path]) -> Iterator[Puzzle]:
         for name, file in files.items():
             with open(file, "rb") as stream:
-                yield from self._stream(stream, name, str(file))
+                yield from self._stream(stream, name, str(file), is_live=not file.is_file())
 
-    def _stream(self, stream: io.BufferedIOBase, name: str, place: str) -> Iterator[Puzzle]:
+    def _stream(
+        self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool
+    ) -> Iterator[Puzzle]:
         on_bad = _report if self.skip_bad else None
         reading = Reading(
-            name=name, place=place, box=self.box, on_bad=on_bad, on_batch=self.on_batch
+            name=name,
+            place=place,
+            box=self.box,
+            on_bad=on_bad,
+            on_batch=self.on_batch,
+            doubt_box=not self.boxless,
         )
         bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))
-        return reading.puzzles(items_in(stream, bulk=bulk), eager=bool(self.before_wait))
+        return reading.puzzles(
+            items_in(stream, bulk=bulk, boxless=self.boxless),
+            eager=is_live and bool(self.before_wait),
+        )
 
 
-def _inline(text: str, box: Box | None) -> Puzzle:
+def _inline(puzzle: Puzzle) -> Puzzle:
     """Only a setter's form brings its solution and its words along."""
-    puzzle = parse_puzzle(text, box)
     is_setters = puzzle.grid.rules or puzzle.rules_text
     return replace(puzzle, name="inline:1") if is_setters else Puzzle("inline:1", puzzle.grid)
 

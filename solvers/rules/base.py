@@ -12,6 +12,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin, get_
 from solvers.errors import PuzzleError
 from solvers.grid import Grid
 from solvers.model.constraints import Constraint
+from solvers.model.normalise import whole
 from solvers.rules.compiler import compiled
 from solvers.shapes import RuledGeometry
 
@@ -157,7 +158,7 @@ def _conformed(value: Any, hint: Any, place: str) -> Any:
         expected = "true or false"
     elif hint is int or (hint == int | None and value is not None):
         if (
-            hasattr(value, "__index__")
+            whole(value) is not None
             and not isinstance(value, bool)
             and abs(value) <= LARGEST_NUMBER
         ):

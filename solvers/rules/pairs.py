@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import compress, product
 from typing import Literal
 
 from solvers.grid import Grid
@@ -12,10 +12,18 @@ from solvers.rules.base import BuiltInRule, Cells, digits_at, repeat, rows_where
 
 def _apart(grid: Grid, squared: int) -> Iterator[tuple[int, int]]:
     """For the checks: the written cells at this squared distance. A knight's move is 5."""
-    places = [(cell, *divmod(cell, grid.size)) for cell, digit in enumerate(grid.cells) if digit]
-    for (a, row, column), (b, other_row, other_column) in combinations(places, 2):
-        if (row - other_row) ** 2 + (column - other_column) ** 2 == squared:
-            yield a, b
+    size, cells = grid.size, grid.cells
+    steps = [
+        (r, c)
+        for r in range(3)
+        for c in range(-2, 3)
+        if r * r + c * c == squared and (r, c) > (0, 0)
+    ]
+    for a in compress(range(len(cells)), cells):
+        for down, across in steps:
+            b = a + down * size + across
+            if b < len(cells) and b // size == a // size + down and cells[b]:
+                yield a, b
 
 
 def _first_unmarked(
@@ -40,10 +48,12 @@ def _moves(grid: Grid, *steps: tuple[int, int]) -> Iterator[tuple[int, int]]:
 def _on_bare_sides(
     grid: Grid, mark: type | tuple[()], allows: Callable[[int, int], bool]
 ) -> Iterator[Table]:
+    rows = rows_where(grid.size, 2, allows)
+    if len(rows) == grid.size**2:  # it bans nothing
+        return iter(())
     marked = {
         tuple(sorted(grid.locate(r.named_cells()))) for r in grid.rules if isinstance(r, mark)
     }
-    rows = rows_where(grid.size, 2, allows)
     return (Table(pair, rows) for pair in _moves(grid, (0, 1), (1, 0)) if pair not in marked)
 
 
@@ -122,6 +132,8 @@ class NegativeRatio(BuiltInRule):
     value: int = 2
 
     def broken(self, grid: Grid) -> Sequence[int]:
+        if self.value > grid.size:
+            return ()
         return _first_unmarked(grid, "kropki", lambda low, high: high == low * self.value)
 
     def constraints(self, grid: Grid) -> Iterator[Table]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import mul
 
 from solvers.grid import Grid
-from solvers.model.constraints import AllDifferent, Automaton, Constraint, Linear
+from solvers.model.constraints import AllDifferent, Automaton, Constraint, Linear, Table
 from solvers.rules.base import BuiltInRule, Cells, digits_at, region_number, repeat
 
 
@@ -35,17 +36,27 @@ class Cage(BuiltInRule):
 
 @dataclass(frozen=True)
 class Sum(BuiltInRule):
-    """The digits add up to the total, and may repeat."""
+    """The digits, each times its weight if it has one, add up to the total. They may repeat."""
 
     kind = "sum"
     cells: Cells
     total: int
+    weights: tuple[int, ...] = ()
+
+    def misfit(self, size: int) -> str | None:
+        is_paired = len(self.weights) in (0, len(self.cells))
+        return super().misfit(size) if is_paired else "it needs a weight for each cell"
 
     def broken(self, grid: Grid) -> Sequence[int]:
-        return grid.locate(self.cells) if _misses(digits_at(grid, self.cells), self.total) else ()
+        digits = digits_at(grid, self.cells)
+        if self.weights:
+            is_off = 0 not in digits and sum(map(mul, self.weights, digits)) != self.total
+        else:
+            is_off = _misses(digits, self.total)
+        return grid.locate(self.cells) if is_off else ()
 
     def constraints(self, grid: Grid) -> Iterator[Linear]:
-        yield Linear(grid.locate(self.cells), self.total)
+        yield Linear(grid.locate(self.cells), self.total, self.weights)
 
 
 @dataclass(frozen=True)
@@ -57,7 +68,8 @@ class LittleKiller(Sum):
 
 @dataclass(frozen=True)
 class Arrow(BuiltInRule):
-    """The digits on the arrow add up to its bulb. A bulb of several cells is a decimal number."""
+    """The digits on the arrow add up to its bulb. A bulb of several cells is a decimal number,
+    so only its first cell may hold more than 9."""
 
     kind = "arrow"
     bulb: Cells
@@ -71,9 +83,12 @@ class Arrow(BuiltInRule):
         for digit in bulb:
             number = 10 * number + digit
         is_off = 0 not in bulb and _misses(digits_at(grid, self.cells), number)
+        is_off = is_off or max(bulb[1:], default=0) > 9
         return grid.locate(self.bulb + self.cells) if is_off else ()
 
-    def constraints(self, grid: Grid) -> Iterator[Linear]:
+    def constraints(self, grid: Grid) -> Iterator[Constraint]:
+        for cell in grid.locate(self.bulb[1:]) if grid.size > 9 else ():
+            yield Table([cell], [(digit,) for digit in range(1, 10)])
         places = [-(10**power) for power in reversed(range(len(self.bulb)))]
         yield Linear(grid.locate(self.bulb + self.cells), 0, places + [1] * len(self.cells))
 

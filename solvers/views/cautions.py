@@ -6,7 +6,7 @@ from itertools import islice
 
 from solvers.harness.run import RIGHT, Verdict
 from solvers.harness.scoring.findings import Findings
-from solvers.outside.ways import of_kind
+from solvers.outside.ways import of_kind, way_from
 from solvers.puzzles.doubts import doubt_about
 from solvers.puzzles.shuffle import can_shuffle
 from solvers.views.text import doubt_in_words, plural
@@ -77,6 +77,9 @@ def _added(findings: Findings) -> Iterator[str]:
     plain = of_kind(findings.manifest, "function", "program")
     if plain and findings.settings.check_unique:
         yield f"Asked for one solution only, which is less work: {', '.join(plain)}."
+    for solver, record in findings.manifest.ways.items():
+        if note := way_from(record).note:
+            yield f"{solver}: {note}."
     yield from (f"{solver}: {remark}." for solver, remark in remarks(findings).items())
 
 

@@ -70,6 +70,9 @@ class Pen:
                     )
             case rules.LittleKiller(_, total):
                 self.outside(points, str(total))
+            case rules.Sum(weights=weights) if weights:
+                for (x, y), weight in zip(points, weights, strict=True):
+                    self.text((x + 0.28, y - 0.32), f"{weight:+}", 0.24, colour="#b34700")
             case rules.Cage(cells, total) | rules.Sum(cells, total):
                 colour = "#222" if isinstance(rule, rules.Cage) else "#b34700"
                 self.outline(

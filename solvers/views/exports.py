@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from solvers.harness.run import RUN_FIELDS
 from solvers.harness.scoring.findings import Findings, set_of
 from solvers.monitor import COUNTERS
+from solvers.outside.ways import way_of
 from solvers.rules.kinds import family_of
 from solvers.views import words
 from solvers.views.cautions import cautions
@@ -50,11 +51,20 @@ def runs_csv(findings: Findings) -> str:
 def ranking_csv(findings: Findings) -> str:
     header = list(
         dict.fromkeys(
-            [*SCORE_COLUMNS.split(","), *RATIO_COLUMNS, *COUNTERS, "unknown", "rules", "megabytes"]
+            [
+                *SCORE_COLUMNS.split(","),
+                *RATIO_COLUMNS,
+                *COUNTERS,
+                "unknown",
+                "rules",
+                "megabytes",
+                "note",
+            ]
         )
     )
     rows = [
         score.to_json()
+        | {"note": way.note if (way := way_of(findings.manifest, score.name)) else ""}
         | {key: getattr(score.slower, name, None) for key, name in RATIO_COLUMNS.items()}
         for ranking in findings.rankings
         for score in ranking.scores

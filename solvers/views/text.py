@@ -3,6 +3,7 @@
 from textwrap import shorten
 
 from solvers._platform import join_command
+from solvers.formats.items import MAX_RULES_TEXT
 from solvers.formats.puzzles import Puzzle
 from solvers.grid import Grid
 from solvers.monitor import Stats, counters_of
@@ -61,5 +62,5 @@ def doubt_in_words(puzzle: Puzzle, doubt: Doubt) -> str:
         Doubt.DIFFERS: "our solution is not the one that it carries",
         Doubt.NOT_UNIQUE: "it has no unique solution under the rules that were read",
     }[doubt]
-    words = shorten(puzzle.rules_text[:20_000], 1000, placeholder="...")
+    words = shorten(puzzle.rules_text[:MAX_RULES_TEXT], 1000, placeholder="...")
     return f"{puzzle.name}: {sign}." + (f' Its own rules say: "{words}"' if words else "")

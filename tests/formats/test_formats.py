@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 from textwrap import indent
+from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
@@ -264,7 +265,6 @@ BAD = {
     "pickled array": (npy([[None] * 81]), "never unpickled"),
     "array of another shape": (npy([[1, 2, 3]]), "the shape (1, 3)"),
     "array cut short": (npy(ONE.rows()).replace(b"(9, 9), }    ", b"(99999, 9), }"), "cut short"),
-    "too many values": ("[" + '"some words",' * 300_000 + "]", "too many values"),
     "unknown blank in a grid": (f"{A}\n{table(TWO, '', '@')}", "line 2: r1c1 holds '@'"),
     "out of range": (table(ONE).replace("7 9", "7 10"), "line 2: r2c4 holds '10'"),
     "out of range 4x4": ("...3..4114..3..5\n", "line 1: r4c4 holds '5'"),
@@ -450,3 +450,41 @@ def test_rarer_encodings(tmp_path, text, encoding):
     line = WORKED.line().replace("...", "…").replace(".", "·")
     (tmp_path / "a").write_bytes(text.format(line).encode(encoding))
     assert [puzzle.grid for puzzle in read_puzzles(tmp_path / "a")] == [WORKED]
+
+
+def test_a_long_json_list_of_rows_as_strings(tmp_path):
+    rows = [A[start : start + 9] for start in range(0, 81, 9)]
+    (tmp_path / "a").write_text(json.dumps({"puzzles": [rows] * 30_000}))
+    assert [puzzle.grid for puzzle in read_puzzles(tmp_path / "a")] == [ONE] * 30_000
+
+
+def test_strict_json_needs_no_literal_reader(monkeypatch):
+    monkeypatch.setattr("solvers.formats.brackets.Parser._add", None)
+    assert parse(json.dumps([[], {"id": 1, "board": ONE.rows()}])) == ONE
+
+
+def test_a_last_column_of_blanks_may_be_left_empty():
+    rows = [row[:8] for row in ONE.rows()]
+    text = "".join(",".join(map(str, row)) + ",\n" for row in rows)
+    assert parse(text) == Grid([[*row, 0] for row in rows])
+
+
+def test_a_formula_is_a_blank_only_if_it_came_out_empty(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ONE.rows():
+        book.active.append(row)
+    book.active["A1"] = '=IF(5=0,"",5)'
+    book.save(tmp_path / "never.xlsx")
+    with pytest.raises(PuzzleError, match="r1c1 holds 'uncomputed formula'"):
+        list(read_puzzles(tmp_path / "never.xlsx"))
+    book.active["A1"] = "=T(Z1)"
+    book.save(tmp_path / "draft.xlsx")
+    with ZipFile(tmp_path / "draft.xlsx") as draft, ZipFile(tmp_path / "empty.xlsx", "w") as empty:
+        for name in draft.namelist():  # as Excel saves it
+            empty.writestr(name, draft.read(name).replace(b'<c r="A1"', b'<c r="A1" t="str"'))
+    assert [puzzle.grid for puzzle in read_puzzles(tmp_path / "empty.xlsx")] == [ONE]
+
+
+def test_an_endless_line_is_told_the_limit_of_a_line(read):
+    with pytest.raises(PuzzleError, match="line 1: the line is longer than 1 MiB"):
+        read(gzip.compress(b"x" * (65 << 20), 1))

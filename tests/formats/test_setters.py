@@ -3,6 +3,7 @@
 import json
 import logging
 from contextlib import suppress
+from math import isqrt
 from string import ascii_lowercase, ascii_uppercase, digits
 from urllib.parse import quote
 
@@ -10,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solvers import Grid, PuzzleError, compare, parse, read_puzzles, rules
+from solvers import Grid, PuzzleError, compare, get_solver, parse, read_puzzles, rules
 from solvers.formats.symbols import digits_of
 from solvers.grid import first_clash
 from tests.helpers import ROOT, WORKED, WORKED_SOLUTION
@@ -303,3 +304,112 @@ def test_which_diagonal_is_which():
 def test_a_whisper_in_iss_is_5_at_any_size():
     for shape in ("", ".Shape~6x6"):
         assert parse(f"{shape}.Whisper~R1C1~R1C2").rules == (rules.Whispers(["r1c1", "r1c2"], 5),)
+
+
+def count(text):
+    return get_solver("csp").count(text)
+
+
+@pytest.mark.parametrize(
+    ("items", "expected"),
+    [
+        (".Thermo~R1C1~R1C2\n\n0001011122232333", 72),
+        (".NoBoxes.Jigsaw~0000111122223333.RegionSumLine~R1C1~R2C1~R2C2", 64),
+        (
+            ".NoBoxes.Jigsaw~0011001111111111.Jigsaw~0000000000110011.RegionSumLine~R2C2~R3C2~R3C3",
+            0,
+        ),
+        (".Quad~R2C2~1~1.Quad~R2C2~2", 252),
+        (".LittleKiller~8~R1C1.NoBoxes.LittleKiller~6~R1C1", 24),
+        (".NoBoxes~", 576),
+        (".Sum~7_2_1~R1C1~R1C2", 48),
+        (".Sum~0_=_1_-1~R1C1~R2C3", 144),
+        (".Cage~~R1C1~R2C3", 144),
+    ],
+)
+def test_counts_that_iss_gives(items, expected):
+    assert count(".Shape~4x4" + items) == expected
+
+
+def test_disjoint_sets_in_iss_follow_the_usual_boxes():
+    tall = parse(".Shape~6x6.NoBoxes.DisjointSets.Jigsaw~" + "001122" * 3 + "334455" * 3)
+    assert tall.units[18:] == Grid([0] * 36, rules=[rules.Disjoint()]).units[18:]
+    assert parse(".Shape~5x5.DisjointSets").rules == (rules.NoBoxes(),)
+
+
+def test_letters_in_a_large_iss_grid_start_at_1():
+    assert parse(".Shape~16x16.AntiKing\n\nAB" + "." * 254).cells[:2] == (1, 2)
+
+
+def test_only_the_first_cell_of_a_pill_may_hold_more_than_9():
+    arrow = parse(".Shape~12x12.PillArrow~2~R1C1~R1C2~R2C1~R2C2")
+    assert arrow.with_cells([1, 12] + [0] * 142).clashes()
+    assert (
+        get_solver("csp").solve(arrow.with_cells([1] + [0] * 11 + [10, 12] + [0] * 130)).solution
+        is None
+    )
+
+
+def with_regions(labels, line):
+    size = isqrt(len(labels))
+    cells = [{} if n == "?" else {"region": None if n == "." else int(n)} for n in labels]
+    grid = [cells[start : start + size] for start in range(0, len(cells), size)]
+    return json.dumps({"size": size, "grid": grid, "regionsumline": [{"lines": [line.split()]}]})
+
+
+def test_a_region_sum_line_in_f_puzzles():
+    assert count(with_regions("00..00....33..33", "R2C2 R2C3 R3C3")) == 72
+    assert len(parse(with_regions("?" * 25, "R1C1 R2C1 R2C2")).regions) == 5
+    with pytest.raises(PuzzleError, match="leaves a region and comes back"):
+        parse(with_regions("00..00....33..33", "R2C2 R2C3 R1C2"))
+
+
+def test_clues_without_a_value_in_f_puzzles(caplog):
+    zero = fpuzzle(littlekillersum=[{"cell": "R0C2", "direction": "DR", "value": "0"}])
+    assert (parse(json.dumps(zero)).rules, caplog.messages) == ((), [])
+    assert parse(json.dumps(fpuzzle(xv=[{"cells": ["R1C1", "R1C2"]}]))).rules == ()
+    assert "an XV mark with no value" in caplog.text
+    with pytest.raises(PuzzleError, match="malformed"):
+        parse(json.dumps(fpuzzle(sandwichsum=[{"cell": "R0C2", "value": "1_0"}])))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("piped", [True, False])
+def test_a_drawn_map_of_regions_is_refused_before_any_answer(cli, tmp_path, order, piped):
+    text = "\n\n".join(["0001\n0111\n2223\n2333", "1...\n.1..\n....\n...."][::order]) + "\n"
+    (tmp_path / "a").write_text(text)
+    done = cli("solve", "-" if piped else tmp_path / "a", stdin=text.encode())
+    assert (done.status, done.out, "a map of jigsaw regions" in done.err) == (2, "", True)
+
+
+def test_a_game_id_from_solo_is_refused():
+    with pytest.raises(PuzzleError, match="Simon Tatham's Solo"):
+        parse("3x3k:zzzc," + "a_a__" * 20 + ",12_7a15b")
+
+
+@pytest.mark.parametrize("text", ["1" + "." * 24, "1....\n" + ".....\n" * 4, "1" + "0" * 48])
+def test_a_grid_that_can_have_no_boxes(cli, text):
+    done = cli("solve", "--rules", "no-boxes", stdin=text.encode())
+    assert (done.status, len(done.out.strip())) == (0, len("".join(text.split())))
+
+
+def test_a_whole_total_may_be_written_as_a_float():
+    text = FORMS[-1].replace('"total": 3', '"total": 3.0')
+    assert (
+        parse(text) == EXPECTED == Grid(EXPECTED.cells, rules=[rules.Cage(["r1c1", "r1c2"], 3.0)])
+    )
+
+
+@pytest.mark.parametrize("key", ["puzzle", "cells"])
+def test_rules_in_words_are_kept_as_text(tmp_path, key):
+    words = ["each row holds 1-9", "so does each box"]
+    (tmp_path / "a").write_text(json.dumps({key: WORKED.line(), "rules": words, "regions": 9}))
+    (puzzle,) = read_puzzles(tmp_path / "a")
+    assert (puzzle.grid, puzzle.rules_text.splitlines()) == (WORKED, words)
+    with pytest.raises(PuzzleError, match="rule"):
+        parse(json.dumps({key: WORKED.line(), "rules": ["anti-knight"]}))
+
+
+def test_only_so_much_of_the_rules_text_is_kept(tmp_path):
+    (tmp_path / "a").write_text(packed(json.dumps(fpuzzle(ruleset="a" * 100_000))))
+    assert [len(puzzle.rules_text) for puzzle in read_puzzles(tmp_path / "a")] == [20_000]

@@ -111,7 +111,7 @@ def test_one_that_cannot_be_connected_is_not_wrong(tmp_path):
         assert (run.verdict, "could not be connected" in run.message) == ("crashed", True)
         assert f"{run.solver}.py" in run.message.partition("Tried ")[2]
         assert "  def solve(board):" in run.message
-    assert trial.WRAPPER.count("\n") == 4
+    assert trial.WRAPPER.count("\n") == 2
 
 
 @pytest.mark.parametrize(
@@ -240,3 +240,53 @@ def test_a_script_that_crashes_whatever_it_is_given_was_not_connected(tmp_path):
     (tmp_path / "mine.py").write_text("import sys\nprint(len(sys.argv) / 0)")
     (run,) = compare(WORKED, solvers=tmp_path / "mine.py", timeout=20).runs
     assert (run.stage, run.cause) == ("loading", "not connected")
+
+
+CELL_BY_CELL = """
+class Sudoku:
+    def __init__(self, board): self.board = board
+    def get_cell_solution(self, r, c):
+        return False if 0 in sum(self.board, []) else self.board[r][c]
+def solver(board, calls):
+    calls.append(Sudoku(board).get_cell_solution(0, 0))
+"""
+UNCALLABLE = {
+    "helper": CELL_BY_CELL,
+    "checker": "def is_complete(b): return all(all(row) for row in b)",
+    "search": FILL.replace("True\n", "DONE[0]\n")
+    + "DONE = [0]\ndef solver(b, c): DONE[0] = c; fill(b)",
+}
+
+
+def test_only_what_tries_to_solve_the_whole_puzzle_can_be_wrong(tmp_path):
+    write(tmp_path, {f"{name}.py": text for name, text in UNCALLABLE.items()})
+    runs = compare(WORKED, solvers=tmp_path, timeout=20).runs
+    assert {run.solver: run.verdict for run in runs} == dict.fromkeys(UNCALLABLE, "crashed")
+    assert all("  def solve(board):" in run.message for run in runs)
+
+
+def test_every_file_of_a_class_is_accounted_for(tmp_path, cli):
+    files = {
+        "ann/draft.py": solver("return fill(b)"),
+        "ann/sudoku.py": solver("fill(b); b[0][0] = b[0][1]"),
+        "bob/main.py": "import core\ndef solve(b): return core.solve(b)",
+        "bob/core.py": solver("return fill(b)"),
+        "cyd.py": solver("return open('words.txt') and fill(b)"),
+        "words.txt": "",
+        "Dee.java": "",
+    }
+    write(tmp_path / "class", files)
+    options = ["--solvers", tmp_path / "class", "--timeout", 20, "--out", tmp_path / "out"]
+    done = cli("compare", WORKED.line(), *options)
+    note = "several of its files hold a solver: draft.py was judged, and sudoku.py not"
+    texts = [done.out, (tmp_path / "out/ranking.csv").read_text(), page_of(tmp_path / "out", "ann")]
+    assert [" ".join(text.split()).count(note[:21]) for text in texts] == [1, 1, 1]
+    assert note in texts[1]
+    assert "takes no such files: Dee.java. " in done.err
+
+
+def test_a_program_that_prints_a_half_filled_grid_is_shown_its_blanks(tmp_path):
+    spec = program(tmp_path, "line = input(); print(answer(line)[:72] + line[72:])")
+    (run,) = compare(WORKED, solvers=spec, timeout=20).runs
+    assert (run.verdict, run.message) == ("wrong", "r9c1 is still blank (8 blanks are left)")
+    assert run.solutions[0].endswith("...7.....")

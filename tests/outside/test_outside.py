@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from solvers import compare, textbook
-from solvers.outside.run.answers import last_full_grid
+from solvers.formats.symbols import is_full
+from solvers.outside.run.answers import last_grid
 from tests.helpers import (
     CLASHING,
     UNSOLVABLE,
@@ -177,7 +178,7 @@ def test_a_failing_program(tmp_path):
     ids=["boxed", "line", "json", "headed"],
 )
 def test_the_answer_is_the_last_complete_grid(text):
-    assert "".join(last_full_grid(text, 9)) == SOLUTION
+    assert "".join(last_grid(text, 9, is_full)) == SOLUTION
 
 
 def test_a_name_that_is_taken_gains_its_function(tmp_path):

@@ -86,3 +86,11 @@ def test_shuffles_map_solutions_to_solutions(grid):
         shuffle = random_shuffle(grid.box, Random(seed))
         assert shuffle(grid) != grid
         assert set(solver.solutions(shuffle(grid))) == set(map(shuffle, solver.solutions(grid)))
+
+
+@pytest.mark.timeout(40)
+def test_rules_that_leave_no_grid_are_refused_at_once(cli, monkeypatch):
+    monkeypatch.setattr("solvers.cli.generate.QUIET_SECONDS", 0.05)
+    done = cli("generate", "--rules", "anti-knight,anti-king,non-consecutive,diagonal")
+    assert (done.status, "no 9x9 grid at all" in done.err) == (2, True)
+    assert "Still searching, after 0.05 s" in done.err

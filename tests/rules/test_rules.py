@@ -77,7 +77,8 @@ ANY = {
     "negative-ratio": st.builds(rules.NegativeRatio, st.integers(2, 4)),
     "greater-than": st.builds(rules.GreaterThan, PAIR),
     "cage": st.builds(rules.Cage, some(2, 3), st.none() | st.integers(3, 8)),
-    "sum": st.builds(rules.Sum, LINE, st.integers(4, 14)),
+    "sum": st.builds(rules.Sum, LINE, st.integers(4, 14))
+    | st.builds(rules.Sum, PAIR, st.integers(0, 3), st.just([2, -1])),
     "little-killer": st.builds(rules.LittleKiller, st.just(NAMES[1:12:5]), st.integers(3, 12)),
     "arrow": st.builds(rules.Arrow, some(1, 2), some(1, 6, unique=False)),
     "sandwich": st.builds(
@@ -386,3 +387,8 @@ def test_whispers_differ_by_half_the_size_rounded_up(size, least):
         assert ((1, second) in constraints_of(grid)[0].rows, not grid.clashes()) == (
             is_allowed,
         ) * 2
+
+
+def test_a_rule_that_bans_nothing_adds_no_constraint():
+    grid = Grid([0] * 625, rules=[rules.NegativeRatio(n) for n in range(26, 126)])
+    assert constraints_of(grid) == ()

@@ -1,5 +1,6 @@
 """A puzzle with rules, while it is being read."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from dataclasses import dataclass, field
 
 from solvers.errors import PuzzleError
 from solvers.grid import MOST_RULES, Grid
-from solvers.rules import Candidates, Jigsaw, NoBoxes, OddEven, Rule
+from solvers.rules import Candidates, Jigsaw, NoBoxes, OddEven, RegionSumLine, Rule
 from solvers.shapes import Box, box_shapes, cell_name
 
 Place = tuple[int, int]  # row and column, from 1
@@ -62,8 +63,7 @@ class Draft:
             }:
                 self.box = box
                 return
-        rows = self.groups([cell // self.size for cell in range(self.size**2)])
-        self.rules.insert(0, Jigsaw(regions) if regions and regions != rows else NoBoxes())
+        self.rules.insert(0, Jigsaw(regions) if regions else NoBoxes())
 
     def walk(self, start: Place, step: Place) -> tuple[str, ...]:
         """The cells from `start` to the edge."""
@@ -83,14 +83,24 @@ class Draft:
             for digits, cells in limited.items()
         ]
         givens = {cell: min(digits) for cell, digits in self.allowed.items() if len(digits) == 1}
-        return Grid(
-            [givens.get(cell, 0) for cell in self.cells], box=self.box, rules=self.rules + more
-        )
+        rules = self.rules + more
+        if not any(isinstance(rule, RegionSumLine) for rule in rules):
+            # To every other rule, regions that are the rows add nothing.
+            rows = self.groups([cell // self.size for cell in range(self.size**2)])
+            rules = [NoBoxes() if getattr(r, "regions", ()) == rows else r for r in rules]
+        return Grid([givens.get(cell, 0) for cell in self.cells], box=self.box, rules=rules)
+
+
+def number(value: object) -> int:
+    """A whole number in plain digits. `int` would also take 7_2_1, and cut 2.5 down to 2."""
+    if not (found := re.fullmatch(r"\s*([+-]?[0-9]+)(\.0)?\s*", str(value))):
+        raise ValueError(value)
+    return int(found[1])
 
 
 def place_of(cell: str) -> Place:
     row, column = cell.lower().removeprefix("r").split("c")
-    return int(row), int(column)
+    return number(row), number(column)
 
 
 def side_by_side(one: str, other: str) -> bool:

@@ -1,12 +1,13 @@
 """The JSON of f-puzzles, which SudokuPad's `fpuz` links carry too."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, pairwise
 from math import isqrt
 from typing import Any
 
 from solvers import rules
 from solvers.errors import PuzzleError
-from solvers.formats.setters.draft import Draft, place_of, reading, side_by_side
+from solvers.formats.setters.draft import Draft, number, place_of, reading, side_by_side
 from solvers.rules import Rule
 
 Clue = dict[str, Any]
@@ -24,7 +25,6 @@ LINES: dict[str, Callable[[Any], Rule]] = {
     "palindrome": rules.Palindrome,
     "betweenline": rules.Between,
     "renban": lambda cells: rules.Renban(tuple(dict.fromkeys(cells))),  # it may be a loop
-    "regionsumline": rules.RegionSumLine,
 }
 DRAWINGS = ("line", "cage", "circle", "rectangle", "text")
 MIRRORS_A_RULE = ("fromConstraint", "isNewConstraint", "isLLConstraint")
@@ -45,7 +45,8 @@ def draft_of(data: Any) -> Draft:
         _read_grid(draft, data["grid"])
     if isinstance(solution := data.get("solution"), list) and len(solution) == len(draft.cells):
         draft.solution = [
-            int(digit) if str(digit) in map(str, range(draft.size + 1)) else 0 for digit in solution
+            number(digit) if str(digit) in map(str, range(draft.size + 1)) else 0
+            for digit in solution
         ]
     for key, value in data.items():
         if value and key not in NO_RULES:
@@ -61,9 +62,9 @@ def _read_grid(draft: Draft, rows: list[list[Clue]]) -> None:
     cells = [cell for row in rows for cell in row]
     for name, cell in zip(draft.cells, cells, strict=True):
         if cell.get("given") and cell.get("value"):  # any other value is progress, or the answer
-            draft.allow(name, [int(cell["value"])])
+            draft.allow(name, [number(cell["value"])])
         elif cell.get("givenPencilMarks"):
-            draft.allow(name, map(int, cell["givenPencilMarks"]))
+            draft.allow(name, map(number, cell["givenPencilMarks"]))
         draft.doubts += [f"cells' {key[:30]!r}" for key in cell.keys() - CELL_FIELDS if cell[key]]
     if any(cell.get("c") or cell.get("cArray") for cell in cells):
         draft.doubts.append("coloured cells")
@@ -103,48 +104,67 @@ def _from_clue(draft: Draft, key: str, clue: Clue) -> Iterable[Rule]:
         else str(clue["value"]).strip()
     )
     match key:
+        case "regionsumline":
+            return (each for line in clue["lines"] for each in _region_sum_line(draft, line))
         case _ if key in LINES:
             return map(LINES[key], clue["lines"])
         case "whispers":
-            return (rules.Whispers(line, int(value) if value else None) for line in clue["lines"])
+            return (
+                rules.Whispers(line, number(value) if value else None) for line in clue["lines"]
+            )
         case "arrow":  # each line starts on the bulb
             return (rules.Arrow(clue["cells"], line[1:]) for line in clue["lines"] if line[1:])
         case "killercage":
             if value and not value.isdecimal():
                 draft.doubts.append(f"a cage's label {value[:20]!r}")
-            return [rules.Cage(clue["cells"], int(value) or None if value.isdecimal() else None)]
+            return [rules.Cage(clue["cells"], number(value) or None if value.isdecimal() else None)]
         case "extraregion":
             return [rules.ExtraRegion(clue["cells"])]
         case "odd" | "even":
             return [rules.OddEven((clue["cell"],), key)]
         case "difference" | "ratio":
             colour: Any = "white" if key == "difference" else "black"
-            return [rules.Kropki(clue["cells"], colour, int(value) if value else None)]
+            return [rules.Kropki(clue["cells"], colour, number(value) if value else None)]
+        case "xv" if value:
+            return [rules.XV(clue["cells"], {"X": 10, "V": 5}[value.upper()])]
         case "xv":
-            return [rules.XV(clue["cells"], {"X": 10, "V": 5}[value.upper()])] if value else []
-        case "littlekillersum" if value:
+            draft.doubts.append("an XV mark with no value")
+            return []
+        case "littlekillersum" if value and number(value):
             (row, column), (down, across) = place_of(clue["cell"]), STEPS[clue["direction"]]
             return [
                 rules.LittleKiller(
-                    draft.walk((row + down, column + across), (down, across)), int(value)
+                    draft.walk((row + down, column + across), (down, across)), number(value)
                 )
             ]
         case "sandwichsum" if value:
             row, column = place_of(clue["cell"])
             start, step = ((row, 1), (0, 1)) if 1 <= row <= draft.size else ((1, column), (1, 0))
-            return [rules.Sandwich(draft.walk(start, step), int(value))]
+            return [rules.Sandwich(draft.walk(start, step), number(value))]
         case "littlekillersum" | "sandwichsum":
             return []
         case "quadruple":
-            return [rules.Quadruple(clue["cells"], tuple(map(int, clue.get("values") or ())))]
+            return [rules.Quadruple(clue["cells"], tuple(map(number, clue.get("values") or ())))]
         case "clone":
             return [rules.Clone(clue["cells"], clue["cloneCells"])]
     raise _unknown(key)
 
 
+def _region_sum_line(draft: Draft, names: list[str]) -> Iterator[Rule]:
+    """Here a cell that lies in no region is skipped."""
+    line = rules.RegionSumLine(tuple(names))
+    if jigsaw := next((rule for rule in draft.rules if rule.replaces_boxes), None):
+        home = {cell: each for each in getattr(jigsaw, "regions", ()) for cell in each}
+        visits = [region for region, _ in groupby(map(home.get, line.cells)) if region]
+        if any(one == other for one, other in pairwise(visits)):
+            raise PuzzleError(f"{line} leaves a region and comes back, with no other between")
+        line = rules.RegionSumLine(tuple(cell for cell in line.cells if cell in home))
+    yield from [line] if line.cells or not names else []
+
+
 def _negative(draft: Draft, data: dict[str, Any]) -> Iterator[Rule]:
     def values(key: str, usual: int) -> set[int]:
-        return {int(clue.get("value") or usual) for clue in data.get(key) or ()} or {usual}
+        return {number(clue.get("value") or usual) for clue in data.get(key) or ()} or {usual}
 
     for name in data["negative"]:
         if name == "ratio":

@@ -9,6 +9,7 @@ from solvers.errors import PuzzleError
 from solvers.formats.setters.draft import Draft
 from solvers.formats.symbols import BadSymbol, digits_of
 from solvers.rules import Cage, Diagonal
+from solvers.shapes import SIZE_BY_CELLS
 
 TOTALS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij"
 POINTERS = dict(
@@ -16,11 +17,23 @@ POINTERS = dict(
 )
 _POINTED = re.compile(r"[0-9A-Za-j<>^v`',.]{60,100}")
 _CODED = re.compile(r"3x3:(\w*):k:(.*)")
+_SOLO = re.compile(r"(?:^|#)\d\d?(?:x\d\d?|j)[a-z\d]{0,9}:([a-z\d_,]{10,})$")
 _TWO_GRIDS = re.compile(r"([\w.*-]{16,625})[\s,;:|]+(\w{16,625})")
 
 
 def draft_of(line: str) -> Draft | None:
     """None if the line is none of these forms."""
+    if draft := killer(line):
+        return draft
+    half = len(line) // 2
+    pair = _TWO_GRIDS.fullmatch(line)
+    return jigsaw(*pair.groups()) if pair else jigsaw(line[:half], line[half:])
+
+
+def killer(line: str) -> Draft | None:
+    solo = _SOLO.search(line)
+    if solo and len(solo[1]) not in SIZE_BY_CELLS and len(set(solo[1]) - set("0123456789_,")) > 1:
+        raise PuzzleError("this is a game id from Simon Tatham's Solo, which is not read")
     if coded := _CODED.fullmatch(line):
         return _coded_killer(*coded.groups())
     if (
@@ -29,9 +42,7 @@ def draft_of(line: str) -> Draft | None:
         and sum(map(str.isalnum, line)) >= 5
     ):
         return _pointed_killer(line)
-    half = len(line) // 2
-    pair = _TWO_GRIDS.fullmatch(line)
-    return jigsaw(*pair.groups()) if pair else jigsaw(line[:half], line[half:])
+    return None
 
 
 def _pointed_killer(line: str) -> Draft:

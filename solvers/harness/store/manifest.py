@@ -7,6 +7,7 @@ from typing import Any, NotRequired, TypedDict
 
 from solvers.errors import UsageError, choices
 from solvers.formats import Puzzle
+from solvers.formats.items import MAX_RULES_TEXT
 from solvers.grid import Grid, digits_in_line, grid_of
 from solvers.harness.plan import Settings
 from solvers.harness.store.environment import Environment
@@ -94,6 +95,8 @@ class Manifest:
             before, now = (json.loads(json.dumps(_puzzle_to_json(p))) for p in (stored, puzzle))
             if before.get("rules") != now.get("rules"):
                 return f"the rules of puzzle {stored.name} have changed"
+            for each in (before, now):  # earlier releases kept all of it
+                each["rules_text"] = each.get("rules_text", "")[:MAX_RULES_TEXT]
             if before != now:
                 return f"puzzle {stored.name} has changed"
         if len(self.puzzles) != len(new.puzzles):

@@ -11,7 +11,6 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
-from typing import Any
 
 from solvers.harness.workers.process_tree import ProcessTree, start_module
 
@@ -25,7 +24,7 @@ class Cleanup:
         )
 
     def watch(self, tree: ProcessTree) -> None:
-        self._tell(tree.leader, [tree.birth, tree.mark])
+        self._tell(tree.pid, tree.mark)
 
     def forget(self, pid: int) -> None:
         self._tell(pid, None)
@@ -33,17 +32,16 @@ class Cleanup:
     def close(self) -> None:
         self.process.communicate()
 
-    def _tell(self, pid: int, worker: list[Any] | None) -> None:
+    def _tell(self, pid: int, mark: str | None) -> None:
         assert self.process.stdin
         with suppress(OSError):
-            self.process.stdin.write(json.dumps([pid, worker]).encode() + b"\n")
+            self.process.stdin.write(json.dumps([pid, mark]).encode() + b"\n")
 
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # at a shutdown, outlast the main process
-    for pid, worker in dict(map(json.loads, sys.stdin)).items():
-        if worker:
-            birth, scratch = worker  # that folder's name also marks the worker's descendants
-            ProcessTree(pid, birth, scratch).end()
-            shutil.rmtree(scratch, ignore_errors=True)
+    trees = {pid: mark and ProcessTree(pid, mark) for pid, mark in map(json.loads, sys.stdin)}
+    for tree in filter(None, trees.values()):
+        tree.end()
+        shutil.rmtree(tree.mark, ignore_errors=True)  # the mark is the worker's scratch folder
     os._exit(0)  # the main process waits for this, and an orderly exit takes 20 ms

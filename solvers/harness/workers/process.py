@@ -22,7 +22,7 @@ from solvers.harness.validation import MALFORMED, check_amounts, checked
 from solvers.harness.workers import worker
 from solvers.harness.workers.cleanup import Cleanup
 from solvers.harness.workers.entrant import Claim, Entrant
-from solvers.harness.workers.process_tree import ProcessTree, born, is_pythons_own, start_module
+from solvers.harness.workers.process_tree import ProcessTree, is_pythons_own, start_module
 from solvers.monitor import Stats, check_counters
 
 POLL_SECONDS = 0.02
@@ -85,7 +85,7 @@ class WorkerProcess:
             env=environment,
             cwd=self.scratch if entrant.apart else None,
         )
-        self.tree = ProcessTree(self.process.pid, born(self.process.pid), self.scratch, older)
+        self.tree = ProcessTree(self.process.pid, self.scratch, older)
         cleanup.watch(self.tree)
         self.printed, self.next_look = 0, 0.0
         self.alive = True
@@ -187,6 +187,7 @@ class WorkerProcess:
             return
         self.alive = False
         self.tree.end()
+        self.process.kill()  # whatever else fails: our own child keeps its id until we wait for it
         self.process.wait()
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.cleanup.forget(self.process.pid)

@@ -35,21 +35,19 @@ def start_module(module: str, **options: Any) -> subprocess.Popen[bytes]:
     )
 
 
-def born(pid: int) -> float | None:
-    """An id may pass to another program once its process is gone. With this time, it is unique."""
-    with suppress(psutil.Error, OSError):
-        return psutil.Process(pid).create_time()
-    return None
-
-
 class ProcessTree:
-    """A worker's descendants. Only processes new since the last look are examined."""
+    """A worker's descendants. Only processes new since the last look are examined.
 
-    def __init__(
-        self, leader: int, birth: float | None, mark: str, seen: Iterable[int] = ()
-    ) -> None:
-        self.leader, self.birth, self.mark, self.seen = leader, birth, mark, {*seen, leader}
+    An id may pass to another program once its process is gone. A `psutil.Process` notices that,
+    where a time of creation would not do: it moves when the system's clock is set.
+    """
+
+    def __init__(self, pid: int, mark: str, seen: Iterable[int] = ()) -> None:
+        self.pid, self.mark, self.seen = pid, mark, {*seen, pid}
         self.members: dict[int, psutil.Process] = {}
+        self.leader: psutil.Process | None = None
+        with suppress(psutil.Error, ValueError):
+            self.leader = psutil.Process(pid)
 
     def descendants(self) -> list[psutil.Process]:
         running = set(psutil.pids())
@@ -59,32 +57,33 @@ class ProcessTree:
                 process = psutil.Process(pid)
                 if self._is_child(process) or process.environ().get(MARK) == self.mark:
                     self.members[pid] = process
-        self.seen = running | {self.leader}
+        self.seen = running | {self.pid}
         self.members = {pid: member for pid, member in self.members.items() if _is_alive(member)}
         return list(self.members.values())
 
     def _is_child(self, process: psutil.Process) -> bool:
-        """Windows keeps a dead parent's id, so an older process may name one of ours as parent."""
-        parent = process.ppid()
-        birth = self.members[parent].create_time() if parent in self.members else self.birth
-        is_ours = parent in (self.leader, *self.members) and born(parent) == birth
-        return is_ours and birth is not None and birth <= process.create_time()
+        parent = self.leader if process.ppid() == self.pid else self.members.get(process.ppid())
+        if not (parent and parent.is_running()):
+            return False
+        # Windows keeps a dead parent's id, so an older process may name one of ours as parent.
+        return sys.platform != "win32" or parent.create_time() <= process.create_time()
 
     def megabytes(self) -> float:
         """Resident memory: a limit on address space would trip over libraries that reserve it."""
         total = 0
-        for pid in (self.leader, *(member.pid for member in self.descendants())):
+        for pid in (self.pid, *(member.pid for member in self.descendants())):
             with suppress(psutil.Error):
                 total += psutil.Process(pid).memory_info().rss
         return total / 2**20
 
     def end(self) -> None:
         members = self.descendants()
+        is_ours = bool(self.leader and self.leader.is_running())
         with suppress(OSError):
-            if sys.platform != "win32" and born(self.leader) in (self.birth, None):
-                os.killpg(self.leader, signal.SIGKILL)  # a group keeps its id while it has members
-            elif self.birth is not None and born(self.leader) == self.birth:
-                os.kill(self.leader, signal.SIGTERM)
+            if sys.platform != "win32" and (is_ours or not psutil.pid_exists(self.pid)):
+                os.killpg(self.pid, signal.SIGKILL)  # a group keeps its id while it has members
+            elif is_ours:
+                os.kill(self.pid, signal.SIGTERM)
         for member in members + self.descendants():
             with suppress(psutil.Error):
                 member.kill()

@@ -42,6 +42,8 @@ class Start:
     rank: tuple[bool, ...] = ()  # the lowest is the likeliest
     is_usual: bool = False  # its name says that it is the solver
     is_liable: bool = True  # a fault in it is the solver's fault, and not a helper's limits
+    is_part: bool = False  # it evidently does only part of the job, such as one cell
+    is_whole: bool = False  # by its name or its recursion, it evidently tries to do all of it
 
     def ways(self) -> Iterator[Way]:
         return (replace(self.way, layout=layout, blank=blank) for layout, blank in self.forms)
@@ -67,9 +69,18 @@ def starts_in(folder: Path, files: Sequence[Path], wanted: str, takes: str | Non
     named = [start for start in starts if start.way.kind == "function"]
     likeliest = [start for start in named if start.rank[:4] == named[0].rank[:4]]
     names = {start.name for start in likeliest}
+    # What a solver that we cannot call relies on need not work when it is called alone.
+    uncallable = {name for name in finder.functions if _USUAL_NAME.fullmatch(name)}
+    parts = (
+        finder.calls.reached(uncallable - {start.name for start in starts}) if not wanted else ()
+    )
     is_sure = len(names) == 1 or all(map(_SOLVING.search, names))
     return [
-        replace(start, is_liable=start not in named or (is_sure and start in likeliest))
+        replace(
+            start,
+            is_liable=start not in named
+            or (is_sure and start in likeliest and start.name not in parts and not start.is_part),
+        )
         for start in starts
     ]
 
@@ -78,6 +89,16 @@ def starts_in(folder: Path, files: Sequence[Path], wanted: str, takes: str | Non
 # imported from elsewhere; in a file that another imports.
 _BROKEN = (True, True, False, False, True, True)
 _PROGRAM = (True, True, True, True, False)
+
+
+def rival_files(folder: Path, starts: Sequence[Start], chosen: str) -> tuple[str, ...]:
+    """The other files that seem to hold a solver of their own: neither imports the other."""
+
+    def uses(one: str, other: str) -> bool:
+        return folder / other in source.with_helpers(folder / one)
+
+    files = {s.way.file for s in starts if s.is_whole and _SOLVING.search(s.name) and s.way.file}
+    return tuple(sorted(f for f in files - {chosen} if not (uses(f, chosen) or uses(chosen, f))))
 
 
 def _plain_call(file: Path, entry: str) -> Way:
@@ -90,6 +111,7 @@ class _Finder:
         self.calls = source.Calls(trees.values())
         nodes = [node for tree in trees.values() for node in ast.walk(tree)]
         self.words = {getattr(node, "attr", getattr(node, "id", "")) for node in nodes}
+        self.functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
         self.classes = {node.name: node for node in nodes if isinstance(node, ast.ClassDef)}
         self.imported = {
             part for t in trees.values() for i in source.imports(t) for part in i.split(".")
@@ -238,7 +260,11 @@ class _Finder:
             Path(way.file).stem in self.imported,
         )
         forms, reaches = forms_for(way, self.takes, self.rare), self.calls.reached([name])
-        return Start(way, forms, name, reaches, rank, is_usual)
+        searches = any(each in self.calls.reached(self.calls.direct[each]) for each in reaches)
+        # One that takes a position must go on from there by itself.
+        is_part = bool(re.search(r"\b0[,)]", way.call)) and not (is_usual or searches)
+        is_whole = is_usual or searches or "solv" in name.lower()
+        return Start(way, forms, name, reaches, rank, is_usual, is_part=is_part, is_whole=is_whole)
 
 
 def _vias(parameter: str) -> list[Via]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
@@ -100,19 +100,23 @@ def _pattern(puzzle: Grid) -> str:
 
 
 def answer_in(text: str, puzzle: Grid) -> Symbols | None:
-    """The last full grid. Failing a solution there, digits in any dress that fit the givens."""
+    """The last full grid. Failing a solution there, digits in any dress that fit the givens.
+
+    Last of all, a grid that it has begun to fill.
+    """
     if len(text) < len(puzzle.cells):
         return None
-    last = last_full_grid(text, puzzle.size)
+    last = last_grid(text, puzzle.size, is_full)
     if last and solves(last, puzzle):
         return last
     digits = re.sub(r"[^1-9]", "", text)
     fitting = re.findall(f"(?=({_pattern(puzzle)}))", digits)[-1000:]
     right = (grid for grid in reversed(fitting) if solves(grid, puzzle))
-    return next(right, last or (fitting[-1] if fitting else None))
+    found = next(right, last or (fitting[-1] if fitting else None))
+    return found or last_grid(text, puzzle.size, lambda grid: builds_on(grid, puzzle))
 
 
-def last_full_grid(text: str, size: int) -> Symbols | None:
+def last_grid(text: str, size: int, is_wanted: Callable[[Symbols], bool]) -> Symbols | None:
     """Unlike a puzzle file, a program's output may hold anything around the grid."""
     from solvers.formats.lines import long_words, short_words  # slow to load, and rarely needed
     from solvers.formats.rows import row_of
@@ -127,6 +131,6 @@ def last_full_grid(text: str, size: int) -> Symbols | None:
             rows.appendleft(cells)
         stacked = [cell for row_cells in rows for cell in row_cells]
         for grid in (*reversed(long_words(line) or short_words(line)), cells, stacked):
-            if len(grid) == size * size and is_full(grid):
+            if len(grid) == size * size and is_wanted(grid):
                 return grid
     return None

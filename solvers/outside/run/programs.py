@@ -6,6 +6,7 @@ import subprocess
 from dataclasses import dataclass
 from time import perf_counter
 
+from solvers.formats.symbols import is_full
 from solvers.grid import Grid
 from solvers.harness.run import Verdict, fate, was_killed
 from solvers.harness.workers.entrant import Claim
@@ -55,7 +56,7 @@ class ProgramPlayer:
         grids = {place: found for place in places if (found := answer_in(texts[place], grid))}
         outcome = Outcome(grid, seconds, grids, printed=" ".join(texts.values()))
         claim, ending = outcome.claim(list(grids)), f"the program {fate(status)}" if status else ""
-        if was_killed(status) or (status and not grids):
+        if was_killed(status) or (status and not any(map(is_full, grids.values()))):
             claim = Claim(Verdict.CRASHED, seconds, exit_status=status, cause=ending)
         claim.message = claim.message or ending
         return outcome.observed(claim)
