@@ -14,12 +14,14 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `_LAZY`
     from solvers.api.compare import compare as compare
     from solvers.api.explain import Replay as Replay
     from solvers.api.explain import explain as explain
+    from solvers.api.export import export as export
     from solvers.api.play import generate as generate
     from solvers.api.play import hint as hint
     from solvers.api.play import rate as rate
     from solvers.backtracking import BacktrackingSolver as BacktrackingSolver
     from solvers.best_cell import BestCellSolver as BestCellSolver
     from solvers.bitboard import BitboardSolver as BitboardSolver
+    from solvers.clingo import ClingoSolver as ClingoSolver
     from solvers.cp_sat import CpSatSolver as CpSatSolver
     from solvers.csp import CspSolver as CspSolver
     from solvers.exact_cover import ExactCoverSolver as ExactCoverSolver
@@ -29,12 +31,15 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `_LAZY`
     from solvers.harness.run import Run as Run
     from solvers.harness.run import Verdict as Verdict
     from solvers.min_conflicts import MinConflictsSolver as MinConflictsSolver
+    from solvers.minizinc import MiniZincSolver as MiniZincSolver
+    from solvers.mip import MipSolver as MipSolver
     from solvers.model.model import Model as Model
     from solvers.model_solver import ModelSolver as ModelSolver
     from solvers.propagation import PropagationSolver as PropagationSolver
     from solvers.python_constraint import PythonConstraintSolver as PythonConstraintSolver
     from solvers.sat import SatSolver as SatSolver
     from solvers.sudoku_model import model_of as model_of
+    from solvers.z3 import Z3Solver as Z3Solver
 
 # Imported on first use, so that `import solvers` stays quick.
 _LAZY = {
@@ -48,6 +53,7 @@ _LAZY = {
     "Verdict": "solvers.harness.run",
     "compare": "solvers.api.compare",
     "explain": "solvers.api.explain",
+    "export": "solvers.api.export",
     "generate": "solvers.api.play",
     "hint": "solvers.api.play",
     "parse": "solvers.formats",

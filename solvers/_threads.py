@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Event
+from typing import TypeVar
+
+Answer = TypeVar("Answer")
 
 
 def run_in_threads(work: Callable[[], None], count: int, stop: Event) -> None:
@@ -18,3 +21,19 @@ def run_in_threads(work: Callable[[], None], count: int, stop: Event) -> None:
                     return
         finally:
             stop.set()
+
+
+def interruptibly(
+    work: Callable[[], Answer], interrupt: Callable[[], object], check: Callable[[], None]
+) -> Answer:
+    """Make a call that blocks, and `interrupt` it if `check` raises or Ctrl-C is pressed."""
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(work)
+        try:
+            while not wait([call], 0.02).done:
+                check()
+            return call.result()
+        finally:
+            while not call.done():  # a request that comes before the work begins is lost
+                interrupt()
+                wait([call], 0.01)

@@ -36,6 +36,18 @@ def extra_hint(extra: str) -> str:
     return f'run pip install ".[{extra}]" in the checkout'
 
 
+def program_hint(program: str) -> str:
+    return f"put {program} on PATH, from its makers' bundle or by apt install {program}"
+
+
+def optional(module: str, extra: str) -> None:
+    """Import a library that only an extra provides."""
+    try:
+        import_module(module)
+    except ImportError:
+        raise UsageError(f"{extra} is not installed: {extra_hint(extra)}") from None
+
+
 def loaded(module: str, user: str) -> ModuleType:
     """Import one of our modules that needs a library, on behalf of the feature `user`."""
     try:
@@ -48,7 +60,9 @@ def loaded(module: str, user: str) -> ModuleType:
 
 def package_of(module: str) -> str:
     """What pip calls a library."""
-    return {"constraint": "python-constraint2", "pysat": "python-sat"}.get(module, module)
+    return {"constraint": "python-constraint2", "pysat": "python-sat", "z3": "z3-solver"}.get(
+        module, module
+    )
 
 
 def lacks_a_dll(error: BaseException) -> bool:

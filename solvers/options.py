@@ -14,6 +14,7 @@ class Option(NamedTuple):
     words: tuple[str, ...] = ()
     number: int = 0  # the default
     or_function: bool = False
+    or_any: bool = False  # other words are for the solver to check
 
     @property
     def default(self) -> str | int:
@@ -26,7 +27,8 @@ class Option(NamedTuple):
             return int(value)
         if isinstance(value, bool):
             value = "yes" if value else "no"
-        if value not in self.words and not (self.or_function and callable(value)):
+        is_free = callable(value) if self.or_function else self.or_any and isinstance(value, str)
+        if value not in self.words and not is_free:
             raise UsageError(f"{key} cannot be {value!r}: choose from {', '.join(self.words)}")
         return value
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, partial
+from importlib import import_module
 from importlib.util import find_spec
 from itertools import product
 from math import prod
+from shutil import which
 from typing import Any, NamedTuple
 
 from solvers.base import Solver
-from solvers.errors import UsageError, choices, extra_hint, loaded, package_of
+from solvers.errors import UsageError, choices, extra_hint, loaded, package_of, program_hint
 from solvers.options import SolverWithOptions, suffix_for
 
 SolverLike = str | Solver | type[Solver]
@@ -21,6 +23,7 @@ class BuiltIn(NamedTuple):
     approach: str
     library: str = ""  # the module that it imports, if that is not Python's own
     extra: str = ""  # the optional dependency group that provides this
+    program: str = ""  # one that must be on PATH; the solver's module then gives its `version()`
     by_default: bool = False  # whether a comparison runs it without being told to
 
 
@@ -41,6 +44,10 @@ BUILT_IN = {
     "bitboard": _usual("BitboardSolver", "compiled with Numba; 9x9 only", "numba"),
     "csp": BuiltIn("CspSolver", "one search, each textbook technique a switch"),
     "min-conflicts": BuiltIn("MinConflictsSolver", "local search; may give up"),
+    "minizinc": BuiltIn("MiniZincSolver", "Gecode, through MiniZinc", program="minizinc"),
+    "mip": BuiltIn("MipSolver", "integer programming, with SCIP", "ortools"),
+    "z3": BuiltIn("Z3Solver", "SMT, with Z3", "z3", "z3"),
+    "clingo": BuiltIn("ClingoSolver", "answer set programming", "clingo", "clingo"),
 }
 
 
@@ -49,8 +56,10 @@ def module_of(name: str) -> str:
 
 
 def install_hint(name: str) -> str | None:
-    """How to get a solver whose extra is missing; None if it is ready."""
+    """How to get a solver whose extra or program is missing; None if it is ready."""
     entry = BUILT_IN[name]
+    if entry.program and not which(entry.program):
+        return program_hint(entry.program)
     return extra_hint(entry.extra) if entry.extra and not find_spec(entry.library) else None
 
 
@@ -65,6 +74,8 @@ def versions(names: frozenset[str]) -> dict[str, str]:
     for package in ("sudoku-solvers", *libraries, "numpy"):
         with suppress(metadata.PackageNotFoundError):
             found[package] = metadata.version(package)
+    for name in sorted(name for name in names if BUILT_IN[name].program and not install_hint(name)):
+        found[BUILT_IN[name].program] = import_module(module_of(name)).version()
     return found
 
 
@@ -103,6 +114,7 @@ def get_solver(name: str, **options: Any) -> Solver:
 
 def _option_with(word: str, kind: type[SolverWithOptions]) -> str:
     keys = [key for key, option in kind.OPTIONS.items() if word in option.words]
+    keys = keys or [key for key, option in kind.OPTIONS.items() if option.or_any]
     if keys[1:]:
         raise UsageError(
             f"{kind.name}:{word} is unclear: write {' or '.join(f'{key}={word}' for key in keys)}"

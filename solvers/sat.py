@@ -14,7 +14,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from solvers.errors import UsageError, extra_hint
+from solvers.errors import optional
 from solvers.model.clauses import ENCODINGS, Formula
 from solvers.model.numbered import NumberedModel
 from solvers.model_solver import ModelSolver
@@ -40,10 +40,7 @@ class SatSolver(ModelSolver):
     }
 
     def prepare(self) -> None:
-        try:
-            import pysat.solvers  # noqa: F401
-        except ImportError:
-            raise UsageError(f"sat is not installed: {extra_hint('sat')}") from None
+        optional("pysat.solvers", "sat")
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         from pysat.solvers import Solver as Engine

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from solvers import Grid, ModelSolver, get_solver, parse
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.puzzles.sources import Reader
-from solvers.registry import BUILT_IN, class_of
+from solvers.registry import BUILT_IN, class_of, install_hint
 
 ROOT = Path(__file__).parent.parent
 CASES = json.loads((ROOT / "tests" / "cases.json").read_text())
@@ -23,16 +24,21 @@ SEVERAL = parse(CASES[12]["cells"])
 CLASHING = parse(CASES[5]["cells"])
 SEVENTEEN = parse(CASES[15]["cells"])
 COMMAND = [sys.executable, "-m", "solvers"]
-MODEL_SOLVERS = [name for name in BUILT_IN if issubclass(class_of(name), ModelSolver)]
+INSTALLED = [name for name in BUILT_IN if not install_hint(name)]
+MODEL_SOLVERS = [name for name in INSTALLED if issubclass(class_of(name), ModelSolver)]
 # Each value of each option that is not its default, and the solver that may give up.
 VARIED = [
     f"{name}:{key}={word}" + ":forward" * (key == "backjump")
-    for name in BUILT_IN
+    for name in INSTALLED
     for key, option in getattr(class_of(name), "OPTIONS", {}).items()
-    for word in option.words[1:] or [option.number // 2 + 1]
+    for word in (option.words[1:] if option.words else [option.number // 2 + 1])
 ] + ["cp-sat:num_workers=2"]
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"no {program} on PATH")
 
 
 def grids(name, limit=None):

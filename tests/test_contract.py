@@ -16,9 +16,9 @@ from hypothesis import given, settings
 from solvers import GaveUp, Grid, Monitor, PuzzleError, Stats, get_solver, parse
 from solvers.base import attempt
 from solvers.harness.judging.checks import fault
-from solvers.registry import BUILT_IN
 from tests.helpers import (
     CASES,
+    INSTALLED,
     ROOT,
     SEVENTEEN,
     VARIED,
@@ -31,7 +31,7 @@ from tests.helpers import (
 )
 
 EMPTY = Grid([0] * 81)
-COMPLETE = [name for name in BUILT_IN if name != "min-conflicts"]
+COMPLETE = [name for name in INSTALLED if name != "min-conflicts"]
 
 
 @pytest.fixture(params=COMPLETE)

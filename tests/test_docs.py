@@ -7,9 +7,9 @@ import shlex
 
 import pytest
 
-from tests.helpers import ROOT, WORKED
+from tests.helpers import INSTALLED, ROOT, WORKED
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 GUIDE = ROOT / "docs" / "guide.md"
 
 
@@ -60,13 +60,19 @@ def test_ci_runs_the_readme_test_command():
     assert blocks(PAGES[0], "sh")[0].splitlines()[1] in (ROOT / ".ci/run").read_text()
 
 
-TABLES = re.findall(
-    r"sudoku-solvers (compare inkala.*)\n```\n\n((?:\|.*\n)+)", GUIDE.read_text("utf-8")
-)
+TABLES = [
+    found
+    for page in PAGES
+    for found in re.findall(
+        r"sudoku-solvers (compare inkala.*)\n```\n\n((?:\|.*\n)+)", page.read_text("utf-8")
+    )
+]
 
 
 @pytest.mark.parametrize(("command", "table"), TABLES, ids=[command[42:] for command, _ in TABLES])
 def test_the_guides_tables_are_what_their_commands_give(cli, command, table):
+    if "minizinc" in command and "minizinc" not in INSTALLED:
+        pytest.skip("no minizinc on PATH")
     arguments = command.replace("inkala.txt", blocks(GUIDE, "text")[0]).split()
     runs = json.loads(cli(*arguments, "--json").out)["runs"]
     header, _, *rows = (

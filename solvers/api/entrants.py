@@ -1,5 +1,6 @@
 """Decide who takes part in a comparison: built-in solvers, the caller's own, and added ones."""
 
+import logging
 import os
 import pickle
 import re
@@ -67,6 +68,11 @@ def sorted_out(
 def _by_name(each: Any) -> list[Any]:
     if not isinstance(each, str):
         return [each]
+    if each == "all":
+        for name in (name for name in registry.BUILT_IN if registry.install_hint(name)):
+            hint = registry.install_hint(name)
+            logging.getLogger("solvers").warning("Left out: %s is not installed; %s", name, hint)
+        return [registry.get_solver(n) for n in registry.BUILT_IN if not registry.install_hint(n)]
     head, _, options = each.partition(":")
     has_options = re.fullmatch(r"(?!cmd:)[\w-]{2,}:[\w/]*[:=][\w/:=.-]*", each)  # as no spec has
     if head not in registry.BUILT_IN and is_spec(each) and not has_options:

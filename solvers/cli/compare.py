@@ -29,15 +29,15 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
 @click.option(
     "--solvers",
     metavar="A,B",
-    help="Which solvers to run, with any options: csp:first/mrv:arc,cp-sat. See `list`.  "
-    "[default: all but csp and min-conflicts]",
+    help="Which solvers to run, with any options: csp:first/mrv:arc,cp-sat; or `all`. See `list`.  "
+    "[default: the eight usual ones]",
 )
 @click.option(
     "--add",
     metavar="SPEC",
     multiple=True,
-    help="Add a solver of your own: mine.py[:solve], package.module:name, a folder of them, "
-    'or "cmd:PROGRAM ARGS". May be repeated.',
+    help="Add a solver of your own: mine.py[:solve], package.module:name, a .mzn, .lp or .ipynb "
+    'file, a folder of them, or "cmd:PROGRAM ARGS". May be repeated.',
 )
 @click.option(
     "--takes",

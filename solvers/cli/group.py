@@ -8,6 +8,7 @@ COMMANDS = {
     "compare": "compare",
     "solve": "solve",
     "explain": "explain",
+    "export": "export",
     "generate": "generate",
     "report": "report",
     "list": "listing",

@@ -18,6 +18,7 @@ from solvers.harness.workers.supervisor import Supervisor
 from solvers.harness.workers.warm_up import blanked, warm_up_puzzle
 from solvers.outside.find.starts import Start
 from solvers.outside.run.answers import solves
+from solvers.outside.run.models import CONTRACTS
 from solvers.outside.run.modules import NotASolver
 from solvers.outside.ways import FILE, Way
 from solvers.shapes import Box
@@ -107,6 +108,8 @@ class Trial:
         best = max(attempts, key=_weight)
         endings = {(f.claim.verdict, f.claim.message, f.claim.output[-200:]) for f in attempts}
         always_fails = len(endings) == 1 and best.claim.verdict not in _ANSWERS
+        if best.way.is_model and best.claim.stage == "solving":
+            return best
         if best.evidence < Evidence.REACTED and (always_fails or self._is_deaf(best)):
             return best._replace(evidence=Evidence.REACTED)
         return best
@@ -137,6 +140,8 @@ class Trial:
                 places = [place for place in second.places if place in places] or [""]
         elif claim.verdict is Verdict.TIMEOUT:
             evidence = Evidence.HUNG
+        elif way.is_model:
+            evidence = Evidence.FILLED if self._is_in_contract(way, claim) else Evidence.NONE
         elif places and (places != ["returned"] or not start.is_liable):
             evidence = Evidence.FILLED
         elif _can_be_blamed(start, claim) and (
@@ -145,10 +150,16 @@ class Trial:
             evidence = Evidence.REACTED
         return Attempt(evidence, start, replace(way, out=places[0] if places else ""), claim)
 
+    def _is_in_contract(self, way: Way, claim: Claim) -> bool:
+        """A model that accepts a full grid but cannot fill a blank must write blanks otherwise."""
+        if claim.verdict is Verdict.UNSOLVABLE:
+            return not _solved(self._call(way, self.full)[1], self.full)
+        return claim.verdict in (Verdict.SOLVED, Verdict.UNSUPPORTED)
+
     def _call(self, way: Way, puzzle: Grid) -> tuple[Way, Claim]:
         """On freshly loaded code, so that no try can spoil another."""
         way = replace(way, tail=way.file not in self.slow_files)
-        entrant, may_be_demo = self.called(way), way.tail and way.file
+        entrant, may_be_demo = self.called(way), way.tail and way.file and not way.is_model
         self.supervisor.switch(
             replace(entrant, load_limit=QUICK_LOAD * self.slowness) if may_be_demo else entrant
         )
@@ -165,12 +176,15 @@ class Trial:
         lines = ["it could not be connected: no way of calling it solved a nearly full puzzle."]
         for _, start, way, claim in attempts[:MOST_LISTED]:
             forms = f"{len(start.forms)} forms, such as " * (len(start.forms) > 1)
-            lines.append(f"Tried {way.start} with {forms}{way.intake}: {_gist(claim)}")
+            given = "" if way.is_model else f" with {forms}{way.intake}"
+            lines.append(f"Tried {way.start}{given}: {_gist(claim)}")
         if left_out := len(self.starts) - len(attempts[:MOST_LISTED]):
             lines.append(f"There are {left_out} more places to start, not listed here.")
         if not attempts:
             lines = ["it could not be connected: it has no evident entry point."]
-        if any(start.way.file or start.way.entry for start in self.starts) or not attempts:
+        if models := {start.way.kind for start in self.starts if start.way.is_model}:
+            lines += [CONTRACTS[kind] for kind in sorted(models)]
+        elif any(start.way.file or start.way.entry for start in self.starts) or not attempts:
             lines += ["Add a function like this to a Python file:", indent(WRAPPER, "  ")]
         else:
             lines.append("It should take the puzzle as one line, and print the solution.")

@@ -46,7 +46,7 @@ class Outsider(Newcomer):
             load_limit=self.load_limit,
             contained=True,
             apart=self.apart,
-            stays_loaded=way.kind != "program",
+            stays_loaded=way.kind not in ("program", "minizinc"),
         )
 
     def difference(self, settings: Record, way: Record | None) -> str | None:

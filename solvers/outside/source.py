@@ -8,12 +8,15 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from solvers.outside.notebooks import cells_in
+
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def source_of(file: Path) -> bytes:
-    with suppress(OSError):
-        return file.read_bytes()
+    with suppress(OSError, ValueError):
+        data = file.read_bytes()
+        return "\n".join(cells_in(data).values()).encode() if file.suffix == ".ipynb" else data
     return b"unreadable!"  # which does not parse
 
 

@@ -31,7 +31,7 @@ from solvers.outside.outsider import Outsider
 from solvers.outside.run.modules import FUNCTION, function_player, module_player
 from solvers.outside.run.programs import ProgramPlayer
 from solvers.outside.source import with_helpers
-from solvers.outside.ways import Via, Way
+from solvers.outside.ways import SUFFIXES, Via, Way
 
 Spec = str | os.PathLike[str] | Callable[..., Any]
 
@@ -40,7 +40,7 @@ _ENTRY = re.compile(r"(.+):([^\W\d][\w.]*)")
 
 
 def is_spec(text: str) -> bool:
-    return bool(re.search(r"[:/\\]|\.py$", text)) or os.path.isdir(text)
+    return bool(re.search(r"[:/\\]", text)) or text.endswith(SUFFIXES) or os.path.isdir(text)
 
 
 def is_defined(spec: str) -> bool:
@@ -118,8 +118,10 @@ def _program(spec: str, takes: str | None) -> Added:
 
 
 def _file(file: Path, entry: str, takes: str | None) -> Added:
-    if file.suffix != ".py":
-        raise UsageError(f"--add {file}: not a Python file; a program is added as cmd:PROGRAM")
+    if file.suffix not in SUFFIXES:
+        raise UsageError(
+            f"--add {file}: not a {' or '.join(SUFFIXES)} file; a program is added as cmd:PROGRAM"
+        )
     submission, sources = lone_file(file, shared=False), with_helpers(file)
     starts = starts_in(file.parent, [Path(file.name)], entry, takes)
     if not (entry or any(start.is_usual for start in starts)):  # the solver may be in a helper
@@ -161,9 +163,9 @@ def _check(place: Path | str, starts: list[Start], entry: str, file: Path) -> No
 
 def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added]:
     """A submission that cannot be used still enters, so that its author is told why."""
-    members = [path for path in visible(folder) if path.is_dir() or path.suffix == ".py"]
+    members = [path for path in visible(folder) if path.is_dir() or path.suffix in SUFFIXES]
     if not members:
-        raise UsageError(f"--add {folder}: it holds no .py file and no subfolder")
+        raise UsageError(f"--add {folder}: it holds no solver's file and no subfolder")
     used: set[Path] = set()  # such as data that a submission reads
     for member in members:
         if member.is_file():
@@ -171,7 +173,10 @@ def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added
             files, sources = [Path(member.name)], list(with_helpers(member))
         else:
             name, submission = member.name, subfolder(member)
-            files, sources = submission.sources, list(submission.folder.glob("**/*.py"))
+            files, sources = (
+                submission.sources,
+                [p for p in submission.folder.glob("**/*") if p.suffix in SUFFIXES],
+            )
             member = member / submission.folder.relative_to(member.absolute())
         starts = starts_in(submission.folder, files, entry, takes)
         added = _added(name, member, entry, takes, sources, starts, submission.player)

@@ -12,7 +12,9 @@ from solvers.shapes import in_words
 if TYPE_CHECKING:
     from solvers.harness.store.manifest import Manifest
 
-Kind = Literal["class", "function", "program"]
+Kind = Literal["class", "function", "program", "minizinc", "asp"]
+MODELS: dict[str, Kind] = {".mzn": "minizinc", ".lp": "asp"}
+SUFFIXES = (".py", ".ipynb", *MODELS)  # of the files that may hold a solver
 Via = Literal["argument", "path", "board", "stdin", "file"]
 
 PRINTED, FILE = "printed", "file "  # places of an answer; the others are like `returned[0].board`
@@ -47,9 +49,15 @@ class Way:
         return Form(self.layout, self.blank)
 
     @property
+    def is_model(self) -> bool:
+        return self.kind in MODELS.values()
+
+    @property
     def start(self) -> str:
         if self.kind == "program":
             return f"{self.file} as a program" if self.file else "the program"
+        if self.is_model:
+            return f"{self.file}, a model in {'ASP' if self.kind == 'asp' else 'MiniZinc'}"
         call = self.call.replace("{}", self.make) or self.entry or "the function"
         return f"{call} in {self.file}" if self.file else call
 
@@ -64,11 +72,15 @@ class Way:
         usual = (self.form, self.via) in ((TAKES["rows"], "argument"), (TAKES["dots"], "stdin"))
         is_evident = self.kind == "program" or "solv" in self.entry.lower() or not self.entry
         direct = ("", PRINTED) if self.kind == "program" else ("", "returned", "argument")
-        return self.kind == "class" or (usual and is_evident and self.out in direct)
+        return (
+            self.kind == "class" or self.is_model or (usual and is_evident and self.out in direct)
+        )
 
     def __str__(self) -> str:
         if self.kind == "class":
             return f"{self.start}, a Solver"
+        if self.is_model:
+            return self.start
         place = "what it prints" if self.out == PRINTED else self.out.replace(FILE, "the file ", 1)
         given = "that board" if self.via == "board" else "the argument"
         place = {"returned": "what it returns", "argument": given}.get(place, place)
@@ -109,7 +121,7 @@ def way_of(manifest: "Manifest", solver: str) -> Way | None:
 
 
 def of_kind(manifest: "Manifest", *kinds: str) -> list[str]:
-    """The added solvers that are a `class`, a `function` or a `program`."""
+    """The added solvers that are of these kinds of `Way`."""
     return [
         name
         for name, settings in manifest.solvers.items()

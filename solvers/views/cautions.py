@@ -72,9 +72,9 @@ def _ratios(findings: Findings) -> Iterator[str]:
 
 
 def _added(findings: Findings) -> Iterator[str]:
-    if programs := of_kind(findings.manifest, "program"):
+    if programs := of_kind(findings.manifest, "program", "minizinc"):
         yield f"Times include process start for {', '.join(programs)}."
-    plain = of_kind(findings.manifest, "function", "program")
+    plain = of_kind(findings.manifest, "function", "program", "minizinc", "asp")
     if plain and findings.settings.check_unique:
         yield f"Asked for one solution only, which is less work: {', '.join(plain)}."
     for solver, record in findings.manifest.ways.items():

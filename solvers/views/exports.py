@@ -59,6 +59,8 @@ def ranking_csv(findings: Findings) -> str:
                 "rules",
                 "megabytes",
                 "note",
+                "build_seconds",
+                "search_seconds",
             ]
         )
     )
@@ -95,7 +97,7 @@ def markdown(findings: Findings) -> str:
             header, *rows = ([*map(_escaped, row)] for row in (table.header, *table.rows))
             lines = [f"| {' | '.join(row)} |" for row in (header, aligns, *rows)]
             blocks += [f"**{_escaped(table.title)}**", "\n".join(lines)]
-        blocks.append(_escaped(words.winner(findings, ranking)))
+        blocks += map(_escaped, [words.winner(findings, ranking), words.by_search(ranking)])
     blocks += [
         _escaped(words.legend(findings, wide=True)),
         *map(_escaped, cautions(findings)),

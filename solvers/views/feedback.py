@@ -4,12 +4,12 @@ import os
 import re
 import shutil
 from pathlib import PurePath
-from typing import Any
+from typing import Any, get_args
 
 from solvers._platform import join_command, split_command
 from solvers.harness.run import FAILED, UNANSWERED, Run, complexity
 from solvers.harness.scoring.findings import Findings
-from solvers.outside.ways import Way, of_kind, way_of
+from solvers.outside.ways import Kind, Way, of_kind, way_of
 from solvers.views import words
 from solvers.views.cautions import remarks
 from solvers.views.failures import Failure, failure_of
@@ -22,7 +22,7 @@ MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which d
 def feedback_paths(findings: Findings) -> dict[str, str]:
     """File names that are safe, and distinct even where case is ignored."""
     paths: dict[str, str] = {}
-    for solver in of_kind(findings.manifest, "class", "function", "program"):
+    for solver in of_kind(findings.manifest, *get_args(Kind)):
         stem = re.sub(r"[^\w-]", "_", solver)[:60]
         while f"feedback/{stem}.html".casefold() in map(str.casefold, paths.values()):
             stem += "_"

@@ -14,7 +14,7 @@ from solvers.harness.run import RIGHT, UNANSWERED, Run
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
 from solvers.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
-from solvers.outside.ways import of_kind, way_of
+from solvers.outside.ways import SUFFIXES, of_kind, way_of
 from solvers.registry import is_name
 from solvers.replay.recording import usual_solvers
 from solvers.views import words
@@ -112,5 +112,5 @@ def _spec(findings: Findings, solver: str) -> str | None:
     if way.kind == "program" and not way.file:
         return spec
     place = PurePath(spec.removesuffix(f":{way.entry}"))
-    file = (place.parent if place.suffix == ".py" else place) / way.file
+    file = (place.parent if place.suffix in SUFFIXES else place) / way.file
     return f"{file}:{way.entry}" if way.entry else str(file)

@@ -11,7 +11,7 @@ from solvers.harness.scoring.scores import Ranking, Score, median_time
 from solvers.harness.scoring.sweeps import sweeps
 from solvers.harness.scoring.timings import Timing
 from solvers.views.text import duration, figure, plural, printable
-from solvers.views.words import call, interval, times, unanswered, work
+from solvers.views.words import call, interval, search_time, times, unanswered, work
 
 MOST_COLUMNS = 5  # of figures in a table that can be cut into several
 MOST_PAIRED = 60  # solvers
@@ -147,6 +147,24 @@ def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
             yield Table(f"Median {title}: {sweep.down} against {sweep.across}", header, rows)
 
 
+def building_table(ranking: Ranking) -> Table | None:
+    """For a library, most of the time may go by before the search begins."""
+    if not any(score.build_seconds is not None for score in ranking.scores):
+        return None
+    rows = []
+    for score in (score for score in ranking.scores if score.rank):
+        building, searching = score.build_seconds, search_time(score)
+        share = (
+            f"{building / (building + searching):.0%}"
+            if building and searching is not None
+            else "-"
+        )
+        parts = ("-" if part is None else duration(part) for part in (building, searching))
+        rows.append([printable(score.name), *parts, share])
+    header = ["solver", "building", "searching", "share building"]
+    return Table("Median time, building the model against searching", header, rows)
+
+
 def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> list[Table]:
     """The ranking, and those of the others that apply. A terminal has no room for a `wide` one."""
     first = ranking_table(findings, ranking)
@@ -163,6 +181,7 @@ def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> li
         *sweep_tables(findings, ranking),
         *breakdown_tables(findings, ranking),
         spread_table(findings, ranking),
+        building_table(ranking) if wide else None,
     ]
     return [first, *filter(None, others)]
 

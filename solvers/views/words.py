@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from solvers.harness.run import RIGHT, Run, Verdict
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.ratio import FEWEST_PUZZLES, Ratio
-from solvers.harness.scoring.scores import Ranking, VirtualBest
+from solvers.harness.scoring.scores import Ranking, Score, VirtualBest
 from solvers.harness.scoring.timings import Timing
 from solvers.monitor import Stats
 from solvers.views.text import duration, figure, plural, printable
@@ -115,6 +115,20 @@ def winner(findings: Findings, ranking: Ranking) -> str:
     verb = "looks" if ratio.bound == "at most" else "is"
     amount = f"about {figure(ratio.value, 2)}x ({interval(ratio)})"
     return f"{lead}{first} {verb} {amount} faster than {second}.{caveat}"
+
+
+def search_time(score: Score) -> float | None:
+    """A solver that builds no model searches all the time."""
+    return score.median if score.build_seconds is None else score.search_seconds
+
+
+def by_search(ranking: Ranking) -> str:
+    """The order without the building of models, if that is another."""
+    timed = [s for s in ranking.scores if s.median and not s.wrong and search_time(s) is not None]
+    order = sorted(timed, key=lambda score: search_time(score) or 0)
+    if order == sorted(timed, key=lambda score: score.median or 0):
+        return ""
+    return f"By the search alone, the order would differ: {', '.join(s.name for s in order)}."
 
 
 def call(ratio: Ratio) -> str:

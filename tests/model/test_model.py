@@ -150,7 +150,7 @@ def test_odd_constraints_in_a_users_rule(name, make, expected):
         assert get_solver(name).count(own_rule(make)) == expected
     except PuzzleError as error:
         assert (expected, "takes numbers up to" in str(error)) == (24, True)
-        assert name in ("minizinc", "fast-csp")
+        assert name in ("minizinc", "clingo", "fast-csp")
 
 
 def test_a_table_that_reaches_past_the_digits_can_be_shuffled():

@@ -31,11 +31,10 @@ from solvers.puzzles.generate import generate
 from solvers.puzzles.rate import rate
 from solvers.puzzles.shuffle import can_shuffle, shuffle_for
 from solvers.puzzles.sources import Reader
-from solvers.registry import BUILT_IN
 from solvers.rules.compiler import constraints_of
 from solvers.rules.kinds import KINDS
 from solvers.shapes import cell_name
-from tests.helpers import MODEL_SOLVERS, WORKED, WORKED_SOLUTION
+from tests.helpers import INSTALLED, MODEL_SOLVERS, WORKED, WORKED_SOLUTION
 from tests.outside.submissions import program, solver
 
 TAKE_ALL = [
@@ -200,7 +199,7 @@ def test_no_solver_ignores_a_rule_in_silence(tmp_path):
                 f"does not support the {kind} rule",
             )
     assert "Rules that bitboard does not take: cage, diagonal." in str(comparison)
-    for name in set(BUILT_IN) - set(MODEL_SOLVERS):
+    for name in set(INSTALLED) - set(MODEL_SOLVERS):
         with pytest.raises(PuzzleError, match="does not support the cage rule"):
             get_solver(name).solve(KILLER)
     with pytest.raises(PuzzleError, match="does not keep its rules"):

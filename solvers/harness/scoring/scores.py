@@ -32,6 +32,8 @@ class Score:
     worst_spread: float | None = None
     rules: str = ""
     megabytes: float | None = None  # its peak in the whole comparison, libraries included
+    build_seconds: float | None = None  # the medians of a time's two parts, for a model solver
+    search_seconds: float | None = None
 
     def to_json(self) -> dict[str, Any]:
         plain = asdict(self)
@@ -127,6 +129,10 @@ def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
         return Score(name, size, len(timings), wrong)
     # With no answer on any variant, all count at the limit and would look alike.
     spreads = [t.spread for t in timings if len(t.costs) > 1 and any(t.solved) and not t.failed]
+    builds = [t.seconds * t.building for t in timings if t.answered and t.building is not None]
+    searching = median(
+        t.seconds * (1 - (t.building or 0)) if t.answered else math.inf for t in timings
+    )
     return Score(
         name,
         size,
@@ -140,4 +146,6 @@ def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
         stats=median_stats([timing.stats for timing in timings]),
         spread=median(spreads) if spreads else None,
         worst_spread=max(spreads, default=None),
+        build_seconds=median(builds) if builds else None,
+        search_seconds=searching if builds and searching < math.inf else None,
     )

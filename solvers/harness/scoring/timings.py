@@ -23,6 +23,7 @@ class Timing(NamedTuple):
     solved: tuple[bool, ...]  # for each variant
     stats: Stats  # the medians over its right runs; all None unless it is answered
     spread: float  # the slowest variant over the fastest, counted likewise
+    building: float | None = None  # the share of `seconds` before the search began, if it says
 
     @property
     def cut_short(self) -> bool:
@@ -61,6 +62,8 @@ def _timing(runs: Sequence[Run], timeout: float) -> Timing:
     verdicts = {run.verdict for run in runs}
     answered = math.inf not in medians and Verdict.WRONG not in verdicts
     capped = [min(seconds, timeout) for seconds in medians]
+    built = [run for run in runs if run.verdict in RIGHT and run.build_seconds is not None]
+    shares = [(run.build_seconds or 0) / max(run.seconds, CLOCK_TICK) for run in built]
     return Timing(
         answered=answered,
         timed_out=math.inf in medians and Verdict.TIMEOUT in verdicts,
@@ -72,6 +75,7 @@ def _timing(runs: Sequence[Run], timeout: float) -> Timing:
         solved=tuple(seconds < math.inf for seconds in medians),
         stats=median_stats([run for run in runs if run.verdict in RIGHT]) if answered else Stats(),
         spread=max(capped) / min(capped),
+        building=median(shares) if shares else None,
     )
 
 

@@ -31,7 +31,7 @@ def lone_file(file: Path, *, shared: bool) -> Submission:
 
 
 def subfolder(folder: Path) -> Submission:
-    while not any(folder.glob("*.py")) and [path.is_dir() for path in visible(folder)] == [True]:
+    while [path.is_dir() for path in visible(folder)] == [True]:
         folder = visible(folder)[0]  # an archive that unpacked into a folder of its own
     files = sorted(_files_under(folder), key=lambda file: (len(file.parts), file))
     return Submission(folder.absolute(), tuple(files), in_place=False)

@@ -16,7 +16,7 @@ from solvers.outside.forms import (
     text_forms,
     value_forms,
 )
-from solvers.outside.ways import Via, Way
+from solvers.outside.ways import MODELS, Via, Way
 
 _USUAL_NAME = re.compile(r"(?i)(sudoku_?)?solver?(_?sudoku)?")
 _SOLVING = re.compile(
@@ -58,12 +58,17 @@ def forms_for(way: Way, takes: str | None, rare: list[str]) -> list[Form]:
 
 
 def starts_in(folder: Path, files: Sequence[Path], wanted: str, takes: str | None) -> list[Start]:
-    trees = {file: source.tree_of(folder / file) for file in files}
+    trees = {file: source.tree_of(folder / file) for file in files if file.suffix not in MODELS}
     finder = _Finder({file: tree for file, tree in trees.items() if tree}, wanted, takes)
     starts = [start for file, tree in finder.trees.items() for start in finder.within(file, tree)]
     for file in (file for file, tree in trees.items() if not tree):  # loading it will tell why
         way = _plain_call(file, wanted or "solve")
         starts.append(Start(way, [TAKES[takes or "rows"]], rank=_BROKEN, is_usual=True))
+    for file in (file for file in files if file.suffix in MODELS and not wanted):
+        way = Way(kind=MODELS[file.suffix], file=file.as_posix())
+        starts.append(
+            Start(way, [TAKES["rows"]], rank=(*_MODEL, "sudoku" not in file.stem.lower()))
+        )
     starts.sort(key=lambda start: start.rank)
     # Only the likeliest name can be blamed, unless it is too vague to be sure of.
     named = [start for start in starts if start.way.kind == "function"]
@@ -88,6 +93,7 @@ def starts_in(folder: Path, files: Sequence[Path], wanted: str, takes: str | Non
 # A rank says in turn: no Solver class; not the usual name; a helper; no solving word in the name;
 # imported from elsewhere; in a file that another imports.
 _BROKEN = (True, True, False, False, True, True)
+_MODEL = (True, True, False, False, False)
 _PROGRAM = (True, True, True, True, False)
 
 
@@ -97,7 +103,7 @@ def rival_files(folder: Path, starts: Sequence[Start], chosen: str) -> tuple[str
     def uses(one: str, other: str) -> bool:
         return folder / other in source.with_helpers(folder / one)
 
-    files = {s.way.file for s in starts if s.is_whole and _SOLVING.search(s.name) and s.way.file}
+    files = {s.way.file for s in starts if s.way.file and s.is_whole and _SOLVING.search(s.name)}
     return tuple(sorted(f for f in files - {chosen} if not (uses(f, chosen) or uses(chosen, f))))
 
 
@@ -243,7 +249,7 @@ class _Finder:
         if "input" in reached or self.words & {"stdin", "fileinput"}:
             intakes.append(("stdin", ""))
         intakes += [("file", name) for name in data[:MOST_NAMES]]
-        for via, name in intakes if reached else ():
+        for via, name in intakes if reached and file.suffix == ".py" else ():
             way = Way(kind="program", file=file.as_posix(), via=via, name=name)
             rank = (*_PROGRAM, file.stem in self.imported)
             yield Start(way, forms_for(way, self.takes, self.rare), "", reached, rank)

@@ -2,7 +2,9 @@
 
 import ast
 import builtins
+import linecache
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from pathlib import Path
 from types import CodeType
 
 from solvers.harness.workers.worker import LOAD_ERRORS
+from solvers.outside.notebooks import cells_in
 from solvers.outside.source import (
     Calls,
     Definition,
@@ -29,16 +32,21 @@ class Demos:
     sources: tuple[bytes, ...]  # of all the submission's files
     tail: bool  # False drops what a slow demonstration might be, whatever it calls
 
-    def code_of(self, path: str, board: str = "") -> CodeType:
-        """With a `board`, all that the top level does to set it up is left out too."""
+    def code_of(self, path: str, board: str = "") -> list[CodeType]:
+        """The file, or each cell of a notebook.
+
+        With a `board`, all that the top level does to set it up is left out too.
+        """
         setattr(builtins, _TOLERANT, _tolerant)
         return _compiled(self, path, Path(path).read_bytes(), board)
 
 
 @lru_cache  # a trial loads the same files again and again
-def _compiled(demos: Demos, path: str, source: bytes, board: str) -> CodeType:
+def _compiled(demos: Demos, path: str, source: bytes, board: str) -> list[CodeType]:
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(source, path)
+        parts = {name: ast.parse(text, name).body for name, text in _parts(path, source).items()}
+    tree = ast.Module([statement for part in parts.values() for statement in part], [])
+    homes, is_notebook = [name for name, part in parts.items() for _ in part], path not in parts
     head, *method = demos.entry.split(".")
     calls, unwanted = (
         Calls(filter(None, map(parsed, demos.sources))),
@@ -47,7 +55,11 @@ def _compiled(demos: Demos, path: str, source: bytes, board: str) -> CodeType:
     defining = [n for n, each in enumerate(tree.body) if head in bound_names(each)] or [
         n for n, each in enumerate(tree.body) if isinstance(each, Definition)
     ]
-    last, needed, body = max(defining, default=len(tree.body)), globals_read(tree), []
+    last, needed, body = (
+        max(defining, default=len(tree.body)),
+        globals_read(tree),
+        defaultdict(list),
+    )
     for number, statement in enumerate(tree.body):
         names = set(bound_names(statement))
         if head not in names and not any(isinstance(n, Definition) for n in ast.walk(statement)):
@@ -57,9 +69,22 @@ def _compiled(demos: Demos, path: str, source: bytes, board: str) -> CodeType:
             )
             if is_demo or (number > last and not demos.tail and not is_set_up):
                 continue
-        body.append(_guarded(statement) if number > last else statement)
+        # A notebook goes on after a cell has failed, as one that loads missing data does.
+        may_fail = number > last or (is_notebook and head not in names)
+        body[homes[number]].append(_guarded(statement) if may_fail else statement)
     with warnings.catch_warnings(action="ignore"):
-        return compile(ast.Module(body, []), path, "exec", dont_inherit=True)
+        return [
+            compile(ast.Module(b, []), name, "exec", dont_inherit=True) for name, b in body.items()
+        ]
+
+
+def _parts(path: str, source: bytes) -> dict[str, str | bytes]:
+    """Each cell of a notebook counts as a file, so that a traceback names it and shows its line."""
+    if not path.endswith(".ipynb"):
+        return {path: source}
+    cells = {f"{path}, cell {number}": text for number, text in cells_in(source).items()}
+    linecache.cache.update({n: (len(t), None, t.splitlines(True), n) for n, t in cells.items()})
+    return {**cells}
 
 
 def _sets(statement: ast.stmt, board: str) -> bool:

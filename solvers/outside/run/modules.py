@@ -22,7 +22,7 @@ from solvers.outside.run.demos import Demos
 from solvers.outside.run.functions import FunctionPlayer
 from solvers.outside.run.programs import ProgramPlayer
 from solvers.outside.source import imports, source_of, tree_of
-from solvers.outside.ways import Way
+from solvers.outside.ways import MODELS, SUFFIXES, Way
 
 PACKAGE_ALIAS = "_submission"
 FUNCTION = "function"  # what a way calls a function that came as an object
@@ -43,7 +43,7 @@ class Submission:
 
     @property
     def sources(self) -> list[Path]:
-        return [file for file in self.files if file.suffix == ".py"]
+        return [file for file in self.files if file.suffix in SUFFIXES]
 
     def player(self, way: Way) -> Player:
         """It works in a copy, so that it finds its data and writes nothing among the originals."""
@@ -51,10 +51,12 @@ class Submission:
         copy = self._copied(Path(scratch), way.file) if scratch else self.folder
         if way.kind == "program":
             return ProgramPlayer([sys.executable, "-B", str(copy / way.file)], way)
+        if way.is_model:
+            return _model_player(way.kind, (self.folder if self.in_place else copy) / way.file)
         root = self.folder if self.in_place else copy
         file = root / way.file
         sys.dont_write_bytecode, sys.argv = True, [str(file)]
-        sources = tuple(root / each for each in self.sources)
+        sources = tuple(root / each for each in self.sources if each.suffix not in MODELS)
         demos, folders = (
             Demos(way.entry, tuple(map(source_of, sources)), way.tail),
             dict.fromkeys([file.parent, root]),
@@ -84,11 +86,23 @@ class Submission:
         return scratch
 
     def _module(self, file: Path, demos: Demos) -> ModuleType:
-        if not self.shared and (package := file.with_name("__init__.py")).exists():
+        if (
+            not self.shared
+            and file.suffix == ".py"
+            and (package := file.with_name("__init__.py")).exists()
+        ):
             root = _execute(PACKAGE_ALIAS, package, demos)  # relative imports need it
             return root if file == package else import_module(f"{PACKAGE_ALIAS}.{file.stem}")
         taken = file.stem in sys.modules or file.stem in sys.stdlib_module_names
         return _execute(PACKAGE_ALIAS if taken else file.stem, file, demos)
+
+
+def _model_player(kind: str, file: Path) -> Player:
+    """Imported only here, so that a worker for Python code starts sooner."""
+    from solvers.outside.run.asp import AspPlayer
+    from solvers.outside.run.minizinc import MiniZincPlayer
+
+    return AspPlayer(file) if kind == "asp" else MiniZincPlayer(file)
 
 
 def module_player(name: str, folder: Path, way: Way) -> Player:
@@ -117,10 +131,11 @@ def _player_for(module: ModuleType, way: Way) -> Player:
     return SolverPlayer(target)
 
 
-def _rerun(module: ModuleType, code: CodeType, name: str, board: Any) -> None:
+def _rerun(module: ModuleType, code: list[CodeType], name: str, board: Any) -> None:
     """Not only the board is new then, but also whatever the top level derives from it."""
     setattr(module, name, board)
-    exec(code, vars(module))
+    for part in code:
+        exec(part, vars(module))
 
 
 class _Loader(machinery.SourceFileLoader):
@@ -128,8 +143,9 @@ class _Loader(machinery.SourceFileLoader):
         super().__init__(name, path)
         self.demos = demos
 
-    def get_code(self, fullname: str) -> CodeType:
-        return self.demos.code_of(self.path)
+    def exec_module(self, module: ModuleType) -> None:
+        for part in self.demos.code_of(self.path):
+            exec(part, vars(module))
 
 
 def _finder(folder: Path, demos: Demos) -> machinery.FileFinder:

@@ -1,0 +1,57 @@
+"""`export`: a puzzle or a model as text, for a solver that we do not have."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from solvers.base import read_grid
+from solvers.errors import UsageError, choices
+from solvers.grid import GridLike
+from solvers.model.model import Model, numbered, values_by_number
+from solvers.model.normalise import whole
+from solvers.model.numbered import NumberedModel
+from solvers.model.texts.asp import asp
+from solvers.model.texts.dimacs import dimacs
+from solvers.model.texts.labels import Check, comment, labels_of
+from solvers.model.texts.lp import lp
+from solvers.model.texts.minizinc import minizinc
+from solvers.model.texts.smtlib import smtlib_script
+from solvers.sudoku_model import numbered_model_of
+
+
+class Form(NamedTuple):
+    write: Callable[[NumberedModel, Check], Iterator[str]]
+    comment: str  # what starts one
+    suffix: str
+
+
+FORMS = {
+    "minizinc": Form(minizinc, "%", ".mzn"),
+    "dimacs": Form(dimacs, "c", ".cnf"),
+    "lp": Form(lp, "\\", ".lp"),
+    "smtlib": Form(smtlib_script, ";", ".smt2"),
+    "asp": Form(asp, "%", ".lp"),
+}
+
+
+def export(grid_or_model: GridLike | Model, to: str) -> str:
+    """The text of a file. `to` is "minizinc", "dimacs", "lp", "smtlib" or "asp"."""
+    if to not in FORMS:
+        raise UsageError(f"unknown form {to!r}: {choices(str(to), FORMS)}")
+    if isinstance(grid_or_model, Model):
+        model, notes = numbered(grid_or_model), list(_meanings(grid_or_model))
+    else:
+        grid = read_grid(grid_or_model)
+        model = numbered_model_of(grid)
+        notes = [f"A {grid.size}x{grid.size} Sudoku. r2c3 is the cell in row 2 and column 3."]
+    lines = [comment(FORMS[to].comment, note) for note in notes]
+    return "\n".join([*lines, *FORMS[to].write(model, lambda: None), ""])
+
+
+def _meanings(model: Model) -> Iterator[str]:
+    for label, name in zip(labels_of(numbered(model)), model.domains, strict=True):
+        if label != name:
+            yield f"{label} is the variable {name!r}"
+    values = {n: value for each in values_by_number(model) for n, value in each.items()}
+    yield from (
+        f"The value {n} is {value!r}" for n, value in values.items() if whole(value) is None
+    )

@@ -1,0 +1,73 @@
+"""Answer set programming (ASP), with clingo: choose some facts, and forbid the bad choices.
+
+Each cell chooses one digit, and each constraint says how many of some choices may hold together.
+Clingo *grounds* the program into rules over plain true-or-false atoms, and its solver learns
+clauses as a SAT solver does. It counts natively, so "exactly one" needs no pairs, and it lists
+solutions without ever repeating one.
+
+Grounding reads the whole program before any search, and on a 9x9 that is most of the time.
+"""
+
+import atexit
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import count, islice
+from typing import Any
+
+from solvers.errors import optional
+from solvers.model.numbered import NumberedModel
+from solvers.model.texts.asp import LARGEST, asp
+from solvers.model.texts.labels import labels_of
+from solvers.model_solver import ModelSolver
+from solvers.monitor import Monitor
+
+
+class ClingoSolver(ModelSolver):
+    """A node is one of clingo's choices."""
+
+    name = "clingo"
+
+    def prepare(self) -> None:
+        optional("clingo", "clingo")
+
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        from clingo import Control
+
+        control, labels = Control(["--warn=none"]), labels_of(model)
+        for lines in in_parts(asp(model, monitor.check)):  # clingo cannot be stopped as it reads
+            monitor.check()
+            control.add("base", [], "\n".join(lines))
+        control.ground()
+        monitor.describe(f"{len(control.symbolic_atoms):,} atoms")
+        for atoms in answer_sets(control, monitor):
+            values = {label.name: value.number for label, value in (a.arguments for a in atoms)}
+            yield [values[label] for label in labels]
+
+
+def in_parts(lines: Iterator[str]) -> Iterator[list[str]]:
+    return iter(lambda: list(islice(lines, 2000)), [])
+
+
+def answer_sets(control: Any, monitor: Monitor) -> Iterator[list[Any]]:
+    """The shown atoms of each. The solver runs in a thread, so that it can be stopped."""
+    wanted, last = monitor.max_solutions, []
+    control.configuration.solve.models = min(wanted or 0, LARGEST)
+    monitor.report(conflicts=0, nodes=0)
+    monitor.built()
+    with ExitStack() as search:
+        handle = search.enter_context(control.solve(yield_=True, async_=True))
+        atexit.register(search.close)  # the thread of an iterator left open would crash Python
+        search.callback(atexit.unregister, search.close)
+        for number in count(1):
+            while not handle.wait(0.02):
+                monitor.check()
+            if (found := handle.model()) is None:
+                break
+            if number == wanted:  # the counters are known only when the search has ended
+                last.append(found.symbols(shown=True))
+                break
+            yield found.symbols(shown=True)
+            handle.resume()
+    counted = control.statistics["solving"]["solvers"]
+    monitor.report(conflicts=int(counted["conflicts"]), nodes=int(counted["choices"]))
+    yield from last

@@ -1,0 +1,112 @@
+"""Integer programming: a 0 or a 1 for each candidate, and linear equations over those.
+
+The solver first lets each variable be any fraction from 0 to 1. That *linear relaxation* is quick
+to solve, and it sees all the equations at once, so on a newspaper puzzle it leaves only the
+solution. Otherwise SCIP branches on a variable that came out as a fraction.
+
+Its strength is finding the best of many solutions, which Sudoku does not ask for. The relaxation of
+a sum or a table is weak, so it is slow on killers, and each further solution is a new search.
+"""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from ortools.linear_solver.pywraplp import Solver as Library
+
+from solvers._threads import interruptibly
+from solvers.errors import GaveUp
+from solvers.model.clauses import Formula
+from solvers.model.numbered import NumberedModel
+from solvers.model.rows import Row, rows_of
+from solvers.model_solver import ModelSolver
+from solvers.monitor import Monitor
+from solvers.options import IMPLIED, Option, options_of
+
+TOLERANCE = 1e-6  # the library works in floating point
+
+
+class MipSolver(ModelSolver):
+    """SCIP, from OR-Tools. With `guess=no`, only the linear relaxation, by GLOP."""
+
+    name = "mip"
+    OPTIONS: ClassVar = {"guess": Option(("yes", "no")), "implied": IMPLIED}
+
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        may_guess, formula = options_of(self)["guess"] == "yes", Formula(model, monitor.check)
+        program = Program(monitor, is_integer=may_guess)
+        for _, rows in rows_of(formula):
+            for row in rows:
+                program.add(row)
+        monitor.describe(f"{formula.count:,} variables and {program.rows:,} linear constraints")
+        monitor.built()
+        if may_guess:
+            yield from map(formula.solution, _all_points(program, formula.true))
+        elif (ones := program.point(formula.true)) is not None:
+            # A whole-number point may be luck. It is the only one if its ones cannot fall.
+            blanks = len(model.domains) - len(model.givens)
+            if len(ones) < blanks or program.least_sum(ones) < blanks - TOLERANCE:
+                raise GaveUp("the linear relaxation has more than one point")
+            yield formula.solution(ones)
+
+
+def _all_points(program: "Program", end: int) -> Iterator[set[int]]:
+    """Ask for a point other than a known one. Then split the space, so that each half holds one.
+
+    Forbidding every solution so far would be simpler, but would make each search slower.
+    """
+    if (first := program.point(end)) is None:
+        return
+    yield first
+    halves, other_than = [(dict[int, int](), first)], program.library.Constraint()
+    while halves and first:
+        fixed, known = halves.pop()
+        other_than.SetUb(len(known) - 1)
+        for number in range(1, end):
+            program.variables[number].SetBounds(fixed.get(number, 0), fixed.get(number, 1))
+            other_than.SetCoefficient(program.variables[number], int(number in known))
+        if (other := program.point(end)) is not None:
+            yield other
+            split = min(known - other)
+            halves += [(fixed | {split: 1}, known), (fixed | {split: 0}, other)]
+
+
+class Program:
+    def __init__(self, monitor: Monitor, *, is_integer: bool) -> None:
+        self.monitor, self.is_integer, self.rows, self.nodes = monitor, is_integer, 0, 0
+        self.library: Any = Library.CreateSolver("SCIP" if is_integer else "GLOP")
+        if is_integer:  # or it would keep Ctrl-C from Python
+            self.library.SetSolverSpecificParametersAsString("misc/catchctrlc = FALSE")
+        self.variables: dict[int, Any] = {}
+        monitor.report(nodes=0)
+
+    def add(self, row: Row) -> None:
+        terms, low, high = row.over_variables()
+        endless = self.library.infinity()
+        added = self.library.Constraint(
+            -endless if low is None else low, endless if high is None else high
+        )
+        for weight, number in terms:
+            if number not in self.variables:
+                self.variables[number] = self.library.Var(0, 1, self.is_integer, "")
+            added.SetCoefficient(self.variables[number], weight)
+        self.rows += 1
+
+    def solve(self) -> bool:
+        status = interruptibly(self.library.Solve, self.library.InterruptSolve, self.monitor.check)
+        if status not in (Library.OPTIMAL, Library.INFEASIBLE):
+            raise GaveUp(f"the library stopped with its status {status}")
+        self.nodes += self.library.nodes() if self.is_integer else 0
+        self.monitor.report(nodes=self.nodes)
+        return bool(status == Library.OPTIMAL)
+
+    def point(self, end: int) -> set[int] | None:
+        """The variables below `end` that are 1 in some solution, if there is one."""
+        if not self.solve():
+            return None
+        return {n for n in range(1, end) if self.variables[n].solution_value() > 1 - TOLERANCE}
+
+    def least_sum(self, numbers: set[int]) -> float:
+        for number in numbers:
+            self.library.Objective().SetCoefficient(self.variables[number], 1)
+        self.solve()
+        return float(self.library.Objective().Value())

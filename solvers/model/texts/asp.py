@@ -1,0 +1,76 @@
+"""An answer set program: a few general rules, and the model as facts.
+
+`holds(r1c1, 5)` says that this variable has this value.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from solvers.model.constraints import Automaton, Linear, Table
+from solvers.model.numbered import NumberedModel
+from solvers.model.texts.labels import Check, heading, labels_of, state_tables
+
+LARGEST = 2**31 - 1  # clingo wraps a larger number round, in silence
+RULES = """\
+% Each variable X has one value V.
+1 { holds(X,V) : domain(X,V) } 1 :- domain(X,_).
+% In a group C that must differ, a value is used at most once; and in a full one, at least once.
+value(C,V) :- differ(C,X), domain(X,V).
+:- value(C,V), 2 { holds(X,V) : differ(C,X) }.
+:- value(C,V), full(C), not holds(X,V) : differ(C,X).
+% The terms of a sum, each with its weight W, make its total.
+:- total(C,T), not #sum { W*V,X : holds(X,V), term(C,X,W) } = T.
+% If they must also differ, they use exactly one of the sets of values that have that total.
+1 { uses(C,S) : set(C,S,_) } 1 :- set(C,_,_).
+:- uses(C,S), set(C,S,V), not holds(X,V) : term(C,X,_).
+:- set(C,_,_), term(C,X,_), holds(X,V), not uses(C,S) : set(C,S,V).
+% Each value of a variable in a table belongs to a row R that holds as a whole.
+fits(C,R) :- row(C,R,_,_), holds(X,V) : row(C,R,X,V).
+:- table(C,X), holds(X,V), not fits(C,R) : row(C,R,X,V).
+#defined differ/2. #defined full/1. #defined total/2. #defined term/3.
+#defined set/3. #defined row/4. #defined table/2.
+#show. #show holds(X,V) : holds(X,V), shown(X)."""
+
+
+def asp(model: NumberedModel, check: Check) -> Iterator[str]:
+    # clingo adds up the weights of all the values in a sum, not only of those that are chosen.
+    model.check_numbers(LARGEST // max(map(len, [[0], *model.domains])), "clingo")
+    labels = labels_of(model)
+    yield RULES
+    for label, domain in zip(labels, model.remaining, strict=True):
+        yield f"domain({label},{_any(domain)}). shown({label})." if domain else ":- #true."
+    for number, each in enumerate(model.constraints):
+        check()
+        yield heading("%", each)
+        cells = [labels[x] for x in each.cells]
+        if isinstance(each, Linear):
+            yield f"total({number},{each.total})."
+            yield from (
+                f"term({number},{x},{w})." for x, w in zip(cells, each.weights, strict=True)
+            )
+            for index, values in enumerate(each.choices or ()):
+                yield f"set({number},{index},{_any(sorted(values))})."
+        elif isinstance(each, Table):
+            yield from _table(str(number), cells, each.rows)
+        elif isinstance(each, Automaton):
+            yield f"domain(state({number},0),0)."
+            for place, rows in enumerate(state_tables(each, model, check)):
+                before, after = (f"state({number},{n})" for n in (place, place + 1))
+                yield f"domain({after},0..{max((row[2] for row in rows), default=0)})."
+                yield from _table(after, [before, cells[place], after], rows)
+        else:
+            yield f"differ({number},{_any(cells)})."
+            yield from [f"full({number})."] * (each in model.permutations)
+
+
+def _table(name: str, cells: list[str], rows: Iterable[Sequence[int]]) -> Iterator[str]:
+    if not cells:
+        yield from [":- #true."] * (not rows)
+        return
+    yield f"table({name},{_any(cells)})."
+    for index, row in enumerate(rows):
+        yield " ".join(f"row({name},{index},{x},{v})." for x, v in zip(cells, row, strict=True))
+
+
+def _any(items: Iterable[object]) -> str:
+    """A fact with this in it is one fact for each item."""
+    return f"({';'.join(map(str, items))})"

@@ -1,0 +1,34 @@
+"""CPLEX's LP format, which integer programming solvers read. `r1c1_5` is 1 if r1c1 holds 5."""
+
+from collections.abc import Iterator
+
+from solvers.model.clauses import Formula
+from solvers.model.numbered import NumberedModel
+from solvers.model.rows import rows_of
+from solvers.model.texts.labels import Check, givens_of, heading, labels_of
+
+TERMS_A_LINE = 10  # some readers limit the length of a line
+
+
+def lp(model: NumberedModel, check: Check) -> Iterator[str]:
+    formula, labels = Formula(model, check), labels_of(model)
+    names = [f"{labels[x]}_{value}".replace("-", "minus") for x, value in formula.meanings]
+
+    def name(variable: int) -> str:
+        return names[variable - 1] if variable <= len(names) else f"helper_{variable}"
+
+    yield from givens_of(formula, "\\")
+    yield from ("Minimize", f" nothing: 0 {name(formula.true)}", "Subject To")
+    for constraint, rows in rows_of(formula):
+        yield heading("\\", constraint)
+        for terms, low, high in (row.over_variables() for row in rows):
+            words = [f"{weight:+} {name(n)}" for weight, n in terms or [(0, formula.true)]]
+            ending = f"= {low}" if low == high else f"<= {high}" if low is None else f">= {low}"
+            yield from _wrapped([*words, ending])
+    yield "Binary"
+    yield from _wrapped(list(map(name, range(1, formula.count + 1))))
+    yield "End"
+
+
+def _wrapped(words: list[str]) -> Iterator[str]:
+    return (" " + " ".join(words[n : n + TERMS_A_LINE]) for n in range(0, len(words), TERMS_A_LINE))

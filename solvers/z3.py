@@ -1,0 +1,69 @@
+"""Satisfiability modulo theories (SMT), with Z3: a SAT solver that can ask experts for help.
+
+With `model=int`, each cell is an integer and each unit is `distinct`. The SAT solver guesses which
+comparisons hold, and an expert on arithmetic says if they can. That handles numbers of any size.
+
+But for nine digits the expert only gets in the way. With the default `model=boolean`, Z3 gets a
+variable for each candidate and counts of how many are true, and on large grids is far faster.
+"""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from solvers._threads import interruptibly
+from solvers.errors import GaveUp, optional
+from solvers.model.clauses import Formula
+from solvers.model.numbered import NumberedModel
+from solvers.model.texts.labels import labels_of
+from solvers.model.texts.smtlib import smtlib, smtlib_of_rows
+from solvers.model_solver import ModelSolver
+from solvers.monitor import Monitor
+from solvers.options import IMPLIED, Option, options_of
+
+
+class Z3Solver(ModelSolver):
+    """A node is one of Z3's decisions."""
+
+    name = "z3"
+    OPTIONS: ClassVar = {"model": Option(("boolean", "int")), "implied": IMPLIED}
+
+    def prepare(self) -> None:
+        optional("z3", "z3")
+
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        import z3
+
+        context, formula = z3.Context(), Formula(model, monitor.check)  # it remembers nothing
+        if is_boolean := options_of(self)["model"] == "boolean":
+            solver, lines = z3.SolverFor("QF_FD", ctx=context), smtlib_of_rows(formula)
+            variables = [z3.Bool(f"b{n}", context) for n in range(1, formula.true)]
+        else:
+            solver, lines = z3.SimpleSolver(ctx=context), smtlib(model, monitor.check)
+            variables = [z3.Int(label, context) for label in labels_of(model)]
+        solver.set(ctrl_c=False)  # or it would keep Ctrl-C from Python
+        solver.from_string("\n".join(lines))
+        monitor.describe(f"{len(variables):,} {'Boolean' if is_boolean else 'integer'} variables")
+        monitor.built()
+        while _is_satisfiable(solver, monitor):
+            answer = solver.model()
+            values = [answer.eval(each, model_completion=True) for each in variables]
+            if is_boolean:
+                true = [n for n, value in enumerate(values, 1) if z3.is_true(value)]
+                yield formula.solution(true)
+                held = [variables[n - 1] for n in true]
+            else:
+                yield [value.as_long() for value in values]
+                held = [each == value for each, value in zip(variables, values, strict=True)]
+            solver.add(z3.Not(z3.And(*held, context)))  # not that one again
+
+
+def _is_satisfiable(solver: Any, monitor: Monitor) -> bool:
+    answer = str(interruptibly(solver.check, solver.ctx.interrupt, monitor.check))
+    counted = dict(iter(solver.statistics()))
+    conflicts, nodes = (
+        counted.get(key, counted.get(f"sat {key}", 0)) for key in ("conflicts", "decisions")
+    )
+    monitor.report(conflicts=conflicts, nodes=nodes)
+    if answer == "unknown":
+        raise GaveUp(f"Z3 stopped: {solver.reason_unknown()}")
+    return answer == "sat"
