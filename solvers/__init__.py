@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `_LAZY`
     from solvers.backtracking import BacktrackingSolver as BacktrackingSolver
     from solvers.best_cell import BestCellSolver as BestCellSolver
     from solvers.bitboard import BitboardSolver as BitboardSolver
+    from solvers.cdcl import CdclSolver as CdclSolver
     from solvers.clingo import ClingoSolver as ClingoSolver
     from solvers.cp_sat import CpSatSolver as CpSatSolver
     from solvers.csp import CspSolver as CspSolver

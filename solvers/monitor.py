@@ -97,6 +97,9 @@ class Monitor:
     def fail(self, reason: str) -> None:
         """Note why this branch is dead, before undoing it. Skip the call unless `recording`."""
 
+    def _jump(self, kept: int, reason: str) -> None:
+        """Note that all but the first so many choices are taken back at once."""
+
     def _phrase(self, reason: "Reason", names: Sequence[Hashable]) -> str:
         """Inference has its reasons as data, but `remove` and `fail` are promised text."""
         from solvers.replay.wording import phrase

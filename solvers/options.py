@@ -34,6 +34,7 @@ class Option(NamedTuple):
 
 
 IMPLIED = Option(("yes", "no"))  # whether to add the sums that killer cages imply
+RESTARTS = Option(("no", "luby"))
 
 
 class SolverWithOptions(Solver):

@@ -12,13 +12,12 @@ from typing import Any
 
 from constraint import AllDifferentConstraint, BacktrackingSolver, Constraint, Problem
 
+from solvers.model.constraints import Constraint as Ours
 from solvers.model.constraints import Relation
 from solvers.model.numbered import NumberedModel
 from solvers.model_solver import ModelSolver
 from solvers.monitor import Monitor
-from solvers.reasons import Phrase
-
-SMALLEST = Phrase("has the smallest domain")
+from solvers.reasons import Phrase, Reason, Why
 
 
 class PythonConstraintSolver(ModelSolver):
@@ -38,7 +37,8 @@ class PythonConstraintSolver(ModelSolver):
             theirs = (
                 Adapter(each, monitor) if isinstance(each, Relation) else AllDifferentConstraint()
             )
-            problem.addConstraint(theirs, list(each.cells))
+            told = Teller(theirs, each, model, monitor) if monitor.recording else theirs
+            problem.addConstraint(told, list(each.cells))
         solutions = problem.getSolutionIter()
         monitor.built()
         for solution in solutions:
@@ -81,10 +81,44 @@ class Watcher(Constraint):  # type: ignore[misc]
         if cell in self.givens:
             self.monitor.check()
         else:
-            self.monitor.place(cell, digit, SMALLEST)
+            words, is_told = "has the smallest domain", self.monitor.recording
+            reason = Phrase(words, candidates=list(domains[cell])) if is_told else words
+            self.monitor.place(cell, digit, reason)
         return True
 
     def unwind(self, depth: int) -> None:
         while len(self.path) > depth:
             if (cell := self.path.pop()) not in self.givens:
                 self.monitor.undo(cell)
+
+
+class Teller(Constraint):  # type: ignore[misc]
+    """Only in a replay: stands in for a constraint, and says what it struck and why it failed."""
+
+    def __init__(self, theirs: Any, ours: Ours, model: NumberedModel, monitor: Monitor) -> None:
+        self.theirs, self.ours, self.model, self.monitor = theirs, ours, model, monitor
+
+    def __call__(
+        self, variables: Any, domains: Any, assignments: dict[int, int], forwardcheck: Any = False
+    ) -> bool:
+        before = {x: set(domains[x]) for x in variables if x not in self.model.givens}
+        if not self.theirs(variables, domains, assignments, forwardcheck):
+            if forwardcheck is not False:  # as it is while the library tests lone cells beforehand
+                self.monitor.fail(self._told(self._why_not(domains, assignments)))
+            return False
+        for x in before if isinstance(self.ours, Relation) else ():
+            for value in sorted(before[x].intersection(self.model.remaining[x]) - {*domains[x]}):
+                self.monitor.remove(x, value, self._told(Reason(Why.UNSUPPORTED, self.ours, ())))
+        return True
+
+    def _why_not(self, domains: Any, assignments: dict[int, int]) -> Reason:
+        if isinstance(self.ours, Relation):
+            return Reason(Why.UNMET, self.ours, ())
+        held = [(self.model.givens | assignments).get(x) for x in self.ours.cells]
+        for value in (each for each in held if each and held.count(each) > 1):
+            cells = [x for x, each in zip(self.ours.cells, held, strict=True) if each == value]
+            return Reason(Why.CLASH, self.ours, cells, [value])
+        return Reason(Why.NO_VALUE, None, [x for x in self.ours.cells if not domains[x]][:1])
+
+    def _told(self, reason: Reason) -> str:
+        return self.monitor._phrase(reason, self.model.names)

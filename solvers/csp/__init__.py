@@ -9,6 +9,7 @@ point, and finding that point is what this solver is for. The names are Russell 
     orders.py     which variable, and which value
     inference.py  from none to shaving, around one queue
     steps.py      what each kind of constraint strikes when its turn comes
+    restarts.py   starting afresh when a run takes too long
     matching.py   Régin's filtering for AllDifferent
 
 It is written to be read: sets, not bit masks. `best-cell` and `propagation` are the tuned ones.
@@ -16,16 +17,19 @@ It is written to be read: sets, not bit masks. `best-cell` and `propagation` are
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from random import Random
 from typing import Any, ClassVar
 
 from solvers.csp import inference, orders
 from solvers.csp.problem import CSP
+from solvers.csp.restarts import with_restarts
 from solvers.csp.search import Strategy, backjump, backtrack
 from solvers.errors import GaveUp, PuzzleError, UsageError
 from solvers.model.numbered import NumberedModel
 from solvers.model_solver import ModelSolver
 from solvers.monitor import Monitor
-from solvers.options import IMPLIED, Option, options_of
+from solvers.options import IMPLIED, RESTARTS, Option, options_of
 
 # Each with what a replay says of the cell that it picks.
 ORDERS = {
@@ -58,6 +62,9 @@ class CspSolver(ModelSolver):
         "backjump": Option(("no", "yes")),
         "guess": Option(("yes", "no")),
         "implied": IMPLIED,
+        "ties": Option(("fixed", "random")),
+        "seed": Option(),
+        "restarts": RESTARTS,
     }
 
     def __init__(self, *, name: str | None = None, **options: Any) -> None:
@@ -68,6 +75,7 @@ class CspSolver(ModelSolver):
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
         csp = CSP(model, monitor, is_pruned=options["inference"] != "none")
+        csp.random = Random(options["seed"]) if options["ties"] == "random" else None
         if len(csp.unassigned) > (deepest := sys.getrecursionlimit() - CALLS_SPARE):
             cause = f"csp recurses once for each variable, and Python allows about {deepest:,}"
             raise PuzzleError(f"{cause}: raise sys.setrecursionlimit, or use another solver")
@@ -75,8 +83,10 @@ class CspSolver(ModelSolver):
         select, reason = (_their_order(order), "is next") if callable(order) else ORDERS[order]
         order_values = _their_values(values) if callable(values) else VALUES[values]
         strategy = Strategy(select, order_values, INFERENCES[options["inference"]], reason)
-        search = backjump if options["backjump"] == "yes" else backtrack
+        once = backjump if options["backjump"] == "yes" else backtrack
+        search = partial(with_restarts, once) if options["restarts"] == "luby" else once
         monitor.built()
+        monitor.report(nodes=0, backtracks=0, dead_ends=0)  # known, even with no node at all
         try:
             if not all(csp.domains.values()) or csp.dead_end(strategy.infer, csp.unassigned.copy()):
                 return
@@ -85,7 +95,6 @@ class CspSolver(ModelSolver):
             for assignment in search(csp, strategy):
                 yield [assignment[cell] for cell in csp.variables]
         finally:
-            monitor.report(nodes=0, backtracks=0, dead_ends=0)  # known, even with no node at all
             monitor.report(checks=csp.checks, removals=csp.removals)
 
 

@@ -1,4 +1,4 @@
-"""Which variable to assign next, and in which order to try its values. Ties go to the first."""
+"""Which variable to assign next, and in which order to try its values."""
 
 from solvers.csp.problem import CSP, Value, Variable
 
@@ -9,7 +9,7 @@ def first_unassigned_variable(csp: CSP) -> Variable:
 
 def mrv(csp: CSP) -> Variable:
     """Minimum remaining values: fail first, where a failure costs least."""
-    return min(csp.unassigned, key=lambda variable: len(csp.legal_values(variable)))
+    return min(csp.tied(csp.unassigned), key=lambda variable: len(csp.legal_values(variable)))
 
 
 def degree(csp: CSP) -> Variable:
@@ -17,7 +17,7 @@ def degree(csp: CSP) -> Variable:
     sizes = {variable: len(csp.legal_values(variable)) for variable in csp.unassigned}
     fewest = min(sizes.values())
     tied = [variable for variable, size in sizes.items() if size == fewest]
-    return max(tied, key=lambda variable: len(sizes.keys() & csp.neighbours[variable]))
+    return max(csp.tied(tied), key=lambda variable: len(sizes.keys() & csp.neighbours[variable]))
 
 
 def dom_wdeg(csp: CSP) -> Variable:
@@ -29,14 +29,16 @@ def dom_wdeg(csp: CSP) -> Variable:
     def weighted_degree(variable: Variable) -> int:
         return sum(1 + csp.failures[each] for each in csp.constraints_on[variable] if each in live)
 
-    best = min(csp.unassigned, key=lambda x: len(csp.legal_values(x)) / (weighted_degree(x) or 1))
+    blanks = csp.tied(csp.unassigned)
+    best = min(blanks, key=lambda x: len(csp.legal_values(x)) / (weighted_degree(x) or 1))
     if not csp.legal_values(best):  # with no inference, this is where a dead end shows
         csp.failures.update(csp.constraints_on[best])
     return best
 
 
 def ascending(csp: CSP, variable: Variable) -> list[Value]:
-    return sorted(csp.legal_values(variable))
+    """It has no preference, so with random ties the order is random."""
+    return csp.tied(sorted(csp.legal_values(variable)))
 
 
 def lcv(csp: CSP, variable: Variable) -> list[Value]:

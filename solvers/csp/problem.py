@@ -3,6 +3,7 @@
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterable
+from random import Random
 
 from solvers.model.constraints import Constraint, Relation
 from solvers.model.numbered import NumberedModel
@@ -43,6 +44,7 @@ class CSP:
         self.failures: Counter[Constraint | None] = Counter()  # the dead ends that each has caused
         self.checks = self.removals = 0
         self.recording = monitor.recording
+        self.random: Random | None = None  # to break ties with
         for constraint in self.constraints:
             monitor.check()
             self._connect(constraint)
@@ -59,6 +61,10 @@ class CSP:
         if isinstance(constraint, Relation) and not blanks:  # no change will ever revise it
             kept = constraint.supported([self.domains[x] for x in constraint.cells])
             self.domains.update(zip(constraint.cells, kept, strict=True))
+
+    def tied(self, items: list[int]) -> list[int]:
+        """In the order that decides between equals: as they are, or shuffled."""
+        return self.random.sample(items, len(items)) if self.random else items
 
     def legal_values(self, variable: Variable) -> set[Value]:
         """Those of its domain that agree with the assignment."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from solvers.csp.problem import CSP, Value, Variable
+from solvers.csp.telling import why_chosen
 from solvers.reasons import Reason, Why
 
 Assignment = dict[Variable, Value]
@@ -22,8 +23,7 @@ def backtrack(csp: CSP, strategy: Strategy) -> Iterator[Assignment]:
         yield csp.assignment
         return
     variable = strategy.select_unassigned_variable(csp)
-    for value in strategy.order_domain_values(csp, variable):
-        csp.monitor.place(variable, value, strategy.reason)
+    for value in tries(csp, variable, strategy):
         csp.assign(variable, value)
         if not csp.dead_end(strategy.infer, [variable]):
             yield from backtrack(csp, strategy)
@@ -41,8 +41,7 @@ def backjump(csp: CSP, strategy: Strategy) -> Generator[Assignment, None, set[Va
         return set(csp.assignment)
     variable = strategy.select_unassigned_variable(csp)
     conflicts = conflict_set(csp, variable)
-    for value in strategy.order_domain_values(csp, variable):
-        csp.monitor.place(variable, value, strategy.reason)
+    for value in tries(csp, variable, strategy):
         csp.assign(variable, value)
         if dead_end := csp.dead_end(strategy.infer, [variable]):
             cells = set(dead_end.reason.cells)
@@ -58,6 +57,17 @@ def backjump(csp: CSP, strategy: Strategy) -> Generator[Assignment, None, set[Va
             return blamed
         conflicts |= blamed - {variable}
     return conflicts
+
+
+def tries(csp: CSP, variable: Variable, strategy: Strategy) -> Iterator[Value]:
+    """Its legal values in order. The monitor counts each as a node."""
+    values = strategy.order_domain_values(csp, variable)
+    reason = (
+        why_chosen(csp, variable, values, strategy.reason) if csp.recording else strategy.reason
+    )
+    for value in values:
+        csp.monitor.place(variable, value, reason)
+        yield value
 
 
 def conflict_set(csp: CSP, variable: Variable) -> set[Variable]:

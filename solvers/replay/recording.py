@@ -1,12 +1,14 @@
 """Record the steps of a real search through its monitor."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from solvers.base import Result, Solver, Status, admit, attempt
 from solvers.grid import Grid, geometry_of
 from solvers.monitor import Monitor
+from solvers.reasons import Reason
 from solvers.replay.narration import Event, Kind, Narrator, Step
-from solvers.replay.wording import as_phrase
+from solvers.replay.wording import as_phrase, phrase
 
 DEFAULT_SOLVERS = ("backtracking", "best-cell", "propagation")
 SOLVERS_FOR_RULES = ("csp:mrv:forward", "csp:mrv:arc", "csp:mrv:alldiff")
@@ -34,6 +36,7 @@ class Recorder(Monitor):
 
     def __init__(self, grid: Grid, max_steps: int, timeout: float | None) -> None:
         self.grid, self.narrator, self.max_steps = grid, Narrator(grid), max_steps
+        self.plain_units = {*grid.units[: 2 * grid.size], *grid.regions}
         self.model, self.has_reported = "", False
         super().__init__(timeout=timeout, max_solutions=1)
 
@@ -53,6 +56,12 @@ class Recorder(Monitor):
 
     def fail(self, reason: str) -> None:
         self._note(Kind.DEAD_END, 0, 0, reason)
+
+    def _jump(self, kept: int, reason: str) -> None:
+        self._note(Kind.JUMP, kept, 0, reason)
+
+    def _phrase(self, reason: Reason, names: Sequence[Hashable]) -> str:
+        return phrase(reason, names, lambda constraint: tuple(constraint.cells) in self.plain_units)
 
     def report(self, **counters: int | None) -> None:
         super().report(**counters)

@@ -8,11 +8,12 @@ call them innies; and outies, where the cages stick out.
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from solvers.grid import Grid
+from solvers.grid import Grid, geometry_of
 from solvers.model.constraints import Linear
 from solvers.model.numbered import is_plain_sum
+from solvers.reasons import Phrase
 from solvers.rules.compiler import constraints_of
-from solvers.shapes import cell_name
+from solvers.shapes import cell_name, in_words
 
 MOST_IMPLIED_CELLS = 5  # a longer sum seldom rules anything out
 
@@ -23,7 +24,7 @@ def implied_sums(grid: Grid, check: Callable[[], None]) -> Iterator[Linear]:
         if isinstance(each, Linear) and all(cells.isdisjoint(each.cells) for cells, _ in cages):
             cages.append((set(each.cells), each.total))
     seen = {frozenset(cells) for cells, _ in cages}
-    for area in _areas(grid) if cages else ():
+    for place, area in _areas(grid) if cages else ():
         check()
         touching = [(cells, total) for cells, total in cages if not cells.isdisjoint(area)]
         # Take away the cages that lie wholly inside, those that lie mostly inside, or all.
@@ -40,14 +41,20 @@ def implied_sums(grid: Grid, check: Callable[[], None]) -> Iterator[Linear]:
                 names = [cell_name(cell, grid.size) for cell in cells]
                 added = " + ".join(names[: weights.count(1)])
                 formula = f"{' - '.join([added, *names[weights.count(1) :]])} = {sign * total}"
-                yield Linear(cells, sign * total, weights, name=f"the implied sum {formula}")
+                firsts = [cell_name(min(cage), grid.size) for cage, _ in taken]
+                source = f"{place} and the cage{'s' * len(firsts[1:2])} at {in_words(firsts)}"
+                name = Phrase(f"the implied sum {formula} (from {source})", area | covered)
+                yield Linear(cells, sign * total, weights, name=name)
 
 
-def _areas(grid: Grid) -> Iterator[set[int]]:
+def _areas(grid: Grid) -> Iterator[tuple[str, set[int]]]:
     """Cells with a known total: runs of rows, runs of columns, any other unit, or two regions."""
     size, units = grid.size, grid.units
-    for lines in (units[:size], units[size : 2 * size]):
+    named = list(zip(geometry_of(grid).unit_names, units, strict=True))
+    for kind, lines in (("row", units[:size]), ("column", units[size : 2 * size])):
         for first, last in combinations(range(size + 1), 2):
-            yield set().union(*lines[first:last])
-    yield from map(set, units[2 * size :])
-    yield from ({*one, *other} for one, other in combinations(grid.regions, 2))
+            name = f"{kind}s {first + 1} to {last}" if last - first > 1 else f"{kind} {last}"
+            yield name, set().union(*lines[first:last])
+    yield from ((name, set(unit)) for name, unit in named[2 * size :])
+    for (name, one), (other_name, other) in combinations(named[2 * size :][: len(grid.regions)], 2):
+        yield f"{name}, {other_name}", {*one, *other}

@@ -28,6 +28,7 @@ class Drawing(NamedTuple):
     marks: str  # to lie on top of it
     has_margin: bool  # for clues outside the grid
     caption: str  # the kinds of rule, since some have nothing to draw
+    labelled: set[int]  # the cells that have text along their top edge
 
 
 def drawing_of(grid: Grid) -> Drawing:
@@ -36,7 +37,7 @@ def drawing_of(grid: Grid) -> Drawing:
         pen.draw(rule)
     outside = any(isinstance(rule, rules.LittleKiller | rules.Sandwich) for rule in grid.rules)
     kinds = ", ".join(dict.fromkeys(rule.kind for rule in grid.rules))
-    return Drawing("".join(pen.shading), "".join(pen.marks), outside, kinds)
+    return Drawing("".join(pen.shading), "".join(pen.marks), outside, kinds, pen.labelled)
 
 
 class Pen:
@@ -44,6 +45,7 @@ class Pen:
         self.grid = grid
         self.shading: list[str] = []
         self.marks: list[str] = []
+        self.labelled: set[int] = set()
 
     def draw(self, rule: GridRule) -> None:
         names, size = getattr(rule, "cells", ()), self.grid.size
@@ -60,6 +62,7 @@ class Pen:
                     self.shade(group.cells, SHADES[rule.kind])
             case rules.Clone(cells, copy):
                 self.shade(self.grid.locate(cells + copy), SHADES[rule.kind])
+                self.labelled.update(self.grid.locate(cells + copy))
                 for number, pair in enumerate(zip(cells, copy, strict=True), 1):
                     for x, y in self.centres(pair):
                         self.text((x + 0.32, y - 0.32), chr(ord("a") + (number - 1) % 26), 0.24)
@@ -71,6 +74,7 @@ class Pen:
             case rules.LittleKiller(_, total):
                 self.outside(points, str(total))
             case rules.Sum(weights=weights) if weights:
+                self.labelled.update(self.grid.locate(names))
                 for (x, y), weight in zip(points, weights, strict=True):
                     self.text((x + 0.28, y - 0.32), f"{weight:+}", 0.24, colour="#b34700")
             case rules.Cage(cells, total) | rules.Sum(cells, total):
@@ -81,6 +85,7 @@ class Pen:
                     f'stroke="{colour}" stroke-width=".03" stroke-dasharray=".09 .06"',
                 )
                 if total is not None:
+                    self.labelled.add(min(self.grid.locate(cells)))
                     y, x = min((y, x) for x, y in points)
                     self.text(
                         (x - 0.46 + 0.085 * len(str(total)), y - 0.33), str(total), 0.28, halo=True

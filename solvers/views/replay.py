@@ -9,6 +9,7 @@ from solvers.grid import Grid, drawn_box, first_clash, geometry_of
 from solvers.replay.narration import CELL, Candidate
 from solvers.replay.recording import Recording
 from solvers.shapes import cell_name
+from solvers.views.drawings import drawing_of
 from solvers.views.pages import render
 from solvers.views.text import counters, duration, plural, printable
 
@@ -72,6 +73,8 @@ def page(grid: Grid, recordings: Sequence[Recording]) -> str:
         "size": grid.size,
         "box": drawn_box(grid),
         "peers": geometry_of(grid).rivals,
+        "clashing": sorted({cell for clash in grid.clashes() for cell in clash.cells}),
+        "labelled": sorted(drawing_of(grid).labelled),
         "solvers": [_data(recording) for recording in recordings],
     }
     return render(
@@ -91,20 +94,19 @@ def framed(grid: Grid, recordings: Sequence[Recording]) -> str:
 
 
 def _data(recording: Recording) -> dict[str, Any]:
-    sentences: dict[tuple[str, tuple[int, ...], tuple[Candidate, ...]], int] = {}
+    sentences: dict[tuple[str, tuple[int, ...], tuple[Candidate, ...], int], int] = {}
     steps = [
         # One number a step keeps a page small; replay.js unpacks it.
-        ((sentences.setdefault((words, shaded, struck), len(sentences)) * 8 + kind) * 32 + digit)
-        * 1024
-        + cell
-        for kind, cell, digit, words, struck, shaded in recording.steps
+        (sentences.setdefault((words, shaded, struck, source), len(sentences)) << 19)
+        + (kind << 15 | digit << 10 | cell)
+        for kind, cell, digit, words, struck, shaded, source in recording.steps
     ]
     solution = recording.result.solution
     return {
         "steps": steps,
         "sentences": [
-            [words, shaded, *(32 * c + digit for c, digit in struck)]
-            for words, shaded, struck in sentences
+            [words, shaded, source, *(32 * c + digit for c, digit in struck)]
+            for words, shaded, struck, source in sentences
         ],
         "outcome": outcome(recording),
         "cut": recording.cut,

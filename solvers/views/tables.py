@@ -147,6 +147,18 @@ def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
             yield Table(f"Median {title}: {sweep.down} against {sweep.across}", header, rows)
 
 
+def share_table(findings: Findings, ranking: Ranking) -> Table | None:
+    """Of a solver that may give up, the first thing to know is how often it does not."""
+    rows = []
+    for score in (score for score in ranking.scores if score.rank):
+        timings = (findings.timings[score.name][puzzle] for puzzle in ranking.puzzles)
+        solved = [timing for timing in timings if timing.answered]
+        share, time = f"{score.answered / score.puzzles:.0%}", _median(solved) if solved else "-"
+        rows.append([printable(score.name), share, str(score.unknown), time])
+    header = ["solver", "solved", "gave up", "median when solved"]
+    return Table("Share solved", header, rows) if any(s.unknown for s in ranking.scores) else None
+
+
 def building_table(ranking: Ranking) -> Table | None:
     """For a library, most of the time may go by before the search begins."""
     if not any(score.build_seconds is not None for score in ranking.scores):
@@ -177,6 +189,7 @@ def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> li
             )
             row[-1:] = [ends, row[-1], peak or ""]
     others = [
+        share_table(findings, ranking),
         baseline_table(findings, ranking),
         *sweep_tables(findings, ranking),
         *breakdown_tables(findings, ranking),

@@ -30,12 +30,15 @@ def work(stats: Stats) -> str:
 
 
 def legend(findings: Findings, *, wide: bool = False) -> str:
-    used = {work_measure(score.stats) for ranking in findings.rankings for score in ranking.scores}
+    scores = [score for ranking in findings.rankings for score in ranking.scores]
+    used = {work_measure(score.stats) for score in scores}
     base = printable(findings.baseline or "the best")
     return " ".join(
         [
             "PAR-2: mean time, an unanswered run costing twice the limit.",
             f"Slower: geometric mean of the ratios to {base}, puzzle by puzzle.",
+            *["Puzzles on which either gave up are left out of it."]
+            * any(s.unknown for s in scores),
             "Virtual best: the fastest on each puzzle.",
             *(meaning for name, (_, meaning) in WORK.items() if name in used),
             *["Memory: the peak of its process, including Python and its libraries."] * wide,
@@ -112,6 +115,8 @@ def winner(findings: Findings, ranking: Ranking) -> str:
         "at most": f" That counts what {first} left unanswered at the limit: it may have no lead.",
         "": " Both left some unanswered, counted at the limit." * ratio.both_timed_out,
     }[ratio.bound]
+    if ratio.puzzles < len(ranking.puzzles):
+        caveat += f" That is on the {ratio.puzzles:,} puzzles where neither gave up or failed."
     verb = "looks" if ratio.bound == "at most" else "is"
     amount = f"about {figure(ratio.value, 2)}x ({interval(ratio)})"
     return f"{lead}{first} {verb} {amount} faster than {second}.{caveat}"

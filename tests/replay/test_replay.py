@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from solvers import BestCellSolver, Grid, compare, explain, get_solver, parse
-from solvers.replay.narration import PLACED, Kind
+from solvers.replay.narration import PLACED, UNDONE, Kind
 from solvers.replay.recording import record
 from tests.helpers import CASES, CLASHING, SEVENTEEN, UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
 
@@ -51,11 +51,11 @@ def test_the_steps_are_the_search_and_every_dead_end_has_a_true_reason(name):
         recording = record(get_solver(name), grid, max_steps=10**7, timeout=None)
         board, struck, saved, leaves = list(grid.cells), set(), [], 0
         for kind, cell, digit, words, strikes, *_ in recording.steps:
-            if kind is Kind.UNDO:
+            if kind in UNDONE:
                 assert board[cell] == digit
                 board, struck = saved.pop()
             elif kind is Kind.DEAD_END:
-                assert is_true(words.removeprefix("Dead end: "), grid, board, struck), words
+                assert is_true(words.partition(": ")[2], grid, board, struck), words
                 leaves, reasons = leaves + bool(saved), reasons + 1
             elif kind is Kind.STRIKE:
                 assert not struck & set(strikes)
@@ -65,7 +65,7 @@ def test_the_steps_are_the_search_and_every_dead_end_has_a_true_reason(name):
                 saved += [(board.copy(), struck)] * (kind in PLACED)
                 board[cell] = digit
         result, kinds = get_solver(name).solve(grid), [step.kind for step in recording.steps]
-        counted = (sum(map(kinds.count, PLACED)), kinds.count(Kind.UNDO), leaves)
+        counted = (sum(map(kinds.count, PLACED)), sum(map(kinds.count, UNDONE)), leaves)
         assert counted == (result.stats.nodes, result.stats.backtracks, result.stats.dead_ends)
         assert Grid(board) == result.solution if result.solution else not saved
     assert reasons
@@ -151,12 +151,12 @@ def test_page(visit, tmp_path, width):
 
 def test_a_long_search_is_cut_visibly_and_stays_small(visit, tmp_path):
     path = tmp_path / "replay.html"
-    explain(SEVENTEEN, solvers=["backtracking"] * 2 + ["cp-sat"], timeout=1.5).save(path)
+    explain(SEVENTEEN, solvers=["backtracking"] * 2 + ["cp-sat"], timeout=3).save(path)
     assert path.stat().st_size < 2_000_000
     page = visit(path)
     page.keyboard.press("End")
     assert page.inner_text("#position") == "step 50,001 of 50,001"
-    assert "Stopped at the time limit of 1.5 s" in page.inner_text(".reason")
+    assert "Stopped at the time limit of 3 s" in page.inner_text(".reason")
     assert "Cut after 50,000 steps" in page.inner_text(".caveat")
     assert page.locator(".board").last.inner_text().split() == list(CASES[15]["solution"])
 

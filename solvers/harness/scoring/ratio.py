@@ -40,8 +40,9 @@ class Ratio:
 
 
 def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
-    """The first of each pair over the second. A failed run has no time, so its pair is left out."""
-    pairs = [(top, bottom) for top, bottom in pairs if not top.failed and not bottom.failed]
+    """The first of each pair over the second. To fail or to give up is not to be slow, so a puzzle
+    on which either did is left out."""
+    pairs = [pair for pair in pairs if not any(each.failed or each.gave_up for each in pair)]
     if not any(top.answered or bottom.answered for top, bottom in pairs):
         return None
     logs = np.log([top.seconds / bottom.seconds for top, bottom in pairs])
@@ -51,6 +52,6 @@ def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
         lots = np.array_split(range(RESAMPLES), min(RESAMPLES, 1 + len(logs) // 500))  # for memory
         means = np.hstack([random.choice(logs, (len(lot), len(logs))).mean(1) for lot in lots])
         low, high = np.exp(np.percentile(means, [2.5, 97.5])).tolist()
-    top_cut, bottom_cut = (any(pair[side].cut_short for pair in pairs) for side in (0, 1))
+    top_cut, bottom_cut = (any(pair[side].timed_out for pair in pairs) for side in (0, 1))
     bound = "" if top_cut == bottom_cut else "at least" if top_cut else "at most"
     return Ratio(float(np.exp(logs.mean())), len(logs), low, high, bound, top_cut and bottom_cut)

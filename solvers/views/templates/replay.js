@@ -1,53 +1,60 @@
 // Plays back steps that the real solvers took. Nothing here searches.
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { cells, size, box, peers, solvers } = JSON.parse(byId("data").textContent);
+const { cells, size, box, peers, clashing, labelled, solvers } = JSON.parse(byId("data").textContent);
 const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
-const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO] = [0, 1, 2, 3, 4, 5];
+const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART] = Array(9).keys();
 const KINDS = ["guess", "forced", "deduction"];
-const MARKS_ACROSS = size > 9 || size === 4 ? 2 : 3;
-document.body.style.setProperty("--marks", MARKS_ACROSS);
 const number = (n) => n.toLocaleString("en");
 const nameOf = (cell) => `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
 
 // What is written and struck on a board forms a stack. Each state points to the one under it, so
 // any step can be drawn at once, without replaying those before it.
 function statesOf({ steps, sentences }) {
-  const states = [{ counts: [0, 0, 0, 0, 0, 0], depth: 0, top: null, struck: [] }];
+  const states = [{ counts: Array(9).fill(0), depth: 0, top: null, struck: [] }];
   for (const packed of steps) {
     const [cell, digit] = [packed % 1024, Math.floor(packed / 1024) % 32];
-    const kind = Math.floor(packed / 32768) % 8;
-    const [words, shaded, ...struck] = sentences[Math.floor(packed / 262144)];
+    const kind = Math.floor(packed / 2 ** 15) % 16;
+    const [words, shaded, source, ...struck] = sentences[Math.floor(packed / 2 ** 19)];
     let { counts, depth, top } = states.at(-1);
     counts = [...counts];
     // A contradiction before any choice is no leaf of the search.
     counts[kind] += kind === STRIKE ? struck.length : Number(kind !== DEAD_END || depth > 0);
-    if (kind === UNDO) {
+    if (kind >= JUMP) {
+      depth = cell;
+      while (top?.depth > depth) top = top.under;
+    } else if (kind >= UNDO) {
       while (top.kind > FORCED || top.cell !== cell) top = top.under;
       [depth, top] = [top.depth - 1, top.under];
     } else if (kind !== DEAD_END) {
       if (kind <= FORCED) depth++;
       top = { cell, digit, kind, depth, struck, under: top };
     }
-    states.push({ counts, depth, top, cell: digit ? cell : null, digit, kind, words, shaded, struck });
+    states.push({ counts, depth, top, cell: digit ? cell : null, digit, kind, words, shaded, source, struck });
   }
   return states;
 }
 
-// `left` and `struck` have a bit for each digit.
-function marks(left, struck) {
+// `left` and `struck` have a bit for each digit. `low` keeps clear of a cage's total.
+function marks(left, struck, low) {
   const all = Array.from({ length: size }, (_, index) => index + 1);
-  const shown = all.filter((digit) => ((left | struck) >> digit) & 1);
-  if (shown.length > MARKS_ACROSS ** 2) return "";
-  const slots = size > 9 ? shown : all.map((digit) => shown.includes(digit) && digit);
+  const among = (mask) => all.filter((digit) => (mask >> digit) & 1);
+  let slots = among(left | struck);
+  // A large grid has no room for many candidates, but a strike is always shown.
+  if (size > 9 && slots.length > 4) slots = among(struck);
+  if (size <= 9) slots = all.map((digit) => slots.includes(digit) && digit);
+  const side = Math.max(2, Math.ceil(Math.sqrt(slots.length)));
+  const [across, gap] = low ? [Math.ceil(slots.length / (side - 1)), ""] : [side, " "];
   const mark = (digit) => ((struck >> digit) & 1 ? `<s>${SYMBOLS[digit]}</s>` : SYMBOLS[digit]);
   // One piece of text, not an element for each: laying those out made scrubbing lag.
   let text = "";
-  for (let slot = 0; slot < MARKS_ACROSS ** 2; slot++) {
-    text += (slot % MARKS_ACROSS ? " " : slot ? "\n" : "") + (slots[slot] ? mark(slots[slot]) : " ");
+  for (let slot = 0; slot < across * (side - low); slot++) {
+    text += (slot % across ? gap : slot ? "\n" : "") + (slots[slot] ? mark(slots[slot]) : " ");
   }
-  return `<small>${text}</small>`;
+  return slots.length ? `<small class="${low ? "low" : ""}" style="--marks:${side}">${text}</small>` : "";
 }
+
+{% include "tree.js" %}
 
 class Panel {
   constructor(section, solver) {
@@ -56,6 +63,7 @@ class Panel {
     this.length = this.states.length - 1;
     // One more step shows how it ended, where the last recorded one does not.
     this.end = this.length + Number(solver.cut || !this.length);
+    this.section = section;
     this.part = (selector) => section.querySelector(selector);
     this.drawn = [];
     this.squares = cells.map((_, cell) => {
@@ -68,6 +76,7 @@ class Panel {
     });
     this.canvas = this.part("canvas");
     if (!this.canvas) return;
+    this.tree = new Tree(this.part(".tree"), this.states, solver.solution && !solver.cut);
     this.deepest = this.states.reduce((most, state) => Math.max(most, state.depth), 0);
     this.part(".axis").textContent = `Depth, up to ${this.deepest}, over ${number(this.length)} steps`;
     const jumpTo = (event) => jump(Math.round((event.offsetX / this.canvas.clientWidth) * this.length));
@@ -89,16 +98,26 @@ class Panel {
     const sentence = ended ? `${words} ${ending}`.trim() : words || "Ready.";
     // A screen reader says each change, so there must be none without need, nor any while playing.
     this.part(".reason").ariaLive = frame === null ? "polite" : "off";
-    if (this.part(".reason").textContent !== sentence) this.part(".reason").textContent = sentence;
+    if (this.part(".reason").textContent !== sentence) this.say(sentence, words && state.source);
     if (solver.watched) {
       const nouns = ["guessed", "forced", "deduced", "struck", state.counts[DEAD_END] === 1 ? "dead end" : "dead ends"];
       const used = (_, kind) => kind === GUESS || kind === DEAD_END || this.states.at(-1).counts[kind];
-      this.part(".counters").textContent = nouns
-        .map((noun, kind) => `${number(state.counts[kind])} ${noun}`)
-        .filter(used)
-        .join(" · ");
+      const counts = nouns.map((noun, kind) => `${number(state.counts[kind])} ${noun}`).filter(used);
+      this.part(".counters").textContent = (ended && solver.cut ? "Up to the cut: " : "") + counts.join(" · ");
     }
-    if (this.canvas) this.drawDepth(at);
+    if (!this.canvas) return;
+    this.drawDepth(at);
+    if (at !== this.tree.at) this.tree.draw(at);
+  }
+
+  // Where a learnt clause is used, the step that learnt it is a link.
+  say(sentence, source) {
+    if (!source) return this.part(".reason").replaceChildren(sentence);
+    const link = document.createElement("button");
+    link.textContent = `step ${number(source)}`;
+    link.onclick = () => jump(source);
+    const [before, after] = sentence.split(link.textContent);
+    this.part(".reason").replaceChildren(before, link, after);
   }
 
   drawBoard(state, answered) {
@@ -115,15 +134,16 @@ class Panel {
     const inReason = new Set(state.shaded);
     this.squares.forEach((square, cell) => {
       let [digit, kind] = [digits[cell], kinds[cell]];
-      const latest = cell === state.cell && !answered;
+      const latest = cell === state.cell;
       if (!digit && answered) [digit, kind] = [this.solver.solution[cell], "answer"];
       if (!digit && latest) [digit, kind] = [state.digit, "undo"];
       let html = `<b>${SYMBOLS[digit]}</b>`;
       if (!digit) {
         const taken = peers[cell].reduce((mask, peer) => mask | (1 << seen[peer]), gone[cell]);
         const left = ((2 << size) - 2) & ~taken;
-        [html, kind] = left || fresh[cell] ? [marks(left, fresh[cell]), "blank"] : ["<b>!</b>", "dry"];
+        [html, kind] = left || fresh[cell] ? [marks(left, fresh[cell], labelled.includes(cell)), "blank"] : ["<b>!</b>", "dry"];
       }
+      if (clashing.includes(cell)) kind += " clash";
       const classes = `cell ${kind}${latest ? " latest" : ""}${inReason.has(cell) ? " named" : ""}`;
       if (this.drawn[cell] === classes + html) return;
       this.drawn[cell] = classes + html;
@@ -161,16 +181,14 @@ class Panel {
 
 const panels = [...document.querySelectorAll(".solver")].map((part, n) => new Panel(part, solvers[n]));
 const total = Math.max(...panels.map((panel) => panel.end));
-const deadEnds = panels
-  .flatMap((panel) => panel.states.flatMap((state, step) => (state.kind === DEAD_END ? [step] : [])))
-  .sort((a, b) => a - b);
+let deadEnds = []; // the steps that are one, on the boards that are shown
 let position = 0; // fractional while playing
 let frame = null;
 
 function show(target) {
   position = Math.max(0, Math.min(total, target));
   const step = Math.floor(position);
-  panels.forEach((panel) => panel.show(step));
+  panels.forEach((panel) => panel.section.hidden || panel.show(step));
   byId("scrubber").value = step;
   byId("position").value = `step ${number(step)} of ${number(total)}`;
 }
@@ -197,6 +215,22 @@ function play() {
 function jump(target) {
   pause();
   show(target);
+}
+
+function redraw() {
+  panels.forEach((panel) => panel.tree && (panel.extent = panel.tree.at = null));
+  show(position);
+}
+
+function follow() {
+  const chosen = byId("follow").selectedIndex;
+  panels.forEach((panel, n) => (panel.section.hidden = chosen > 0 && chosen !== n + 1));
+  deadEnds = panels
+    .filter((panel) => !panel.section.hidden)
+    .flatMap((panel) => panel.states.flatMap((state, step) => (state.kind === DEAD_END ? [step] : [])))
+    .sort((a, b) => a - b);
+  for (const button of byId("dead-ends").children) button.disabled = !deadEnds.length;
+  redraw();
 }
 
 function changeSpeed(by) {
@@ -226,7 +260,9 @@ const keys = {
   "-": () => changeSpeed(-1),
 };
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
-for (const button of byId("dead-ends").children) button.disabled = !deadEnds.length;
+byId("follow").onchange = follow;
+// A button that was clicked must not keep the focus, or Space would press it again and not play.
+addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
 addEventListener("keydown", (event) => {
   const action = keys[event.key] ?? keys[event.key.toLowerCase()];
   const pressesAControl = event.key === " " && event.target.matches("button, select");
@@ -236,11 +272,8 @@ addEventListener("keydown", (event) => {
 });
 byId("scrubber").max = total;
 byId("scrubber").oninput = (event) => jump(Number(event.target.value));
-addEventListener("resize", () => {
-  panels.forEach((panel) => (panel.extent = null));
-  show(position);
-});
-show(0);
+addEventListener("resize", redraw);
+follow();
 // In a notebook, fit the frame to the page.
 const fit = () => (frameElement.style.height = `${document.documentElement.offsetHeight + 4}px`);
 if (frameElement) new ResizeObserver(fit).observe(document.documentElement);

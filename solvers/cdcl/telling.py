@@ -1,0 +1,92 @@
+"""A trail that tells a replay of each step, in cells and digits. The search is the same."""
+
+from collections.abc import Iterator
+
+from solvers.cdcl.trail import Clause, Trail
+from solvers.model.clauses import Formula
+from solvers.model.constraints import Constraint, Relation
+from solvers.monitor import Monitor
+from solvers.reasons import Fact, Reason, Why
+
+
+class ToldTrail(Trail):
+    def __init__(self, formula: Formula, monitor: Monitor) -> None:
+        # By a clause's id: the constraint that it is part of, or its number among the learnt.
+        self.sources: dict[int, Constraint | None] = {}
+        self.lessons: dict[int, int] = {}
+        self.kept: list[Clause] = []  # so that no other list gets one of those ids
+        super().__init__(formula, monitor)
+
+    def clauses(self) -> Iterator[tuple[Constraint | None, Clause]]:
+        for constraint, clause in super().clauses():
+            self.sources[id(clause)] = constraint
+            self.kept.append(clause)
+            yield constraint, clause
+
+    def assign(self, literal: int, reason: Clause | None) -> None:
+        if reason and abs(literal) < self.formula.true and self.monitor.recording:
+            cell, value, holds = self._fact(literal)
+            if holds:
+                self.monitor.deduce(cell, value, self._told(self._why(literal, reason)))
+            elif not any(self.is_true[each] for each in self.formula.holds[cell].values()):
+                self.monitor.remove(cell, value, self._told(self._why(literal, reason)))
+        super().assign(literal, reason)
+
+    def propagate(self) -> Clause | None:
+        if (conflict := super().propagate()) is not None and self.monitor.recording:
+            self.monitor.fail(self._told(self._why_false(conflict)))
+        return conflict
+
+    def restart(self) -> None:
+        self.monitor._jump(0, self._told(Reason(Why.RESTART, None, ())))
+        super().restart()
+
+    def _before_jump(self, clause: Clause, level: int, is_kept: bool) -> None:
+        if is_kept:
+            self.lessons[id(clause)] = len(self.lessons)
+            self.kept.append(clause)
+        why = Why.LEARNT if is_kept else Why.REVERSED
+        self.monitor._jump(level, self._told(self._about(why, clause if is_kept else clause[:1])))
+
+    def _why(self, literal: int, clause: Clause) -> Reason:
+        cell, value, holds = self._fact(literal)
+        others = [self._fact(each) for each in clause if each != literal and self._is_cell(each)]
+        if id(clause) in self.lessons:
+            return self._about(Why.LESSON, clause)
+        if id(clause) not in self.sources:
+            return Reason(Why.FAILED, None, [cell], [value])
+        if isinstance(source := self.sources[id(clause)], Relation):
+            return Reason(Why.REQUIRED if holds else Why.UNSUPPORTED, source, source.cells)
+        if not source:
+            return Reason(Why.NAKED, None, [cell])
+        if holds:
+            return Reason(Why.HIDDEN, source, source.cells, [value])
+        return Reason(Why.TAKEN, source, [fact.cell for fact in others], [value])
+
+    def _why_false(self, clause: Clause) -> Reason:
+        facts = [self._fact(each) for each in clause if self._is_cell(each)]
+        cells, values = {fact.cell for fact in facts}, {fact.value for fact in facts}
+        if id(clause) in self.lessons:
+            return self._about(Why.LESSON_BROKEN, clause)
+        if isinstance(source := self.sources[id(clause)], Relation) or (source and not facts):
+            return Reason(Why.UNMET, source, source.cells)
+        if facts and not facts[0].holds:
+            return Reason(Why.CLASH if source else Why.TWO_VALUES, source, cells, values)
+        if source:
+            return Reason(Why.NO_PLACE, source, source.cells, values)
+        empty = [x for x, cell in enumerate(self.formula.holds) if not cell]
+        return Reason(Why.NO_VALUE, None, cells or empty[:1])
+
+    def _about(self, why: Why, clause: Clause) -> Reason:
+        facts = sorted(map(self._fact, clause))
+        cells = {fact.cell for fact in facts}
+        return Reason(why, None, cells, facts=facts, lesson=self.lessons.get(id(clause)))
+
+    def _is_cell(self, literal: int) -> bool:
+        return abs(literal) < self.formula.true
+
+    def _fact(self, literal: int) -> Fact:
+        return Fact(*self.formula.meanings[abs(literal) - 1], literal > 0)
+
+    def _told(self, reason: Reason) -> str:
+        return self.monitor._phrase(reason, self.formula.model.names)

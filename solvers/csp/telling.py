@@ -1,0 +1,21 @@
+"""Why the search chose as it did, for a replay."""
+
+from solvers.csp.problem import CSP, Value, Variable
+from solvers.reasons import Phrase, Reason, Why
+
+
+def why_chosen(csp: CSP, variable: Variable, values: list[Value], words: str) -> str:
+    """With no inference, the board shows digits that a sum forbids, so those are accounted for."""
+    taken = map(csp.assignment.get, csp.neighbours[variable])
+    unexplained, notes = csp.domains[variable].difference(taken, values), []
+    checks = csp.checks  # watching a search must not change its counters
+    for relation in csp.relations_on[variable] if unexplained else ():
+        if gone := unexplained - csp.allowed_by(relation)[variable]:
+            unexplained -= gone
+            notes.append(Reason(Why.RULED_OUT, relation, (), gone))
+    csp.checks = checks
+    if not values:
+        csp.monitor.fail(csp.told(Reason(Why.NO_VALUE, None, [variable], notes=notes)))
+    aside = csp.told(Reason(Why.CHOSEN, None, (), notes=notes))
+    shaded = aside.cells if isinstance(aside, Phrase) else ()
+    return Phrase(words + aside, shaded, candidates=values)
