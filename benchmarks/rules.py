@@ -19,7 +19,7 @@ from solvers.rules.kinds import family_of
 
 LIMIT = 10.0
 # Seconds for each solver. A run that is cut counts at that, so its solver's mean is a lower bound.
-LIMITS = {"sat": LIMIT, "cp-sat": LIMIT, "csp": 1.0, "python-constraint": 1.0}
+LIMITS = {"fast-csp": LIMIT, "sat": LIMIT, "cp-sat": LIMIT, "csp": 1.0, "python-constraint": 1.0}
 ISS = """
 globalThis.self = globalThis;
 globalThis.VERSION_PARAM = "";
@@ -63,6 +63,7 @@ def main() -> None:
         "puzzles", type=Path, help="JSON Lines with text, iss, iss_ms and must_read"
     )
     parser.add_argument("iss", type=Path, help="a checkout of sigh/Interactive-Sudoku-Solver")
+    parser.add_argument("--solvers", default=",".join(LIMITS), help="the first has the targets")
     options, targets = parser.parse_args(), Targets()
     logging.disable()
     listed = map(json.loads, options.puzzles.read_text(encoding="utf-8").splitlines())
@@ -78,7 +79,7 @@ def main() -> None:
         rivals: dict[str, Callable[[Any], tuple[int | None, float]]] = {
             "ISS": partial(theirs, node)
         }
-        rivals |= {name: partial(ours, name, limit) for name, limit in LIMITS.items()}
+        rivals |= {name: partial(ours, name, LIMITS[name]) for name in options.solvers.split(",")}
         for puzzle in puzzles * 2:  # so that its code is compiled
             theirs(node, puzzle)
         for puzzle in puzzles:
@@ -91,19 +92,16 @@ def main() -> None:
     for name, mean in means.items():
         late = times[name].count(LIMITS.get(name, LIMIT))
         print(f"{name:28}{mean * 1e3:8.1f} ms {mean / means['ISS']:7.1f}x {late:4} cut")
-    best = min(list(means)[1:], key=means.__getitem__)
+    best = list(means)[1]
     families = defaultdict(list)
     for puzzle, mine, other in zip(puzzles, times[best], times["ISS"], strict=True):
         families[family_of(parse(puzzle["text"]))].append(mine / other)
-    print(
-        ", ".join(
-            f"{name} {geometric_mean(r):.0f}x ({len(r)})"
-            for name, r in families.items()
-            if len(r) > 2
-        )
-    )
-    targets.at_most(f"{best}: geometric mean over ISS's", means[best] / means["ISS"], 10)
-    targets.at_least("% that solve settles", 100 * settled_by_solve(puzzles) / len(puzzles), 95)
+    for name, ratios in sorted(families.items()):
+        if len(ratios) >= 5:
+            targets.at_most(f"{name} ({len(ratios)})", geometric_mean(ratios), 4)
+    targets.at_most(f"{best}: geometric mean over ISS's", means[best] / means["ISS"], 1.5)
+    if options.solvers == ",".join(LIMITS):
+        targets.at_least("% that solve settles", 100 * settled_by_solve(puzzles) / len(puzzles), 95)
     targets.finish()
 
 

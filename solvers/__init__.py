@@ -12,6 +12,7 @@ from solvers.registry import get_solver
 if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `_LAZY`
     from solvers.api.compare import Comparison as Comparison
     from solvers.api.compare import compare as compare
+    from solvers.api.diagnose import diagnose as diagnose
     from solvers.api.explain import Replay as Replay
     from solvers.api.explain import explain as explain
     from solvers.api.export import export as export
@@ -26,6 +27,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `_LAZY`
     from solvers.cp_sat import CpSatSolver as CpSatSolver
     from solvers.csp import CspSolver as CspSolver
     from solvers.exact_cover import ExactCoverSolver as ExactCoverSolver
+    from solvers.fast_csp import FastCspSolver as FastCspSolver
     from solvers.formats import Puzzle as Puzzle
     from solvers.formats import parse as parse
     from solvers.formats import read_puzzles as read_puzzles
@@ -53,6 +55,7 @@ _LAZY = {
     "Run": "solvers.harness.run",
     "Verdict": "solvers.harness.run",
     "compare": "solvers.api.compare",
+    "diagnose": "solvers.api.diagnose",
     "explain": "solvers.api.explain",
     "export": "solvers.api.export",
     "generate": "solvers.api.play",

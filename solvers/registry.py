@@ -43,6 +43,7 @@ BUILT_IN = {
     "sat": _usual("SatSolver", "clauses for PySAT, clause learning", "pysat", "sat"),
     "bitboard": _usual("BitboardSolver", "compiled with Numba; 9x9 only", "numba"),
     "csp": BuiltIn("CspSolver", "one search, each textbook technique a switch"),
+    "fast-csp": BuiltIn("FastCspSolver", "csp's ideas, compiled; any rule or size", "numba"),
     "cdcl": BuiltIn("CdclSolver", "clause learning, written to be read"),
     "min-conflicts": BuiltIn("MinConflictsSolver", "local search; may give up"),
     "minizinc": BuiltIn("MiniZincSolver", "Gecode, through MiniZinc", program="minizinc"),

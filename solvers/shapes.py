@@ -83,14 +83,20 @@ def geometry(box: Box) -> Geometry:
 
 
 def geometry_for(units: Groups, size: int) -> Geometry:
-    seen: list[set[int]] = [set() for _ in range(size * size)]
-    masks = [0] * (size * size)
-    for index, unit in enumerate(units):
+    return extended(Geometry((), ((),) * size**2, (0,) * size**2), units)
+
+
+def extended(base: Geometry, units: Sequence[tuple[int, ...]]) -> Geometry:
+    """With more groups of cells that must differ."""
+    added: dict[int, list[int]] = {}
+    peers, masks = list(base.peers), list(base.unit_masks)
+    for index, unit in enumerate(units, len(base.units)):
         for cell in unit:
-            seen[cell].update(unit)
+            added.setdefault(cell, []).extend(unit)
             masks[cell] |= 1 << index
-    peers = [sorted(cells - {cell}) for cell, cells in enumerate(seen)]
-    return Geometry(units, tuple(map(tuple, peers)), tuple(masks))
+    for cell, more in added.items():
+        peers[cell] = tuple(sorted({*peers[cell], *more} - {cell}))
+    return Geometry((*base.units, *units), tuple(peers), tuple(masks))
 
 
 class RuledGeometry(NamedTuple):

@@ -13,18 +13,22 @@ from solvers.rules.implied import implied_sums
 from solvers.shapes import cell_names
 
 
+def domains_of(grid: Grid) -> list[tuple[int, ...]]:
+    """A blank may hold any digit, and a given only its own."""
+    digits = tuple(range(1, grid.size + 1))
+    return [(given,) if given else digits for given in grid.cells]
+
+
 def numbered_model_of(
     grid: Grid, implied: bool = True, check: Callable[[], None] = lambda: None
 ) -> NumberedModel:
     """A variable for each cell, an AllDifferent for each unit, and what the extra rules add."""
-    digits = tuple(range(1, grid.size + 1))
-    domains = [(given,) if given else digits for given in grid.cells]
     units = zip(grid.units, geometry_of(grid).unit_names, strict=True)
     constraints: list[Constraint] = [AllDifferent(unit, name=name) for unit, name in units]
     constraints += constraints_of(grid)
     if implied:
         constraints += implied_sums(grid, check)
-    return NumberedModel(cell_names(grid.size), domains, constraints).with_choices(check)
+    return NumberedModel(cell_names(grid.size), domains_of(grid), constraints).with_choices(check)
 
 
 def model_of(grid: GridLike, implied: bool = True) -> Model:

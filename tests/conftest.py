@@ -74,3 +74,4 @@ def pytest_sessionstart(session):
     """Compile once, or whichever test came first would see the notice on standard error."""
     if not hasattr(session.config, "workerinput"):
         get_solver("bitboard").prepare()
+        get_solver("fast-csp").prepare()

@@ -51,8 +51,8 @@ class Answerer:
         if self.solver:
             return isinstance(self.solver, BitboardSolver)
         if waiting * SECONDS_A_PUZZLE >= LOADING:  # that much work is in sight
-            self.portfolio.spent += LOADING
-        return self.portfolio.spent >= LOADING
+            self.portfolio.spent["bitboard"] += LOADING
+        return self.portfolio.spent["bitboard"] >= LOADING
 
     def _batch(self, puzzles: Sequence[Puzzle], digits: bytes) -> Iterator[list[Answer]]:
         import numpy as np

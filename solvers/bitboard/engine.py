@@ -1,16 +1,9 @@
 """Compile the search, or load it from Numba's cache, and give it memory to work in."""
 
-import logging
-from contextlib import suppress
-from hashlib import sha256
-from pathlib import Path
-from typing import Any
-
 import numpy as np
-from numba import njit
-from numba.core import event
 from numpy.typing import NDArray
 
+from solvers._compiling import compiled
 from solvers.bitboard import search
 from solvers.bitboard.deduce import ROWS
 from solvers.bitboard.lanes import LANES
@@ -19,34 +12,7 @@ SIGNATURE = "b1(u1[:, ::1], i8[::1], u1[:, ::1], i8, i8, u4[:, ::1], u4[:, :, ::
 SWEEPS = 20_000  # a few milliseconds: compiled code sees no deadline or Ctrl-C until it returns
 
 
-class _Announcer(event.Listener):
-    def on_start(self, event: Any) -> None:
-        if event.data["dispatcher"].py_func is search.advance:
-            logging.getLogger("solvers").warning("Compiling the bitboard solver, off the clock...")
-
-    def on_end(self, event: Any) -> None:
-        pass
-
-
-def _compiled() -> Any:
-    """Numba's cache is beside the source, or else in the user's cache folder."""
-    # Numba watches only the function's own file. It files the code under the function's name, so
-    # a name that depends on every source keeps old machine code from being run.
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    search.advance.__qualname__ = (
-        f"advance_{sha256(sources + search.PEERS.tobytes()).hexdigest()[:16]}"
-    )
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    with event.install_listener("numba:compile", _Announcer()):
-        with suppress(Exception):  # a damaged file can raise nearly anything
-            return njit(SIGNATURE, cache=True, **options)(search.advance)
-        with suppress(RuntimeError, OSError):  # nowhere to write the cache
-            njit(cache=True, **options)(search.advance).recompile()  # this empties it
-            return njit(SIGNATURE, cache=True, **options)(search.advance)
-        return njit(SIGNATURE, **options)(search.advance)
-
-
-_advance = _compiled()
+_advance = compiled(search.advance, SIGNATURE, "bitboard", search.PEERS.tobytes())
 
 
 class Engine:

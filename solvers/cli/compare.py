@@ -8,7 +8,8 @@ import click
 
 from solvers.api.compare import DEFAULT_SET, set_up
 from solvers.cli.options import at_least_one, source_options, timeout_option
-from solvers.cli.output import baseline_option, json_option, print_findings, progress_bar
+from solvers.cli.output import baseline_option, json_option, print_findings
+from solvers.cli.progress import progress_bar
 from solvers.harness.plan import Settings
 from solvers.outside.forms import TAKES
 from solvers.views.text import printable

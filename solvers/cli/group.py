@@ -7,6 +7,7 @@ from solvers.errors import UsageError, choices, loaded
 COMMANDS = {
     "compare": "compare",
     "solve": "solve",
+    "diagnose": "diagnose",
     "explain": "explain",
     "export": "export",
     "generate": "generate",

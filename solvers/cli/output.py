@@ -2,14 +2,10 @@
 
 import json
 import logging
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from solvers.harness.scoring.findings import Findings
 from solvers.views.terminal import as_text, show
@@ -33,22 +29,3 @@ def print_findings(findings: Findings, *, as_json: bool, folder: Path | None = N
         from solvers.views.files import write_all
 
         logging.getLogger("solvers").warning("Report: %s", write_all(findings, folder))
-
-
-@contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yield a function to call with the number done so far."""
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    # Few redraws: each takes processor time from the solver on the clock.
-    with Progress(
-        *columns,
-        console=Console(stderr=True),
-        transient=True,
-        refresh_per_second=4,
-        redirect_stdout=sys.stdout.isatty(),
-    ) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)

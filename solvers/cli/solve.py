@@ -109,6 +109,7 @@ class Printer:
     waiting: list[Puzzle] = field(default_factory=list)
     printed: int = 0
     unsolved: bool = False
+    has_pointed: bool = False  # to `diagnose`, which once is enough
 
     def add(self, puzzle: Puzzle) -> None:
         self.waiting.append(puzzle)
@@ -162,6 +163,10 @@ class Printer:
             return "\n" * (self.printed > 1) + str(grid_of(answer, puzzles[index].grid))
         if answer in (Status.INVALID, 0) and (message := clash_message(puzzles[index].grid)):
             logging.getLogger("solvers").warning("%s: %s", puzzles[index].name, message)
+        if answer is Status.UNSOLVABLE and not self.has_pointed:
+            self.has_pointed = True
+            advice = "%s has no solution: `sudoku-solvers diagnose` says why"
+            logging.getLogger("solvers").warning(advice, puzzles[index].name)
         if isinstance(answer, str):
             self.unsolved = True
             return answer

@@ -3,7 +3,7 @@
 A constraint's `cells` are its variables, and its `name` is for messages.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -26,7 +26,9 @@ class Constraint:
     all_differ: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        if not isinstance(self.cells, Sequence):  # a generator could be read only once
+        if not isinstance(
+            self.cells, tuple | list | Sequence
+        ):  # a generator could be read only once
             self.cells = list(self.cells)
 
 
@@ -36,8 +38,8 @@ class AllDifferent(Constraint):
     all_differ = True
 
 
-class Relation(Constraint, ABC):
-    """A table, a sum or an automaton."""
+class Relation(Constraint):
+    """A table, a sum or an automaton. It is no ABC, which would make `isinstance` slow."""
 
     @abstractmethod
     def supported(self, domains: Domains) -> list[set[int]]:

@@ -39,6 +39,7 @@ class Normaliser:
         self.codes = wholes | dict(zip(others, count(self.first_other)))
         coded = {d: tuple(sorted(map(self.codes.__getitem__, d))) for d in set(self.given)}
         self.domains = [coded[domain] for domain in self.given]
+        self.distinct: dict[Any, Any] = {}  # so that equal tables share their rows
         self.tables: dict[Hashable, tuple[Any, Any]] = {}
 
     def normalised(self, constraint: Constraint, place: str) -> list[Constraint]:
@@ -106,7 +107,8 @@ class Normaliser:
         domains = tuple(self.domains[x] for x in cells)
         # Many tables share their rows. Keeping those keeps their id from being used again.
         if (key := (id(rows), firsts, domains)) not in self.tables:
-            self.tables[key] = rows, self._rows(rows, firsts, list(map(set, domains)))
+            found = self._rows(rows, firsts, list(map(set, domains)))
+            self.tables[key] = rows, self.distinct.setdefault(found, found)
         distinct, kept = tuple(dict.fromkeys(cells)), self.tables[key][1]
         return Table(distinct, kept) if cells else bool(kept)
 

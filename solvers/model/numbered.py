@@ -56,12 +56,12 @@ class NumberedModel:
         return {each: values for each, values in groups.items() if len(values) == len(each.cells)}
 
     def values_of(self, constraint: Constraint) -> tuple[int, ...]:
-        return tuple(sorted(set().union(*{self.domains[x] for x in constraint.cells})))
+        return _union(frozenset(map(self.domains.__getitem__, constraint.cells)))
 
     def reach_of(self, linear: Linear) -> int:
         """The largest number, of either sign, that can come up in a sum."""
-        terms = zip(linear.weights, linear.cells, strict=True)
-        sizes = (abs(weight) * max([1, *map(abs, self.domains[x])]) for weight, x in terms)
+        terms = zip(linear.weights, map(self.domains.__getitem__, linear.cells), strict=True)
+        sizes = (abs(weight) * max(1, -domain[0], domain[-1]) for weight, domain in terms if domain)
         return max(abs(linear.total), sum(sizes))
 
     def check_numbers(self, largest: int, user: str) -> None:
@@ -103,6 +103,11 @@ def rivals_in(constraints: Iterable[Constraint], count: int) -> list[set[int]]:
         for x in constraint.cells:
             rivals[x].update(constraint.cells)
     return rivals
+
+
+@lru_cache(maxsize=256)
+def _union(domains: frozenset[tuple[int, ...]]) -> tuple[int, ...]:
+    return tuple(sorted(set().union(*domains)))
 
 
 @lru_cache(maxsize=4096)

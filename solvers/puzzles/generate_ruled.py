@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from random import Random
+from time import perf_counter
 
 from solvers.csp import CspSolver
 from solvers.csp.problem import CSP
 from solvers.errors import UsageError
 from solvers.grid import Grid
+from solvers.puzzles import quick
 from solvers.puzzles.digging import dig, proved_unique, search
-from solvers.puzzles.portfolio import Portfolio
+from solvers.puzzles.portfolio import LOADING, Portfolio, ready
 from solvers.puzzles.rate import LEVELS, rate
 from solvers.rules import Cage, Jigsaw, NoBoxes, Rule
 from solvers.rules.kinds import whole_grid
@@ -27,10 +29,16 @@ def ruled_puzzle(size: int, level: str, names: Sequence[str | Rule], random: Ran
     if level not in CAGE_SIZES:
         raise UsageError(f"--rules goes with the levels {', '.join(CAGE_SIZES)}, not {level}")
 
+    start = perf_counter()
+
     def allowed(grid: Grid) -> bool:
-        if level == "hard":
-            return proved_unique(CspSolver(inference="singles"), grid, PROOF_NODES)
-        return rate(grid) in ("easy", level)
+        if perf_counter() - start > LOADING / 2:  # it changes no answer, but gives them sooner
+            ready("fast-csp")
+        if level != "hard":
+            return rate(grid) in ("easy", level)
+        if engine := quick.engine_for(grid):
+            return quick.proved_unique(engine, grid, PROOF_NODES)
+        return proved_unique(CspSolver(inference="singles"), grid, PROOF_NODES)
 
     for full in _solutions(size, names, level, random):
         bare = full.with_cells([0] * size**2)

@@ -5,8 +5,10 @@ only when about as much time has been spent as loading them takes. Every kind of
 on which it stalls, and then its turn ends.
 """
 
+import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
 from time import perf_counter
@@ -26,7 +28,8 @@ LOADING = 0.4  # seconds that Numba or OR-Tools takes to import
 
 @dataclass
 class Portfolio:
-    spent: float = 0.0  # seconds so far, on puzzles that the compiled solver would have taken
+    # For each compiled solver, the seconds so far on puzzles that it would have taken.
+    spent: dict[str, float] = field(default_factory=lambda: defaultdict(float))
 
     def ask(
         self,
@@ -36,18 +39,19 @@ class Portfolio:
         timeout: float | None = None,
     ) -> Answer:
         """Put a question to the first `wanted` solutions. The givens must not clash."""
-        left = Monitor(timeout=timeout)
+        limit = Monitor(timeout=timeout).remaining  # only the turns count, and not the loading
         for solver, patience, renews in self._turns(grid):
-            start, limit = perf_counter(), left.remaining
+            start = perf_counter()
             if limit is not None and patience is not None:  # leave the others half of the time
                 patience = min(patience, limit / 2)
             monitor = _Turn(wanted, limit, patience, renews=renews)
             try:
                 return question(map(list, limited(lambda m: solver.search(grid, m), monitor)))  # noqa: B023
             except TimeoutError:
-                left.check()
+                if limit is not None and (limit := limit - (perf_counter() - start)) <= 0:
+                    raise
             finally:
-                self.spent += (perf_counter() - start) * is_plain(grid)
+                self.spent["bitboard" if is_plain(grid) else "fast-csp"] += perf_counter() - start
         raise AssertionError("the turns never run out")
 
     def _turns(self, grid: Grid) -> Iterator[tuple[Solver, float | None, bool]]:
@@ -55,16 +59,24 @@ class Portfolio:
         first = "csp:wdeg:singles" if geometry_of(grid).beyond_units else "propagation"
         # Matching sees at once that some cells have too few digits between them; singles never do.
         others = [("csp", LOADING / 4), *[("exact-cover", LOADING / 2)] * is_plain(grid)]
-        compiled = [("bitboard", LOADING)] * is_plain(grid)
-        turns = [(first, LOADING / 2), *others, *compiled]
-        if compiled and self.spent >= LOADING and _ready("bitboard"):
-            turns = compiled + others
+        compiled = ("bitboard", LOADING) if is_plain(grid) else ("fast-csp", 8 * LOADING)
+        turns = [(first, LOADING / 2), *others, compiled]
+        is_due = self.spent[compiled[0]] >= LOADING or (
+            not is_plain(grid) and is_loaded("fast-csp")
+        )
+        if is_due and ready(compiled[0]):
+            turns = [compiled, *others]
         for doubled in count():  # more than once only where CP-SAT is not installed
             for name, seconds in turns:
-                if solver := _ready(name):
-                    yield solver, seconds * 2**doubled, name == "bitboard"
-            if solver := _ready("cp-sat"):
+                if solver := ready(name):
+                    yield solver, seconds * 2**doubled, name == compiled[0]
+            if solver := ready("cp-sat"):
                 yield solver, None, False
+
+
+def is_loaded(name: str) -> bool:
+    """Whether a compiled solver could start at once."""
+    return f"{registry.module_of(name)}.engine" in sys.modules
 
 
 def is_plain(grid: Grid) -> bool:
@@ -82,7 +94,7 @@ def some_solutions(grid: Grid, wanted: int) -> list[Grid]:
 
 
 @cache
-def _ready(name: str) -> Solver | None:
+def ready(name: str) -> Solver | None:
     """None if its library is not installed."""
     try:
         (solver := registry.get_solver(name)).prepare()

@@ -4,6 +4,7 @@ from solvers.csp import CspSolver
 from solvers.grid import Grid, geometry_of
 from solvers.monitor import Monitor
 from solvers.propagation import Board
+from solvers.puzzles import quick
 
 LEVELS = {
     "easy": "naked singles suffice",
@@ -19,11 +20,16 @@ def rate(grid: Grid) -> str:
     Under rules that are not only units, each of those strikes what it can as well.
     """
     if geometry_of(grid).beyond_units:
-        for level, inference in (("easy", "arc"), ("medium", "singles")):
-            if CspSolver(inference=inference, guess=False).solve(grid).solution:
-                return level
-        return "hard"
+        return (
+            "easy" if _decides("arc", grid) else "medium" if _decides("singles", grid) else "hard"
+        )
     board = Board.start(grid, Monitor())
     if board.naked_singles() and all(board.digits):
         return "easy"
     return "medium" if board.propagate() and all(board.digits) else "hard"
+
+
+def _decides(inference: str, grid: Grid) -> bool:
+    if engine := quick.engine_for(grid):
+        return quick.is_decided(engine, grid, inference)
+    return bool(CspSolver(inference=inference, guess=False).solve(grid).solution)

@@ -1,24 +1,17 @@
 """What a rule is: a check from its definition, and the constraints that say the same."""
 
-import re
-import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import fields, is_dataclass
-from functools import cache
 from itertools import combinations, product
-from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar
 
-from solvers.errors import PuzzleError
 from solvers.grid import Grid
 from solvers.model.constraints import Constraint
-from solvers.model.normalise import whole
 from solvers.rules.compiler import compiled
+from solvers.rules.fields import Cell as Cell
+from solvers.rules.fields import Cells as Cells
+from solvers.rules.fields import fields_of, forms_of
 from solvers.shapes import RuledGeometry
-
-Cell = Annotated[str, "a cell such as r1c1"]
-Cells = tuple[Cell, ...]
-LARGEST_NUMBER = 100_000
 
 
 class Rule(ABC):
@@ -38,22 +31,20 @@ class Rule(ABC):
         """The rule for solvers. It may use the grid's shape and rules, but not its digits."""
 
     def __post_init__(self) -> None:
-        for key, hint in _hints(type(self)).items():
-            object.__setattr__(
-                self, key, _conformed(getattr(self, key), hint, f"{self.kind}: {key}")
-            )
+        for key, form in forms_of(type(self)).items():
+            object.__setattr__(self, key, form.conformed(getattr(self, key), f"{self.kind}: {key}"))
 
     def misfit(self, size: int) -> str | None:
         """Why it makes no sense on a grid of this size, if it does not."""
         return None
 
     def named_cells(self) -> list[str]:
-        found = (_cells_in(getattr(self, key), hint) for key, hint in _hints(type(self)).items())
-        return [cell for cells in found for cell in cells]
+        forms = forms_of(type(self)).items()
+        return [cell for key, form in forms for cell in form.cells_in(getattr(self, key))]
 
     def to_json(self) -> dict[str, Any]:
         """Its plain-data form, which leaves out what is at its default."""
-        given = [f.name for f in _fields(self) if getattr(self, f.name) != f.default]
+        given = [f.name for f in fields_of(self) if getattr(self, f.name) != f.default]
         return {"kind": self.kind} | {key: getattr(self, key) for key in given}
 
     def in_full(self) -> str:
@@ -129,49 +120,3 @@ def region_number(grid: Grid, cell: int) -> int | None:
             name, regions = f"r{row + 1}c{column + 1}", getattr(rule, "regions", ())
             return next((number for number, each in enumerate(regions) if name in each), None)
     return row // height * height + column // width
-
-
-def _fields(rule: Any) -> Sequence[Any]:
-    return fields(rule) if is_dataclass(rule) else ()
-
-
-@cache
-def _hints(kind: type) -> dict[str, Any]:
-    hints = get_type_hints(kind, include_extras=True)
-    return {field.name: hints[field.name] for field in _fields(kind)}
-
-
-def _conformed(value: Any, hint: Any, place: str) -> Any:
-    """A value as its annotation wants it, with lists as tuples; or an error that says why not."""
-    origin, expected = get_origin(hint), None
-    if hint == Cell:
-        if isinstance(value, str) and (at := re.fullmatch(r"(?ai)r(\d{1,2})c(\d{1,2})", value)):
-            return f"r{int(at[1])}c{int(at[2])}"
-        expected = get_args(Cell)[1]
-    elif origin is tuple and get_args(hint)[1:] == (...,):
-        if isinstance(value, list | tuple):
-            return tuple(_conformed(each, get_args(hint)[0], place) for each in value)
-        expected = "a list"
-    elif origin is Literal and value not in get_args(hint):
-        expected = " or ".join(get_args(hint))
-    elif hint is bool and not isinstance(value, bool):
-        expected = "true or false"
-    elif hint is int or (hint == int | None and value is not None):
-        if (
-            whole(value) is not None
-            and not isinstance(value, bool)
-            and abs(value) <= LARGEST_NUMBER
-        ):
-            return int(value)
-        expected = f"a whole number up to {LARGEST_NUMBER:,}"
-    if expected:
-        raise PuzzleError(f"{place}: {reprlib.repr(value)} is not {expected}")
-    return value
-
-
-def _cells_in(value: Any, hint: Any) -> list[str]:
-    if hint == Cells:
-        return list(value)
-    if get_origin(hint) is tuple:
-        return [cell for each in value for cell in _cells_in(each, get_args(hint)[0])]
-    return [value] if hint == Cell else []

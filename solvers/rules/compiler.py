@@ -5,7 +5,7 @@ from typing import NamedTuple
 from solvers.grid import Grid, RuleSet, trusted_grid
 from solvers.model.constraints import Constraint
 from solvers.model.normalise import Normaliser
-from solvers.shapes import RuledGeometry, classic_geometry, geometry_for
+from solvers.shapes import Geometry, RuledGeometry, classic_geometry, extended, geometry_for
 
 
 class Compiled(NamedTuple):
@@ -43,8 +43,8 @@ def _compile(grid: Grid) -> Compiled:
                 else:
                     others.append(constraint)
                     beyond_units = beyond_units or rule.kind
-    groups = (*units, *(tuple(each.cells) for each in others if each.all_differ))
-    rivals, whole = geometry_for(groups, size).peers, geometry_for(tuple(units), size)
+    whole = extended(Geometry(*board[:3]), units[len(board.units) :])
+    rivals = extended(whole, [tuple(each.cells) for each in others if each.all_differ]).peers
     geometry = RuledGeometry(*whole, tuple(names), board.regions, rivals, beyond_units)
     return Compiled(geometry, tuple(others))
 

@@ -5,7 +5,7 @@ row adds up to 45, so if cages cover all of it but two cells, those two have a k
 call them innies; and outies, where the cages stick out.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 
 from solvers.grid import Grid, geometry_of
@@ -13,48 +13,66 @@ from solvers.model.constraints import Linear
 from solvers.model.numbered import is_plain_sum
 from solvers.reasons import Phrase
 from solvers.rules.compiler import constraints_of
-from solvers.shapes import cell_name, in_words
+from solvers.shapes import RuledGeometry, cell_name, in_words
 
-MOST_IMPLIED_CELLS = 5  # a longer sum seldom rules anything out
+MOST_CELLS = 5  # a longer sum seldom rules anything out
 
 
 def implied_sums(grid: Grid, check: Callable[[], None]) -> Iterator[Linear]:
-    cages: list[tuple[set[int], int]] = []
+    """Here a set of cells is one integer, with a bit for each."""
+    cages: list[tuple[int, int, int]] = []  # the cells, how many they are, and their total
     for each in filter(is_plain_sum, constraints_of(grid)):
-        if isinstance(each, Linear) and all(cells.isdisjoint(each.cells) for cells, _ in cages):
-            cages.append((set(each.cells), each.total))
-    seen = {frozenset(cells) for cells, _ in cages}
-    for place, area in _areas(grid) if cages else ():
+        cage = _bits(each.cells)
+        if isinstance(each, Linear) and not any(cage & other for other, _, _ in cages):
+            cages.append((cage, len(each.cells), each.total))
+    seen = {cage for cage, _, _ in cages}
+    for place, area in _areas(geometry_of(grid), grid.size) if cages else ():
         check()
-        touching = [(cells, total) for cells, total in cages if not cells.isdisjoint(area)]
+        touching = [(each, (each[0] & area).bit_count()) for each in cages if each[0] & area]
+        # A cage that is cut leaves cells over on one side of the border or on the other.
+        if sum([min(inside, each[1] - inside) for each, inside in touching]) > MOST_CELLS:
+            continue
         # Take away the cages that lie wholly inside, those that lie mostly inside, or all.
         for share in (1, 0.5, 0):
-            taken = [each for each in touching if len(each[0] & area) >= share * len(each[0])]
-            covered = set().union(*(cells for cells, _ in taken))
-            innies, outies = sorted(area - covered), sorted(covered - area)
-            total = len(area) * (grid.size + 1) // 2 - sum(total for _, total in taken)
-            cells = innies + outies
-            if taken and 0 < len(cells) <= MOST_IMPLIED_CELLS and frozenset(cells) not in seen:
-                seen.add(frozenset(cells))
-                sign = 1 if innies else -1
-                weights = [sign] * len(innies) + [-sign] * len(outies)
-                names = [cell_name(cell, grid.size) for cell in cells]
-                added = " + ".join(names[: weights.count(1)])
-                formula = f"{' - '.join([added, *names[weights.count(1) :]])} = {sign * total}"
-                firsts = [cell_name(min(cage), grid.size) for cage, _ in taken]
+            taken = [each for each, inside in touching if inside >= share * each[1]]
+            covered = sum([each[0] for each in taken])
+            if taken and 0 < (odd := area ^ covered).bit_count() <= MOST_CELLS and odd not in seen:
+                seen.add(odd)
+                total = area.bit_count() * (grid.size + 1) // 2 - sum(each[2] for each in taken)
+                firsts = [cell_name(next(_cells(each[0])), grid.size) for each in taken]
                 source = f"{place} and the cage{'s' * len(firsts[1:2])} at {in_words(firsts)}"
-                name = Phrase(f"the implied sum {formula} (from {source})", area | covered)
-                yield Linear(cells, sign * total, weights, name=name)
+                yield _difference(area, covered, total, source, grid.size)
 
 
-def _areas(grid: Grid) -> Iterator[tuple[str, set[int]]]:
+def _difference(area: int, covered: int, total: int, source: str, size: int) -> Linear:
+    """The innies less the outies make the total."""
+    added, lost = list(_cells(area & ~covered)), list(_cells(covered & ~area))
+    if not added:
+        added, lost, total = lost, [], -total
+    plus, minus = ([cell_name(cell, size) for cell in cells] for cells in (added, lost))
+    formula = " - ".join([" + ".join(plus), *minus])
+    name = Phrase(f"the implied sum {formula} = {total} (from {source})", [*_cells(area | covered)])
+    return Linear(added + lost, total, [1] * len(added) + [-1] * len(lost), name=name)
+
+
+def _areas(geometry: RuledGeometry, size: int) -> Iterator[tuple[str, int]]:
     """Cells with a known total: runs of rows, runs of columns, any other unit, or two regions."""
-    size, units = grid.size, grid.units
-    named = list(zip(geometry_of(grid).unit_names, units, strict=True))
+    units = list(map(_bits, geometry.units))
     for kind, lines in (("row", units[:size]), ("column", units[size : 2 * size])):
         for first, last in combinations(range(size + 1), 2):
             name = f"{kind}s {first + 1} to {last}" if last - first > 1 else f"{kind} {last}"
-            yield name, set().union(*lines[first:last])
-    yield from ((name, set(unit)) for name, unit in named[2 * size :])
-    for (name, one), (other_name, other) in combinations(named[2 * size :][: len(grid.regions)], 2):
-        yield f"{name}, {other_name}", {*one, *other}
+            yield name, sum(lines[first:last])
+    others = list(zip(geometry.unit_names, units, strict=True))[2 * size :]
+    yield from others
+    for (name, one), (other_name, other) in combinations(others[: len(geometry.regions)], 2):
+        yield f"{name}, {other_name}", one | other
+
+
+def _bits(cells: Iterable[int]) -> int:
+    return sum([1 << cell for cell in cells])
+
+
+def _cells(bits: int) -> Iterator[int]:
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1

@@ -22,8 +22,7 @@ class Thermo(BuiltInRule):
         return next((pair for pair, earlier, later in pairs if earlier >= later), ())
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        rising = list(combinations(range(1, grid.size + 1), 2))
-        return (Table(pair, rising) for pair in pairwise(grid.locate(self.cells)))
+        return (Table(pair, _rising(grid.size)) for pair in pairwise(grid.locate(self.cells)))
 
 
 @dataclass(frozen=True)
@@ -102,3 +101,9 @@ class Palindrome(BuiltInRule):
     def constraints(self, grid: Grid) -> Iterator[Table]:
         cells, equal = grid.locate(self.cells), [(d, d) for d in range(1, grid.size + 1)]
         return (Table((cells[n], cells[-1 - n]), equal) for n in range(len(cells) // 2))
+
+
+@cache
+def _rising(size: int) -> list[tuple[int, ...]]:
+    """One list for all the tables that need it, so that the model checks it only once."""
+    return list(combinations(range(1, size + 1), 2))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress, product
 from typing import Literal
 
@@ -117,11 +118,14 @@ class Kropki(BuiltInRule):
         return grid.locate(self.cells) if low and high != expected else ()
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        if self.colour == "white":
-            rows = rows_where(grid.size, 2, lambda a, b: abs(a - b) == (self.value or 1))
-        else:
-            rows = rows_where(grid.size, 2, lambda a, b: max(a, b) / min(a, b) == (self.value or 2))
-        yield Table(grid.locate(self.cells), rows)
+        yield Table(grid.locate(self.cells), _across_a_dot(grid.size, self.colour, self.value))
+
+
+@lru_cache
+def _across_a_dot(size: int, colour: str, value: int | None) -> list[tuple[int, ...]]:
+    if colour == "white":
+        return rows_where(size, 2, lambda a, b: abs(a - b) == (value or 1))
+    return rows_where(size, 2, lambda a, b: max(a, b) / min(a, b) == (value or 2))
 
 
 @dataclass(frozen=True)
@@ -184,4 +188,9 @@ class GreaterThan(BuiltInRule):
         return grid.locate(self.cells) if 0 < a <= b else ()
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        yield Table(grid.locate(self.cells), rows_where(grid.size, 2, lambda a, b: a > b))
+        yield Table(grid.locate(self.cells), _falling(grid.size))
+
+
+@lru_cache
+def _falling(size: int) -> list[tuple[int, ...]]:
+    return rows_where(size, 2, lambda a, b: a > b)

@@ -8,6 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from solvers.base import Result
 from solvers.grid import SYMBOLS, Grid, drawn_box
+from solvers.puzzles.diagnosis import Diagnosis
+from solvers.views.diagnosis import told
 from solvers.views.drawings import drawing_of
 from solvers.views.text import counters, duration, plural, printable, printable_lines
 
@@ -34,6 +36,10 @@ def render(template: str, **values: Any) -> str:
 
 def grid_html(grid: Grid) -> str:
     return render("snippet.html", grid=grid, caption="")
+
+
+def diagnosis_html(found: Diagnosis) -> str:
+    return render("diagnosis.html", told=told(found), puzzle=found.grid)
 
 
 def result_html(result: Result[Any]) -> str:

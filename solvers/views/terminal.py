@@ -8,14 +8,13 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from solvers.grid import Grid, drawn_box
 from solvers.harness.scoring.findings import Findings
 from solvers.outside.ways import way_from
 from solvers.views import words
 from solvers.views.cautions import cautions
 from solvers.views.failures import Failure, failure_of, failures_by_solver
 from solvers.views.tables import Table, tables_of
-from solvers.views.text import plural, printable, printable_lines
+from solvers.views.text import marked, plural, printable, printable_lines
 
 LINES_SHOWN = 6
 UNDERLINED = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
@@ -92,18 +91,8 @@ def _grids(failure: Failure) -> list[str]:
     puzzle, rules = ["puzzle", *lines[:drawn]], lines[drawn:]
     if not failure.answer:
         return puzzle + rules
-    answer = ["answer", *_marked(failure.answer, failure.cells)[:drawn]]
+    answer = ["answer", *marked(failure.answer, failure.cells)]
     width = len(puzzle[1])
     if 2 * width + 3 > 80:
         return puzzle + answer + rules
     return [f"{left:{width}}   {right}" for left, right in zip(puzzle, answer, strict=True)] + rules
-
-
-def _marked(grid: Grid, cells: set[int]) -> list[str]:
-    lines = [list(line) for line in str(grid).splitlines()]
-    height, width = drawn_box(grid)
-    for cell in sorted(cells & set(range(len(grid.cells)))):
-        row, column = divmod(cell, grid.size)
-        line, at = lines[1 + row + row // height], 2 + 2 * (column + column // width)
-        line[at - 1], line[at + 1] = " " if line[at - 1] == "]" else "[", "]"
-    return ["".join(line) for line in lines]

@@ -5,7 +5,7 @@ from textwrap import shorten
 from solvers._platform import join_command
 from solvers.formats.items import MAX_RULES_TEXT
 from solvers.formats.puzzles import Puzzle
-from solvers.grid import Grid
+from solvers.grid import Grid, drawn_box
 from solvers.monitor import Stats, counters_of
 from solvers.puzzles.doubts import Doubt
 from solvers.shapes import box_shapes
@@ -64,3 +64,14 @@ def doubt_in_words(puzzle: Puzzle, doubt: Doubt) -> str:
     }[doubt]
     words = shorten(puzzle.rules_text[:MAX_RULES_TEXT], 1000, placeholder="...")
     return f"{puzzle.name}: {sign}." + (f' Its own rules say: "{words}"' if words else "")
+
+
+def marked(grid: Grid, cells: set[int]) -> list[str]:
+    """The lines of a drawing, with some cells in brackets and without any rules."""
+    lines = [list(line) for line in str(grid).splitlines()[: -len(grid.rules) or None]]
+    height, width = drawn_box(grid)
+    for cell in sorted(cells & set(range(len(grid.cells)))):
+        row, column = divmod(cell, grid.size)
+        line, at = lines[1 + row + row // height], 2 + 2 * (column + column // width)
+        line[at - 1], line[at + 1] = " " if line[at - 1] == "]" else "[", "]"
+    return ["".join(line) for line in lines]

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from solvers.errors import PuzzleError
 from solvers.grid import MOST_RULES, Grid
 from solvers.rules import Candidates, Jigsaw, NoBoxes, OddEven, RegionSumLine, Rule
-from solvers.shapes import Box, box_shapes, cell_name
+from solvers.shapes import Box, box_shapes, cell_names
 
 Place = tuple[int, int]  # row and column, from 1
 
@@ -27,7 +28,7 @@ class Draft:
     def __post_init__(self) -> None:
         if type(self.size) is not int or not 4 <= self.size <= 25:
             raise PuzzleError(f"sizes run from 4 to 25, not {str(self.size)[:20]}")
-        self.cells = [cell_name(cell, self.size) for cell in range(self.size**2)]
+        self.cells = cell_names(self.size)
 
     def add(self, rules: Iterable[Rule]) -> None:
         for rule in rules:
@@ -98,6 +99,7 @@ def number(value: object) -> int:
     return int(found[1])
 
 
+@lru_cache(maxsize=1024)
 def place_of(cell: str) -> Place:
     row, column = cell.lower().removeprefix("r").split("c")
     return number(row), number(column)

@@ -13,16 +13,17 @@ _CUT = "the link is cut short or damaged"
 
 def unpacked(payload: str) -> str:
     try:
-        bits = "".join([_BITS[char] for char in payload.rstrip("=")])
+        bits = "".join(map(_BITS.__getitem__, payload.rstrip("=")))
     except KeyError as error:
         raise PuzzleError(f"{_CUT}: {error} is no part of a payload") from None
-    phrases, parts, at, length = ["", "", ""], list[str](), 0, 0
+    phrases, parts, at, length = ["", "", ""], list[str](), len(bits), 0
+    bits = bits[::-1]  # each number has its low bit first, so they are read from the far end
 
     def number(width: int) -> int:
         nonlocal at
-        if (at := at + width) > len(bits):
+        if (at := at - width) < 0:
             raise PuzzleError(_CUT)
-        return int(bits[at - width : at][::-1], 2)  # low bit first
+        return int(bits[at : at + width], 2)
 
     # Codes 0 and 1 announce a new character of 8 or 16 bits, and 2 the end.
     while (code := number(len(phrases).bit_length())) != 2:

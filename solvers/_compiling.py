@@ -1,0 +1,47 @@
+"""Compile a search with Numba, or load it from Numba's cache."""
+
+import inspect
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from numba import njit
+from numba.core import event
+
+
+@dataclass
+class _Announcer(event.Listener):
+    function: Callable[..., Any]
+    solver: str
+
+    def on_start(self, event: Any) -> None:
+        if event.data["dispatcher"].py_func is self.function:
+            log = logging.getLogger("solvers")
+            log.warning("Compiling the %s solver, off the clock...", self.solver)
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+def compiled(function: Callable[..., Any], signature: Any, solver: str, tables: bytes = b"") -> Any:
+    """The cache is beside the source, or else in the user's cache folder.
+
+    `tables` are any constants from outside the function's folder that are compiled into it.
+    """
+    # Numba watches only the function's own file. It files the code under the function's name, so
+    # a name that depends on every source keeps old machine code from being run.
+    files = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
+    digest = sha256(b"".join(map(Path.read_bytes, files)) + tables).hexdigest()
+    function.__qualname__ = f"{function.__name__}_{digest[:16]}"
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+    with event.install_listener("numba:compile", _Announcer(function, solver)):
+        with suppress(Exception):  # a damaged file can raise nearly anything
+            return njit(signature, cache=True, **options)(function)
+        with suppress(RuntimeError, OSError):  # nowhere to write the cache
+            njit(cache=True, **options)(function).recompile()  # this empties it
+            return njit(signature, cache=True, **options)(function)
+        return njit(signature, **options)(function)

@@ -1,0 +1,35 @@
+"""`diagnose`: whether a puzzle is proper, and if not, why."""
+
+from solvers.formats import as_grid
+from solvers.grid import GridLike
+from solvers.puzzles import diagnosis
+from solvers.puzzles.diagnosis import Examiner, Progress
+
+
+class Diagnosis(diagnosis.Diagnosis):
+    """What `diagnose` returns. It prints as text, and a notebook draws it."""
+
+    def __str__(self) -> str:
+        from solvers.views.diagnosis import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str | None:
+        try:
+            from solvers.views.pages import diagnosis_html
+        except ImportError:  # installed without its libraries, so a notebook shows the text
+            return None
+        return diagnosis_html(self)
+
+
+def diagnose(grid: GridLike, timeout: float | None = None) -> Diagnosis:
+    """Find up to two solutions; and then a conflict, the spare givens, or each cell's candidates.
+
+    At the time limit it returns what it knows, and `unknown` names what is incomplete.
+    """
+    return diagnosed(grid, timeout, lambda done, total: None)
+
+
+def diagnosed(grid: GridLike, timeout: float | None, progress: Progress) -> Diagnosis:
+    Examiner(result := Diagnosis(as_grid(grid)), timeout, progress).examine()
+    return result

@@ -1,0 +1,39 @@
+"""The ideas of `csp`, compiled: one queue, hidden singles, weights from dead ends, and restarts.
+
+A domain is one machine word, with a bit for each value, so striking a value is one instruction.
+It knows the four kinds of constraint and nothing of rules, so a new rule is as fast as any.
+
+    layout.py     where everything stands in the arrays
+    building.py   from a model to those arrays, in Python
+    problem.py    striking a value, the trail and the queue
+    steps.py      what each kind of constraint strikes when its turn comes
+    search.py     the order, backtracking and restarts
+    engine.py     compiles the search, and runs it a few milliseconds at a time
+
+On a 9x9, building the arrays in Python often takes longer than the search. It learns no clauses,
+so `sat` is still the better choice for the hardest large grids.
+"""
+
+from collections.abc import Iterator
+
+from solvers.errors import loaded
+from solvers.model.numbered import NumberedModel
+from solvers.model_solver import ModelSolver
+from solvers.monitor import Monitor
+
+
+class FastCspSolver(ModelSolver):
+    """A node is each side of a two-way guess: the variable has this value, or it has not."""
+
+    name = "fast-csp"
+
+    def prepare(self) -> None:
+        loaded("solvers.fast_csp.engine", self.name)
+
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        from solvers.fast_csp.engine import Engine
+
+        engine = Engine(model, monitor.check)
+        monitor.describe(f"{len(model.domains):,} bit masks")
+        monitor.built()
+        return engine.solutions(monitor)

@@ -1,0 +1,72 @@
+"""Check a rule's fields against their annotations."""
+
+import re
+import reprlib
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, is_dataclass
+from functools import cache, lru_cache
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+
+from solvers.errors import PuzzleError
+from solvers.model.normalise import whole
+
+Cell = Annotated[str, "a cell such as r1c1"]
+Cells = tuple[Cell, ...]
+LARGEST_NUMBER = 100_000
+
+
+class Form:
+    """An annotation, taken apart once: that is far slower than checking a value."""
+
+    def __init__(self, hint: Any) -> None:
+        origin, arguments = get_origin(hint), get_args(hint)
+        self.hint, self.is_cell = hint, hint == Cell
+        self.item = Form(arguments[0]) if origin is tuple and arguments else None
+        self.is_list = origin is tuple and arguments[1:] == (...,)
+        self.words = arguments if origin is Literal else None
+        self.may_be_none = hint == int | None
+
+    def conformed(self, value: Any, place: str) -> Any:
+        """A value as the annotation wants it, with lists as tuples; or an error that says why."""
+        expected = None
+        if self.is_cell:
+            if isinstance(value, str) and (name := _cell_name(value)):
+                return name
+            expected = get_args(Cell)[1]
+        elif self.item and self.is_list:
+            if isinstance(value, list | tuple):
+                return tuple([self.item.conformed(each, place) for each in value])
+            expected = "a list"
+        elif self.words and value not in self.words:
+            expected = " or ".join(self.words)
+        elif self.hint is bool and not isinstance(value, bool):
+            expected = "true or false"
+        elif self.hint is int or (self.may_be_none and value is not None):
+            is_whole = whole(value) is not None and not isinstance(value, bool)
+            if is_whole and abs(value) <= LARGEST_NUMBER:
+                return int(value)
+            expected = f"a whole number up to {LARGEST_NUMBER:,}"
+        if expected:
+            raise PuzzleError(f"{place}: {reprlib.repr(value)} is not {expected}")
+        return value
+
+    def cells_in(self, value: Any) -> Iterable[str]:
+        if self.item:
+            return [cell for each in value for cell in self.item.cells_in(each)]
+        return [value] if self.is_cell else []
+
+
+def fields_of(rule: Any) -> Sequence[Any]:
+    return fields(rule) if is_dataclass(rule) else ()
+
+
+@cache
+def forms_of(kind: type) -> dict[str, Form]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {field.name: Form(hints[field.name]) for field in fields_of(kind)}
+
+
+@lru_cache(maxsize=2048)
+def _cell_name(text: str) -> str | None:
+    at = re.fullmatch(r"(?ai)r(\d{1,2})c(\d{1,2})", text)
+    return at and f"r{int(at[1])}c{int(at[2])}"
