@@ -32,23 +32,23 @@ _usual = partial(BuiltIn, by_default=True)
 # A line here gives a solver its name, its export from `solvers`, its place in `list`, the contract
 # tests, and its library's version in every result folder.
 BUILT_IN = {
-    "backtracking": _usual("BacktrackingSolver", "first blank, digits ascending"),
+    "backtracking": _usual("BacktrackingSolver", "fill the first blank, and undo"),
     "best-cell": _usual("BestCellSolver", "fewest candidates first"),
-    "propagation": _usual("PropagationSolver", "naked and hidden singles, then best cell"),
-    "exact-cover": _usual("ExactCoverSolver", "Knuth's Algorithm X"),
+    "propagation": _usual("PropagationSolver", "deduce first, and then guess"),
+    "exact-cover": _usual("ExactCoverSolver", "meet each need exactly once"),
     "python-constraint": _usual(
-        "PythonConstraintSolver", "a CSP library", "constraint", "constraint"
+        "PythonConstraintSolver", "a general constraint library", "constraint", "constraint"
     ),
-    "cp-sat": _usual("CpSatSolver", "OR-Tools, clause learning", "ortools"),
-    "sat": _usual("SatSolver", "clauses for PySAT, clause learning", "pysat", "sat"),
-    "bitboard": _usual("BitboardSolver", "compiled with Numba; 9x9 only", "numba"),
-    "csp": BuiltIn("CspSolver", "one search, each textbook technique a switch"),
-    "fast-csp": BuiltIn("FastCspSolver", "csp's ideas, compiled; any rule or size", "numba"),
-    "cdcl": BuiltIn("CdclSolver", "clause learning, written to be read"),
-    "min-conflicts": BuiltIn("MinConflictsSolver", "local search; may give up"),
+    "cp-sat": _usual("CpSatSolver", "OR-Tools: learns from failures", "ortools"),
+    "sat": _usual("SatSolver", "logic; learns from failures", "pysat", "sat"),
+    "bitboard": _usual("BitboardSolver", "deduction, compiled; 9x9 only", "numba"),
+    "csp": BuiltIn("CspSolver", "textbook techniques as switches"),
+    "fast-csp": BuiltIn("FastCspSolver", "csp, compiled; takes any rule", "numba"),
+    "cdcl": BuiltIn("CdclSolver", "clause learning, in plain Python"),
+    "min-conflicts": BuiltIn("MinConflictsSolver", "fill at random, and then repair"),
     "minizinc": BuiltIn("MiniZincSolver", "Gecode, through MiniZinc", program="minizinc"),
     "mip": BuiltIn("MipSolver", "integer programming, with SCIP", "ortools"),
-    "z3": BuiltIn("Z3Solver", "SMT, with Z3", "z3", "z3"),
+    "z3": BuiltIn("Z3Solver", "logic with arithmetic (SMT)", "z3", "z3"),
     "clingo": BuiltIn("ClingoSolver", "answer set programming", "clingo", "clingo"),
 }
 

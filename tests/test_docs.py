@@ -7,7 +7,8 @@ import shlex
 
 import pytest
 
-from tests.helpers import INSTALLED, ROOT, WORKED
+from solvers import parse
+from tests.helpers import INSTALLED, ROOT, WORKED, WORKED_SOLUTION, python
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 GUIDE = ROOT / "docs" / "guide.md"
@@ -54,6 +55,47 @@ def test_commands(cli, tmp_path, monkeypatch, command):
 def test_links(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_the_guides_four_programs(number):
+    done = python(blocks(GUIDE, "python")[number])
+    assert "".join(done.stdout.split()) == WORKED_SOLUTION.line(), done.stderr
+
+
+@pytest.mark.parametrize("block", blocks(PAGES[0], "text"), ids=["solvers", "ideas"])
+def test_the_readmes_output(cli, block):
+    """Times vary, and so does a library's own count, with its version."""
+
+    def steady(line):
+        return re.sub(r"[\d.]+ [mµ]?s\b|[\d.]+\*|--+", "", line).split()
+
+    command, *shown = block.splitlines()
+    printed = list(map(steady, cli(*command.split()[2:]).out.splitlines()))
+    assert [line for line in shown if steady(line) not in printed] == []
+
+
+def test_the_conflict_that_the_guide_follows(cli):
+    out = cli("explain", blocks(GUIDE, "text")[0].strip(), "--solvers", "cdcl").out
+    shown = "".join(blocks(ROOT / "docs/guide/learning.md", "text")).splitlines()
+    assert shown
+    assert {*shown, shown[-1].replace("57", "301")} <= set(map(str.strip, out.splitlines()))
+
+
+def test_the_hardness_study_on_a_smaller_grid(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (block,) = blocks(ROOT / "docs/guide/hardness.md", "shell")
+    making, comparing = (line.split()[1:] for line in block.replace("25", "9").splitlines())
+    (tmp_path / making[-1]).write_text(cli(*making[:-2]).out)
+    assert cli(*comparing).status == 0
+    page = (tmp_path / "phase/report.html").read_text(encoding="utf-8")
+    assert re.search(r'<h2 id="(\w+)', page)[1] == "clues"
+    assert re.search(r"The work peaks at \d+ clues \(\d+%\) for ", page)
+
+
+def test_a_file_of_constraints_and_a_grid():
+    grid = parse(blocks(ROOT / "docs/rules.md", "text")[0])
+    assert (len(grid.rules), grid.cells.count(3)) == (1, 2)
 
 
 def test_ci_runs_the_readme_test_command():

@@ -63,7 +63,7 @@ class Comparison:
     def __str__(self) -> str:
         from solvers.views.terminal import as_text
 
-        return as_text(self._findings)
+        return as_text(self._findings, details=False)
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self._findings.runs)} runs, agree={self.agree}>"

@@ -8,7 +8,7 @@ import click
 
 from solvers.api.compare import DEFAULT_SET, set_up
 from solvers.cli.options import at_least_one, source_options, timeout_option
-from solvers.cli.output import baseline_option, json_option, print_findings
+from solvers.cli.output import baseline_option, details_option, json_option, print_findings
 from solvers.cli.progress import progress_bar
 from solvers.harness.plan import Settings
 from solvers.outside.forms import TAKES
@@ -73,8 +73,9 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options
 @baseline_option
+@details_option
 @json_option
-def command(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
+def command(sources: tuple[str, ...], as_json: bool, details: bool, **options: Any) -> int:
     """Check that the solvers agree, and time them.
 
     A SOURCE is a bundled set (see `list`), a file, a folder, a puzzle typed inline, or `-` for
@@ -85,10 +86,10 @@ def command(sources: tuple[str, ...], as_json: bool, **options: Any) -> int:
         with progress_bar("Comparing", runner.manifest.planned_runs) as progress:
             runner.run(progress)
     except KeyboardInterrupt:
-        print_findings(runner.findings(), as_json=as_json)
+        print_findings(runner.findings(), as_json=as_json, details=details)
         if out:
             logging.getLogger("solvers").warning("Interrupted. The same command resumes.")
         raise
     findings = runner.findings()
-    print_findings(findings, as_json=as_json, folder=Path(out) if out else None)
+    print_findings(findings, as_json=as_json, details=details, folder=Path(out) if out else None)
     return 1 if findings.failures else 0

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from solvers.cli.output import baseline_option, json_option, print_findings
+from solvers.cli.output import baseline_option, details_option, json_option, print_findings
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.store.folder import load
 
@@ -12,11 +12,14 @@ from solvers.harness.store.folder import load
 @click.command("report")
 @click.argument("folder", metavar="DIR", type=Path)
 @baseline_option
+@details_option
 @json_option
-def command(folder: Path, baseline: str | None, as_json: bool) -> int:
+def command(folder: Path, baseline: str | None, as_json: bool, details: bool) -> int:
     """Rebuild the tables, plots and report of a stored comparison.
 
     DIR is a folder made by `compare --out`. Nothing is solved again.
     """
-    print_findings(Findings(*load(folder), baseline), as_json=as_json, folder=folder)
+    print_findings(
+        Findings(*load(folder), baseline), as_json=as_json, details=details, folder=folder
+    )
     return 0

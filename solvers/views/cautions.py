@@ -86,11 +86,12 @@ def _added(findings: Findings) -> Iterator[str]:
 def _unranked(findings: Findings) -> Iterator[str]:
     """The runs that have no time in the table."""
     if clashing := len(findings.finished) - sum(len(r.puzzles) for r in findings.rankings):
-        yield f"Judged but not scored: {plural(clashing, 'grid')} whose givens clash."
+        count = plural(clashing, "puzzle")
+        yield f"Checked but not timed: {count} whose given digits already break a rule."
     for verdict, what in (
         (Verdict.CRASHED, "Crashed"),
         (Verdict.MEMORY, "Out of memory"),
-        (Verdict.UNKNOWN, "Gave up, which counts like a time-out"),
+        (Verdict.UNKNOWN, "Gave up"),
     ):
         if names := [run.solver for run in findings.runs if run.verdict is verdict]:
             yield f"{what}: {plural(len(names), 'run')} of {', '.join(sorted(set(names)))}."

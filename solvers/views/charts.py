@@ -33,6 +33,7 @@ class Plot(NamedTuple):
     caption: str
     svg: bytes
     png: bytes
+    finding: str = ""  # what it shows, if that is what the comparison was about
 
 
 @dataclass
@@ -80,9 +81,8 @@ def plotted(
             for kind in kinds:
                 dpi, metadata = (110, {"Date": None}) if kind == "svg" else (160, None)
                 canvas.savefig(files[kind], format=kind, dpi=dpi, metadata=metadata)
-    return Plot(
-        re.sub(r"[^\w-]", "-", name), caption, *(each.getvalue() for each in files.values())
-    )
+    svg, png = (each.getvalue() for each in files.values())
+    return Plot(re.sub(r"[^\w-]", "-", name), caption, svg, png)
 
 
 def time_axis(axes: Axes, data: Data, label: str) -> None:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from solvers.errors import PuzzleError
 from solvers.grid import Grid, grid_of
 from solvers.harness.judging.checks import clash, fault
-from solvers.harness.run import UNANSWERED, Run, complexity
+from solvers.harness.run import UNANSWERED, Run, Verdict, complexity
 from solvers.harness.scoring.findings import Findings
+from solvers.views.text import duration
 
 MOST_EXAMPLES = 3  # for each solver
 
@@ -21,6 +22,7 @@ class Failure(NamedTuple):
     puzzle: Grid
     answer: Grid | None
     cells: set[int]  # those that the message names
+    note: str = ""  # what its author may not know
 
     @property
     def was_reached(self) -> bool:
@@ -44,7 +46,21 @@ def failure_of(findings: Findings, run: Run) -> Failure:
             run, message="; ".join(filter(None, [advice, run.message])), cells=cause.cells
         )
     faulty = [line for line in run.solutions if fault(run.grid, line, like)] or run.solutions
-    return Failure(run, puzzle, grid(faulty[0]) if faulty else None, set(run.cells))
+    answer = grid(faulty[0]) if faulty and run.verdict not in UNANSWERED else None
+    return Failure(run, puzzle, answer, set(run.cells), _note(findings, run))
+
+
+def _note(findings: Findings, run: Run) -> str:
+    verdicts = {other.verdict for other in findings.runs if other.puzzle == run.puzzle}
+    has_none = run.stage == "solving" and verdicts & {Verdict.UNSOLVABLE, Verdict.INVALID}
+    notes = ["This puzzle has no solution, and a solver should say so."] * bool(has_none)
+    if run.verdict is Verdict.TIMEOUT:
+        limit = f"the limit is {duration(findings.limit)}"
+        if run.solutions:
+            notes.append(f"It answered, but took {duration(run.seconds)}, and {limit}.")
+        else:
+            notes.append(f"It was stopped after {duration(run.seconds)} with no answer; {limit}.")
+    return " ".join(notes)
 
 
 def failures_by_solver(findings: Findings) -> dict[str, list[Run]]:

@@ -7,9 +7,11 @@ from pathlib import PurePath
 from typing import Any, get_args
 
 from solvers._platform import join_command, split_command
-from solvers.harness.run import FAILED, UNANSWERED, Run, complexity
+from solvers.base import Refusal
+from solvers.grid import Grid
+from solvers.harness.run import FAILED, RIGHT, UNANSWERED, Run, complexity
 from solvers.harness.scoring.findings import Findings
-from solvers.outside.ways import Kind, Way, of_kind, way_of
+from solvers.outside.ways import SUFFIXES, Kind, Way, of_kind, way_of
 from solvers.views import words
 from solvers.views.cautions import remarks
 from solvers.views.failures import Failure, failure_of
@@ -33,9 +35,9 @@ def feedback_paths(findings: Findings) -> dict[str, str]:
 def feedback_page(findings: Findings, solver: str) -> str:
     runs = [run for run in findings.runs if run.solver == solver]
     failed = [run for run in runs if run.verdict in FAILED]
-    late = [run for run in runs if run.verdict in UNANSWERED]
-    smallest = min(failed or late, key=complexity, default=None)
+    smallest = min(failed, key=complexity) if failed else _plainly_late(runs)
     failure = failure_of(findings, smallest) if smallest else None
+    grids = _to_run(findings, failure, runs) if failure else []
     return render(
         "feedback.html",
         solver=solver,
@@ -51,31 +53,54 @@ def feedback_page(findings: Findings, solver: str) -> str:
         way=way_of(findings.manifest, solver),
         failure=failure,
         after_others=smallest and smallest.depends_on_earlier,
-        command=failure and _command(findings, failure, runs),
+        command=failure and _command(findings, failure, grids),
+        file="".join(f"{grid.json_line()}\n" for grid in grids).encode() * _need_a_file(grids),
+        refusals=sorted({_refusal(findings, run) for run in runs if run.verdict == "unsupported"}),
+        is_right=all(run.verdict in RIGHT for run in runs),
     )
 
 
-def _command(findings: Findings, failure: Failure, runs: list[Run]) -> str | None:
+def _plainly_late(runs: list[Run]) -> Run | None:
+    """One that never finished; or else the slowest, since a near miss may pass next time."""
+    late = [run for run in runs if run.verdict in UNANSWERED]
+    finished = {(run.puzzle, run.variant) for run in runs if run.solutions or run.verdict in RIGHT}
+    never = [run for run in late if (run.puzzle, run.variant) not in finished]
+    return min(never, key=complexity) if never else max(late, key=lambda r: r.seconds, default=None)
+
+
+def _refusal(findings: Findings, run: Run) -> str:
+    return str(Refusal(findings.puzzles[run.puzzle].grid.size, run.refused_rule or ""))
+
+
+def _to_run(findings: Findings, failure: Failure, runs: list[Run]) -> list[Grid]:
+    earlier = runs[: runs.index(failure.run)] if failure.run.depends_on_earlier else []
+    return [
+        *(failure_of(findings, each).puzzle for each in earlier[-MOST_EARLIER:]),
+        failure.puzzle,
+    ]
+
+
+def _need_a_file(grids: list[Grid]) -> bool:
+    """No shell takes rules on a command line, and one --box would hold for all the puzzles."""
+    return any(grid.rules or (grids[1:] and needs_box(grid)) for grid in grids)
+
+
+def _command(findings: Findings, failure: Failure, grids: list[Grid]) -> str | None:
     """None for a solver that was passed from Python."""
     run, settings = failure.run, findings.settings
     given = findings.manifest.solvers[run.solver]
     if not isinstance(given.get("add"), str):
         return None
-    spec = _own_spec(given, way_of(findings.manifest, run.solver))
+    spec = _own_spec(run.solver, given, way_of(findings.manifest, run.solver))
     options = ["--solvers", "csp" if failure.puzzle.rules else "propagation", "--add", spec]
     options += ["--takes", str(given["takes"])] if given.get("takes") else []
     options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
     options += ["--check-unique"] * settings.check_unique
-    earlier = runs[: runs.index(run)] if run.depends_on_earlier else []
-    grids = [failure_of(findings, each).puzzle for each in earlier[-MOST_EARLIER:]]
-    # One --box would hold for all the puzzles.
-    puzzles = [inline(each) for each in grids if not (needs_box(each) or needs_box(failure.puzzle))]
-    return " ".join(
-        ["sudoku-solvers compare", *puzzles, inline(failure.puzzle), join_command(options)]
-    )
+    puzzles = ["puzzle.json"] if _need_a_file(grids) else map(inline, grids)
+    return " ".join(["sudoku-solvers compare", *puzzles, join_command(options)])
 
 
-def _own_spec(given: dict[str, Any], way: Way | None) -> str:
+def _own_spec(name: str, given: dict[str, Any], way: Way | None) -> str:
     """As its author would add it, in a folder that holds only their own files."""
     if given.get("kind") == "program":
         program, *rest = split_command(given["add"].removeprefix("cmd:"))
@@ -86,4 +111,7 @@ def _own_spec(given: dict[str, Any], way: Way | None) -> str:
     suffix = f":{entry}" if entry else ""
     place = given["add"].removesuffix(suffix)
     file = way.file if way else given.get("file")
-    return f"{file or PurePath(place).name}{suffix}"
+    # A folder such as ann/src, which is all that ann holds, was added in the place of ann.
+    parts = PurePath(place).parts[::-1]
+    inner = parts[: parts.index(name)] if name in parts and not place.endswith(SUFFIXES) else ()
+    return PurePath(*reversed(inner), file or parts[0]).as_posix() + suffix

@@ -12,12 +12,13 @@ from solvers.views.feedback import feedback_page, feedback_paths
 from solvers.views.latex import latex
 from solvers.views.plots import plots_of, size_plots
 from solvers.views.report import report_page
+from solvers.views.separators import separators
 
 
 def write_all(findings: Findings, folder: Path) -> Path:
     """Return the path of the report. A file that cannot be written does not hold up the others."""
     errors = []
-    for name, content in _views(findings):
+    for name, content in _views(findings, folder):
         try:
             store_file(folder / name, content)
         except UsageError as error:
@@ -27,7 +28,7 @@ def write_all(findings: Findings, folder: Path) -> Path:
     return folder / "report.html"
 
 
-def _views(findings: Findings) -> Iterator[tuple[str, str | bytes]]:
+def _views(findings: Findings, folder: Path) -> Iterator[tuple[str, str | bytes]]:
     yield "runs.csv", exports.runs_csv(findings)
     yield "ranking.csv", exports.ranking_csv(findings)
     yield "ranking.md", exports.markdown(findings)
@@ -39,4 +40,7 @@ def _views(findings: Findings) -> Iterator[tuple[str, str | bytes]]:
         yield f"{plot.name}.png", plot.png
     for solver, path in feedback_paths(findings).items():
         yield path, feedback_page(findings, solver)
-    yield "report.html", report_page(findings, plots, across)
+    cards = {ranking.title: separators(findings, ranking, folder) for ranking in findings.rankings}
+    for card in (card for card in chain(*cards.values()) if card.file):
+        yield card.file, card.grid.json_line() + "\n"
+    yield "report.html", report_page(findings, plots, across, cards)

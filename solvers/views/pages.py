@@ -1,10 +1,12 @@
 """HTML from the templates. Every value is escaped unless a template says otherwise."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from solvers.base import Result
 from solvers.grid import SYMBOLS, Grid, drawn_box
@@ -24,6 +26,9 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"printable": printable, "lines": printable_lines, "plural": plural}
+    templates.filters["breakable"] = lambda name: Markup("<wbr>").join(
+        re.split("(?<=[:_./])", name)
+    )
     templates.filters["base64"] = lambda data: b64encode(data).decode()
     templates.globals |= {"SYMBOLS": SYMBOLS, "drawing_of": drawing_of, "drawn_box": drawn_box}
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

@@ -12,6 +12,7 @@ from solvers.harness.scoring.scores import Ranking
 from solvers.views.canvas import Figure, FuncFormatter, MaxNLocator
 from solvers.views.charts import Data, Notes, Plot, plotted, short_count, time_axis
 from solvers.views.curves import CAPTION, curves
+from solvers.views.readings import coinciding, peak
 
 MOST_POINTS = 400  # on a line; a larger scatter is drawn as pixels
 MOST_UPRIGHT = 7  # labels of sets, beyond which they are turned
@@ -22,10 +23,12 @@ def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
     data = Data(findings, ranking.title, ranking.scores, findings.groups(ranking))
     suffix = f"-{ranking.title}" if len(findings.rankings) > 1 else ""
     for name, (draw, caption) in KINDS.items():
-        yield plotted(name + suffix, caption, draw, data)
+        yield plotted(name + suffix, caption + coinciding(data) * (name == "nodes"), draw, data)
     if axis := by_clues(findings, ranking):
         draw = partial(curves, axis=axis, cells=ranking.size**2)
-        yield plotted("by-clues" + suffix, f"By clues. {CAPTION}", draw, data, CURVES_HEIGHT)
+        caption = f"By clues. {CAPTION}{coinciding(data)}"
+        plot = plotted("by-clues" + suffix, caption, draw, data, CURVES_HEIGHT)
+        yield plot._replace(finding=peak(data, axis, ranking.size**2))
 
 
 def size_plots(findings: Findings) -> Iterator[Plot]:

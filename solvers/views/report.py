@@ -14,17 +14,20 @@ from solvers.views.feedback import feedback_paths
 from solvers.views.looks import MARKERS, looks
 from solvers.views.pages import render
 from solvers.views.plots import plots_of
-from solvers.views.separators import separators
+from solvers.views.separators import Separator
 from solvers.views.tables import Table, in_parts, pairs_table, tables_of
 from solvers.views.text import printable
 
-PAIRS_ACROSS = 8  # columns that fit a page
+PAIRS_ACROSS = 6  # columns that fit a page
 MOST_PAIRS_OPEN = 12  # solvers; a larger table is folded away, and so not printed
 MOST_ILLUSTRATED = 200  # solvers whose failures are drawn, which keeps the page to megabytes
 
 
 def report_page(
-    findings: Findings, plots: Mapping[str, Sequence[Plot]], across: Sequence[Plot]
+    findings: Findings,
+    plots: Mapping[str, Sequence[Plot]],
+    across: Sequence[Plot],
+    cards: Mapping[str, Sequence[Separator]],
 ) -> str:
     sections = [
         {
@@ -32,8 +35,9 @@ def report_page(
             "tables": tables_of(findings, ranking, wide=True),
             "pairs": _pairs(findings, ranking),
             "pairs_open": len(ranking.sound) <= MOST_PAIRS_OPEN and not findings.rankings[1:],
-            "plots": plots[ranking.title],
-            "separators": separators(findings, ranking),
+            "plots": [plot for plot in plots[ranking.title] if not plot.finding],
+            "studies": [plot for plot in plots[ranking.title] if plot.finding],
+            "separators": cards[ranking.title],
         }
         for ranking in findings.rankings
     ]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from heapq import nlargest
 from itertools import islice
 from pathlib import PurePath
@@ -16,10 +17,10 @@ from solvers.harness.scoring.scores import Ranking
 from solvers.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
 from solvers.outside.ways import SUFFIXES, of_kind, way_of
 from solvers.registry import is_name
-from solvers.replay.recording import usual_solvers
 from solvers.views import words
 from solvers.views.text import duration, figure, inline
 
+HERE = PurePath()
 MOST_CARDS = 4
 ENDS = 5  # of a long list of solvers, the fastest and the slowest so many are shown
 MOST_ADDED = 3  # in one replay
@@ -30,9 +31,10 @@ class Separator(NamedTuple):
     grid: Grid  # as it was timed
     rows: list[tuple[str, str, str]]  # solver, time and nodes
     commands: list[str]
+    file: str  # in the result folder, for a puzzle whose rules are too much for a command line
 
 
-def separators(findings: Findings, ranking: Ranking) -> list[Separator]:
+def separators(findings: Findings, ranking: Ranking, folder: PurePath = HERE) -> list[Separator]:
     puzzles, solvers = set(ranking.puzzles), set(ranking.sound)
     variants: dict[str, dict[int, list[Run]]] = {
         name: defaultdict(list) for name in ranking.puzzles
@@ -42,7 +44,7 @@ def separators(findings: Findings, ranking: Ranking) -> list[Separator]:
             variants[run.puzzle][run.variant].append(run)
     widest = [max(each.values(), key=_gap) for each in variants.values() if each]
     chosen = nlargest(MOST_CARDS, widest, key=_gap)
-    return [_card(findings, runs) for runs in chosen if _gap(runs) > (0, 1)]
+    return [_card(findings, runs, folder) for runs in chosen if _gap(runs) > (0, 1)]
 
 
 def _gap(runs: Sequence[Run]) -> tuple[int, float]:
@@ -62,7 +64,7 @@ def _gap(runs: Sequence[Run]) -> tuple[int, float]:
     return 0, max(medians) / min(medians)
 
 
-def _card(findings: Findings, runs: Sequence[Run]) -> Separator:
+def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separator:
     name, variant = runs[0].puzzle, runs[0].variant
     grid = next(islice(findings.settings.variants(findings.puzzles[name]), variant, None)).grid
     timings = {solver: each[name] for solver, each in timings_of(runs, findings.limit).items()}
@@ -75,7 +77,9 @@ def _card(findings: Findings, runs: Sequence[Run]) -> Separator:
     if shown != order:
         rows.insert(ENDS, (f"({len(order) - len(shown)} others)", "", ""))
     place = f"{name}, variant {variant}" if findings.settings.shuffle else name
-    return Separator(f"{place}: {gap}", grid, rows, _commands(findings, grid, shown))
+    file = f"puzzles/{sha256(grid.json_line().encode()).hexdigest()[:8]}.json" * bool(grid.rules)
+    source = join_command([str(folder / file)]) if file else inline(grid)
+    return Separator(f"{place}: {gap}", grid, rows, _commands(findings, source, shown), file)
 
 
 def _row(solver: str, timing: Timing, sought_two: bool) -> tuple[str, str, str]:
@@ -85,22 +89,26 @@ def _row(solver: str, timing: Timing, sought_two: bool) -> tuple[str, str, str]:
     return solver, time, "-" if nodes is None else f"{nodes:,.0f}"
 
 
-def _commands(findings: Findings, grid: Grid, order: list[str]) -> list[str]:
-    """Replay the slowest and the fastest; time again those of the two that cannot be watched."""
-    ends, ours = [order[-1], order[0]], [solver for solver in order if is_name(solver)]
+def _commands(findings: Findings, source: str, order: list[str]) -> list[str]:
+    """Replay some of those that were compared; time again the slowest and the fastest, if they are
+    added ones that cannot be watched."""
+    ends, settings = [order[-1], order[0]], findings.manifest.solvers
+    # `csp` and `csp:mrv` are one solver under two names.
+    ours = list({(n.partition(":")[0], repr(settings[n])): n for n in order if is_name(n)}.values())
     specs = {solver: spec for solver in (*ends, *order) if (spec := _spec(findings, solver))}
     watched = [solver for solver in specs if solver in of_kind(findings.manifest, "class")]
-    solvers = dict.fromkeys([*ours[-1:], *usual_solvers(grid)[1 + len(watched) :], *ours[:1]])
+    solvers = dict.fromkeys([*ours[-1:], *ours[len(ours) // 2 :][:1], *ours[:1]])
 
     def command(verb: str, names: Iterable[str], added: list[str], *more: str) -> str:
-        options = ["--solvers", ",".join(names) or usual_solvers(grid)[-1]]
+        options = ["--solvers", ",".join(names), "--timeout", f"{findings.settings.timeout:g}"]
         options += [word for solver in added for word in ("--add", specs[solver])]
-        return f"sudoku-solvers {verb} {inline(grid)} {join_command([*options, *more])}"
+        return f"sudoku-solvers {verb} {source} {join_command([*options, *more])}"
 
-    commands = [command("explain", solvers, watched[:MOST_ADDED], "--out", "replay.html")]
+    commands = []
+    if solvers or watched:
+        commands.append(command("explain", solvers, watched[:MOST_ADDED], "--out", "replay.html"))
     if unwatched := [solver for solver in ends if solver in specs and solver not in watched]:
-        limit = f"{findings.settings.timeout:g}"
-        commands.append(command("compare", ours[:1], unwatched, "--timeout", limit))
+        commands.append(command("compare", ours[:1], unwatched))
     return commands
 
 

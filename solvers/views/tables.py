@@ -22,6 +22,7 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     name_column: int = 0
+    text_columns: int = 1  # from that one on, so many are words and not figures
 
 
 def ranking_table(findings: Findings, ranking: Ranking) -> Table:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from solvers.harness.scoring.findings import Findings
 from solvers.outside.ways import way_from
-from solvers.views import words
+from solvers.views import first_look, words
 from solvers.views.cautions import cautions
 from solvers.views.failures import Failure, failure_of, failures_by_solver
 from solvers.views.tables import Table, tables_of
@@ -20,13 +20,14 @@ LINES_SHOWN = 6
 UNDERLINED = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
 
 
-def as_text(findings: Findings) -> str:
+def as_text(findings: Findings, *, details: bool = True) -> str:
     text = StringIO()
-    show(findings, Console(file=text, width=80, force_jupyter=False, color_system=None))
+    console = Console(file=text, width=80, force_jupyter=False, color_system=None)
+    show(findings, console, details=details)
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
-def show(findings: Findings, console: Console) -> None:
+def show(findings: Findings, console: Console, *, details: bool) -> None:
     def say(text: str = "", style: str = "") -> None:
         for line in printable_lines(text).splitlines() or [""]:
             # A grid on one line stays whole, so that it can be copied.
@@ -38,30 +39,37 @@ def show(findings: Findings, console: Console) -> None:
     for solver, (run, *others) in failures_by_solver(findings).items():
         more = f" (and {plural(len(others), 'more failed run')})" if others else ""
         say(printable(f"{run.verdict.upper()}: {solver} on {run.puzzle}{more}"), "bold red")
-        say(run.message)
+        failure = failure_of(findings, run)
+        say("\n".join(filter(None, [failure.note, run.message])))
         if run.verdict == "crashed" and (printed := run.output.splitlines()[-LINES_SHOWN:]):
             say("\n".join(["It printed:", *(f"  {line[:160]}" for line in printed)]), "dim")
-        if (failure := failure_of(findings, run)).was_reached:
+        if failure.was_reached:
             say("\n".join(_grids(failure)))
         say()
     say(words.scope(findings), "bold")
+    is_first = not details and not findings.failures and first_look.is_first_run(findings)
+    if is_first and (example := first_look.example(findings)):
+        say("\n".join(example))
     for ranking in findings.rankings:
-        for table in tables_of(findings, ranking):
+        for table in (tables_of if details else first_look.tables_of)(findings, ranking):
             say()
             say(table.title, "bold")
             console.print(_drawn(table), width=min(console.width, 80))
-        if winner := words.winner(findings, ranking):
+        if winner := words.winner(findings, ranking, details=details):
             say()
             say(printable(winner))
-    say()
+    if details:
+        say()
     if findings.rankings:
-        say(words.legend(findings), "dim")
+        say((words if details else first_look).legend(findings), "dim")
     for solver, record in findings.manifest.ways.items():
         if not (way := way_from(record)).is_plain:
             say(printable(f"{solver}: {way}."), "dim")
     for caution in cautions(findings):
         say(printable(caution))
-    say(printable(words.agreement(findings)), "bold red" if findings.wrong else "bold green")
+    say(printable(words.agreement(findings)), "bold red" if findings.failures else "bold green")
+    if is_first:
+        say("\n" + first_look.NEXT)
 
 
 def _drawn(table: Table) -> RichTable:
@@ -73,7 +81,7 @@ def _drawn(table: Table) -> RichTable:
         widest = max(len(row[index]) for row in table.rows) if table.rows else 0
         drawn.add_column(
             Text(title),
-            justify="left" if is_name else "right",
+            justify="left" if 0 <= index - table.name_column < table.text_columns else "right",
             overflow="fold",
             # Only names and headings may fold: a number split over two lines misleads.
             min_width=None if is_name else widest,

@@ -9,6 +9,7 @@ from solvers.harness.scoring.ratio import FEWEST_PUZZLES, Ratio
 from solvers.harness.scoring.scores import Ranking, Score, VirtualBest
 from solvers.harness.scoring.timings import Timing
 from solvers.monitor import Stats
+from solvers.shapes import in_words
 from solvers.views.text import duration, figure, plural, printable
 
 # The measures of work, the best first, each with its mark in a table and what that means.
@@ -88,6 +89,13 @@ def agreement(findings: Findings) -> str:
             f"The solvers do not agree: {plural(count, 'wrong answer')} from {names}; "
             f"{checked} of {plural(total, 'puzzle')} cross-checked."
         )
+    if findings.failures:
+        failed = {run.solver for run in findings.failures}
+        names = in_words([name for name in findings.manifest.solvers if name in failed])
+        return (
+            f"{plural(len(findings.failures), 'run')} of {names} failed. No answer was wrong; "
+            f"{checked} of {plural(total, 'puzzle')} cross-checked."
+        )
     if not checked:
         return "No answer was wrong, but no puzzle was cross-checked: none had two solvers answer."
     return (
@@ -95,7 +103,7 @@ def agreement(findings: Findings) -> str:
     )
 
 
-def winner(findings: Findings, ranking: Ranking) -> str:
+def winner(findings: Findings, ranking: Ranking, *, details: bool = True) -> str:
     """How the first two in the ranking compare; empty if there is no such pair."""
     if len(ranking.sound) < 2:
         return ""
@@ -105,10 +113,12 @@ def winner(findings: Findings, ranking: Ranking) -> str:
     if ratio.low is None or ratio.high is None:
         return f"Too few puzzles to name a winner: that takes {FEWEST_PUZZLES}."
     if not ratio.decisive:
-        return f"{first} and {second} are too close to call ({interval(ratio)})."
+        return f"{first} and {second} are too close to call: the gap may be 10% or less."
     lead = ""
     if ratio.value < 1:  # PAR-2 is a mean, so a few slow puzzles can outweigh many fast ones
-        lead = f"{first} has the best PAR-2, but on a typical puzzle "
+        lead = (
+            f"{first} has the best {'PAR-2' if details else 'mean time'}, but on a typical puzzle "
+        )
         first, second, ratio = second, first, ratio.inverse()
     caveat = {
         "at least": f" That counts what {second} left unanswered at the limit: the gap is wider.",
@@ -117,9 +127,10 @@ def winner(findings: Findings, ranking: Ranking) -> str:
     }[ratio.bound]
     if ratio.puzzles < len(ranking.puzzles):
         caveat += f" That is on the {ratio.puzzles:,} puzzles where neither gave up or failed."
+    typically = " on a typical puzzle" * (not details and not lead)
     verb = "looks" if ratio.bound == "at most" else "is"
-    amount = f"about {figure(ratio.value, 2)}x ({interval(ratio)})"
-    return f"{lead}{first} {verb} {amount} faster than {second}.{caveat}"
+    amount = f"about {figure(ratio.value, 2)}x" + f" ({interval(ratio)})" * details
+    return f"{lead}{first} {verb} {amount} faster than {second}{typically}.{caveat}"
 
 
 def search_time(score: Score) -> float | None:

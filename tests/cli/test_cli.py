@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -26,7 +27,7 @@ def test_compare_py_runs_every_solver():
 
 
 def test_table(cli):
-    done = cli("compare", "--solvers", "best-cell,propagation", "--repeat", 2)
+    done = cli("compare", "--solvers", "best-cell,propagation", "--repeat", 2, "--details")
     assert (done.status, done.err) == (0, "")
     assert max(map(len, done.out.splitlines())) <= 80
     for part in ("59/59", "PAR-2", "easy (18)", "hard (19)", "60 of 60 puzzles cross-checked"):
@@ -42,6 +43,24 @@ def test_box(cli):
 def test_list(cli):
     out = cli("list").out
     assert all(name in out for name in [*BUILT_IN, "standard", "extreme"])
+    assert ("glucose4" in out, "glucose4" in cli("list", "sat").out) == (False, True)
+
+
+def test_the_first_run_fits_a_terminal_and_is_plain(cli):
+    out = cli("compare", "--timeout", 20).out
+    assert len(lines := out.splitlines()) < 40
+    assert max(map(len, lines)) <= 80
+    assert not re.search("PAR-2|irtual|eometric|59/59", out)
+    rows = re.findall(r"(?m)^\S+ +\w.* 60/60 +([\d.]+) (.?s) ", out)
+    seconds = [float(time) * {"µs": 1e-6, "ms": 1e-3, "s": 1}[unit] for time, unit in rows]
+    assert (len(seconds), seconds) == (8, sorted(seconds))
+    assert ("| . . . | 5 . . |" in out, "Try next" in out) == (True, True)
+
+
+def test_solvers_that_crash_do_not_agree(cli, tmp_path):
+    (tmp_path / "bad.py").write_text("raise ValueError\ndef solve(board): pass")
+    done = cli("compare", WORKED.line(), "--solvers", "csp,sat", "--add", tmp_path / "bad.py")
+    assert ("All solvers agree" in done.out, "1 run of bad failed" in done.out) == (False, True)
 
 
 @pytest.mark.parametrize(

@@ -296,8 +296,9 @@ def format_2_puzzles():
     return [*list(Reader().read("edge"))[0:3:2], Puzzle("own:1", cage, rules_text="A cage.")]
 
 
-def test_format_2_still_resumes(tmp_path):
-    shutil.copytree(ROOT / "tests" / "stored" / "format-2", tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize("folder", ["format-2", "format-3"])
+def test_later_formats_still_resume(tmp_path, folder):
+    shutil.copytree(ROOT / "tests" / "stored" / folder, tmp_path, dirs_exist_ok=True)
     log, stored = tmp_path / "runs.jsonl", load(tmp_path)[1]
     log.write_text("".join(log.read_text().splitlines(keepends=True)[:5]))
     runs = compare(format_2_puzzles(), out=tmp_path, **FORMAT_2).runs

@@ -26,13 +26,18 @@ def band(values: Iterable[float]) -> Band:
 
 
 def by_clues(findings: Findings, ranking: Ranking) -> Axis | None:
-    """None for one count; or, beside other rankings, for a few puzzles that happen to differ."""
-    axis = defaultdict(list)
-    for name in ranking.puzzles:
-        cells = findings.puzzles[name].grid.cells
-        axis[len(cells) - cells.count(0)].append(name)
-    is_chance = findings.rankings[1:] and len(ranking.puzzles) < 2 * len(axis)
-    return dict(sorted(axis.items())) if len(axis) > 1 and not is_chance else None
+    """None unless the clues really vary: by design, or widely and not through a few odd grids."""
+    puzzles = [findings.puzzles[name] for name in ranking.puzzles]
+    clues = {each.name: sum(map(bool, each.grid.cells)) for each in puzzles}
+    low, _, high = band(clues.values())
+    # `generate --clues` gives each puzzle such a level.
+    is_study = all(each.level == f"{clues[each.name]}-clues" for each in puzzles)
+    axis, reach = defaultdict(list), 1.5 * (high - low)
+    for name, count in clues.items():
+        if is_study or low - reach <= count <= high + reach:
+            axis[count].append(name)
+    is_wide = high - low >= ranking.size**2 / 10 and len(puzzles) >= 2 * len(axis)
+    return dict(sorted(axis.items())) if len(axis) > 1 and (is_study or is_wide) else None
 
 
 def by_size(findings: Findings) -> Iterator[tuple[str, Axis]]:

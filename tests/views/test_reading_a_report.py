@@ -1,0 +1,87 @@
+"""The report and the feedback pages, as a reader meets them in a browser."""
+
+from base64 import b64decode
+from dataclasses import replace
+
+import pytest
+
+from solvers import Grid, Puzzle, Verdict, compare
+from solvers._platform import split_command
+from solvers.harness.scoring.findings import Findings
+from solvers.views.files import write_all
+from tests.helpers import UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
+from tests.outside.submissions import FILL
+from tests.views.test_study import made_up, printed
+
+KILLER = next(grid for grid in grids("rules") if {r.kind for r in grid.rules} == {"cage"})
+
+
+def test_odd_grids_make_no_plot_by_clues_and_equal_work_is_named(tmp_path, visit):
+    compare("standard", solvers="csp:mrv:forward,best-cell,propagation", out=tmp_path)
+    assert not (tmp_path / "by-clues.svg").exists()
+    captions = visit(tmp_path / "report.html").locator("figcaption").all_inner_texts()
+    assert "The dead ends of best-cell and csp:mrv:forward coincide." in captions[-1]
+
+
+def test_several_rankings_print_their_cactus_and_puzzles(tmp_path, visit, cli, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    compare([WORKED, KILLER], solvers="csp,csp:mrv:alldiff,sat", out="r", timeout=20)
+    text = " ".join(" ".join(printed(visit, tmp_path / "r/report.html")).split())
+    assert (text.count("fastest first"), text.count("most separate the solvers")) == (2, 2)
+    for command in visit(tmp_path / "r/report.html").locator(".separator pre").all_inner_texts():
+        words = split_command(command)
+        names = words[words.index("--solvers") + 1].split(",")
+        assert sorted(name.partition(":")[0] for name in names) == ["csp", "sat"]
+        assert ("{" in command, cli(*words[1:]).status) == (False, 0)
+
+
+@pytest.mark.parametrize("width", [390, 1100, 1280])
+def test_nothing_is_cut_off(tmp_path, visit, width):
+    names = [f"csp:order=wdeg:inference=forward:seed={n}" for n in range(8)]
+    puzzles = [Puzzle(f"set:{n}", Grid([0] * 625)) for n in range(12)]
+    times = {name: [0.00062 * 2**n] * 12 for n, name in enumerate(names)}
+    page = visit(write_all(made_up(times, puzzles), tmp_path), width)
+    cut = """[...document.querySelectorAll(".scroll:not(figure *)")]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.innerText)"""
+    assert page.evaluate(cut) == []
+    assert page.locator("figure img").first.bounding_box()["width"] >= 600
+    broken = """[...document.querySelectorAll("td.name")].flatMap((cell) => [...cell.childNodes])
+        .filter((node) => {
+          const range = document.createRange();
+          range.selectNodeContents(node);
+          return node.nodeType === 3 && range.getClientRects().length > 1;
+        }).length"""
+    assert page.evaluate(broken) == 0
+
+
+def test_a_slow_solver_is_shown_a_puzzle_that_it_never_finished(tmp_path, visit):
+    found = made_up({"slow": [None, None, 0.1]})
+    late = replace(found.runs[0], seconds=1.02, solutions=(WORKED_SOLUTION.line(),))
+    runs = [replace(late, grid=WORKED_SOLUTION.line()[:-1] + "."), *found.runs[1:]]
+    assert late.verdict is Verdict.TIMEOUT
+    write_all(Findings(found.manifest, runs), tmp_path)
+    text = visit(tmp_path / "feedback/slow.html").inner_text("body")
+    assert "did not finish in time" in text
+    assert "timeout on set:1\n\nIt was stopped after 1 s with no answer" in text
+
+
+def test_feedback_for_a_class(tmp_path, visit, cli, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    picky = f"{FILL}\ndef solve(board):\n    return board if fill(board) else 1 / 0"
+    own = "import solvers\nclass A(solvers.ModelSolver):\n  def search_model(*_): return []"
+    for file, text in {"ann/src/solver.py": picky, "bob/main.py": own}.items():
+        (tmp_path / "class" / file).parent.mkdir(parents=True)
+        (tmp_path / "class" / file).write_text(text)
+    compare([WORKED, UNSOLVABLE], solvers="csp", add="class", out="plain", timeout=20)
+    compare(KILLER, solvers="csp", add="class", out="ruled", timeout=20)
+    page = visit(tmp_path / "ruled/feedback/ann.html")
+    assert "does not support the cage rule" in page.inner_text(".verdict.bad")
+    page = visit(tmp_path / "plain/feedback/ann.html")
+    assert "This puzzle has no solution" in page.inner_text(".failure")
+    monkeypatch.chdir(tmp_path / "class/ann")
+    assert "ZeroDivisionError" in cli(*split_command(page.inner_text("#command"))[1:]).out
+    page = visit(tmp_path / "ruled/feedback/bob.html")
+    monkeypatch.chdir(tmp_path / "class/bob")
+    saved = b64decode(page.get_attribute("a[download]", "href").partition(",")[2])
+    (tmp_path / "class/bob/puzzle.json").write_bytes(saved)
+    assert "WRONG: main" in cli(*split_command(page.inner_text("#command"))[1:]).out
