@@ -91,7 +91,9 @@ def test_a_module_named_like_a_solver_is_still_found(cli, tmp_path, monkeypatch)
 
 def test_a_sweep_in_the_table_the_manifest_and_the_csv(cli, tmp_path):
     sweep = "csp:first/mrv:none/forward/arc/alldiff"
-    done = cli("compare", WORKED.line(), "--solvers", f"{sweep},sat", "--out", tmp_path)
+    done = cli(
+        "compare", WORKED.line(), "--solvers", f"{sweep},sat", "--out", tmp_path, "--details"
+    )
     rows = [line.split() for line in done.out.splitlines()]
     assert max(map(len, done.out.splitlines())) <= 80
     assert set(expanded(sweep)) <= {word for row in rows for word in row}
@@ -109,7 +111,7 @@ def test_a_sweep_in_the_table_the_manifest_and_the_csv(cli, tmp_path):
 
 
 def test_list_shows_the_options(cli):
-    assert "inference=alldiff/none/forward/arc/singles/shaving" in cli("list").out
+    assert "inference=alldiff/none/forward/arc/singles/shaving" in cli("list", "csp").out
 
 
 def nth(n):
@@ -183,7 +185,7 @@ def test_giving_up_is_never_wrong(cli):
     comparison = compare(INKALA, solvers=f"{solvers},propagation")
     assert [run.verdict for run in comparison.runs] == ["unknown"] * 3 + ["solved"]
     text = " ".join(str(comparison).split())
-    assert (comparison.agree, text.count("gave up 2 s >")) == (True, 3)
+    assert (comparison.agree, text.count("0/1 gave up")) == (True, 3)
     for options in ([], ["--count"]):
         done = cli("solve", INKALA, "--solver", "csp:arc:guess=no", *options)
         assert (done.status, done.out) == (1, "unknown\n")

@@ -11,7 +11,7 @@ from solvers import registry
 def test_a_solver_is_exported_and_listed(cli, name):
     class_name = registry.BUILT_IN[name].class_name
     assert (class_name in solvers.__all__, getattr(solvers, class_name).name) == (True, name)
-    assert f"\n  {name} " in cli("list").out
+    assert f" {name} " in cli("list").out
 
 
 def test_a_solver_imports_nothing_from_above():

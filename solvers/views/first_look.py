@@ -59,7 +59,7 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
         right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)
         figures = ["unsupported", "-", "-"]
         if score.par2 is not None:
-            time = "wrong" if score.wrong else duration(score.par2)
+            time = "wrong" if score.wrong else "gave up" if score.unknown else duration(score.par2)
             figures = [f"{right}/{len(puzzles)}", time, _work(findings, ranking, score)]
         lines.append([printable(score.name), _idea(findings, score.name), *figures])
     width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2
@@ -94,7 +94,9 @@ def _work(findings: Findings, ranking: Ranking, score: Score) -> str:
 def legend(findings: Findings) -> str:
     scores = [(ranking, score) for ranking in findings.rankings for score in ranking.scores]
     used = {_counts(findings, ranking, score)[0] for ranking, score in scores}
-    is_cut = any(score.rank and score.answered < score.puzzles for _, score in scores)
+    is_cut = any(
+        score.rank and score.answered + score.unknown < score.puzzles for _, score in scores
+    )
     sentences = [
         "Dead ends are the branches that a search had to give up, on average for a puzzle"
         + " that it answered" * is_cut

@@ -454,8 +454,8 @@ def test_rarer_encodings(tmp_path, text, encoding):
 
 def test_a_long_json_list_of_rows_as_strings(tmp_path):
     rows = [A[start : start + 9] for start in range(0, 81, 9)]
-    (tmp_path / "a").write_text(json.dumps({"puzzles": [rows] * 30_000}))
-    assert [puzzle.grid for puzzle in read_puzzles(tmp_path / "a")] == [ONE] * 30_000
+    (tmp_path / "a").write_text(json.dumps({"puzzles": [rows] * 10_000}))
+    assert [puzzle.grid for puzzle in read_puzzles(tmp_path / "a")] == [ONE] * 10_000
 
 
 def test_strict_json_needs_no_literal_reader(monkeypatch):

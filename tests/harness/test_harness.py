@@ -62,7 +62,7 @@ def test_a_wrong_run_is_shown_with_its_puzzle_and_cells():
     assert "WRONG: Swapper on inline:1" in text
     assert "r1c1 and r8c1 both hold 5" in text
     assert "| . . . | 3 . . | 8 . . |   |[5]4 9 | 3 7 1 | 8 6 2 |" in text
-    assert text.index("1  best-cell") < text.index("2  Swapper")
+    assert text.index("\nbest-cell ") < text.index("\nSwapper ")
     assert "do not agree" in text
 
 

@@ -138,7 +138,7 @@ def test_the_textbook_and_plain_callables_join():
 def test_qqwing_joins(cli):
     done = cli("compare", "--solvers", "best-cell", "--add", "cmd:qqwing --solve --one-line")
     assert done.status == 0
-    assert re.search(r"qqwing +59/59", done.out)
+    assert re.search(r"qqwing +60/60", done.out)
     assert "Times include process start for qqwing" in done.out
 
 

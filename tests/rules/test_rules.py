@@ -242,12 +242,12 @@ def test_families_are_ranked_apart_and_shuffled_as_far_as_they_allow(tmp_path):
     )
     text = str(comparison)
     assert comparison.agree
-    assert [line for line in text.splitlines() if line.endswith("1 puzzle")] == [
+    assert re.findall(r"(?m)^(.*, 1 puzzle), the fastest", text) == [
         "4x4 anti-knight, 1 puzzle",
         "4x4 mixed, 1 puzzle",
         "9x9, 1 puzzle",
     ]
-    assert "1  bitboard" in text
+    assert re.search(r"-\nbitboard .* 1/1", text)
     assert "Not shuffled: 1 puzzle whose rules keep no symmetry." in text
     assert len({run.grid for run in comparison.runs if run.puzzle == "inline:2"}) > 1
     assert (can_shuffle(knight), can_shuffle(lopsided)) == (True, False)

@@ -27,7 +27,10 @@ def test_several_rankings_print_their_cactus_and_puzzles(tmp_path, visit, cli, m
     monkeypatch.chdir(tmp_path)
     compare([WORKED, KILLER], solvers="csp,csp:mrv:alldiff,sat", out="r", timeout=20)
     text = " ".join(" ".join(printed(visit, tmp_path / "r/report.html")).split())
-    assert (text.count("fastest first"), text.count("most separate the solvers")) == (2, 2)
+    assert (text.count("further right is better"), text.count("most separate the solvers")) == (
+        2,
+        2,
+    )
     for command in visit(tmp_path / "r/report.html").locator(".separator pre").all_inner_texts():
         words = split_command(command)
         names = words[words.index("--solvers") + 1].split(",")

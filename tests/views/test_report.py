@@ -34,8 +34,8 @@ def test_page(folder, visit, width):
         "Feedback",
         "Method",
     ]
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
-    assert all(image.bounding_box()["width"] <= width for image in page.locator("img").all())
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
+    assert all(each.bounding_box()["width"] <= width for each in page.locator("figure").all())
     assert HOSTILE in page.locator("td.name").all_inner_texts()
     assert page.locator("script").count() == 0
     cards = page.locator(".failure")

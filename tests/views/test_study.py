@@ -95,7 +95,8 @@ def test_ten_counts_and_two_sizes_are_all_shown(cli, tmp_path):
     counts = ",".join(map(str, range(30, 70, 4)))
     text = cli("generate", 2, "--clues", counts).out + cli("generate", "--size", 4).out
     (tmp_path / "p.txt").write_text(text)
-    done = cli("compare", tmp_path / "p.txt", "--solvers", "csp,bitboard", "--out", tmp_path / "o")
+    options = ["--solvers", "csp,bitboard", "--details"]
+    done = cli("compare", tmp_path / "p.txt", *options, "--out", tmp_path / "o")
     assert re.findall(r"(\d+)-clues \(2\)", done.out) == counts.split(",")
     assert {"30", "66", "% answered"} <= set(
         texts_in((tmp_path / "o/by-clues-9x9.svg").read_bytes())
@@ -138,7 +139,7 @@ def test_a_baseline_and_all_pairs(tmp_path):
     assert against.rows == [["a", "0.5x", "0.5-0.5x", "faster"], ["c", ">4.1x", "4-4.3x", "slower"]]
     assert "a is about 2x" in words.winner(found, found.rankings[0])
     page = write_all(found, tmp_path).read_text(encoding="utf-8").partition("All pairs")[2]
-    cells = re.findall(r"<td>([^<]*x)<small>", html.unescape(page).replace("<0", "≤0"))
+    cells = re.findall(r"<td[^>]*>([^<]*x)<small>", html.unescape(page).replace("<0", "≤0"))
     assert cells == ["0.5x", "≤0.12x", "2x", "≤0.24x", ">8.2x", ">4.1x"]
     assert "baseline d gave a wrong answer" in " ".join(cautions(made_up(times, baseline="d")))
 
