@@ -15,7 +15,7 @@ from solvers.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
 from solvers.rules.kinds import family_of
 
-LIMIT = 2.0
+LIMIT = 1.0
 ADAPTERS = ["minizinc", "mip", "z3", "z3:int", "clingo"]
 OURS = str(Path(solvers.__file__).parent)
 

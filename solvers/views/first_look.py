@@ -63,7 +63,7 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
             figures = [f"{right}/{len(puzzles)}", time, _work(findings, ranking, score)]
         lines.append([printable(score.name), _idea(findings, score.name), *figures])
     width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2
-    has_ideas = width <= WIDTH and any(line[1] for line in lines[1:])
+    has_ideas = width <= WIDTH and len({line[1] for line in lines[1:]}) > 1
     header, *rows = (line if has_ideas else [line[0], *line[2:]] for line in lines)
     title = (
         f"{printable(ranking.title)}, {plural(len(puzzles), 'puzzle')}, the fastest solver first"

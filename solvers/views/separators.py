@@ -22,6 +22,7 @@ from solvers.views.text import duration, figure, inline
 
 HERE = PurePath()
 MOST_CARDS = 4
+RECORDING = 3.0  # seconds at least for a replay, since to be recorded slows a search
 ENDS = 5  # of a long list of solvers, the fastest and the slowest so many are shown
 MOST_ADDED = 3  # in one replay
 
@@ -100,7 +101,8 @@ def _commands(findings: Findings, source: str, order: list[str]) -> list[str]:
     solvers = dict.fromkeys([*ours[-1:], *ours[len(ours) // 2 :][:1], *ours[:1]])
 
     def command(verb: str, names: Iterable[str], added: list[str], *more: str) -> str:
-        options = ["--solvers", ",".join(names), "--timeout", f"{findings.settings.timeout:g}"]
+        limit = max(findings.settings.timeout, RECORDING * (verb == "explain"))
+        options = ["--solvers", ",".join(names), "--timeout", f"{limit:g}"]
         options += [word for solver in added for word in ("--add", specs[solver])]
         return f"sudoku-solvers {verb} {source} {join_command([*options, *more])}"
 
