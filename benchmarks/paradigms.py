@@ -1,6 +1,7 @@
 """Every solver's building against its searching, and what our adapters add to the libraries."""
 
 import signal
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,6 +23,8 @@ OURS = str(Path(solvers.__file__).parent)
 
 def own_seconds(work: Callable[[], object]) -> float:
     """The time in which the innermost Python function is ours, sampled every 0.2 ms."""
+    if sys.platform == "win32":
+        sys.exit("this needs a timer signal, which Windows lacks")
     own, last = 0.0, perf_counter()
 
     def sample(_: int, frame: FrameType | None) -> None:

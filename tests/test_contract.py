@@ -132,7 +132,7 @@ def test_time_limit_in_mid_search(solver):
     grid = grids("sizes")[-1]
     if not solver.supports(grid):
         pytest.skip("unsupported size")
-    assert solver.solve(grid, timeout=0.005).status == "timeout"
+    assert solver.solve(grid, timeout=0.0002).status == "timeout"
 
 
 @pytest.mark.parametrize(
