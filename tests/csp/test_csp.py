@@ -134,7 +134,7 @@ def test_the_trail_keeps_each_reason_as_data():
     csp = CSP(numbered_model_of(parse("1..." + "...." * 3)), Monitor())
     csp.assign(1, 2)
     inference.forward_checking(csp, [1])
-    why, constraint, cells, values, _ = next(each[2] for each in csp.trail if each[:2] == (2, 2))
+    why, constraint, cells, values, *_ = next(each[2] for each in csp.trail if each[:2] == (2, 2))
     assert (why.name, constraint.name, cells, values) == ("TAKEN", "row 1", [1], [2])
 
 

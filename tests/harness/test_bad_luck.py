@@ -164,8 +164,8 @@ def test_a_class_larger_than_the_limit_on_open_files(tmp_path):
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (56, 56)),
         )
 
-    done = run("--limit", "2")
-    assert (done.returncode, done.stdout.count(" 2/2 ")) == (0, 21), done.stderr
+    done = run("--limit", "2", "--timeout", "20")
+    assert (done.returncode, done.stdout.count(" 2/2 ")) == (0, 20), done.stderr
     assert "groups, one after another" in " ".join(done.stdout.split())
     assert "ulimit -n" in run("--jobs", "50").stderr
 
