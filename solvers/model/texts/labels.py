@@ -44,3 +44,15 @@ def state_tables(
         tables.append([(here[state], value, there[after]) for state, value, after in moves])
         here = there
     return tables
+
+
+def linked_tables(
+    tables: list[list[tuple[int, int, int]]], cells: list[str], number: int
+) -> Iterator[tuple[list[str], list[tuple[int, int, int]]]]:
+    """Each of the `state_tables` with its columns: a state, a cell and a new variable for the next
+    state. `number` is the constraint's, which keeps those variables apart."""
+    before = "0"
+    for place, (cell, rows) in enumerate(zip(cells, tables, strict=True)):
+        after = f"state_{number}_{place}"
+        yield [before, cell, after], rows
+        before = after

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from solvers.model.constraints import Automaton, Linear, Table
 from solvers.model.numbered import NumberedModel
-from solvers.model.texts.labels import Check, heading, labels_of, state_tables
+from solvers.model.texts.labels import Check, heading, labels_of, linked_tables, state_tables
 
 ORDERS = {
     "mrv": ":: int_search(solution, first_fail, indomain) ",
@@ -41,12 +41,9 @@ def minizinc(
         elif isinstance(each, Table):
             yield _table(cells, each.rows)
         elif isinstance(each, Automaton):
-            before = "0"
-            for place, rows in enumerate(state_tables(each, model, check)):
-                after = f"state_{number}_{place}"
-                yield f"var 0..{max((row[2] for row in rows), default=0)}: {after};"
-                yield _table([before, cells[place], after], rows)
-                before = after
+            for columns, rows in linked_tables(state_tables(each, model, check), cells, number):
+                yield f"var 0..{max((row[2] for row in rows), default=0)}: {columns[2]};"
+                yield _table(columns, rows)
         else:
             yield f"constraint {INFERENCES[inference].format(_list(cells))};"
     yield f"solve {ORDERS[order]}satisfy;"

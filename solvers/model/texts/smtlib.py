@@ -6,7 +6,7 @@ from solvers.model.clauses import Formula
 from solvers.model.constraints import Automaton, Linear, Table
 from solvers.model.numbered import NumberedModel
 from solvers.model.rows import Row, rows_of
-from solvers.model.texts.labels import Check, heading, labels_of, state_tables
+from solvers.model.texts.labels import Check, heading, labels_of, linked_tables, state_tables
 
 
 def smtlib(model: NumberedModel, check: Check) -> Iterator[str]:
@@ -25,11 +25,9 @@ def smtlib(model: NumberedModel, check: Check) -> Iterator[str]:
         elif isinstance(each, Table):
             yield _one_of(cells, each.rows)
         elif isinstance(each, Automaton):
-            before = "0"
-            for place, rows in enumerate(state_tables(each, model, check)):
-                yield f"(declare-const {(after := f'state_{number}_{place}')} Int)"
-                yield _one_of([before, cells[place], after], rows)
-                before = after
+            for columns, rows in linked_tables(state_tables(each, model, check), cells, number):
+                yield f"(declare-const {columns[2]} Int)"
+                yield _one_of(columns, rows)
         else:
             yield f"(assert (distinct {' '.join(cells)}))"
 
