@@ -1,6 +1,7 @@
 """What the benchmarks share: interleaved timing, and a line for each target."""
 
 import argparse
+import compileall
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from typing import TypeVar
 import psutil
 
 from solvers import Grid, read_puzzles
+from solvers.harness import PACKAGE
 
 Item = TypeVar("Item")
 
@@ -66,6 +68,8 @@ class Targets:
 
     def __init__(self) -> None:
         self.missed = 0
+        # As pip does on installing. Without bytecode, each new process would compile the source.
+        compileall.compile_dir(PACKAGE, quiet=1)
 
     def at_least(self, what: str, value: float, target: float, detail: str = "") -> None:
         self._show(what, value, f">= {target:g}", value >= target, detail)

@@ -1,7 +1,6 @@
 """Compile a search with Numba, or load it from Numba's cache."""
 
 import inspect
-import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +11,8 @@ from typing import Any
 from numba import njit
 from numba.core import event
 
+from solvers.errors import warn
+
 
 @dataclass
 class _Announcer(event.Listener):
@@ -20,8 +21,7 @@ class _Announcer(event.Listener):
 
     def on_start(self, event: Any) -> None:
         if event.data["dispatcher"].py_func is self.function:
-            log = logging.getLogger("solvers")
-            log.warning("Compiling the %s solver, off the clock...", self.solver)
+            warn(f"Compiling the {self.solver} solver, off the clock...")
 
     def on_end(self, event: Any) -> None:
         pass

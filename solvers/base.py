@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from solvers._pickles import may_grow
-from solvers.errors import GaveUp, PuzzleError
+from solvers.errors import GaveUp, PuzzleError, displayed
 from solvers.grid import Grid, GridLike, first_clash, geometry_of, other_box_hint
 from solvers.monitor import Monitor, Stats
 
@@ -45,11 +45,7 @@ class Result(Generic[Answer]):
     build_seconds: float | None = None  # the part of `seconds` spent before the search itself
 
     def _repr_html_(self) -> str | None:
-        try:
-            from solvers.views.pages import result_html
-        except ImportError:  # installed without its libraries, so a notebook shows the text
-            return None
-        return result_html(self)
+        return displayed("result_html", self)
 
 
 class MalformedAnswer(RuntimeError):
@@ -57,7 +53,7 @@ class MalformedAnswer(RuntimeError):
 
     def __init__(self, message: str, cells: tuple[int, ...] = ()) -> None:
         super().__init__(message)
-        self.cells = cells
+        self._cells = cells
 
 
 class Solver(ABC):

@@ -15,12 +15,25 @@ class PuzzleError(UsageError):
     _cells: tuple[int, ...] = ()  # those at fault
 
 
+def bad_cell(cell: int, cause: str) -> PuzzleError:
+    error = PuzzleError(cause)
+    error._cells = (cell,)
+    return error
+
+
 class MissingLibrary(UsageError, ImportError):
     """Something needs a library that is not installed, or does not load."""
 
 
 class GaveUp(Exception):
     """An incomplete search stopped, with no claim about the solutions that it has not found."""
+
+
+def warn(text: str) -> None:
+    """Tell the user something on the side. A program can catch it from the logger `solvers`."""
+    import logging  # here, since it is slow to import
+
+    logging.getLogger("solvers").warning("%s", text)
 
 
 def choices(name: str, known: Iterable[str]) -> str:
@@ -56,6 +69,14 @@ def loaded(module: str, user: str) -> ModuleType:
         raise
     except ImportError as error:
         raise MissingLibrary(f"{user} {what_it_needs(error)}") from error
+
+
+def displayed(view: str, value: object) -> str | None:
+    """HTML for a notebook; or None without the libraries for that, so that it shows the text."""
+    try:
+        return str(getattr(import_module("solvers.views.pages"), view)(value))
+    except ImportError:
+        return None
 
 
 def package_of(module: str) -> str:

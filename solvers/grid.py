@@ -15,7 +15,7 @@ from math import isqrt
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from solvers._pickles import may_grow
-from solvers.errors import PuzzleError
+from solvers.errors import PuzzleError, bad_cell, displayed
 from solvers.shapes import (
     SIZES,
     Box,
@@ -177,11 +177,7 @@ class Grid:
         return f"parse({self.line()!r}, box={self.box})"
 
     def _repr_html_(self) -> str | None:
-        try:
-            from solvers.views.pages import grid_html
-        except ImportError:  # installed without its libraries, so a notebook shows the text
-            return None
-        return grid_html(self)
+        return displayed("grid_html", self)
 
 
 GridLike = Grid | str | Iterable[Any]
@@ -317,7 +313,5 @@ def _digits(flat: list[Any], size: int) -> tuple[int, ...]:
     for cell, value in enumerate(flat):
         if hasattr(value, "__len__") or value not in range(size + 1):
             place = cell_name(cell, size)
-            error = PuzzleError(f"{place} holds {value!r}, but digits run from 1 to {size}")
-            error._cells = (cell,)
-            raise error
+            raise bad_cell(cell, f"{place} holds {value!r}, but digits run from 1 to {size}")
     return tuple(map(int, flat))

@@ -1,3 +1,4 @@
+import compileall
 import io
 import shutil
 import sys
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from solvers import get_solver
 from solvers.cli import main
+from tests.helpers import ROOT
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
@@ -71,7 +73,11 @@ def pytest_cmdline_main(config):
 
 
 def pytest_sessionstart(session):
-    """Compile once, or whichever test came first would see the notice on standard error."""
+    """Compile once, or whichever test came first would see the notice on standard error.
+
+    The bytecode is for the many processes that tests start, in case Python is told to write none.
+    """
     if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(ROOT / "solvers", quiet=1)
         get_solver("bitboard").prepare()
         get_solver("fast-csp").prepare()

@@ -1,5 +1,6 @@
 """`diagnose`: whether a puzzle is proper, and if not, why."""
 
+from solvers.errors import displayed
 from solvers.formats import as_grid
 from solvers.grid import GridLike
 from solvers.puzzles import diagnosis
@@ -15,11 +16,7 @@ class Diagnosis(diagnosis.Diagnosis):
         return as_text(self)
 
     def _repr_html_(self) -> str | None:
-        try:
-            from solvers.views.pages import diagnosis_html
-        except ImportError:  # installed without its libraries, so a notebook shows the text
-            return None
-        return diagnosis_html(self)
+        return displayed("diagnosis_html", self)
 
 
 def diagnose(grid: GridLike, timeout: float | None = None) -> Diagnosis:

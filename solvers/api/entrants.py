@@ -1,6 +1,5 @@
 """Decide who takes part in a comparison: built-in solvers, the caller's own, and added ones."""
 
-import logging
 import os
 import pickle
 import re
@@ -11,7 +10,7 @@ from typing import Any
 
 from solvers import registry
 from solvers.base import Solver
-from solvers.errors import UsageError
+from solvers.errors import UsageError, warn
 from solvers.harness.plan import Plan, Settings
 from solvers.harness.workers.entrant import Entrant, entrant_for, made_late
 from solvers.options import options_of
@@ -69,10 +68,10 @@ def _by_name(each: Any) -> list[Any]:
     if not isinstance(each, str):
         return [each]
     if each == "all":
-        for name in (name for name in registry.BUILT_IN if registry.install_hint(name)):
-            hint = registry.install_hint(name)
-            logging.getLogger("solvers").warning("Left out: %s is not installed; %s", name, hint)
-        return [registry.get_solver(n) for n in registry.BUILT_IN if not registry.install_hint(n)]
+        hints = {name: registry.install_hint(name) for name in registry.BUILT_IN}
+        for name in filter(hints.get, hints):
+            warn(f"Left out: {name} is not installed; {hints[name]}")
+        return [registry.get_solver(name) for name, hint in hints.items() if not hint]
     head, _, options = each.partition(":")
     has_options = re.fullmatch(r"(?!cmd:)[\w-]{2,}:[\w/]*[:=][\w/:=.-]*", each)  # as no spec has
     if head not in registry.BUILT_IN and is_spec(each) and not has_options:

@@ -1,6 +1,5 @@
 """`sudoku-solvers compare`."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +9,15 @@ from solvers.api.compare import DEFAULT_SET, set_up
 from solvers.cli.options import at_least_one, source_options, timeout_option
 from solvers.cli.output import baseline_option, details_option, json_option, print_findings
 from solvers.cli.progress import progress_bar
+from solvers.errors import warn
 from solvers.harness.plan import Settings
 from solvers.outside.forms import TAKES
-from solvers.views.text import printable
 
 
 def _last_form(context: click.Context, option: click.Parameter, forms: list[str]) -> str | None:
     if forms[1:]:
-        logging.getLogger("solvers").warning(
-            "Warning: --takes is for all added solvers, so only the last counts (%s). "
-            "Without it, each one's form is found by trying.",
-            printable(forms[-1]),
-        )
+        cause = f"--takes is for all added solvers, so only the last counts ({forms[-1]})"
+        warn(f"Warning: {cause}. Without it, each one's form is found by trying.")
     return forms[-1] if forms else None
 
 
@@ -88,7 +84,7 @@ def command(sources: tuple[str, ...], as_json: bool, details: bool, **options: A
     except KeyboardInterrupt:
         print_findings(runner.findings(), as_json=as_json, details=details)
         if out:
-            logging.getLogger("solvers").warning("Interrupted. The same command resumes.")
+            warn("Interrupted. The same command resumes.")
         raise
     findings = runner.findings()
     print_findings(findings, as_json=as_json, details=details, folder=Path(out) if out else None)

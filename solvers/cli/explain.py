@@ -1,19 +1,18 @@
 """`sudoku-solvers explain`."""
 
-import logging
 import os
 import sys
 from itertools import islice
+from typing import Any
 
 import click
 
 from solvers._platform import is_path
 from solvers.api.explain import explain
 from solvers.cli.options import at_least_one, source_options, timeout_option
-from solvers.errors import PuzzleError, UsageError
+from solvers.errors import PuzzleError, UsageError, warn
 from solvers.puzzles.sources import Reader
 from solvers.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT
-from solvers.shapes import Box
 
 ON_A_TERMINAL = 100
 
@@ -42,28 +41,24 @@ def command(
     out: str | None,
     max_steps: int | None,
     timeout: float,
-    box: Box | None,
-    limit: int | None,
-    rules: str,
-    skip_bad: bool,
+    **options: Any,
 ) -> None:
     """Show each solver's steps on one puzzle, with their reasons.
 
     SOURCE is a puzzle typed inline, a file, a bundled set, or `-` for standard input. If it holds
     several puzzles, the first is used.
     """
-    log = logging.getLogger("solvers")
-    puzzles = list(islice(Reader(box, limit, skip_bad, rules).read(source), 2))
+    puzzles = list(islice(Reader(**options).read(source), 2))
     if not puzzles:
         raise PuzzleError("no puzzle could be read")
     if out and os.path.exists(out) and is_path(source) and os.path.samefile(out, source):
         raise UsageError(f"--out {out} would overwrite the puzzle")
     if puzzles[1:]:
-        log.warning("Showing %s, the first of several puzzles.", puzzles[0].name)
+        warn(f"Showing {puzzles[0].name}, the first of several puzzles.")
     steps = max_steps or (ON_A_TERMINAL if sys.stdout.isatty() and not out else MAX_STEPS)
     replay = explain(puzzles[0].grid, solvers=solvers, add=add, max_steps=steps, timeout=timeout)
     if out:
         replay.save(out)
-        log.warning("Replay: %s", out)
+        warn(f"Replay: {out}")
     else:
         print(replay)

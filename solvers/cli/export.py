@@ -1,6 +1,5 @@
 """`sudoku-solvers export`."""
 
-import logging
 import re
 from itertools import chain, islice
 from pathlib import Path
@@ -10,7 +9,7 @@ import click
 
 from solvers.api.export import FORMS, export
 from solvers.cli.options import source_options
-from solvers.errors import PuzzleError, UsageError
+from solvers.errors import PuzzleError, UsageError, warn
 from solvers.puzzles.sources import Reader
 from solvers.views.text import plural
 
@@ -48,4 +47,4 @@ def command(source: str, to: str, out: Path | None, **options: Any) -> None:
         if path.exists() and path.read_text(errors="replace") != text:
             raise UsageError(f"{path} holds something else: choose another folder")
         path.write_text(text, encoding="ascii")
-    logging.getLogger("solvers").warning("Wrote %s to %s", plural(len(written), "file"), out)
+    warn(f"Wrote {plural(len(written), 'file')} to {out}")

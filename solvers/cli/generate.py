@@ -1,7 +1,6 @@
 """`sudoku-solvers generate`."""
 
 import itertools
-import logging
 import re
 import secrets
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from solvers.cli.options import at_least_one
-from solvers.errors import UsageError
+from solvers.errors import UsageError, warn
 from solvers.puzzles.generate import clue_lines, set_lines
 from solvers.puzzles.rate import LEVELS
 
@@ -67,8 +66,7 @@ def _next_with_progress(lines: Iterator[str]) -> str | None:
         for waits in itertools.count(1):
             if done.wait(QUIET_SECONDS):
                 return
-            seconds = waits * QUIET_SECONDS
-            logging.getLogger("solvers").warning("Still searching, after %g s...", seconds)
+            warn(f"Still searching, after {waits * QUIET_SECONDS:g} s...")
 
     Thread(target=report, daemon=True).start()
     try:

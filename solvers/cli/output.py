@@ -1,12 +1,12 @@
 """Print a comparison's results."""
 
 import json
-import logging
 from pathlib import Path
 
 import click
 from rich.console import Console
 
+from solvers.errors import warn
 from solvers.harness.scoring.findings import Findings
 from solvers.views.terminal import as_text, show
 
@@ -33,4 +33,4 @@ def print_findings(
     if folder:
         from solvers.views.files import write_all
 
-        logging.getLogger("solvers").warning("Report: %s", write_all(findings, folder))
+        warn(f"Report: {write_all(findings, folder)}")

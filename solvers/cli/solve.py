@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import logging
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,13 +13,12 @@ import click
 from solvers.api.solve import Answer, Answerer
 from solvers.base import Status, clash_message
 from solvers.cli.options import at_least_one, source_options, timeout_option
-from solvers.errors import PuzzleError, UsageError
+from solvers.errors import PuzzleError, UsageError, warn
 from solvers.formats import Puzzle
 from solvers.formats.puzzles import Batch
 from solvers.grid import grid_of
 from solvers.puzzles.sources import Reader
 from solvers.registry import get_solver
-from solvers.shapes import Box
 from solvers.views.text import doubt_in_words
 
 BATCH = 4096
@@ -57,10 +55,7 @@ def command(
     max_solutions: int | None,
     layout: str | None,
     jobs: int,
-    box: Box | None,
-    limit: int | None,
-    rules: str,
-    skip_bad: bool,
+    **options: Any,
 ) -> int:
     """Solve puzzles, in input order.
 
@@ -76,7 +71,7 @@ def command(
     # One more than the cap, to tell exactly N from more than N.
     answerer = Answerer(get_solver(solver) if solver else None, timeout, cap and cap + 1, jobs)
     if jobs > 1 and solver not in (None, "bitboard"):
-        logging.getLogger("solvers").warning("--jobs has no effect on %s", solver)
+        warn(f"--jobs has no effect on {solver}")
     if not layout and not sys.stdout.isatty():
         layout = "line"
     elif not layout and "-" in sources and typed:
@@ -84,9 +79,7 @@ def command(
     gc.set_threshold(10 * BATCH)  # or the collector walks each batch again and again
     atexit.register(gc.freeze)  # and, on the way out, all of Numba
     printer = Printer(answerer, cap, layout)
-    reader = Reader(
-        box, limit, skip_bad, rules, before_wait=printer.flush, on_batch=printer.add_batch
-    )
+    reader = Reader(**options, before_wait=printer.flush, on_batch=printer.add_batch)
     try:
         for puzzle in chain(*[reader.read(source) for source in sources or ["-"]]):
             printer.add(puzzle)
@@ -146,7 +139,7 @@ class Printer:
 
     def _warn(self, puzzle: Puzzle, answer: Answer) -> None:
         if doubt := self.answerer.doubt(puzzle, answer):
-            logging.getLogger("solvers").warning("%s", doubt_in_words(puzzle, doubt))
+            warn(doubt_in_words(puzzle, doubt))
 
     def _texts(self, answers: list[Any], puzzles: Sequence[Puzzle], first: int) -> list[str]:
         if self.layout == "line" and set(map(type, answers)) == {str}:  # all are solutions
@@ -162,11 +155,10 @@ class Printer:
                 return answer
             return "\n" * (self.printed > 1) + str(grid_of(answer, puzzles[index].grid))
         if answer in (Status.INVALID, 0) and (message := clash_message(puzzles[index].grid)):
-            logging.getLogger("solvers").warning("%s: %s", puzzles[index].name, message)
+            warn(f"{puzzles[index].name}: {message}")
         if answer is Status.UNSOLVABLE and not self.has_pointed:
             self.has_pointed = True
-            advice = "%s has no solution: `sudoku-solvers diagnose` says why"
-            logging.getLogger("solvers").warning(advice, puzzles[index].name)
+            warn(f"{puzzles[index].name} has no solution: `sudoku-solvers diagnose` says why")
         if isinstance(answer, str):
             self.unsolved = True
             return answer

@@ -1,13 +1,12 @@
 """Turn what the readers found into named puzzles, each with its box shape and solution."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt
 from typing import Any
 
 from solvers._pickles import may_grow
-from solvers.errors import PuzzleError
+from solvers.errors import PuzzleError, warn
 from solvers.formats.items import (
     MAX_RULES_TEXT,
     Entry,
@@ -19,7 +18,7 @@ from solvers.formats.items import (
     Unreadable,
 )
 from solvers.formats.setters.one_line import is_region_map
-from solvers.formats.symbols import BadSymbol, digits_of, extends, is_full, plain_digits
+from solvers.formats.symbols import digits_of, extends, is_full, plain_digits
 from solvers.grid import Grid, first_clash, other_box_hint, trusted_grid
 from solvers.rules import NoBoxes
 from solvers.shapes import Box, box_shapes, fitting_box, in_words
@@ -55,7 +54,7 @@ class Batch(Sequence[Puzzle]):
         return Puzzle(f"{self.name}:{self.first + start // 81}", grid, level=self.level)
 
 
-@dataclass(kw_only=True)
+@dataclass
 class Reading:
     """The state of reading one file. Without `on_bad`, the first problem is raised."""
 
@@ -119,71 +118,46 @@ class Reading:
     def _made(self, item: Entry | Ruled | Problem) -> Puzzle | Problem:
         if isinstance(item, Problem):
             return item
-        return self._puzzle(item) if isinstance(item, Entry) else self._ruled(item)
-
-    def _puzzle(self, entry: Entry) -> Puzzle | Problem:
-        size, stated = isqrt(len(entry.symbols)), entry.box or self.box
-        shapes = box_shapes(size)
         try:
-            digits = digits_of(entry.symbols, entry.solution)
-            if shapes:
-                grid = trusted_grid(digits, fitting_box(stated, size) if stated else shapes[0])
-            else:
-                grid = Grid(digits, rules=[NoBoxes()])
-        except BadSymbol as error:
-            line = entry.row_lines[error.cell // size] if entry.row_lines else entry.line
-            return Problem(line, str(error))
+            grids = self._grids(item) if isinstance(item, Entry) else self._ruled(item)
         except PuzzleError as error:
-            return Problem(entry.line, str(error))
-        box = grid.box
+            if isinstance(item, Entry) and item.row_lines and error._cells:
+                return Problem(item.row_lines[error._cells[0] // len(item.row_lines)], str(error))
+            return Problem(item.line, str(error))
+        name, words = f"{self.name}:{self.count}", item.rules_text[:MAX_RULES_TEXT]
+        return Puzzle(name, *grids, self.level, words)
+
+    def _grids(self, entry: Entry) -> tuple[Grid, Grid | None]:
+        size, stated = isqrt(len(entry.symbols)), entry.box or self.box
+        shapes, digits = box_shapes(size), digits_of(entry.symbols, entry.solution)
+        if shapes:
+            grid = trusted_grid(digits, fitting_box(stated, size) if stated else shapes[0])
+        else:
+            grid = Grid(digits, rules=[NoBoxes()])
         assumed = len(shapes) > 1 and self.doubt_box and not stated
         if assumed and first_clash(grid) and (hint := other_box_hint(grid)):
-            return Problem(entry.line, f"the givens clash in {box[0]}x{box[1]} boxes{hint}")
-        solution = None
-        if entry.solution:
-            if len(entry.solution) != len(entry.symbols):
-                return Problem(entry.line, "the solution is not the size of its puzzle")
-            try:
-                solution = trusted_grid(digits_of(entry.solution, entry.symbols), box, grid.rules)
-            except BadSymbol as error:
-                return Problem(entry.line, f"in the solution, {error}")
-        return Puzzle(
-            f"{self.name}:{self.count}",
-            grid,
-            solution,
-            self.level,
-            entry.rules_text[:MAX_RULES_TEXT],
-        )
+            raise PuzzleError(f"the givens clash in {grid.box[0]}x{grid.box[1]} boxes{hint}")
+        if not entry.solution:
+            return grid, None
+        if len(entry.solution) != len(entry.symbols):
+            raise PuzzleError("the solution is not the size of its puzzle")
+        try:
+            digits = digits_of(entry.solution, entry.symbols)
+        except PuzzleError as error:
+            raise PuzzleError(f"in the solution, {error}") from None
+        return grid, trusted_grid(digits, grid.box, grid.rules)
 
-    def _ruled(self, item: Ruled) -> Puzzle | Problem:
-        grid = item.grid
-        if self.box and tuple(self.box) != grid.box:
-            return Problem(
-                item.line, "this puzzle states its own boxes or regions, and --box differs"
-            )
-        if item.doubts:
-            cause = (
-                f"it has {in_words(item.doubts[:5])}, which may stand for a rule that is not read"
-            )
-            logging.getLogger("solvers").warning(
-                "Warning: %s", self._located(Problem(item.line, cause))
-            )
-        return Puzzle(
-            f"{self.name}:{self.count}",
-            grid,
-            item.solution,
-            self.level,
-            item.rules_text[:MAX_RULES_TEXT],
-        )
+    def _ruled(self, item: Ruled) -> tuple[Grid, Grid | None]:
+        if self.box and tuple(self.box) != item.grid.box:
+            raise PuzzleError("this puzzle states its own boxes or regions, and --box differs")
+        if doubts := in_words(item.doubts[:5]):
+            cause = f"it has {doubts}, which may stand for a rule that is not read"
+            warn(f"Warning: {self._located(Problem(item.line, cause))}")
+        return item.grid, item.solution
 
     def _located(self, problem: Problem) -> str:
-        where = [self.place] if self.place else []
-        if problem.line:
-            where += [
-                f"sheet {self.sheet!r}, row {problem.line}"
-                if self.sheet
-                else f"line {problem.line}"
-            ]
+        line = f"sheet {self.sheet!r}, row {problem.line}" if self.sheet else f"line {problem.line}"
+        where = [self.place] * bool(self.place) + [line] * bool(problem.line)
         return f"{', '.join(where)}: {problem.cause}" if where else problem.cause
 
     def _refuse(self, problem: Problem) -> None:

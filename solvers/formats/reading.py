@@ -15,7 +15,7 @@ from solvers.formats.decoding import Lines, decoded, unpacked
 from solvers.formats.items import Item, Unreadable
 from solvers.formats.puzzles import Puzzle, Reading
 from solvers.formats.scanner import Scanner
-from solvers.formats.symbols import BadSymbol, digits_of
+from solvers.formats.symbols import digits_of
 from solvers.grid import Grid, GridLike
 from solvers.model.model import Model
 from solvers.shapes import Box, size_of
@@ -56,10 +56,7 @@ def as_grid(grid: GridLike) -> Grid:
     if not any(cell is None or isinstance(cell, str) for cell in rows):
         return Grid(rows)
     size_of(len(rows))
-    try:
-        return Grid(digits_of([str(cell).strip() for cell in rows]))
-    except BadSymbol as error:
-        raise PuzzleError(str(error)) from None
+    return Grid(digits_of([str(cell).strip() for cell in rows]))
 
 
 def read_puzzles(path: str | os.PathLike[str], *, box: Box | None = None) -> Iterator[Puzzle]:

@@ -72,12 +72,9 @@ class Scanner:
         for item in self._scan(source):
             is_empty &= isinstance(item, Heading)
             yield self._explained(item) if isinstance(item, Problem) else item
-        if (
-            is_empty
-            and self.recent
-            and (cause := self._explained(Problem(self.recent[0][0], ""))).cause
-        ):
-            yield cause
+        why = self._explained(Problem(self.recent[0][0], "")) if is_empty and self.recent else None
+        if why and why.cause:
+            yield why
 
     def _explained(self, problem: Problem) -> Problem:
         near = [text for number, text in self.recent if number >= problem.line]

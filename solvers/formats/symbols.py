@@ -7,6 +7,7 @@ from functools import lru_cache
 from math import isqrt
 from string import ascii_uppercase
 
+from solvers.errors import bad_cell
 from solvers.grid import SYMBOLS
 from solvers.shapes import cell_name
 
@@ -16,12 +17,6 @@ NUMBER = re.compile(r"-?[0-9]{1,9}([.,][0-9]{0,20})?([eE][+-]?0?[01])?")
 _PLAIN = bytes(
     byte - 48 if byte in b"0123456789" else 0 if byte == 46 else 255 for byte in range(256)
 )
-
-
-class BadSymbol(Exception):
-    def __init__(self, cell: int, cause: str) -> None:
-        super().__init__(cause)
-        self.cell = cell
 
 
 @lru_cache(maxsize=1024)
@@ -105,7 +100,7 @@ def digits_of(symbols: Sequence[str], partner: Sequence[str] | None = None) -> t
         cause = f"{cell_name(cell, size)} holds {symbol[:20]!r}, which is out of range for a "
         marks = len(symbol) > 1 and symbol.isdigit() and names[cell] not in ("10", "11")
         hint = " (pencil marks are not read)" if marks and size == 9 else ""
-        raise BadSymbol(cell, f"{cause}{size}x{size} grid{hint}")
+        raise bad_cell(cell, f"{cause}{size}x{size} grid{hint}")
     return tuple(map(alphabet.__getitem__, names))
 
 

@@ -55,11 +55,7 @@ class Columns:
 
     def title(self, line: int, fields: Sequence[str]) -> list[Item]:
         """See a line with no puzzle in it."""
-        if (
-            len(fields) > 1
-            and any(map(PUZZLE_NAME.fullmatch, fields))
-            and sum(map(bool, fields)) > 1
-        ):
+        if sum(map(bool, fields)) > 1 and any(map(PUZZLE_NAME.fullmatch, fields)):
             self.header = fields
             self.paired = any(map(SOLUTION_NAME.fullmatch, fields))
         elif len(fields) == len(self.header) and all(map(str.strip, fields[:2])):

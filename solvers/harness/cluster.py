@@ -3,14 +3,13 @@
 Dask does all the scheduling, and runs a lost worker's chunks again elsewhere.
 """
 
-import logging
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from threading import Event, Lock, Timer
 from typing import Any
 
-from solvers.errors import UsageError, extra_hint
+from solvers.errors import UsageError, extra_hint, warn
 from solvers.harness.job import Job
 from solvers.harness.plan import Plan, Task
 from solvers.harness.run import Run
@@ -27,7 +26,7 @@ class Cluster:
         self.address, self.client = address, _connect(address)
         self.threads = sum(self.client.nthreads().values())
         if not self.threads:
-            logging.getLogger("solvers").warning("Waiting for a worker to join %s...", address)
+            warn(f"Waiting for a worker to join {address}...")
 
     def call(self, function: Callable[[], Any]) -> Any:
         """On any one of its machines."""

@@ -1,6 +1,5 @@
 """A comparison under way: what is left to run, where it runs, and where its runs are kept."""
 
-import logging
 import os
 import sys
 from collections import defaultdict
@@ -12,7 +11,7 @@ from operator import call
 from pathlib import Path
 from typing import Any
 
-from solvers.errors import UsageError, whole_number
+from solvers.errors import UsageError, warn, whole_number
 from solvers.formats import Puzzle
 from solvers.harness.connecting import Newcomer, connect_all, connected, trial_box
 from solvers.harness.job import groups_that_fit, run_locally
@@ -22,8 +21,6 @@ from solvers.harness.scoring.findings import Findings
 from solvers.harness.store.environment import Environment, cores, environment
 from solvers.harness.store.folder import Store, open_store
 from solvers.harness.store.manifest import Manifest
-
-log = logging.getLogger("solvers")
 
 MOST_TRIALS = 4  # at a time: they are not timed, but each needs open files and a core
 
@@ -66,7 +63,7 @@ class Runner:
             self.manifest, self.runs = store.manifest, store.runs
             if self.runs:
                 planned = self.manifest.planned_runs
-                log.warning(f"Resuming: {len(self.runs):,} of {planned:,} runs are already done.")
+                warn(f"Resuming: {len(self.runs):,} of {planned:,} runs are already done.")
             self._run(store, progress)
 
     def findings(self) -> Findings:
@@ -96,7 +93,7 @@ class Runner:
             return
         jobs = min(self.jobs, len(tasks))
         if jobs > cores():
-            log.warning(f"Warning: {jobs} jobs share {cores()} cores, which inflates times.")
+            warn(f"Warning: {jobs} jobs share {cores()} cores, which inflates times.")
         groups = groups_that_fit(self._connected(store, call), jobs)
         where = environment(self.jobs, self.plan.versions())
         note({**where, "groups": len(groups)} if groups[1:] else where)

@@ -26,9 +26,8 @@ class Constraint:
     all_differ: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        if not isinstance(
-            self.cells, tuple | list | Sequence
-        ):  # a generator could be read only once
+        # A generator could be read only once.
+        if not isinstance(self.cells, tuple | list | Sequence):
             self.cells = list(self.cells)
 
 

@@ -117,11 +117,8 @@ class Trial:
     def _is_deaf(self, found: Attempt) -> bool:
         """Whether it never looks at its argument, so that the form cannot be to blame."""
         way, has_loaded = found.way, found.claim.stage == "solving"
-        if not (
-            _can_be_blamed(found.start, found.claim)
-            and has_loaded
-            and way.call.endswith("(puzzle)")
-        ):
+        is_suspect = has_loaded and _can_be_blamed(found.start, found.claim)
+        if not (is_suspect and way.call.endswith("(puzzle)")):
             return False
         probe = replace(way, via="argument", layout="tripwire")
         return _reaction(self._call(probe, self.easy)[1]) == _reaction(found.claim)

@@ -1,6 +1,5 @@
 """From what a user names with `--add` to entrants. None of their code is run to do so."""
 
-import logging
 import os
 import re
 import sys
@@ -14,7 +13,7 @@ from typing import Any
 
 from solvers._platform import program_named, split_command
 from solvers.base import Solver
-from solvers.errors import UsageError, choices
+from solvers.errors import UsageError, choices, warn
 from solvers.harness import PACKAGE
 from solvers.harness.store.fingerprints import (
     fingerprint,
@@ -134,10 +133,8 @@ def _module(name: str, entry: str, takes: str | None) -> Added:
     origin, folders = None, [os.getcwd(), *sys.path, str(PACKAGE.parent)]
     for part in name.split(".") if re.fullmatch(r"\w+(\.\w+)*", name) else ():
         found = PathFinder.find_spec(part, folders)  # unlike an import, this runs nothing
-        origin, folders = (
-            found and found.origin,
-            list((found and found.submodule_search_locations) or ()),
-        )
+        origin = found and found.origin
+        folders = list((found and found.submodule_search_locations) or ())
     if not origin:
         raise UsageError(f"--add {name}: no such file, folder or module")
     file = Path(origin)
@@ -173,22 +170,17 @@ def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added
             files, sources = [Path(member.name)], list(with_helpers(member))
         else:
             name, submission = member.name, subfolder(member)
-            files, sources = (
-                submission.sources,
-                [p for p in submission.folder.glob("**/*") if p.suffix in SUFFIXES],
-            )
+            files = submission.sources
+            sources = [p for p in submission.folder.glob("**/*") if p.suffix in SUFFIXES]
             member = member / submission.folder.relative_to(member.absolute())
         starts = starts_in(submission.folder, files, entry, takes)
         added = _added(name, member, entry, takes, sources, starts, submission.player)
         yield replace(added, entrant=replace(added.entrant, folder=submission.folder))
         used |= {submission.folder / file for file in submission.files}
     if left := [p.name for p in visible(folder) if p not in members and p.absolute() not in used]:
-        logging.getLogger("solvers").warning(
-            "Warning: not added from %s, as --add takes no such files: %s. "
-            "A program in another language is added as cmd:PROGRAM.",
-            folder,
-            ", ".join(left),
-        )
+        advice = "A program in another language is added as cmd:PROGRAM."
+        cause = f"not added from {folder}, as --add takes no such files: {', '.join(left)}"
+        warn(f"Warning: {cause}. {advice}")
 
 
 def _added(

@@ -51,7 +51,7 @@ class Portfolio:
                 if limit is not None and (limit := limit - (perf_counter() - start)) <= 0:
                     raise
             finally:
-                self.spent["bitboard" if is_plain(grid) else "fast-csp"] += perf_counter() - start
+                self.spent[compiled_for(grid)] += perf_counter() - start
         raise AssertionError("the turns never run out")
 
     def _turns(self, grid: Grid) -> Iterator[tuple[Solver, float | None, bool]]:
@@ -59,19 +59,22 @@ class Portfolio:
         first = "csp:wdeg:singles" if geometry_of(grid).beyond_units else "propagation"
         # Matching sees at once that some cells have too few digits between them; singles never do.
         others = [("csp", LOADING / 4), *[("exact-cover", LOADING / 2)] * is_plain(grid)]
-        compiled = ("bitboard", LOADING) if is_plain(grid) else ("fast-csp", 8 * LOADING)
-        turns = [(first, LOADING / 2), *others, compiled]
-        is_due = self.spent[compiled[0]] >= LOADING or (
-            not is_plain(grid) and is_loaded("fast-csp")
-        )
-        if is_due and ready(compiled[0]):
-            turns = [compiled, *others]
+        compiled = compiled_for(grid)
+        longest = (compiled, LOADING if is_plain(grid) else 8 * LOADING)
+        is_due = self.spent[compiled] >= LOADING or (not is_plain(grid) and is_loaded(compiled))
+        turns = [(first, LOADING / 2), *others, longest]
+        if is_due and ready(compiled):
+            turns = [longest, *others]
         for doubled in count():  # more than once only where CP-SAT is not installed
             for name, seconds in turns:
                 if solver := ready(name):
-                    yield solver, seconds * 2**doubled, name == compiled[0]
+                    yield solver, seconds * 2**doubled, name == compiled
             if solver := ready("cp-sat"):
                 yield solver, None, False
+
+
+def compiled_for(grid: Grid) -> str:
+    return "bitboard" if is_plain(grid) else "fast-csp"
 
 
 def is_loaded(name: str) -> bool:

@@ -1,7 +1,6 @@
 """Find the puzzles that a user names: a bundled set, a path, a puzzle typed inline, or `-`."""
 
 import io
-import logging
 import os
 import re
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import cast
 
 from solvers._platform import is_path
-from solvers.errors import PuzzleError, UsageError, choices, whole_number
+from solvers.errors import PuzzleError, UsageError, choices, warn, whole_number
 from solvers.formats import Puzzle, as_grid
 from solvers.formats.puzzles import Batch, Reading
 from solvers.formats.reading import files_in, items_in, parse_puzzle
@@ -102,30 +101,17 @@ class Reader:
     def _stream(
         self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool
     ) -> Iterator[Puzzle]:
-        on_bad = _report if self.skip_bad else None
-        reading = Reading(
-            name=name,
-            place=place,
-            box=self.box,
-            on_bad=on_bad,
-            on_batch=self.on_batch,
-            doubt_box=not self.boxless,
-        )
+        on_bad = (lambda error: warn(f"skipped {error}")) if self.skip_bad else None
+        reading = Reading(name, place, self.box, on_bad, self.on_batch, doubt_box=not self.boxless)
         bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))
-        return reading.puzzles(
-            items_in(stream, bulk=bulk, boxless=self.boxless),
-            eager=is_live and bool(self.before_wait),
-        )
+        items = items_in(stream, bulk=bulk, boxless=self.boxless)
+        return reading.puzzles(items, eager=is_live and bool(self.before_wait))
 
 
 def _inline(puzzle: Puzzle) -> Puzzle:
     """Only a setter's form brings its solution and its words along."""
     is_setters = puzzle.grid.rules or puzzle.rules_text
     return replace(puzzle, name="inline:1") if is_setters else Puzzle("inline:1", puzzle.grid)
-
-
-def _report(error: PuzzleError) -> None:
-    logging.getLogger("solvers").warning("skipped %s", error)
 
 
 class _Announced(io.BufferedIOBase):
@@ -145,11 +131,8 @@ class _Announced(io.BufferedIOBase):
 
 def _is_inline(text: str) -> bool:
     """Whether text that names no file or set was meant as a puzzle. This only picks the error."""
-    if (
-        "\n" in text
-        or len(text) > 255
-        or re.match(r"https?://|[{]|3x3:|N4I|\.\w*~|\.[A-Z][a-z]", text)
-    ):
+    is_setters = re.match(r"https?://|[{]|3x3:|N4I|\.\w*~|\.[A-Z][a-z]", text)
+    if "\n" in text or len(text) > 255 or is_setters:
         return True
     if re.search(r"[a-z]{4}|\.[a-z]{2,4}$", text):
         return False

@@ -26,16 +26,7 @@ if _backend and _is_first:
     with suppress(ValueError):
         matplotlib.rcParams["backend"] = _backend
 
-__all__ = [
-    "Axes",
-    "Figure",
-    "FuncFormatter",
-    "Line2D",
-    "MaxNLocator",
-    "NullFormatter",
-    "fonts_for",
-    "new_figure",
-]
+__all__ = ["Axes", "Figure", "FuncFormatter", "Line2D", "MaxNLocator", "NullFormatter"]
 
 STYLE: Any = {
     "text.parse_math": False,  # a $ in a name is a $

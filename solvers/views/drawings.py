@@ -20,7 +20,7 @@ LINES = {  # the usual colour and width of each
     "between": ("#aaaaaa", 0.07),
 }
 SHADES = {"extra-region": "#dde8f7", "windoku": "#dde8f7", "clone": "#fbe9c8"}
-GREY = "#999999"
+GREY, ORANGE = "#999999", "#b34700"
 
 
 class Drawing(NamedTuple):
@@ -76,14 +76,11 @@ class Pen:
             case rules.Sum(weights=weights) if weights:
                 self.labelled.update(self.grid.locate(names))
                 for (x, y), weight in zip(points, weights, strict=True):
-                    self.text((x + 0.28, y - 0.32), f"{weight:+}", 0.24, colour="#b34700")
+                    self.text((x + 0.28, y - 0.32), f"{weight:+}", 0.24, colour=ORANGE)
             case rules.Cage(cells, total) | rules.Sum(cells, total):
-                colour = "#222" if isinstance(rule, rules.Cage) else "#b34700"
-                self.outline(
-                    self.grid.locate(cells),
-                    0.09,
-                    f'stroke="{colour}" stroke-width=".03" stroke-dasharray=".09 .06"',
-                )
+                colour = "#222" if isinstance(rule, rules.Cage) else ORANGE
+                dashes = f'stroke="{colour}" stroke-width=".03" stroke-dasharray=".09 .06"'
+                self.outline(self.grid.locate(cells), 0.09, dashes)
                 if total is not None:
                     self.labelled.add(min(self.grid.locate(cells)))
                     y, x = min((y, x) for x, y in points)
@@ -129,15 +126,10 @@ class Pen:
                         f'width=".76" height=".76" rx="{corner}" fill="#d4d4d4"/>'
                     )
             case rules.Candidates(_, digits):
+                text = "".join(SYMBOLS[digit] for digit in digits)
+                height = min(0.24, 1.4 / (len(text) or 1))
                 for x, y in points:
-                    text = "".join(SYMBOLS[digit] for digit in digits)
-                    self.text(
-                        (x, y + 0.36),
-                        text,
-                        min(0.24, 1.4 / (len(text) or 1)),
-                        colour="#b34700",
-                        halo=True,
-                    )
+                    self.text((x, y + 0.36), text, height, colour=ORANGE, halo=True)
 
     def centres(self, names: Sequence[str]) -> list[Point]:
         size = self.grid.size
@@ -199,17 +191,10 @@ def _edges(inside: set[tuple[int, int]], inset: float) -> Iterator[list[Point]]:
             if (x + dx, y + dy) not in inside:
                 ends = []
                 for ax, ay in ((dy, dx), (-dy, -dx)):
-                    goes_on, turns = (
-                        (x + ax, y + ay) in inside,
-                        (x + ax + dx, y + ay + dy) in inside,
-                    )
-                    reach = 0.5 + (inset * turns if goes_on else -inset)
-                    ends.append(
-                        (
-                            x + 0.5 + dx * (0.5 - inset) + ax * reach,
-                            y + 0.5 + dy * (0.5 - inset) + ay * reach,
-                        )
-                    )
+                    goes_on = (x + ax, y + ay) in inside
+                    turns = (x + ax + dx, y + ay + dy) in inside
+                    out, reach = 0.5 - inset, 0.5 + (inset * turns if goes_on else -inset)
+                    ends.append((x + 0.5 + dx * out + ax * reach, y + 0.5 + dy * out + ay * reach))
                 yield ends
 
 

@@ -18,30 +18,19 @@ from solvers.views.text import printable
 # A spreadsheet would round a grid to a number; the log keeps these.
 _LEFT_OUT = ("grid", "solutions", "output", "cells")
 # The first columns stay in their places, whatever fields a run or a score gains.
-_RUN_COLUMNS = "solver,puzzle,variant,repeat,verdict,seconds,nodes,backtracks,conflicts,message"
-RUN_COLUMNS = [
-    name
-    for name in dict.fromkeys(
-        [*_RUN_COLUMNS.split(","), "unique", "confirmed", "machine", *RUN_FIELDS]
-    )
-    if name not in _LEFT_OUT
-]
-SCORE_COLUMNS = "size,rank,name,wrong,puzzles,answered,timeouts,median,par2,nodes"
+_FIRST = "solver puzzle variant repeat verdict seconds nodes backtracks conflicts message unique"
+_ALL = dict.fromkeys([*_FIRST.split(), "confirmed", "machine", *RUN_FIELDS])
+RUN_COLUMNS = [name for name in _ALL if name not in _LEFT_OUT]
+SCORE_COLUMNS = "size rank name wrong puzzles answered timeouts median par2 nodes"
+LAST_COLUMNS = "unknown rules megabytes note build_seconds search_seconds"
 RATIO_COLUMNS = {"slower": "value"} | {f"slower_{end}": end for end in ("low", "high", "bound")}
 
 
 def runs_csv(findings: Findings) -> str:
-    facts = {
-        name: [
-            grid.size,
-            len(grid.cells) - grid.cells.count(0),
-            set_of(name),
-            puzzle.level,
-            family_of(grid),
-        ]
-        for name, puzzle in findings.puzzles.items()
-        for grid in [puzzle.grid]
-    }
+    facts = {}
+    for name, puzzle in findings.puzzles.items():
+        grid, clues = puzzle.grid, sum(map(bool, puzzle.grid.cells))
+        facts[name] = [grid.size, clues, set_of(name), puzzle.level, family_of(grid)]
     rows = (
         [getattr(run, name) for name in RUN_COLUMNS] + facts[run.puzzle] for run in findings.runs
     )
@@ -49,21 +38,8 @@ def runs_csv(findings: Findings) -> str:
 
 
 def ranking_csv(findings: Findings) -> str:
-    header = list(
-        dict.fromkeys(
-            [
-                *SCORE_COLUMNS.split(","),
-                *RATIO_COLUMNS,
-                *COUNTERS,
-                "unknown",
-                "rules",
-                "megabytes",
-                "note",
-                "build_seconds",
-                "search_seconds",
-            ]
-        )
-    )
+    columns = [*SCORE_COLUMNS.split(), *RATIO_COLUMNS, *COUNTERS, *LAST_COLUMNS.split()]
+    header = list(dict.fromkeys(columns))
     rows = [
         score.to_json()
         | {"note": way.note if (way := way_of(findings.manifest, score.name)) else ""}
@@ -98,10 +74,7 @@ def markdown(findings: Findings) -> str:
             lines = [f"| {' | '.join(row)} |" for row in (header, aligns, *rows)]
             blocks += [f"**{_escaped(table.title)}**", "\n".join(lines)]
         blocks += map(_escaped, [words.winner(findings, ranking), words.by_search(ranking)])
-    blocks += [
-        _escaped(words.legend(findings, wide=True)),
-        *map(_escaped, cautions(findings)),
-    ]
+    blocks += [_escaped(words.legend(findings, wide=True)), *map(_escaped, cautions(findings))]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -8,8 +8,7 @@ from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking, Score
 from solvers.registry import BUILT_IN
 from solvers.rules.kinds import family_of
-from solvers.views import tables
-from solvers.views.tables import Table
+from solvers.views.tables import Table, asked_for
 from solvers.views.text import duration, figure, marked, plural, printable
 from solvers.views.words import WORK, work_measure
 
@@ -41,14 +40,7 @@ def example(findings: Findings) -> list[str]:
 
 
 def tables_of(findings: Findings, ranking: Ranking) -> list[Table]:
-    """The ranking, and the tables that an option has asked for."""
-    others = [
-        tables.share_table(findings, ranking),
-        tables.baseline_table(findings, ranking),
-        *tables.sweep_tables(findings, ranking),
-        tables.spread_table(findings, ranking),
-    ]
-    return [_ranking(findings, ranking), *filter(None, others)]
+    return [_ranking(findings, ranking), *asked_for(findings, ranking)]
 
 
 def _ranking(findings: Findings, ranking: Ranking) -> Table:

@@ -12,6 +12,7 @@ from solvers.harness.scoring.scores import Ranking
 from solvers.views.canvas import Figure, FuncFormatter, MaxNLocator
 from solvers.views.charts import Data, Notes, Plot, plotted, short_count, time_axis
 from solvers.views.curves import CAPTION, curves
+from solvers.views.looks import Look
 from solvers.views.readings import coinciding, peak
 
 MOST_POINTS = 400  # on a line; a larger scatter is drawn as pixels
@@ -103,19 +104,10 @@ def against_work(canvas: Figure, data: Data) -> Notes:
             continue
         counts = ((getattr(each.stats, measure), each.seconds) for each in data.timings(solver))
         points = [point for point in counts if point[0] is not None]
-        look, many = data.looks[solver], len(points) > MOST_POINTS
-        work, seconds = np.array(points).T
-        axes.plot(
-            work,
-            seconds,
-            linestyle="",
-            color=look["color"],
-            marker=look["marker"],
-            markersize=2.5 if many else 4.5,
-            markeredgewidth=0,
-            alpha=0.4 if many else 0.75,
-            rasterized=many,
-        )
+        many, (work, seconds) = len(points) > MOST_POINTS, np.array(points).T
+        dots = {"markersize": 2.5 if many else 4.5, "alpha": 0.4 if many else 0.75}
+        look: Look = data.looks[solver] | dots | {"linestyle": "", "markeredgewidth": 0}
+        axes.plot(work, seconds, rasterized=many, **look)
         most = max(most, work.max())
     axes.set_xscale("symlog", linthresh=1, linscale=0.5)  # many puzzles meet no dead end at all
     axes.set_xlim(-0.3, most * 2)

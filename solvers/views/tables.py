@@ -135,13 +135,8 @@ def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
     def time(name: str) -> str:
         return _median([findings.timings[name][puzzle] for puzzle in ranking.puzzles])
 
-    for sweep in sweeps(
-        {
-            name: findings.manifest.solvers[name]
-            for name in findings.manifest.solvers
-            if name in stats
-        }
-    ):
+    ranked = {name: each for name, each in findings.manifest.solvers.items() if name in stats}
+    for sweep in sweeps(ranked):
         header = [printable(word) for word in (sweep.down, *sweep.columns)]
         for title, cell in (("dead ends", lambda name: work(stats[name])), ("time", time)):
             rows = [[printable(word), *map(cell, names)] for word, names in sweep.rows.items()]
@@ -166,16 +161,20 @@ def building_table(ranking: Ranking) -> Table | None:
         return None
     rows = []
     for score in (score for score in ranking.scores if score.rank):
-        building, searching = score.build_seconds, search_time(score)
-        share = (
-            f"{building / (building + searching):.0%}"
-            if building and searching is not None
-            else "-"
-        )
+        building, searching, share = score.build_seconds, search_time(score), "-"
+        if building and searching is not None:
+            share = f"{building / (building + searching):.0%}"
         parts = ("-" if part is None else duration(part) for part in (building, searching))
         rows.append([printable(score.name), *parts, share])
     header = ["solver", "building", "searching", "share building"]
     return Table("Median time, building the model against searching", header, rows)
+
+
+def asked_for(findings: Findings, ranking: Ranking) -> list[Table]:
+    """The tables that follow from some option of the comparison."""
+    tables = [share_table(findings, ranking), baseline_table(findings, ranking)]
+    tables += [*sweep_tables(findings, ranking), spread_table(findings, ranking)]
+    return list(filter(None, tables))
 
 
 def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> list[Table]:
@@ -189,15 +188,8 @@ def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> li
                 f"{score.megabytes:,.0f} MB" if score.megabytes and score.rank else "-"
             )
             row[-1:] = [ends, row[-1], peak or ""]
-    others = [
-        share_table(findings, ranking),
-        baseline_table(findings, ranking),
-        *sweep_tables(findings, ranking),
-        *breakdown_tables(findings, ranking),
-        spread_table(findings, ranking),
-        building_table(ranking) if wide else None,
-    ]
-    return [first, *filter(None, others)]
+    others = [*asked_for(findings, ranking), *breakdown_tables(findings, ranking)]
+    return [first, *others, *filter(None, [building_table(ranking)] * wide)]
 
 
 def _median(timings: Sequence[Timing]) -> str:

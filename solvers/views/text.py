@@ -2,7 +2,6 @@
 
 from textwrap import shorten
 
-from solvers._platform import join_command
 from solvers.formats.items import MAX_RULES_TEXT
 from solvers.formats.puzzles import Puzzle
 from solvers.grid import Grid, drawn_box
@@ -12,9 +11,7 @@ from solvers.shapes import box_shapes
 
 
 def inline(grid: Grid) -> str:
-    """A grid as arguments for a command."""
-    if grid.rules:
-        return join_command([grid.json_line()])
+    """A grid without rules, as arguments for a command."""
     return grid.line() + f" --box {grid.box[0]}x{grid.box[1]}" * needs_box(grid)
 
 

@@ -81,26 +81,18 @@ def scope(findings: Findings) -> str:
 
 
 def agreement(findings: Findings) -> str:
-    total, checked = len(findings.puzzles), findings.cross_checked
+    share = f"{findings.cross_checked} of {plural(len(findings.puzzles), 'puzzle')} cross-checked."
     if findings.wrong:
         count = sum(run.verdict is Verdict.WRONG for run in findings.failures)
         names = ", ".join(name for name in findings.manifest.solvers if name in findings.wrong)
-        return (
-            f"The solvers do not agree: {plural(count, 'wrong answer')} from {names}; "
-            f"{checked} of {plural(total, 'puzzle')} cross-checked."
-        )
-    if findings.failures:
-        failed = {run.solver for run in findings.failures}
+        return f"The solvers do not agree: {plural(count, 'wrong answer')} from {names}; {share}"
+    if failed := {run.solver for run in findings.failures}:
         names = in_words([name for name in findings.manifest.solvers if name in failed])
-        return (
-            f"{plural(len(findings.failures), 'run')} of {names} failed. No answer was wrong; "
-            f"{checked} of {plural(total, 'puzzle')} cross-checked."
-        )
-    if not checked:
+        count = len(findings.failures)
+        return f"{plural(count, 'run')} of {names} failed. No answer was wrong; {share}"
+    if not findings.cross_checked:
         return "No answer was wrong, but no puzzle was cross-checked: none had two solvers answer."
-    return (
-        f"All solvers agree: no wrong answer, {checked} of {plural(total, 'puzzle')} cross-checked."
-    )
+    return f"All solvers agree: no wrong answer, {share}"
 
 
 def winner(findings: Findings, ranking: Ranking, *, details: bool = True) -> str:

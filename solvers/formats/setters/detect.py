@@ -11,7 +11,7 @@ from solvers.errors import PuzzleError
 from solvers.formats.items import Problem, Ruled
 from solvers.formats.setters import fpuzzles, iss, lzstring, one_line
 from solvers.formats.setters.draft import Draft, reading
-from solvers.formats.symbols import BadSymbol, digits_of
+from solvers.formats.symbols import digits_of
 from solvers.grid import MOST_RULES
 from solvers.rules.kinds import rule_from_json
 
@@ -118,10 +118,7 @@ def _digits(cells: Any) -> tuple[int, ...]:
     )
     if not 16 <= len(flat) <= 625 or isqrt(len(flat)) ** 2 != len(flat):
         raise PuzzleError(f"found {len(flat)} cells, which make no square grid from 4x4 to 25x25")
-    try:
-        return digits_of(flat if isinstance(flat, str) else list(map(str, flat)))
-    except BadSymbol as error:
-        raise PuzzleError(str(error)) from None
+    return digits_of(flat if isinstance(flat, str) else list(map(str, flat)))
 
 
 def _read(number: int, reader: Callable[[], Draft | None]) -> Ruled | Problem | None:

@@ -12,7 +12,7 @@ from solvers import rules
 from solvers.errors import PuzzleError
 from solvers.formats.setters import one_line
 from solvers.formats.setters.draft import Draft, number, place_of, reading, side_by_side
-from solvers.formats.symbols import BadSymbol, digits_of
+from solvers.formats.symbols import digits_of
 from solvers.grid import SYMBOLS, Grid
 from solvers.rules import Rule
 from solvers.shapes import box_shapes
@@ -102,7 +102,7 @@ def _grid_items(block: str) -> list[Item]:
         given = [f"R{SYMBOLS[n // size + 1]}C{SYMBOLS[n % size + 1]}_{d}" for n, d in digits if d]
         if size < 4 or len(givens) not in (0, size * size):
             raise ValueError
-    except (BadSymbol, ValueError, LookupError, ZeroDivisionError):
+    except (ValueError, LookupError, ZeroDivisionError):
         raise PuzzleError(f"{block[:20]!r} is neither a constraint nor a grid") from None
     regions = [["NoBoxes"], ["Jigsaw", layout]] if layout else []
     return [["Shape", f"{size}x{size}"], ["Given", *given], *regions]

@@ -7,7 +7,7 @@ from math import isqrt
 
 from solvers.errors import PuzzleError
 from solvers.formats.setters.draft import Draft
-from solvers.formats.symbols import BadSymbol, digits_of
+from solvers.formats.symbols import digits_of
 from solvers.rules import Cage, Diagonal
 from solvers.shapes import SIZE_BY_CELLS
 
@@ -89,10 +89,7 @@ def jigsaw(givens: str, labels: str) -> Draft | None:
         return None
     size = isqrt(len(labels))
     draft = Draft(size)
-    try:
-        draft.give(digits_of(givens))
-    except BadSymbol as error:
-        raise PuzzleError(str(error)) from None
+    draft.give(digits_of(givens))
     draft.set_regions(draft.groups(labels))
     return draft
 

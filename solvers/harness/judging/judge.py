@@ -42,13 +42,8 @@ class Judge:
             if decision["verdict"] in RIGHT:
                 return decision | {"solutions": ()}
         if self.clash and claim.solutions:
-            return _wrong(
-                Fault(
-                    "ignored clash",
-                    f"it gave an answer, but the givens clash: {self.clash.message}",
-                    self.clash.cells,
-                )
-            )
+            message = f"it gave an answer, but the givens clash: {self.clash.message}"
+            return _wrong(Fault("ignored clash", message, self.clash.cells))
         for solution in claim.solutions:
             if problem := self._verify(solution):
                 return _wrong(problem, claim.message)

@@ -10,7 +10,7 @@ from importlib.machinery import PathFinder
 from typing import Any, Protocol
 
 from solvers.base import MalformedAnswer, Refusal, Solver, Status, admit, attempt, refusal
-from solvers.errors import UsageError
+from solvers.errors import PuzzleError, UsageError
 from solvers.grid import Grid
 from solvers.harness.run import Stage, Verdict
 from solvers.monitor import Monitor, Stats
@@ -53,19 +53,20 @@ def unsupported(refused: Refusal) -> Claim:
     return Claim(Verdict.UNSUPPORTED, message=str(refused), refused_rule=refused.rule)
 
 
+def malformed(error: MalformedAnswer | PuzzleError, seconds: float, cause: str) -> Claim:
+    return Claim(Verdict.WRONG, seconds, message=str(error), cause=cause, cells=error._cells)
+
+
 class Player(Protocol):
     """The worker's side of an entrant."""
 
     def claim(self, grid: Grid, timeout: float, wanted: int) -> Claim: ...
 
 
-Recipe = Callable[[], Player]  # does all the importing and compiling
-
-
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    recipe: bytes  # pickled
+    recipe: bytes  # pickled: a call that does all the importing and compiling, and gives a Player
     settings: dict[str, Any]
     defaults: dict[str, Any] = field(default_factory=dict)  # of the settings that are options
     load_limit: float = 300.0
@@ -99,13 +100,7 @@ class SolverPlayer:
         try:
             result, found = attempt(self.solver, grid, monitor)
         except MalformedAnswer as error:
-            return Claim(
-                Verdict.WRONG,
-                monitor.seconds,
-                message=str(error),
-                cause="no grid",
-                cells=error.cells,
-            )
+            return malformed(error, monitor.seconds, "no grid")
         return Claim(
             Verdict(result.status),
             result.seconds,

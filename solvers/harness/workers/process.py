@@ -1,7 +1,6 @@
 """One worker process, seen from outside: send it a request, and wait under hard limits."""
 
 import json
-import logging
 import math
 import os
 import pickle
@@ -16,6 +15,7 @@ from typing import Any
 
 import psutil
 
+from solvers.errors import warn
 from solvers.harness import MARK
 from solvers.harness.run import Verdict, fate
 from solvers.harness.validation import MALFORMED, check_amounts, checked
@@ -165,7 +165,7 @@ class WorkerProcess:
             reply = json.loads(line)
             if "notice" not in reply:
                 return claim_from_json(reply)
-            logging.getLogger("solvers").warning("%s", reply["notice"])
+            warn(reply["notice"])
         except MALFORMED as error:
             return self._ended(Verdict.CRASHED, seconds, f"its reply is not usable: {error}")
         return None

@@ -280,9 +280,8 @@ def _vias(parameter: str) -> list[Via]:
 def _parameters(node: ast.FunctionDef, skipped: int) -> tuple[list[str], int]:
     """Their names, and how many of them are required."""
     names = [each.arg for each in (*node.args.posonlyargs, *node.args.args)][skipped:]
-    return names or ["puzzle"] * bool(node.args.vararg), max(
-        len(names) - len(node.args.defaults), 0
-    )
+    required = max(len(names) - len(node.args.defaults), 0)
+    return names or ["puzzle"] * bool(node.args.vararg), required
 
 
 def _numbers(name: str) -> list[str]:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
-from solvers.formats.symbols import BadSymbol, digits_of, is_cell, is_full
+from solvers.errors import PuzzleError
+from solvers.formats.symbols import digits_of, is_cell, is_full
 from solvers.grid import SYMBOLS, Grid, first_clash, grid_of, line_of
 from solvers.outside.forms import labels
 
@@ -74,7 +75,7 @@ def _symbol(cell: Any, size: int) -> str:
 
 def line_from(symbols: Symbols) -> str | None:
     """None if some symbol is no digit of this grid."""
-    with suppress(BadSymbol):
+    with suppress(PuzzleError):
         return line_of(bytes(digits_of(symbols)))
     return None
 

@@ -48,18 +48,13 @@ def _compiled(demos: Demos, path: str, source: bytes, board: str) -> list[CodeTy
     tree = ast.Module([statement for part in parts.values() for statement in part], [])
     homes, is_notebook = [name for name, part in parts.items() for _ in part], path not in parts
     head, *method = demos.entry.split(".")
-    calls, unwanted = (
-        Calls(filter(None, map(parsed, demos.sources))),
-        {"input", *(method or [head])},
-    )
+    calls = Calls(filter(None, map(parsed, demos.sources)))
+    unwanted = {"input", *(method or [head])}
     defining = [n for n, each in enumerate(tree.body) if head in bound_names(each)] or [
         n for n, each in enumerate(tree.body) if isinstance(each, Definition)
     ]
-    last, needed, body = (
-        max(defining, default=len(tree.body)),
-        globals_read(tree),
-        defaultdict(list),
-    )
+    last = max(defining, default=len(tree.body))
+    needed, body = globals_read(tree), defaultdict(list)
     for number, statement in enumerate(tree.body):
         names = set(bound_names(statement))
         if head not in names and not any(isinstance(n, Definition) for n in ast.walk(statement)):

@@ -57,10 +57,8 @@ class Submission:
         file = root / way.file
         sys.dont_write_bytecode, sys.argv = True, [str(file)]
         sources = tuple(root / each for each in self.sources if each.suffix not in MODELS)
-        demos, folders = (
-            Demos(way.entry, tuple(map(source_of, sources)), way.tail),
-            dict.fromkeys([file.parent, root]),
-        )
+        demos = Demos(way.entry, tuple(map(source_of, sources)), way.tail)
+        folders = dict.fromkeys([file.parent, root])
         for folder in folders:
             sys.path_importer_cache[str(folder)] = _finder(folder, demos)
         if self.shared:
@@ -86,11 +84,8 @@ class Submission:
         return scratch
 
     def _module(self, file: Path, demos: Demos) -> ModuleType:
-        if (
-            not self.shared
-            and file.suffix == ".py"
-            and (package := file.with_name("__init__.py")).exists()
-        ):
+        package = file.with_name("__init__.py")
+        if not self.shared and file.suffix == ".py" and package.exists():
             root = _execute(PACKAGE_ALIAS, package, demos)  # relative imports need it
             return root if file == package else import_module(f"{PACKAGE_ALIAS}.{file.stem}")
         taken = file.stem in sys.modules or file.stem in sys.stdlib_module_names

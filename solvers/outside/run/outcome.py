@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any
 from zlib import crc32
 
-from solvers.formats.symbols import BadSymbol, canonical, digits_of
+from solvers.errors import PuzzleError
+from solvers.formats.symbols import canonical, digits_of
 from solvers.grid import Grid, line_of
 from solvers.harness.run import Verdict
-from solvers.harness.workers.entrant import Claim
+from solvers.harness.workers.entrant import Claim, malformed
 from solvers.outside.run.answers import Symbols, builds_on, line_from, solves
 
 
@@ -44,14 +45,8 @@ class Outcome:
             return Claim(Verdict.UNSOLVABLE, self.seconds, exhausted=True)
         try:
             line = line_of(bytes(digits_of(symbols)))
-        except BadSymbol as error:
-            return Claim(
-                Verdict.WRONG,
-                self.seconds,
-                message=str(error),
-                cause="no digit",
-                cells=(error.cell,),
-            )
+        except PuzzleError as error:
+            return malformed(error, self.seconds, "no digit")
         if "." not in line:
             return Claim(Verdict.SOLVED, self.seconds, [line])
         # To leave the grid unfinished is a way of saying that it has no solution.
