@@ -20,6 +20,9 @@ ISS = f"""
 globalThis.self = globalThis;
 globalThis.VERSION_PARAM = "";
 const {{ SimpleSolver }} = await import(process.argv[1]);
+// This shortcut of ISS takes a jigsaw's regions to be apart, and loses solutions if they overlap.
+const optimizer = await import(new URL("../solver/optimizer.js", process.argv[1]));
+optimizer.SudokuConstraintOptimizer.prototype._makeJigsawLawOfLeftoverHandlers = () => [];
 const {{ createInterface }} = await import("node:readline");
 for await (const line of createInterface({{ input: process.stdin }})) {{
   let count = null;

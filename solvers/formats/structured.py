@@ -18,7 +18,7 @@ from solvers.formats.lines import LONGEST_ROW
 from solvers.formats.rows import Row
 from solvers.formats.setters import detect
 from solvers.formats.symbols import are_rows, is_cell, mostly_cells
-from solvers.formats.values import EMPTY, Group, Packed, Value, opened
+from solvers.formats.values import Group, Packed, Value, opened
 
 ReadText = Callable[[list[tuple[int, str]]], list[Item]]
 
@@ -146,8 +146,6 @@ def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
                 texts = []
                 continue
             texts += [(line, part) for part in value.splitlines() if len(value) > max(shortest, 3)]
-            continue
-        if value is EMPTY["[]"] and not (texts or assembler.rows):
             continue
         value = value if isinstance(value, Group) or value.is_grid else value.opened()
         if texts:

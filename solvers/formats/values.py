@@ -18,6 +18,8 @@ CLOSERS = {"[": "]", "{": "}", "(": ")"}
 _CELL = r"""(?:-1|[1-9]?[0-9]|null|"[0-9.]")"""
 _ROW = rf"\[\s*+{_CELL}(?:\s*+,\s*+{_CELL}){{3,624}}+\s*+\]"
 GRID = re.compile(rf"\[\s*+{_ROW}(?:\s*+,\s*+{_ROW}){{3,24}}+\s*+\]|{_ROW}")
+_NINE_STRINGS = re.compile(r'\[\s*+"[0-9.]{9}"(?:\s*+,\s*+"[0-9.]{9}"){8}\s*+\]')
+_MORE_EMPTIES = re.compile(r"(?:\s*+,\s*+(?:\[\]|\{\}))*+")
 _PACKING = str.maketrans("", "", ' \t\n\r"[]')
 _MARK = re.compile(r"\s*+([,:\]}]?)\s*+")
 _decode = json.JSONDecoder().raw_decode
@@ -49,7 +51,7 @@ class Packed:
     def is_grid(self) -> bool:
         """Whether it is plainly one whole grid. A flat list of 16 may be a row, so it is not."""
         if not GRID.fullmatch(text := self.text):
-            return False
+            return bool(_NINE_STRINGS.fullmatch(text))
         if not (rows := [row.count(",") for row in text.split("]")[:-2]]):
             return text.count(",") + 1 in SIZE_BY_CELLS and text.count(",") > 25
         size = len(rows)  # sixteen rows may also be sixteen 4x4 puzzles, if no digit is above 4
@@ -59,7 +61,8 @@ class Packed:
     def symbols(self) -> str | list[str]:
         """Of a grid, without opening it."""
         cells = self.text.translate(_PACKING)
-        return cells[::2] if len(cells) == 2 * cells.count(",") + 1 else cells.split(",")
+        joined = cells.replace(",", "")  # right for nine strings, and if each cell is one symbol
+        return joined if cells.count(",") in (8, len(joined) - 1) else cells.split(",")
 
     def row_lines(self) -> list[int]:
         """For an error to name, where each row of a grid has a line of its own."""
@@ -68,7 +71,6 @@ class Packed:
 
 
 Value = Group | Packed | str
-EMPTY = {"[]": Group(0, "]"), "{}": Group(0, "}")}  # shared, since a file may hold millions
 
 
 def opened(value: Value) -> Group | str:
@@ -101,7 +103,9 @@ def split(text: str, start: int, line: int, depth: int = 0) -> tuple[Group, int]
             data, end = _decode(text, at)
             value = plain(data) if type(data) is str else text[at:end]
             if type(data) in (list, dict):
-                value = EMPTY.get(text[at:end]) or Packed(line, text[at:end], depth + 1)
+                value = Packed(line, text[at:end], depth + 1)
+                if not (data or depth or is_mapping) and (run := _MORE_EMPTIES.match(text, end)):
+                    end = run.end()  # in the outermost list, a run of them says no more than one
         group.values.append(value)
         group.lines.append(line)
         mark, at = _mark(text, end)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from random import Random
 from time import perf_counter
 
@@ -63,18 +64,16 @@ def _solutions(
 ) -> Iterator[Grid]:
     """Full grids, each with regions and cages of its own."""
     fixed = whole_grid([name for name in names if name not in DRAWN], also=DRAWN)
-    is_known = False  # whether it has been asked if these rules leave any grid at all
+    _refuse_if_impossible(size, fixed, is_jigsaw="jigsaw" in names)
     for _ in range(TRIES):
         rules = (*([_jigsaw(size, random)] if "jigsaw" in names else []), *fixed)
         if full := _full_grid(Grid([0] * size**2, rules=rules), random):
             cages = _cages(full, CAGE_SIZES[level], random) if "killer" in names else ()
             yield Grid(full.cells, rules=(*rules, *cages))
-        elif not is_known:
-            _refuse_if_impossible(size, fixed, is_jigsaw="jigsaw" in names)
-        is_known = True
 
 
-def _refuse_if_impossible(size: int, fixed: Sequence[Rule], *, is_jigsaw: bool) -> None:
+@lru_cache(maxsize=1)  # each puzzle of a set would ask the same
+def _refuse_if_impossible(size: int, fixed: tuple[Rule, ...], *, is_jigsaw: bool) -> None:
     """This only ends a search that must fail, so its time limit changes no seed's puzzles."""
     # What is impossible with no regions at all is so with any.
     rules = (

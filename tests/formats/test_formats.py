@@ -488,3 +488,10 @@ def test_a_formula_is_a_blank_only_if_it_came_out_empty(tmp_path):
 def test_an_endless_line_is_told_the_limit_of_a_line(read):
     with pytest.raises(PuzzleError, match="line 1: the line is longer than 1 MiB"):
         read(gzip.compress(b"x" * (65 << 20), 1))
+
+
+def test_a_run_of_empty_lists_hides_nothing_after_it(read):
+    text = "[" + "[],\n{}, " * 600_000 + json.dumps(ONE.rows()) + ', {"puzzle": "123456789012"}]'
+    with pytest.raises(PuzzleError, match="line 600001"):
+        read(text.encode())
+    assert parse(text.replace("puzzle", "id")) == ONE

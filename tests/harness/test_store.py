@@ -1,5 +1,7 @@
+import errno
 import json
 import math
+import os
 import shutil
 import subprocess
 import time
@@ -321,3 +323,17 @@ def test_what_an_earlier_format_held_only_in_a_message(tmp_path, message, fields
     (tmp_path / "runs.jsonl").write_text(json.dumps(first | {"message": message}) + "\n")
     (run,) = load(tmp_path)[1]
     assert {key: getattr(run, key) for key in fields} == fields
+
+
+@posix_only
+@pytest.mark.filterwarnings("ignore:flock not supported")
+def test_a_file_system_without_locks(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    code = errno.ENOSYS
+    assert compare(WORKED, solvers="propagation", out=tmp_path / "a", timeout=20).agree
+    code = errno.ENOLCK
+    with pytest.raises(ValueError, match=os.strerror(code)):  # and not "another comparison"
+        compare(WORKED, solvers="propagation", out=tmp_path / "b")
