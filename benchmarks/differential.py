@@ -3,14 +3,15 @@
 import argparse
 import json
 import re
-import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Any
+from subprocess import PIPE, Popen
+from typing import Any, cast
 
 from solvers import PuzzleError, get_solver, parse
 from solvers.formats.setters.iss import FLAGS, LINES, SIDES
@@ -29,6 +30,39 @@ for await (const line of createInterface({{ input: process.stdin }})) {{
   try {{ count = new SimpleSolver().countSolutions(JSON.parse(line), {MOST}); }} catch {{}}
   console.log(JSON.stringify(count));
 }}"""
+
+
+class Reference:
+    """ISS in Node.js. A few odd puzzles make it run out of memory, and then it starts again."""
+
+    def __init__(self, checkout: Path) -> None:
+        module = (checkout / "js/sandbox/simple_solver.js").resolve().as_uri()
+        self.command = [
+            "node",
+            "--max-old-space-size=200",
+            "--input-type=module",
+            "-e",
+            ISS,
+            module,
+        ]
+        self.node: Any = None
+
+    def count(self, text: str) -> int | None:
+        is_new = not self.node
+        self.node = self.node or Popen(
+            self.command, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True
+        )
+        print(json.dumps(text), file=self.node.stdin, flush=True)
+        if answer := self.node.stdout.readline():
+            return cast(int | None, json.loads(answer))
+        complaint, self.node = self.node.communicate()[1], None
+        if is_new:
+            sys.exit(f"ISS does not run:\n{complaint}")
+        return None
+
+    def close(self) -> None:
+        if self.node:
+            self.node.communicate()
 
 
 class Writer:
@@ -116,16 +150,11 @@ def main() -> None:
     parser.add_argument("--solver", default="sat")
     options, tally = parser.parse_args(), Counter[str]()
     causes = Counter[str]()
-    module = (options.iss / "js/sandbox/simple_solver.js").resolve().as_uri()
     random, solver = Random(options.seed), get_solver(options.solver)
-    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    node: Any
-    with subprocess.Popen(["node", "--input-type=module", "-e", ISS, module], **pipes) as node:
+    with closing(Reference(options.iss)) as reference:
         while tally["the same"] + tally["differ"] < options.count:
-            text = Writer(random).puzzle()
-            print(json.dumps(text), file=node.stdin, flush=True)
-            if (theirs := json.loads(node.stdout.readline())) is None:
-                tally["refused by ISS"] += 1
+            if (theirs := reference.count(text := Writer(random).puzzle())) is None:
+                tally["refused by ISS, or fatal to it"] += 1
                 continue
             try:
                 ours = solver.count(parse(text), max_solutions=MOST)

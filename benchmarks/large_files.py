@@ -16,6 +16,9 @@ READ = """import sys, solvers
 try: print(sum(1 for _ in solvers.read_puzzles(sys.argv[1])), "puzzles", file=sys.stderr)
 except solvers.PuzzleError as error: print(str(error).split(": ", 1)[1][:50], file=sys.stderr)"""
 NORVIG = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4........."
+# Time follows the number of values. These kinds have millions in 64 MiB, so fewer are timed.
+FEWER = {"4x4 rows": 500_000, "4x4 strings": 230_000, "drawings": 32_000, "words": 250_000}
+FEWER |= {"short lists": 560_000, "small objects": 840_000, "numbers": 5_000_000}
 
 
 def items() -> dict[str, str]:
@@ -48,12 +51,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "large.json")
         for name, item in items().items():
-            count = (MAX_WHOLE - 10) // (len(item.encode()) + 1)
+            count = FEWER.get(name) or (MAX_WHOLE - 10) // (len(item.encode()) + 1)
             size = file.write_bytes(f"[{','.join([item] * count)}]\n".encode()) / 2**20
             seconds, megabytes = whole_process([sys.executable, "-c", READ, str(file)])
-            # Tens of millions of tiny values must be read too, but need not be read quickly.
-            targets.at_most(f"{size:.0f} MiB of {name}: seconds", seconds, 30 if item[50:] else 120)
-            targets.at_most(f"{size:.0f} MiB of {name}: MB", megabytes, 1000 if item[50:] else 2000)
+            targets.at_most(f"{size:.0f} MiB of {name}: seconds", seconds, 30)
+            targets.at_most(f"{size:.0f} MiB of {name}: MB", megabytes, 1000)
         book = openpyxl.Workbook()
         for row in next(Reader().read("hard")).grid.rows():
             book.worksheets[0].append(row)

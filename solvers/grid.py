@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, compress
+from itertools import combinations, compress, filterfalse
 from math import isqrt
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -220,8 +220,8 @@ def _shape_under(
         if len(rules) > MOST_RULES or (named := named + len(cells)) > MOST_CELLS_IN_RULES:
             limit = f"{MOST_RULES:,} rules at most, which name {MOST_CELLS_IN_RULES:,} cells in all"
             raise PuzzleError(f"a puzzle may have {limit}")
-        outside = next((f"it has no {cell}" for cell in cells if cell not in _indexes(size)), None)
-        if cause := outside or rule.misfit(size):
+        outside = next(filterfalse(_indexes(size).__contains__, cells), None)
+        if cause := f"it has no {outside}" if outside else rule.misfit(size):
             raise PuzzleError(f"{rule} does not fit a {size}x{size} grid: {cause}")
     return size, (1, size) if is_prime else None
 

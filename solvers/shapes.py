@@ -107,7 +107,6 @@ class RuledGeometry(NamedTuple):
     unit_masks: tuple[int, ...]
     unit_names: tuple[str, ...]
     regions: Groups  # the boxes, or what replaces them
-    rivals: Groups  # for each cell, all that must differ from it: its peers, a knight's moves...
     beyond_units: str = ""  # the kind of the first rule that says more than units can
 
 
@@ -115,4 +114,4 @@ class RuledGeometry(NamedTuple):
 def classic_geometry(box: Box) -> RuledGeometry:
     (units, peers, masks), size = geometry(box), box[0] * box[1]
     names = tuple(unit_name(unit, size) for unit in range(len(units)))
-    return RuledGeometry(units, peers, masks, names, units[2 * size :], peers)
+    return RuledGeometry(units, peers, masks, names, units[2 * size :])

@@ -5,6 +5,7 @@ It knows the four kinds of constraint and nothing of rules, so a new rule is as 
 
     layout.py     where everything stands in the arrays
     building.py   from a model to those arrays, in Python
+    words.py      the processor's instructions for bits, and plain addresses
     problem.py    striking a value, the trail and the queue
     steps.py      what each kind of constraint strikes when its turn comes
     search.py     the order, backtracking and restarts

@@ -1,16 +1,18 @@
 """From a model to flat arrays. This runs in Python, and on an easy puzzle is most of the time."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate, combinations, product
-from operator import and_
+from functools import cached_property, lru_cache
+from itertools import accumulate, combinations, product, repeat
+from operator import getitem
+from typing import cast
 
 from solvers.errors import PuzzleError
 from solvers.fast_csp import layout
 from solvers.model.constraints import Automaton, Constraint, Linear, Table
-from solvers.model.numbered import NumberedModel
+from solvers.model.numbered import NumberedModel, groups_on
 
 LARGEST = 2**60  # so that no sum overflows
+Rows = tuple[tuple[int, ...], ...]
 Numbering = tuple[int, ...]  # the value of each bit
 
 
@@ -19,98 +21,90 @@ def word(mask: int) -> int:
     return mask - (mask >> 63 << 64)
 
 
+# The cheap steps go first, and those that seldom strike anything last.
+TURN_OF = {layout.PAIR: 1, layout.LINEAR: 2, layout.TABLE: 2}
+TURN_OF |= {layout.ALL_DIFFERENT: 3, layout.AUTOMATON: 3}
+
+
 class Program:
     def __init__(self, model: NumberedModel, check: Callable[[], None]) -> None:
         model.check_numbers(LARGEST, "fast-csp")
-        self.model, self.check, self.words = model, check, [0]
-        self.widest = self.marks = 0  # the room that steps need to work in
-        self.constraints: list[int] = []
-        self.on: list[list[int]] = [[] for _ in model.domains]
+        self.model, self.check, self.words = model, check, [0] * layout.PROGRAM
+        self.widest = self.marks = self.places_in_lists = 0  # the room that the search needs
+        self.constraints: list[int] = []  # where each stands
+        self.groups: list[int] = []  # likewise, each AllDifferent
         self.shared: dict[Hashable, int] = {}  # where each table and the like already stands
         self.numberings = _numberings(model)
-        self.places = {n: {v: bit for bit, v in enumerate(n)} for n in set(self.numberings)}
-        tables = {
-            numbering: self.put([len(numbering), *numbering]) + 1 for numbering in self.places
-        }
-        self.values = [tables[numbering] for numbering in self.numberings]
-        self.allowed = [-1] * len(model.domains)  # masks, less what the givens take
-        self.groups_on: list[list[int]] = [[] for _ in model.domains]
-        self.groups: dict[int, set[int]] = {}  # of variables that differ, by where each stands
-        for constraint in model.constraints:
-            if constraint.all_differ and self.is_uniform(constraint):
-                self.all_different(constraint)
+        tables = {each: self.put_list(each) + 1 for each in dict.fromkeys(self.numberings)}
+        self.values = list(map(tables.__getitem__, self.numberings))
+        self.has_one_numbering = len(tables) == 1
         for constraint in model.constraints:
             check()
             if isinstance(constraint, Linear):
                 self.linear(constraint)
             elif isinstance(constraint, Table):
-                self.table(constraint.cells, constraint.rows)
+                self.table(constraint.cells, cast(Rows, constraint.rows))
             elif isinstance(constraint, Automaton):
                 self.automaton(constraint)
-            elif not self.is_uniform(constraint):
+            elif self.is_uniform(constraint):
+                self.all_different(constraint.cells)
+            else:
                 self.as_pairs(constraint)
-        self.neighbours = [self.put([len(each), *each]) for each in self.groups_on]
-        self.constraints_on = [self.put([len(each), *each]) for each in self.on]
 
     def put(self, words: Sequence[int]) -> int:
         self.words += words
         return len(self.words) - len(words)
 
-    def add(self, kind: int, cells: Sequence[int], *more: int) -> None:
-        for x in cells:
-            self.on[x].append(len(self.constraints))
-        self.constraints.append(self.put([kind, len(cells), *cells, *more]))
-        self.widest = max(self.widest, len(cells))
+    def put_list(self, items: Sequence[int]) -> int:
+        return self.put([len(items), *items])
 
-    def mask(self, x: int, values: tuple[int, ...] | frozenset[int]) -> int:
-        return _mask(values, self.numberings[x])
+    def add(self, kind: int, cells: Sequence[int], *more: int) -> None:
+        self.constraints.append(len(self.words))
+        self.words += kind, TURN_OF[kind], 0, len(cells), *cells, *more
+        self.places_in_lists += len(cells)
+        if len(cells) > self.widest:
+            self.widest = len(cells)
 
     def masks(self, domains: Sequence[tuple[int, ...]]) -> list[int]:
-        return list(map(and_, map(_mask, domains, self.numberings), self.allowed))
+        return list(map(_mask, domains, self.numberings))
 
     def is_uniform(self, constraint: Constraint) -> bool:
         """Whether a bit means the same value in each of its variables."""
-        return len(self.places) == 1 or len({self.numberings[x] for x in constraint.cells}) == 1
+        return self.has_one_numbering or len({self.values[x] for x in constraint.cells}) == 1
 
-    def all_different(self, constraint: Constraint) -> None:
-        """The givens are struck from the others here, and the search never looks at them again."""
-        givens, first = self.model.givens, constraint.cells[0]
-        cells = [x for x in constraint.cells if x not in givens]
-        needed = self.mask(first, self.model.permutations.get(constraint, ()))
-        if held := [givens[x] for x in constraint.cells if x in givens]:
-            taken = word(sum({1 << self.places[self.numberings[first]][value] for value in held}))
-            needed &= ~taken
-            for x in cells if len(set(held)) == len(held) else constraint.cells:
-                self.allowed[x] &= ~taken
-        if len(cells) > 1:
-            self.groups[at := self.put([len(cells), *cells])] = set(cells)
-            for x in cells:
-                self.groups_on[x].append(at)
-        if len(cells) > 2 or needed:  # or else the group says all that there is to say
-            self.add(layout.ALL_DIFFERENT, cells, needed)
+    def all_different(self, cells: Sequence[int]) -> None:
+        self.add(layout.ALL_DIFFERENT, cells)
+        # To strike a lone value from its groups is all that two cells need.
+        self.groups.append(self.constraints[-1] if len(cells) > 2 else self.constraints.pop())
+
+    @cached_property
+    def groups_on(self) -> list[list[frozenset[int]]]:
+        return groups_on(filter(self.is_uniform, self.model.constraints), len(self.values))
 
     def as_pairs(self, constraint: Constraint) -> None:
         for x, y in combinations(constraint.cells, 2):
             self.check()
             pairs = product(self.model.domains[x], self.model.domains[y])
-            self.pair(x, y, [(a, b) for a, b in pairs if a != b])
+            self.pair(x, y, tuple([(a, b) for a, b in pairs if a != b]))
 
     def linear(self, linear: Linear) -> None:
-        sets = linear.choices if self.is_uniform(linear) else None
-        masks = [self.mask(linear.cells[0], each) for each in sets or ()]
-        groups = list(self.groups_in(linear)) if sets is None else [(1, list(linear.cells))]
+        cells, total = linear.cells, linear.total
+        if linear.choices is not None and self.is_uniform(linear):
+            sets = list(map(_mask, linear.choices, repeat(self.numberings[cells[0]])))
+            self.add(layout.LINEAR, cells, total, *linear.weights, len(sets), *sets, 1, len(cells))
+            return
+        groups = list(self.groups_in(linear))
         cells = [x for _, group in groups for x in group]
         weights = [weight for weight, group in groups for _ in group]
-        ends = accumulate(len(group) for _, group in groups)
-        count = -1 if sets is None else len(masks)
-        self.add(layout.LINEAR, cells, linear.total, *weights, count, *masks, len(groups), *ends)
+        ends = accumulate([len(group) for _, group in groups])
+        self.add(layout.LINEAR, cells, total, *weights, -1, len(groups), *ends)
 
     def groups_in(self, linear: Linear) -> Iterator[tuple[int, list[int]]]:
         """Its cells, in groups that have one weight and all differ. The largest is taken first."""
         for weight in dict.fromkeys(linear.weights):
             left = {x for w, x in zip(linear.weights, linear.cells, strict=True) if w == weight}
-            near = sorted({at for x in left for at in self.groups_on[x]}) if len(left) > 1 else ()
-            parts = [part for at in near if len(part := left & self.groups[at]) > 1]
+            near = [group for x in left for group in self.groups_on[x]] if len(left) > 1 else ()
+            parts = [part for group in dict.fromkeys(near) if len(part := left & group) > 1]
             while parts:
                 self.check()
                 yield weight, sorted(taken := max(parts, key=len))
@@ -118,55 +112,65 @@ class Program:
                 parts = [rest for part in parts if len(rest := part - taken) > 1]
             yield from ((weight, [x]) for x in sorted(left))
 
-    def table(self, cells: Sequence[int], rows: Collection[Sequence[int]]) -> None:
+    def table(self, cells: Sequence[int], rows: Rows) -> None:
         # Many tables share their rows, which the model keeps alive.
-        key = (id(rows), *(self.numberings[x] for x in cells))
+        key = (id(rows), *map(self.values.__getitem__, cells))
         if len(cells) == 2:
             self.shared[key] = self.pair(cells[0], cells[1], rows, self.shared.get(key))
             return
         if key not in self.shared:
-            places = [self.places[self.numberings[x]] for x in cells]
-            self.shared[key] = len(self.words)
+            self.shared[key], places = len(self.words), [_places(self.numberings[x]) for x in cells]
             for row in rows:
                 self.check()
-                self.words += [at[v] for at, v in zip(places, row, strict=True)]
+                self.words += map(getitem, places, row)
         self.add(layout.TABLE, cells, len(rows), self.shared[key])
 
-    def pair(self, x: int, y: int, rows: Collection[Sequence[int]], at: int | None = None) -> int:
-        ours, theirs = (self.places[self.numberings[each]] for each in (x, y))
-        if at is None:
-            partners = [0] * (len(ours) + len(theirs))
-            for a, b in rows:
-                partners[ours[a]] |= 1 << theirs[b]
-                partners[len(ours) + theirs[b]] |= 1 << ours[a]
-            at = self.put(list(map(word, partners)))
-        self.add(layout.PAIR, (x, y), at, at + len(ours))
+    def pair(self, x: int, y: int, rows: Rows, at: int | None = None) -> int:
+        at = at or self.put(_partners(rows, self.numberings[x], self.numberings[y]))
+        self.add(layout.PAIR, (x, y), at, at + len(self.numberings[x]))
         return at
 
     def automaton(self, automaton: Automaton) -> None:
-        """For each cell, a list of (state, where its moves stand). A move is (bit, next state)."""
+        """For each cell, a list of (state, where its moves stand). A move is (mask, next state)."""
         numbers: dict[Hashable, int] = {automaton.start: 0}
-        known: dict[Hashable, tuple[list[int], list[Hashable]]] = {}
-        states, layers = {automaton.start: None}, []
+        known: dict[Hashable, tuple[list[int], Collection[Hashable]]] = {}
+        states, layers, step = {automaton.start: 0}, [], automaton.step
         for x in automaton.cells:
-            domain, places = self.model.domains[x], self.places[self.numberings[x]]
-            entries, reached = [len(states)], []
+            domain, places = self.model.domains[x], _places(self.numberings[x])
+            entries, reached = [len(states)], list[Hashable]()
             for state in states:
-                if (state, domain) not in known:
+                if not (found := known.get((state, domain))):
                     self.check()
-                    moves = {v: t for v in domain if (t := automaton.step(state, v)) is not None}
+                    moves: dict[Hashable, int] = {}
+                    for value in domain:
+                        if (target := step(state, value)) is not None:
+                            moves[target] = moves.get(target, 0) | 1 << places[value]
                     words = [len(moves)]
-                    for value, target in moves.items():
-                        words += places[value], numbers.setdefault(target, len(numbers))
-                    known[state, domain] = [numbers[state], self.put(words)], list(moves.values())
-                entry, targets = known[state, domain]
-                entries += entry
-                reached += targets
+                    for target, mask in moves.items():
+                        words += word(mask), numbers.setdefault(target, len(numbers))
+                    found = known[state, domain] = [numbers[state], self.put(words)], moves
+                entries += found[0]
+                reached += found[1]
             layers.append(self.put(entries))
-            states = dict.fromkeys(reached)
+            states = dict.fromkeys(reached, 0)
         end = numbers.setdefault(automaton.end, len(numbers))
         self.add(layout.AUTOMATON, automaton.cells, len(numbers), end, *layers)
         self.marks = max(self.marks, (len(layers) + 1) * len(numbers))
+
+
+@lru_cache(maxsize=256)
+def _places(numbering: Numbering) -> dict[int, int]:
+    return {value: bit for bit, value in enumerate(numbering)}
+
+
+@lru_cache(maxsize=64)
+def _partners(rows: Rows, one: Numbering, other: Numbering) -> list[int]:
+    """For each value of the one variable, and then of the other, the mask of its partners."""
+    ours, theirs, partners = _places(one), _places(other), [0] * (len(one) + len(other))
+    for a, b in rows:
+        partners[ours[a]] |= 1 << theirs[b]
+        partners[len(ours) + theirs[b]] |= 1 << ours[a]
+    return list(map(word, partners))
 
 
 @lru_cache(maxsize=4096)

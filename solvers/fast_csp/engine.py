@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -10,12 +11,10 @@ from numba import types
 from solvers._compiling import compiled
 from solvers.fast_csp import layout, search
 from solvers.fast_csp.building import Program
-from solvers.fast_csp.layout import CSP
 from solvers.model.numbered import NumberedModel
 from solvers.monitor import Monitor
 
-_ARRAYS = types.NamedUniTuple(types.int64[::1], len(CSP._fields), CSP)  # type: ignore[no-untyped-call]
-_advance = compiled(search.advance, types.int64(_ARRAYS), "fast-csp")
+_advance = compiled(search.advance, types.int64(types.int64[::1]), "fast-csp")
 
 
 class Engine:
@@ -23,58 +22,58 @@ class Engine:
 
     def __init__(self, model: NumberedModel, check: Callable[[], None]) -> None:
         self.model, self.program = model, (program := Program(model, check))
-        fixed = (program.words, program.constraints, program.values)
-        fixed_too = (program.neighbours, program.constraints_on)
-        self.fixed = [np.array(each, np.int64) for each in (*fixed, *fixed_too)]
-        count, constraints = len(model.domains), len(program.constraints)
-        sizes = {"trail": 2 * sum(map(len, model.domains)), "choices": 3 * count}
-        sizes |= {"queue": 1 << (count + constraints).bit_length(), "is_queued": constraints}
-        sizes |= {
+        words, count = program.words, len(model.domains)
+        ring = 1 << max(count, len(program.constraints)).bit_length()
+        words[layout.VARIABLES], words[layout.RING] = count, ring - 1
+        words[layout.CONSTRAINTS] = program.put_list(program.constraints)
+        words[layout.GROUPS] = program.put_list(program.groups)
+        sizes = {
+            "rivals": count * layout.SMALL // layout.WORD * (count <= layout.SMALL),
+            "trail": 2 * sum(map(len, model.domains)),
+            "choices": 3 * count,
+            "queue": ring * layout.TURNS,
+            "heads": layout.TURNS,
+            "tails": layout.TURNS,
             "scratch": program.widest + 1,
             "marks": program.marks,
-            "counters": layout.COUNTERS,
         }
-        sizes["rivals"] = count * -(-count // layout.WORD) * (count <= layout.SMALL)
-        self.ends = [
-            0,
-            *accumulate(sizes.get(name, count) for name in CSP._fields[len(self.fixed) :]),
-        ]
+        *starts, end = accumulate([sizes.get(n, count) for n in layout.PARTS], initial=len(words))
+        words[layout.FIELDS : layout.PROGRAM], words[layout.FREE] = starts, end
+        self.domains = slice(starts[1], starts[2])
+        self.size = end + 2 * (count + program.places_in_lists)
+        self.words = np.array(words + program.values, np.int64)
+        self.values = self.words[starts[0] :]
 
     def solutions(
         self, monitor: Monitor, domains: Sequence[tuple[int, ...]] | None = None
     ) -> Iterator[list[int]]:
-        csp = self._fresh(domains or self.model.domains, layout.FULL, may_guess=True)
+        memory = self._fresh(domains or self.model.domains, layout.FULL, may_guess=True)
         try:
-            while self._run(csp, monitor) == layout.SOLVED:
-                bits = np.frexp(csp.domains)[1] - 1  # of a power of two, that is its exponent
-                yield csp.program[csp.values + bits].tolist()
+            while _run(memory, monitor) == layout.SOLVED:
+                bits = np.frexp(memory[self.domains])[1] - 1  # the exponent of a power of two
+                yield memory[self.values + bits].tolist()
         finally:
-            self._report(csp, monitor)
+            nodes, backtracks, dead_ends = memory[layout.NODES : layout.DEAD_ENDS + 1].tolist()
+            monitor.report(nodes=nodes, backtracks=backtracks, dead_ends=dead_ends)
 
     def inferred(self, domains: Sequence[tuple[int, ...]], level: int) -> list[tuple[int, ...]]:
         """The domains after inference alone; an empty list at a dead end."""
-        csp = self._fresh(domains, level, may_guess=False)
-        if self._run(csp, Monitor()) == layout.EXHAUSTED:
+        memory = self._fresh(domains, level, may_guess=False)
+        if _run(memory, Monitor()) == layout.EXHAUSTED:
             return []
-        return list(map(_values_in, csp.domains.tolist(), self.program.numberings))
+        return list(map(_values_in, memory[self.domains].tolist(), self.program.numberings))
 
-    def _fresh(self, domains: Sequence[tuple[int, ...]], level: int, *, may_guess: bool) -> CSP:
-        memory = np.zeros(self.ends[-1], np.int64)
-        csp = CSP(*self.fixed, *(memory[start:end] for start, end in pairwise(self.ends)))
-        csp.domains[:] = self.program.masks(domains)
-        csp.counters[layout.LEVEL], csp.counters[layout.MAY_GUESS] = level, may_guess
-        return csp
+    def _fresh(self, domains: Sequence[tuple[int, ...]], level: int, *, may_guess: bool) -> Any:
+        memory = np.zeros(self.size, np.int64)
+        memory[: len(self.words)], memory[self.domains] = self.words, self.program.masks(domains)
+        memory[layout.LEVEL], memory[layout.MAY_GUESS] = level, may_guess
+        return memory
 
-    @staticmethod
-    def _run(csp: CSP, monitor: Monitor) -> int:
-        while (outcome := int(_advance(csp))) == layout.PAUSED:
-            monitor.check()
-        return outcome
 
-    @staticmethod
-    def _report(csp: CSP, monitor: Monitor) -> None:
-        nodes, backtracks, dead_ends = csp.counters[layout.NODES : layout.DEAD_ENDS + 1].tolist()
-        monitor.report(nodes=nodes, backtracks=backtracks, dead_ends=dead_ends)
+def _run(memory: Any, monitor: Monitor) -> int:
+    while (outcome := int(_advance(memory))) == layout.PAUSED:
+        monitor.check()
+    return outcome
 
 
 @lru_cache(maxsize=4096)

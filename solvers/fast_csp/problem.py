@@ -1,44 +1,60 @@
 """Striking values, and the trail and queue that follow from it. All of this is compiled."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-from llvmlite.ir import IntType
-from numba import types
-from numba.extending import intrinsic, register_jitable
+from solvers.fast_csp.layout import (
+    CELLS,
+    CSP,
+    FIELDS,
+    FREE,
+    IS_QUEUED,
+    RING,
+    SMALL,
+    TRAILED,
+    TURN,
+    TURNS,
+    VARIABLES,
+    WORD,
+)
+from solvers.fast_csp.words import address, inlined, is_single, listed
 
-from solvers.fast_csp.layout import CSP, HEAD, PAIR, SMALL, TAIL, TRAILED
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def inlined(function: Function) -> Function:
-    """A real call would copy the addresses and sizes of all the arrays."""
-    return register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function)
-
-
-def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
-    def typed(context: Any, mask: Any) -> Any:
-        return types.int64(types.int64), lambda _, builder, __, values: emit(builder, values[0])
-
-    return cast(Any, intrinsic(typed))  # type: ignore[no-any-return]
-
-
-# The processor has an instruction for each: the size of a domain, and its first and last bit.
-size_of = _instruction(lambda b, mask: b.ctpop(mask))
-lowest = _instruction(lambda b, mask: b.cttz(mask, IntType(1)(0)))
-highest = _instruction(lambda b, mask: b.sub(mask.type(63), b.ctlz(mask, IntType(1)(0))))
+RIVAL_WORDS = SMALL // WORD
 
 
 @inlined
-def is_single(mask: int) -> bool:
-    return mask & (mask - 1) == 0
+def csp_in(memory: Any) -> CSP:
+    def part(number: int) -> Any:
+        return address(memory, memory[FIELDS + number])
+
+    whole = address(memory, 0)
+    first = part(0), part(1), part(2), part(3), part(4), part(5), part(6)
+    rest = part(7), part(8), part(9), part(10), part(11), part(12), part(13)
+    return CSP(whole, whole, *first, *rest)
+
+
+@inlined
+def variables(csp: CSP) -> range:
+    return range(csp.counters[VARIABLES])
 
 
 @inlined
 def is_small(csp: CSP) -> bool:
     """In a large model, a closer look at each node costs more than it saves."""
-    return len(csp.domains) <= SMALL
+    return bool(csp.counters[VARIABLES] <= SMALL)
+
+
+@inlined
+def list_by_variable(csp: CSP, constraints: Any, lists: Any) -> None:
+    """Give each variable a list of those of the constraints that it is in."""
+    for constraint in constraints:
+        for x in listed(csp.program, constraint + CELLS):
+            lists[x] += 1
+    for x in variables(csp):
+        lists[x], csp.counters[FREE] = csp.counters[FREE], csp.counters[FREE] + lists[x] + 1
+    for constraint in constraints:
+        for x in listed(csp.program, constraint + CELLS):
+            csp.program[lists[x]] += 1
+            csp.program[lists[x] + csp.program[lists[x]]] = constraint
 
 
 @inlined
@@ -57,38 +73,41 @@ def keep_only(csp: CSP, x: int, allowed: int) -> bool:
 
 @inlined
 def changed(csp: CSP, x: int) -> None:
-    """In the queue, a constraint is its number, and variable x is -1 - x."""
-    ring = len(csp.queue) - 1  # its length is a power of two
-    if is_single(csp.domains[x]):
-        csp.counters[HEAD] -= 1  # the cheapest step goes first
-        csp.queue[csp.counters[HEAD] & ring] = -1 - x
-    at = csp.constraints_on[x]
-    for place in range(at + 1, at + 1 + csp.program[at]):
-        constraint = csp.program[place]
-        if not csp.is_queued[constraint]:
-            csp.is_queued[constraint] = 1
-            if csp.program[csp.constraints[constraint]] == PAIR:  # nearly as cheap
-                csp.counters[HEAD] -= 1
-                csp.queue[csp.counters[HEAD] & ring] = constraint
-            else:
-                csp.queue[csp.counters[TAIL] & ring] = constraint
-                csp.counters[TAIL] += 1
+    """In the queue, variable x is -1 - x."""
+    enqueue(csp, -1 - x, 0, is_single(csp.domains[x]))
+    for constraint in listed(csp.program, csp.constraints_on[x]):
+        is_new = 1 - csp.program[constraint + IS_QUEUED]
+        enqueue(csp, constraint, csp.program[constraint + TURN], is_new)
+        csp.program[constraint + IS_QUEUED] = 1
+
+
+@inlined
+def enqueue(csp: CSP, subject: int, turn: int, count: int) -> None:
+    """Once, or 0 times. That is quicker than an `if`, whose outcome no processor could foresee."""
+    tail = csp.tails[turn]
+    csp.queue[(tail & csp.counters[RING]) * TURNS + turn] = subject
+    csp.tails[turn] = tail + count
 
 
 @inlined
 def next_in_queue(csp: CSP) -> int:
-    subject: int = csp.queue[csp.counters[HEAD] & (len(csp.queue) - 1)]
-    csp.counters[HEAD] += 1
-    if subject >= 0:
-        csp.is_queued[subject] = 0
-    return subject
+    """0 if it is empty."""
+    for turn in range(TURNS):
+        head = csp.heads[turn]
+        if head != csp.tails[turn]:
+            csp.heads[turn] = head + 1
+            subject: int = csp.queue[(head & csp.counters[RING]) * TURNS + turn]
+            if turn:
+                csp.program[subject + IS_QUEUED] = 0
+            return subject
+    return 0
 
 
 @inlined
 def take_back(csp: CSP, mark: int) -> None:
     """Empty the queue, and undo every change since the trail was so long."""
-    while csp.counters[HEAD] != csp.counters[TAIL]:
-        next_in_queue(csp)
+    while next_in_queue(csp):
+        pass
     for place in range(csp.counters[TRAILED] - 2, mark - 2, -2):
         csp.domains[csp.trail[place]] = csp.trail[place + 1]
     csp.counters[TRAILED] = mark

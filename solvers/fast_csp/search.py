@@ -1,33 +1,40 @@
 """The search. It has no recursion, so that it can pause at any step and go on from there."""
 
+from typing import Any
+
 from solvers.fast_csp import layout, steps
 from solvers.fast_csp.layout import (
     BACKTRACKS,
+    CELLS,
+    CONSTRAINTS,
     CSP,
     DEAD_ENDS,
     DEEPEST,
     DEPTH,
-    HEAD,
+    GROUPS,
     IS_DEAD,
+    IS_QUEUED,
     MAY_GUESS,
     NEXT_RESTART,
     NODES,
     REWARD,
     STAGE,
-    TAIL,
     TRAILED,
+    VARIABLES,
     WORK,
 )
 from solvers.fast_csp.problem import (
+    RIVAL_WORDS,
     changed,
-    inlined,
-    is_single,
+    csp_in,
     is_small,
     keep_only,
+    list_by_variable,
     next_in_queue,
-    size_of,
     take_back,
+    variables,
 )
+from solvers.fast_csp.words import inlined, is_single, listed, size_of
 
 STRETCH = 500_000  # units of work, a few milliseconds: compiled code sees no deadline or Ctrl-C
 RESTART_AFTER = 20  # dead ends, for the first run
@@ -35,8 +42,9 @@ FIRST_WEIGHT = 1 << 16
 NEW, SEARCHING, HAS_SOLUTION = range(3)
 
 
-def advance(csp: CSP) -> int:
+def advance(memory: Any) -> int:
     """Search until the next solution, the end, or a pause."""
+    csp = csp_in(memory)
     counters = csp.counters
     if counters[STAGE] == NEW:
         start(csp)
@@ -46,8 +54,10 @@ def advance(csp: CSP) -> int:
             if not counters[DEPTH]:
                 return layout.EXHAUSTED
             backtrack(csp)
-        elif counters[HEAD] != counters[TAIL]:
-            counters[IS_DEAD] = not take_a_step(csp)
+            continue
+        subject = next_in_queue(csp)
+        if subject:
+            counters[IS_DEAD] = not take_a_step(csp, subject)
             counters[DEAD_ENDS] += counters[IS_DEAD] and counters[NODES] > 0
         # The run that finds a solution goes on to its end, so that none is lost or repeated.
         elif counters[DEAD_ENDS] >= counters[NEXT_RESTART] and counters[STAGE] == SEARCHING:
@@ -59,6 +69,8 @@ def advance(csp: CSP) -> int:
                 return layout.SOLVED
             if not counters[MAY_GUESS]:
                 return layout.STUCK
+            if not counters[DEPTH]:
+                drop_the_assigned(csp)
             guess(csp, x)
     return layout.PAUSED
 
@@ -66,39 +78,48 @@ def advance(csp: CSP) -> int:
 @inlined
 def start(csp: CSP) -> None:
     counters = csp.counters
-    counters[STAGE], counters[REWARD], counters[NEXT_RESTART] = (
-        SEARCHING,
-        FIRST_WEIGHT,
-        RESTART_AFTER,
-    )
-    for x in range(len(csp.domains)):
+    counters[STAGE], counters[REWARD] = SEARCHING, FIRST_WEIGHT
+    counters[NEXT_RESTART] = RESTART_AFTER
+    list_by_variable(csp, listed(csp.program, counters[GROUPS]), csp.groups_on)
+    list_by_variable(csp, listed(csp.program, counters[CONSTRAINTS]), csp.constraints_on)
+    for x in variables(csp):
         csp.weights[x] = FIRST_WEIGHT
         counters[IS_DEAD] |= csp.domains[x] == 0
         changed(csp, x)
-        at, words = csp.neighbours[x], len(csp.rivals) // len(csp.domains)
-        for group in csp.program[at + 1 : at + 1 + csp.program[at] * (words > 0)]:
-            for y in csp.program[group + 1 : group + 1 + csp.program[group]]:
-                csp.rivals[x * words + (y >> 6)] |= (y != x) << (y & 63)
+        if is_small(csp):
+            for group in listed(csp.program, csp.groups_on[x]):
+                for y in listed(csp.program, group + CELLS):
+                    csp.rivals[x * RIVAL_WORDS + (y >> 6)] |= (y != x) << (y & 63)
 
 
 @inlined
-def take_a_step(csp: CSP) -> bool:
-    subject = next_in_queue(csp)
+def drop_the_assigned(csp: CSP) -> None:
+    """With no guess open, a value is there for good, and its groups need not look at it again."""
+    for group in listed(csp.program, csp.counters[GROUPS]):
+        cells, kept = listed(csp.program, group + CELLS), 0
+        for x in cells:
+            cells[kept] = x
+            kept += not is_single(csp.domains[x])
+        csp.program[group + CELLS] = kept
+        csp.counters[WORK] += len(cells)
+
+
+@inlined
+def take_a_step(csp: CSP, subject: int) -> bool:
     if subject < 0:
         loser = steps.differ(csp, -1 - subject)
         if loser >= 0:
             csp.weights[loser] += csp.counters[REWARD]
             csp.weights[-1 - subject] += csp.counters[REWARD]
         return loser < 0
-    first = csp.constraints[subject] + 2
-    kind, at = csp.program[first - 2], first + csp.program[first - 1]
-    cells = csp.program[first:at]
+    kind, cells = csp.program[subject + layout.KIND], listed(csp.program, subject + CELLS)
+    at = subject + CELLS + 1 + len(cells)
     csp.counters[WORK] += 4 * len(cells)
     # These strike all that they can at one go, so their own strikes need not queue them again.
     is_thorough = kind != layout.ALL_DIFFERENT and kind != layout.LINEAR
-    csp.is_queued[subject] = is_thorough
+    csp.program[subject + IS_QUEUED] = is_thorough
     if kind == layout.ALL_DIFFERENT:
-        holds = steps.all_different(csp, cells, at)
+        holds = steps.all_different(csp, cells)
     elif kind == layout.PAIR:
         holds = steps.pair(csp, cells, at)
     elif kind == layout.LINEAR:
@@ -108,7 +129,7 @@ def take_a_step(csp: CSP) -> bool:
     else:
         holds = steps.automaton(csp, cells, at)
     if is_thorough:
-        csp.is_queued[subject] = 0
+        csp.program[subject + IS_QUEUED] = 0
     if not holds:
         for x in cells:
             csp.weights[x] += 2 * csp.counters[REWARD] // len(cells)
@@ -119,15 +140,15 @@ def take_a_step(csp: CSP) -> bool:
 def dom_wdeg(csp: CSP) -> int:
     """The variable with the fewest values for its weight, or -1 if all are assigned."""
     chosen, size, weight, assigned = -1, 1, 0, 0
-    csp.counters[WORK] += len(csp.domains)
-    for x in range(len(csp.domains)):
+    csp.counters[WORK] += csp.counters[VARIABLES]
+    for x in variables(csp):
         if is_single(csp.domains[x]):
             assigned += 1
         elif size_of(csp.domains[x]) * weight < size * csp.weights[x]:
             chosen, size, weight = x, size_of(csp.domains[x]), csp.weights[x]
     if assigned > csp.counters[DEEPEST]:
         csp.counters[DEEPEST] = assigned
-        for x in range(len(csp.domains)):
+        for x in variables(csp):
             csp.best[x] = csp.domains[x] if is_single(csp.domains[x]) else csp.best[x]
     return chosen
 
@@ -149,16 +170,15 @@ def guess(csp: CSP, x: int) -> None:
 def one_of_two_places(csp: CSP, x: int, bit: int) -> tuple[int, int]:
     """A value that has two places left is as good a guess as a variable that has two values."""
     to_beat = 2 * csp.weights[x] // size_of(csp.domains[x])
-    csp.counters[WORK] += 8 * len(csp.constraints)
-    for at in csp.constraints:
-        if csp.program[at] == layout.ALL_DIFFERENT:
-            cells = csp.program[at + 2 : at + 2 + csp.program[at + 1]]
-            once = twice = thrice = 0
-            for y in cells:
-                thrice |= twice & csp.domains[y]
-                twice |= once & csp.domains[y]
-                once |= csp.domains[y]
-            in_two = twice & ~thrice & csp.program[at + 2 + len(cells)]
+    for group in listed(csp.program, csp.counters[GROUPS]):
+        cells, once, twice, thrice = listed(csp.program, group + CELLS), 0, 0, 0
+        csp.counters[WORK] += len(cells)
+        for y in cells:
+            thrice |= twice & csp.domains[y]
+            twice |= once & csp.domains[y]
+            once |= csp.domains[y]
+        in_two = twice & ~thrice
+        if in_two and size_of(once) == len(cells):
             for y in cells:
                 here = csp.domains[y] & in_two
                 if here and csp.weights[y] > to_beat:
@@ -179,7 +199,7 @@ def backtrack(csp: CSP) -> None:
     counters[REWARD] += counters[REWARD] // 2000  # so older dead ends count for less
     if counters[REWARD] > 1 << 40:
         counters[REWARD] >>= 20
-        for x in range(len(csp.weights)):
+        for x in variables(csp):
             csp.weights[x] = (csp.weights[x] >> 20) + 1
 
 

@@ -5,29 +5,21 @@ A constraint's `cells` are a stretch of the program, and what else it needs star
 
 from typing import Any
 
-from solvers.fast_csp.layout import ARC, CSP, FULL, LEVEL, WORK
-from solvers.fast_csp.problem import (
-    highest,
-    inlined,
-    is_single,
-    is_small,
-    keep_only,
-    lowest,
-    size_of,
-)
+from solvers.fast_csp.layout import ARC, CELLS, CSP, FULL, LEVEL, VARIABLES, WORK
+from solvers.fast_csp.problem import RIVAL_WORDS, is_small, keep_only
+from solvers.fast_csp.words import highest, inlined, is_single, listed, lowest, size_of
 
 
 @inlined
 def differ(csp: CSP, y: int) -> int:
     """A variable that has one value left denies it to its neighbours. Returns one that is left
     with none, or -1."""
-    bit, at = csp.domains[y], csp.neighbours[y]
-    for group in csp.program[at + 1 : at + 1 + csp.program[at]]:
-        csp.counters[WORK] += csp.program[group]
-        for place in range(group + 1, group + 1 + csp.program[group]):
-            x: int = csp.program[place]
+    bit = csp.domains[y]
+    for group in listed(csp.program, csp.groups_on[y]):
+        csp.counters[WORK] += csp.program[group + CELLS]
+        for x in listed(csp.program, group + CELLS):
             if csp.domains[x] & bit and x != y and not keep_only(csp, x, ~bit):
-                return x
+                return int(x)
     return -1
 
 
@@ -41,18 +33,19 @@ def hidden_singles(csp: CSP, cells: Any, needed: int) -> bool:
         thrice |= twice & csp.domains[x]
         twice |= once & csp.domains[x]
         once |= csp.domains[x]
-    is_full = csp.counters[LEVEL] == FULL
-    if needed & ~once or (is_full and size_of(once) < len(cells)):
+    if needed & ~once or size_of(once) < len(cells):
         return False
-    if size_of(once) == len(cells) and is_full:
+    if size_of(once) == len(cells):
         needed = once
     lone = needed & ~twice & ~fixed
-    for x in cells[: len(cells) if lone else 0]:
-        here = csp.domains[x] & lone
-        if here and not (is_single(here) and keep_only(csp, x, here)):
-            return False
+    if lone:
+        for x in cells:
+            here = csp.domains[x] & lone
+            if here and not (is_single(here) and keep_only(csp, x, here)):
+                return False
     # A value with two or three places is worth a closer look.
-    few = needed & twice & ~often & ~fixed if is_full and is_small(csp) and not lone else 0
+    is_worth_it = csp.counters[LEVEL] == FULL and is_small(csp) and not lone
+    few = needed & twice & ~often & ~fixed if is_worth_it else 0
     while few:
         if not pointing(csp, cells, few & -few):
             return False
@@ -63,15 +56,14 @@ def hidden_singles(csp: CSP, cells: Any, needed: int) -> bool:
 @inlined
 def pointing(csp: CSP, cells: Any, bit: int) -> bool:
     """One of the cells takes this value, so no variable that differs from all its places can."""
-    words = len(csp.rivals) // len(csp.domains)
     places = 0
     for x in cells:
         csp.scratch[places] = x
         places += csp.domains[x] & bit != 0
-    for word in range(words if places else 0):
+    for word in range((csp.counters[VARIABLES] + 63) >> 6 if places else 0):
         common = -1
-        for x in csp.scratch[:places]:
-            common &= csp.rivals[x * words + word]
+        for place in range(places):
+            common &= csp.rivals[csp.scratch[place] * RIVAL_WORDS + word]
         while common:
             y = 64 * word + lowest(common)
             if csp.domains[y] & bit and not keep_only(csp, y, ~bit):
@@ -81,8 +73,11 @@ def pointing(csp: CSP, cells: Any, bit: int) -> bool:
 
 
 @inlined
-def all_different(csp: CSP, cells: Any, at: int) -> bool:
-    return csp.counters[LEVEL] == ARC or hidden_singles(csp, cells, csp.program[at])
+def all_different(csp: CSP, cells: Any) -> bool:
+    if csp.counters[LEVEL] == FULL:
+        return hidden_singles(csp, cells, 0)
+    is_unit = len(cells) == csp.program[csp.values[cells[0]] - 1]  # as many cells as values
+    return csp.counters[LEVEL] == ARC or not is_unit or hidden_singles(csp, cells, 0)
 
 
 @inlined
@@ -131,7 +126,7 @@ def automaton(csp: CSP, cells: Any, at: int) -> bool:
             if marks[place * count + program[entry]] == reached:
                 moves = program[entry + 1]
                 for move in range(moves + 1, moves + 1 + 2 * program[moves], 2):
-                    if domain >> program[move] & 1:
+                    if domain & program[move]:
                         marks[(place + 1) * count + program[move + 1]] = reached
     marks[len(cells) * count + program[at + 1]] = alive
     for place in range(len(cells) - 1, -1, -1):
@@ -141,8 +136,8 @@ def automaton(csp: CSP, cells: Any, at: int) -> bool:
                 moves = program[entry + 1]
                 for move in range(moves + 1, moves + 1 + 2 * program[moves], 2):
                     leads_on = marks[(place + 1) * count + program[move + 1]] == alive
-                    if leads_on and domain >> program[move] & 1:
-                        supported |= 1 << program[move]
+                    if leads_on and domain & program[move]:
+                        supported |= domain & program[move]
                         marks[place * count + program[entry]] = alive
         if not keep_only(csp, cells[place], supported):
             return False
@@ -154,6 +149,8 @@ def linear(csp: CSP, cells: Any, at: int) -> bool:
     sets = at + 1 + len(cells)
     if csp.program[sets] >= 0 and not one_of_the_sets(csp, cells, sets):
         return False
+    if csp.program[sets] >= 0 and len(cells) > 3 and csp.counters[LEVEL] == FULL:
+        return True  # among so many, the sets say nearly all
     has_groups = csp.program[sets] < 0 and csp.program[sets + 1] < len(cells)
     if has_groups and csp.counters[LEVEL] == FULL:
         for sign in (1, -1):
@@ -170,13 +167,13 @@ def within_reach(csp: CSP, cells: Any, at: int, sign: int) -> bool:
     """
     program, groups = csp.program, at + 2 + len(cells)
     slack, first = sign * program[at], 0
-    for end in program[groups + 1 : groups + 1 + program[groups]]:
+    for end in listed(program, groups):
         weight, values, used = sign * program[at + 1 + first], csp.values[cells[first]], 0
         present = 0
-        for x in cells[first:end]:
-            present |= csp.domains[x]
-        for x in cells[first:end]:
-            domain = csp.domains[x]
+        for place in range(first, end):
+            present |= csp.domains[cells[place]]
+        for place in range(first, end):
+            domain = csp.domains[cells[place]]
             # The first value that is still unused, from this cell's own best on.
             free = (
                 present
@@ -192,13 +189,13 @@ def within_reach(csp: CSP, cells: Any, at: int, sign: int) -> bool:
     if slack < 0:
         return False
     first = 0
-    for end in program[groups + 1 : groups + 1 + program[groups]]:
+    for end in listed(program, groups):
         weight, values, allowed = sign * program[at + 1 + first], csp.values[cells[first]], 0
         most = weight * program[values + csp.scratch[first]] + slack
         for bit in range(program[values - 1]):
             allowed |= (weight * program[values + bit] <= most) << bit
-        for x in cells[first:end]:
-            if not keep_only(csp, x, allowed):
+        for place in range(first, end):
+            if not keep_only(csp, cells[place], allowed):
                 return False
         first = end
     return True
@@ -212,7 +209,7 @@ def one_of_the_sets(csp: CSP, cells: Any, at: int) -> bool:
         present |= csp.domains[x]
         fixed |= csp.domains[x] if is_single(csp.domains[x]) else 0
     needed = present
-    for values in csp.program[at + 1 : at + 1 + csp.program[at]]:
+    for values in listed(csp.program, at):
         is_open = not (values & ~present or fixed & ~values)
         for x in cells:
             is_open &= csp.domains[x] & values != 0

@@ -16,7 +16,7 @@ Anything else is a title.
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, starmap
 
 from solvers.formats import brackets, lines, structured, wide
 from solvers.formats.causes import likely_cause
@@ -234,9 +234,9 @@ class Scanner:
             yield item
 
 
-def _read_text(texts: list[tuple[int, str]]) -> list[Item]:
+def _read_text(texts: list[tuple[int, str]]) -> Iterator[Item]:
     """The puzzles in strings that stand inside structured data."""
-    scanner = Scanner()
-    found = [item for number, text in texts for item in scanner.line(number, text)]
-    found += scanner.assembler.close()
-    return [item for item in found if not isinstance(item, Heading)]
+    if texts:
+        scanner = Scanner()
+        found = chain(chain.from_iterable(starmap(scanner.line, texts)), scanner.assembler.close())
+        yield from (item for item in found if not isinstance(item, Heading))

@@ -1,10 +1,12 @@
 """Find the puzzles in JSON, JSON Lines and list literals, once `brackets` has parsed them."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from solvers.formats.decoding import plain
 from solvers.formats.grids import Assembler
 from solvers.formats.items import (
     PUZZLE_NAME,
@@ -18,12 +20,14 @@ from solvers.formats.lines import LONGEST_ROW
 from solvers.formats.rows import Row
 from solvers.formats.setters import detect
 from solvers.formats.symbols import are_rows, is_cell, mostly_cells
-from solvers.formats.values import Group, Packed, Value, opened
+from solvers.formats.values import Group, Packed, Value, check_depth, opened
 
-ReadText = Callable[[list[tuple[int, str]]], list[Item]]
+ReadText = Callable[[list[tuple[int, str]]], Iterable[Item]]
 
 PLAIN_PUZZLE = re.compile(r"[0-9.]{81}")
 _ABOUT_RULES = re.compile(r"(?i)(rule|constraint)s?")
+_WHOLE = re.compile(r"(-?[0-9]{1,9})(\.0)?")
+_as_texts = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
 _is_rule_key = lru_cache(maxsize=1024)(detect.is_rule_key)
 
 
@@ -86,14 +90,30 @@ def _is_strict(group: Group) -> bool:
     return isinstance(cell, Group) and cell.closer == "}"
 
 
-def _plain_data(packed: Value) -> Any:
-    if isinstance(value := opened(packed), str):
-        if number := re.fullmatch(r"(-?[0-9]{1,9})(\.0)?", value):
-            return int(number[1])
-        return {"true": True, "false": False, "null": None}.get(value.lower(), value)
+def _plain_data(value: Value) -> Any:
+    if isinstance(value, Packed):  # far quicker than opening it a part at a time
+        return _typed(_as_texts(value.text), value.depth, value.line)
+    if isinstance(value, str):
+        return _scalar(value)
     if value.closer != "}":
-        return [_plain_data(each) for each in value.values]
+        return list(map(_plain_data, value.values))
     return {value.keys.get(n, ""): _plain_data(each) for n, each in enumerate(value.values)}
+
+
+def _typed(data: Any, depth: int, line: int) -> Any:
+    if not isinstance(data, (list, dict)):
+        return _scalar(plain(data)) if isinstance(data, str) else data
+    check_depth(depth + 1, line)
+    if isinstance(data, list):
+        return [_typed(each, depth + 1, line) for each in data]
+    return {plain(key): _typed(each, depth + 1, line) for key, each in data.items()}
+
+
+def _scalar(text: str) -> Any:
+    """A number is a number, in quotes or not."""
+    if number := _WHOLE.fullmatch(text):
+        return int(number[1])
+    return {"true": True, "false": False, "null": None}.get(text.lower(), text)
 
 
 def _prose(data: Any) -> list[str] | None:
@@ -181,7 +201,9 @@ def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
         elif len(value) > 11 and (ruled := detect.in_text(line, value)):
             found = [ruled]
         else:
-            found = read_text([(line, part) for part in value.splitlines()]) if value[11:] else []
+            found = (
+                [*read_text([(line, part) for part in value.splitlines()])] if value[11:] else []
+            )
         if (role := _role(key)) == "solution":
             solutions += found
         elif role == "scratch":

@@ -15,6 +15,8 @@ from solvers.errors import PuzzleError
 Domains = Sequence[set[int]]
 Move = tuple[Hashable, int, Hashable]  # a state, a value, and the next state
 
+_LISTS = (tuple, list, Sequence)  # the first two are far quicker to test for
+
 STATES_BETWEEN_CHECKS = 200
 WIDEST_SUM = 1 << 17  # with more possible totals than this, a sum looks only at its bounds
 
@@ -27,7 +29,7 @@ class Constraint:
 
     def __post_init__(self) -> None:
         # A generator could be read only once.
-        if not isinstance(self.cells, tuple | list | Sequence):
+        if not isinstance(self.cells, _LISTS):
             self.cells = list(self.cells)
 
 
@@ -57,7 +59,7 @@ class Table(Relation):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not isinstance(self.rows, Collection):
+        if not isinstance(self.rows, (tuple, list, Collection)):
             self.rows = list(self.rows)
 
     def supported(self, domains: Domains) -> list[set[int]]:
@@ -76,12 +78,15 @@ class Linear(Relation):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        weights, merged = list(self.weights) or [1] * len(self.cells), dict[Any, Any]()
-        if len(weights) != len(self.cells):
-            raise PuzzleError(f"a Linear has {len(self.cells)} cells, but {len(weights)} weights")
-        for cell, weight in zip(self.cells, weights, strict=True):
-            merged[cell] = merged[cell] + weight if cell in merged else weight
-        self.cells, self.weights = list(merged), list(merged.values())
+        cells, weights = list(self.cells), list(self.weights) or [1] * len(self.cells)
+        if len(weights) != len(cells):
+            raise PuzzleError(f"a Linear has {len(cells)} cells, but {len(weights)} weights")
+        if len(set(cells)) < len(cells):  # a cell that is named twice counts twice
+            merged = dict.fromkeys(cells, 0)
+            for cell, weight in zip(cells, weights, strict=True):
+                merged[cell] += weight
+            cells, weights = list(merged), list(merged.values())
+        self.cells, self.weights = cells, weights
 
     def supported(self, domains: Domains) -> list[set[int]]:
         if self.choices is not None:

@@ -7,7 +7,8 @@ is dropped if it holds, and is a table with no rows if it does not.
 
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import count, product
+from copy import copy
+from itertools import compress, count, product
 from math import prod
 from numbers import Real
 from typing import Any
@@ -23,6 +24,13 @@ def whole(value: Any) -> int | None:
     if type(value) is int:
         return value
     return int(value) if isinstance(value, Real) and value % 1 == 0 else None  # type: ignore[call-overload]
+
+
+def _is_row(row: Any, width: int) -> bool:
+    try:
+        return len(list(map(hash, row))) == width
+    except TypeError:
+        return False
 
 
 class Normaliser:
@@ -41,6 +49,12 @@ class Normaliser:
         self.domains = [coded[domain] for domain in self.given]
         self.distinct: dict[Any, Any] = {}  # so that equal tables share their rows
         self.tables: dict[Hashable, tuple[Any, Any]] = {}
+
+    def anew(self) -> "Normaliser":
+        """For another model with the same domains."""
+        fresh = copy(self)
+        fresh.distinct, fresh.tables = {}, {}
+        return fresh
 
     def normalised(self, constraint: Constraint, place: str) -> list[Constraint]:
         """No constraint, or one. `place` says which this is, in an error."""
@@ -80,7 +94,7 @@ class Normaliser:
 
     def _linear(self, given: Linear, cells: tuple[int, ...]) -> Linear | bool:
         for number in (given.total, *given.weights):
-            if whole(number) is None:
+            if type(number) is not int and whole(number) is None:
                 raise PuzzleError(f"a Linear needs whole numbers, not {reprlib.repr(number)}")
         for name, x in zip(given.cells, cells, strict=True):
             if self.domains[x] and self.domains[x][-1] >= self.first_other:
@@ -104,34 +118,36 @@ class Normaliser:
 
     def _table(self, cells: tuple[int, ...], rows: Iterable[Any]) -> Table | bool:
         firsts = tuple(map(cells.index, cells))  # where each variable is first named
-        domains = tuple(self.domains[x] for x in cells)
+        domains = tuple(map(self.domains.__getitem__, cells))
         # Many tables share their rows. Keeping those keeps their id from being used again.
         if (key := (id(rows), firsts, domains)) not in self.tables:
-            found = self._rows(rows, firsts, list(map(set, domains)))
+            found = self._rows(list(rows), firsts, list(map(set, domains)))
             self.tables[key] = rows, self.distinct.setdefault(found, found)
         distinct, kept = tuple(dict.fromkeys(cells)), self.tables[key][1]
         return Table(distinct, kept) if cells else bool(kept)
 
     def _rows(
-        self, rows: Iterable[Any], firsts: tuple[int, ...], domains: list[set[int]]
+        self, rows: list[Any], firsts: tuple[int, ...], domains: list[set[int]]
     ) -> tuple[tuple[int, ...], ...]:
-        kept: dict[tuple[int, ...], None] = {}
-        for row in rows:
-            try:
-                coded: Any = tuple(map(self.codes.get, row))
-            except TypeError:
-                coded = None
-            if coded is None or len(coded) != len(firsts):
-                raise PuzzleError(f"{reprlib.repr(row)} is not a row of {len(firsts)} values")
-            if all(map(set.__contains__, domains, coded)):
-                kept[coded] = None
+        try:  # a column at a time, which is far quicker than a row at a time
+            columns = [list(map(self.codes.get, each)) for each in zip(*rows, strict=True)]
+            if rows and len(columns) != len(firsts):
+                raise ValueError
+        except (TypeError, ValueError):
+            odd = next(row for row in rows if not _is_row(row, len(firsts)))
+            raise PuzzleError(f"{reprlib.repr(odd)} is not a row of {len(firsts)} values") from None
+        fits = [
+            map(domain.__contains__, each) for domain, each in zip(domains, columns, strict=False)
+        ]
+        coded: Any = compress(zip(*columns, strict=True), map(all, zip(*fits, strict=True)))
+        kept = dict.fromkeys(coded if firsts else [() for _ in rows])
         if len(places := list(dict.fromkeys(firsts))) == len(firsts):
             return tuple(kept)
         agreeing = (row for row in kept if row == tuple(row[first] for first in firsts))
         return tuple(tuple(row[place] for place in places) for row in agreeing)
 
     def _automaton(self, given: Automaton, cells: tuple[int, ...]) -> Automaton:
-        is_plain = all(type(value) is int for x in cells for value in self.given[x])
+        is_plain = all(set(map(type, self.given[x])) <= {int} for x in cells)
         if is_plain and len(set(cells)) == len(cells):
             return Automaton(cells, given.start, given.step, given.end)
         values = {x: {self.codes[value]: value for value in self.given[x]} for x in cells}

@@ -66,11 +66,18 @@ class NumberedModel:
 
     def check_numbers(self, largest: int, user: str) -> None:
         """Refuse a model whose numbers would overflow in a library."""
-        sizes = {
-            each.name: self.reach_of(each) for each in self.constraints if isinstance(each, Linear)
-        }
-        sizes["a domain"] = max((abs(v) for domain in set(self.domains) for v in domain), default=0)
-        for place, size in sizes.items():
+        most = max(
+            [abs(end) for each in set(self.domains) for end in each[:1] + each[-1:]], default=0
+        )
+        sums = [each for each in self.constraints if isinstance(each, Linear)]
+        # A rough bound clears nearly every sum, and is far quicker.
+        large = [
+            s for s in sums if max(abs(s.total), sum(map(abs, s.weights)) * (most + 1)) > largest
+        ]
+        for place, size in [
+            *((each.name, self.reach_of(each)) for each in large),
+            ("a domain", most),
+        ]:
             if size > largest:
                 raise PuzzleError(f"{user} takes numbers up to {largest:,}; {place} has {size:,}")
 
@@ -78,16 +85,16 @@ class NumberedModel:
         """A sum of values that must differ has few ways to be made: 17 in two cells is 8 and 9."""
         if not any(map(is_plain_sum, self.constraints)):
             return self
-        rivals = rivals_in(self.constraints, len(self.domains))
+        groups = groups_on(self.constraints, len(self.domains))
 
         def filled_in(each: Constraint) -> Constraint:
             if not (
-                is_plain_sum(each) and all(rivals[x].issuperset(each.cells) for x in each.cells)
+                isinstance(each, Linear) and is_plain_sum(each) and _differ(each.cells, groups)
             ):
                 return each
-            assert isinstance(each, Linear)
             check()
-            return replace(each, choices=_sets(self.values_of(each), len(each.cells), each.total))
+            sets = _sets(self.values_of(each), len(each.cells), each.total)
+            return Linear(each.cells, each.total, name=each.name, choices=sets)
 
         return replace(self, constraints=list(map(filled_in, self.constraints)))
 
@@ -96,13 +103,21 @@ def is_plain_sum(constraint: Constraint) -> bool:
     return isinstance(constraint, Linear) and set(constraint.weights) == {1}
 
 
-def rivals_in(constraints: Iterable[Constraint], count: int) -> list[set[int]]:
-    """For each variable, itself and all that must differ from it."""
-    rivals = [{x} for x in range(count)]
-    for constraint in (each for each in constraints if each.all_differ):
-        for x in constraint.cells:
-            rivals[x].update(constraint.cells)
-    return rivals
+def groups_on(constraints: Iterable[Constraint], count: int) -> list[list[frozenset[int]]]:
+    """For each variable, the cells of each AllDifferent that it is in."""
+    groups: list[list[frozenset[int]]] = [[] for _ in range(count)]
+    for group in [frozenset(each.cells) for each in constraints if each.all_differ]:
+        for x in group:
+            groups[x].append(group)
+    return groups
+
+
+def _differ(cells: Sequence[int], groups: list[list[frozenset[int]]]) -> bool:
+    """Whether they share one AllDifferent, or else each two of them share some."""
+    wanted = set(cells)
+    if any(map(wanted.issubset, groups[cells[0]])):
+        return True
+    return all(wanted.difference(*groups[x]) <= {x} for x in cells)
 
 
 @lru_cache(maxsize=256)

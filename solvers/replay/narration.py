@@ -8,11 +8,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from solvers.grid import SYMBOLS, Grid, first_clash, geometry_of
+from solvers.grid import SYMBOLS, Grid, first_clash
 from solvers.model.constraints import Relation
 from solvers.model.numbered import NumberedModel
 from solvers.reasons import Phrase, Reason, Why
 from solvers.replay.wording import as_phrase, phrase, spelt
+from solvers.rules.compiler import rivals_of
 from solvers.shapes import cell_name, cell_names, in_words
 from solvers.sudoku_model import numbered_model_of
 
@@ -58,7 +59,7 @@ class Step(NamedTuple):
 class Narrator:
     def __init__(self, grid: Grid) -> None:
         self.grid, self.board = grid, list(grid.cells)
-        self.rivals = geometry_of(grid).rivals
+        self.rivals = rivals_of(grid)
         self.steps: list[Step] = []
         self.standing: list[Event] = []  # all that has not been taken back
         self.struck: list[set[int]] = [set() for _ in grid.cells]

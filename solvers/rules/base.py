@@ -39,8 +39,10 @@ class Rule(ABC):
         return None
 
     def named_cells(self) -> list[str]:
-        forms = forms_of(type(self)).items()
-        return [cell for key, form in forms for cell in form.cells_in(getattr(self, key))]
+        cells = []
+        for key, form in forms_of(type(self)).items():
+            cells += form.cells_in(getattr(self, key))
+        return cells
 
     def to_json(self) -> dict[str, Any]:
         """Its plain-data form, which leaves out what is at its default."""

@@ -1,11 +1,12 @@
 """Turn a grid's extra rules into units and constraints, once for all the grids that share them."""
 
+from functools import cache
 from typing import NamedTuple
 
-from solvers.grid import Grid, RuleSet, trusted_grid
+from solvers.grid import Grid, RuleSet, geometry_of, trusted_grid
 from solvers.model.constraints import Constraint
 from solvers.model.normalise import Normaliser
-from solvers.shapes import Geometry, RuledGeometry, classic_geometry, extended, geometry_for
+from solvers.shapes import Geometry, Groups, RuledGeometry, classic_geometry, extended, geometry_for
 
 
 class Compiled(NamedTuple):
@@ -16,6 +17,12 @@ class Compiled(NamedTuple):
 def constraints_of(grid: Grid) -> tuple[Constraint, ...]:
     """What the rules say besides their units."""
     return compiled(grid).constraints if grid.rules else ()
+
+
+def rivals_of(grid: Grid) -> Groups:
+    """For each cell, all that must differ from it: its peers, a knight's moves, a cage..."""
+    groups = [tuple(each.cells) for each in constraints_of(grid) if each.all_differ]
+    return extended(Geometry(*geometry_of(grid)[:3]), groups).peers
 
 
 def compiled(grid: Grid) -> Compiled:
@@ -31,7 +38,7 @@ def _compile(grid: Grid) -> Compiled:
     # The rules are asked about an empty grid that has only its rows, columns and regions so far.
     empty = trusted_grid((0,) * size**2, grid.box, so_far := RuleSet(grid.rules))
     so_far.compiled = Compiled(board)
-    normaliser = Normaliser(dict.fromkeys(range(size**2), tuple(range(1, size + 1))))
+    normaliser = _normaliser(size).anew()
     units, names, others, beyond_units = list(board.units), list(board.unit_names), [], ""
     for rule in grid.rules:
         place = str(rule)
@@ -44,9 +51,13 @@ def _compile(grid: Grid) -> Compiled:
                     others.append(constraint)
                     beyond_units = beyond_units or rule.kind
     whole = extended(Geometry(*board[:3]), units[len(board.units) :])
-    rivals = extended(whole, [tuple(each.cells) for each in others if each.all_differ]).peers
-    geometry = RuledGeometry(*whole, tuple(names), board.regions, rivals, beyond_units)
+    geometry = RuledGeometry(*whole, tuple(names), board.regions, beyond_units)
     return Compiled(geometry, tuple(others))
+
+
+@cache
+def _normaliser(size: int) -> Normaliser:
+    return Normaliser(dict.fromkeys(range(size**2), tuple(range(1, size + 1))))
 
 
 def _board(grid: Grid) -> RuledGeometry:
@@ -57,4 +68,4 @@ def _board(grid: Grid) -> RuledGeometry:
     regions = tuple(tuple(sorted(grid.locate(each))) for each in getattr(rule, "regions", ()))
     names = (*classic.unit_names[: 2 * size], *(f"region {n + 1}" for n in range(len(regions))))
     plain = geometry_for((*classic.units[: 2 * size], *regions), size)
-    return RuledGeometry(*plain, names, regions, plain.peers)
+    return RuledGeometry(*plain, names, regions)

@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
@@ -50,7 +50,9 @@ class Form:
             raise PuzzleError(f"{place}: {reprlib.repr(value)} is not {expected}")
         return value
 
-    def cells_in(self, value: Any) -> Iterable[str]:
+    def cells_in(self, value: Any) -> list[str]:
+        if self.item and self.item.is_cell:
+            return list(value)
         if self.item:
             return [cell for each in value for cell in self.item.cells_in(each)]
         return [value] if self.is_cell else []

@@ -5,9 +5,10 @@ from html import escape
 from typing import Any
 
 from solvers.base import Status
-from solvers.grid import Grid, drawn_box, first_clash, geometry_of
+from solvers.grid import Grid, drawn_box, first_clash
 from solvers.replay.narration import CELL, Candidate
 from solvers.replay.recording import Recording
+from solvers.rules.compiler import rivals_of
 from solvers.shapes import cell_name
 from solvers.views.drawings import drawing_of
 from solvers.views.pages import render
@@ -72,7 +73,7 @@ def page(grid: Grid, recordings: Sequence[Recording]) -> str:
         "cells": grid.cells,
         "size": grid.size,
         "box": drawn_box(grid),
-        "peers": geometry_of(grid).rivals,
+        "peers": rivals_of(grid),
         "clashing": sorted({cell for clash in grid.clashes() for cell in clash.cells}),
         "labelled": sorted(drawing_of(grid).labelled),
         "solvers": [_data(recording) for recording in recordings],

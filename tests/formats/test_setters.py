@@ -291,6 +291,19 @@ def test_real_puzzles_are_read_right_or_refused_or_warned_of(caplog):
             assert all(a in (0, b) for a, b in zip(grid.cells, solution.cells, strict=True))
 
 
+@pytest.mark.skipif(not REAL.exists(), reason="../shared is absent")
+def test_fast_csp_gives_the_listed_solution_of_each_real_puzzle_that_it_finishes():
+    solver, finished = get_solver("fast-csp"), 0
+    for real in map(json.loads, REAL.read_text(encoding="utf-8").splitlines()):
+        if real["must_read"] and real["solutions"] is not None:
+            with suppress(TimeoutError):
+                found = list(solver.solutions(real["text"], max_solutions=2, timeout=0.1))
+                listed = [digits_of(real["solution"])] if real["solutions"] else []
+                assert [grid.cells for grid in found] == listed, real["name"]
+                finished += 1
+    assert finished > 100
+
+
 def test_which_diagonal_is_which():
     for text, which in [
         (json.dumps(fpuzzle(**{"diagonal+": True})), "rising"),

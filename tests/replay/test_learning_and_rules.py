@@ -10,6 +10,7 @@ from solvers.grid import geometry_of
 from solvers.replay.narration import PLACED, Kind
 from solvers.replay.recording import record
 from solvers.rules import Cage, LittleKiller
+from solvers.rules.compiler import rivals_of
 from solvers.rules.kinds import family_of
 from tests.helpers import CASES, CLASHING, WORKED, grids
 
@@ -39,7 +40,7 @@ def test_every_sentence_of_cdcl_is_true(name, grid):
     """On a board of this test's own, which knows only what the steps have shown."""
     recording = record(get_solver(name), grid, max_steps=10**6, timeout=None)
     plain = {(c, d) for c in range(81) for d in range(1, 10) if not grid.cells[c]}
-    rivals = geometry_of(grid).rivals
+    rivals = rivals_of(grid)
     left = {(c, d) for c, d in plain if d not in {grid.cells[peer] for peer in rivals[c]}}
     true, saved, clauses = set(), [], {}
     units = dict(zip(geometry_of(grid).unit_names, grid.units, strict=True))

@@ -25,13 +25,12 @@ from solvers import (
     rules,
     textbook,
 )
-from solvers.grid import geometry_of
 from solvers.harness.judging.checks import clash
 from solvers.puzzles.generate import generate
 from solvers.puzzles.rate import rate
 from solvers.puzzles.shuffle import can_shuffle, shuffle_for
 from solvers.puzzles.sources import Reader
-from solvers.rules.compiler import constraints_of
+from solvers.rules.compiler import constraints_of, rivals_of
 from solvers.rules.kinds import KINDS
 from solvers.shapes import cell_name
 from tests.helpers import INSTALLED, MODEL_SOLVERS, WORKED, WORKED_SOLUTION
@@ -134,7 +133,7 @@ def test_solvers_find_exactly_the_grids_that_a_rules_own_check_accepts(kind):
 def test_whole_grid_rules_on_grids_with_room_for_them(kind, size):
     """The check objects to two digits exactly when a constraint does."""
     random, empty = Random(0), Grid([0] * size**2, rules=[KINDS[kind]()])
-    geometry, objections = geometry_of(empty), 0
+    rivals, objections = rivals_of(empty), 0
     for _ in range(1500):
         a = random.randrange(size * size - size)
         b, cells = (
@@ -150,7 +149,7 @@ def test_whole_grid_rules_on_grids_with_room_for_them(kind, size):
             if not each.all_differ and tuple(each.cells) == (a, b)
         ]
         objects = any((cells[a], cells[b]) not in table.rows for table in tables)
-        objects |= cells[a] == cells[b] and b in geometry.rivals[a]
+        objects |= cells[a] == cells[b] and b in rivals[a]
         assert bool(clash(grid.line(), grid)) == objects
         objections += bool(empty.rules[0].broken(grid))
     assert objections

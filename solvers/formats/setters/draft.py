@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from solvers.errors import PuzzleError
 from solvers.grid import MOST_RULES, Grid
 from solvers.rules import Candidates, Jigsaw, NoBoxes, OddEven, RegionSumLine, Rule
-from solvers.shapes import Box, box_shapes, cell_names
+from solvers.shapes import Box, box_shapes, cell_names, classic_geometry
+
+_NUMBER = re.compile(r"\s*([+-]?[0-9]+)(\.0)?\s*")
 
 Place = tuple[int, int]  # row and column, from 1
 
@@ -57,14 +59,10 @@ class Draft:
 
     def set_regions(self, regions: tuple[tuple[str, ...], ...]) -> None:
         """Regions that are boxes after all need no rule."""
-        for box in box_shapes(self.size):
-            boxes = Grid([0] * self.size**2, box=box).regions
-            if {frozenset(self.cells[c] for c in each) for each in boxes} == {
-                *map(frozenset, regions)
-            }:
-                self.box = box
-                return
-        self.rules.insert(0, Jigsaw(regions) if regions else NoBoxes())
+        if box := _boxes(self.size).get(frozenset(map(frozenset, regions))):
+            self.box = box
+        else:
+            self.rules.insert(0, Jigsaw(regions) if regions else NoBoxes())
 
     def walk(self, start: Place, step: Place) -> tuple[str, ...]:
         """The cells from `start` to the edge."""
@@ -85,16 +83,24 @@ class Draft:
         ]
         givens = {cell: min(digits) for cell, digits in self.allowed.items() if len(digits) == 1}
         rules = self.rules + more
-        if not any(isinstance(rule, RegionSumLine) for rule in rules):
+        if Jigsaw in (kinds := set(map(type, rules))) and RegionSumLine not in kinds:
             # To every other rule, regions that are the rows add nothing.
             rows = self.groups([cell // self.size for cell in range(self.size**2)])
             rules = [NoBoxes() if getattr(r, "regions", ()) == rows else r for r in rules]
         return Grid([givens.get(cell, 0) for cell in self.cells], box=self.box, rules=rules)
 
 
+@cache
+def _boxes(size: int) -> dict[frozenset[frozenset[str]], Box]:
+    """Each shape of box, by the cells of its boxes."""
+    name = cell_names(size).__getitem__
+    groups = {box: classic_geometry(box).regions for box in box_shapes(size)}
+    return {frozenset(frozenset(map(name, each)) for each in groups[box]): box for box in groups}
+
+
 def number(value: object) -> int:
     """A whole number in plain digits. `int` would also take 7_2_1, and cut 2.5 down to 2."""
-    if not (found := re.fullmatch(r"\s*([+-]?[0-9]+)(\.0)?\s*", str(value))):
+    if not (found := _NUMBER.fullmatch(str(value))):
         raise ValueError(value)
     return int(found[1])
 
@@ -106,7 +112,8 @@ def place_of(cell: str) -> Place:
 
 
 def side_by_side(one: str, other: str) -> bool:
-    return sum(abs(a - b) for a, b in zip(place_of(one), place_of(other), strict=True)) == 1
+    (row, column), (other_row, other_column) = place_of(one), place_of(other)
+    return abs(row - other_row) + abs(column - other_column) == 1
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 
 from solvers import rules
 from solvers.errors import PuzzleError
-from solvers.formats.setters.draft import Draft, number, place_of, reading, side_by_side
+from solvers.formats.setters.draft import Draft, number, place_of, reading
 from solvers.rules import Rule
 
 Clue = dict[str, Any]
@@ -44,10 +44,8 @@ def draft_of(data: Any) -> Draft:
         draft = Draft(data["size"], text=str(data.get("ruleset") or ""))
         _read_grid(draft, data["grid"])
     if isinstance(solution := data.get("solution"), list) and len(solution) == len(draft.cells):
-        draft.solution = [
-            number(digit) if str(digit) in map(str, range(draft.size + 1)) else 0
-            for digit in solution
-        ]
+        digits = {str(digit): digit for digit in range(draft.size + 1)}
+        draft.solution = [digits.get(str(digit), 0) for digit in solution]
     for key, value in data.items():
         if value and key not in NO_RULES:
             with reading(f"the f-puzzles key {key!r}"):
@@ -61,6 +59,8 @@ def _read_grid(draft: Draft, rows: list[list[Clue]]) -> None:
         raise PuzzleError(f"the f-puzzles grid is not {size} rows of {size} cells")
     cells = [cell for row in rows for cell in row]
     for name, cell in zip(draft.cells, cells, strict=True):
+        if cell == {}:
+            continue
         if cell.get("given") and cell.get("value"):  # any other value is progress, or the answer
             draft.allow(name, [number(cell["value"])])
         elif cell.get("givenPencilMarks"):
@@ -87,8 +87,10 @@ def _rules(draft: Draft, data: dict[str, Any], key: str) -> Iterator[Rule]:
         marked = [clue["cell"].lower() for clue in data[key]]
         for cell in dict.fromkeys(marked):
             draft.allow(cell, range(1, draft.size + 1))  # refuses a cell that is not in the grid
-            for other in draft.cells:
-                if other not in marked and side_by_side(cell, other):
+            row, column = place_of(cell)
+            sides = ((row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column))
+            for other in (f"r{r}c{c}" for r, c in sides):
+                if other in draft.cells and other not in marked:
                     yield rules.GreaterThan((cell, other) if key == "maximum" else (other, cell))
     elif not isinstance(data[key], list):
         raise _unknown(key)

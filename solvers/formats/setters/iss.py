@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations
 from math import isqrt
 from string import ascii_uppercase
@@ -149,9 +150,15 @@ def _size(item: Sequence[str]) -> int:
 
 
 def _cells(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(_cell, names))
+
+
+@lru_cache(maxsize=1024)
+def _cell(name: str) -> str:
     """Rows and columns above 9 are letters."""
-    found = [re.fullmatch(r"(?ai)r(\w)c(\w)", name) for name in names]
-    return tuple(f"r{int(cell[1], 36)}c{int(cell[2], 36)}" for cell in found)  # type: ignore[index]
+    if not (found := re.fullmatch(r"(?ai)r(\w)c(\w)", name)):
+        raise ValueError(name)
+    return f"r{int(found[1], 36)}c{int(found[2], 36)}"
 
 
 def _rules(draft: Draft, name: str, arguments: list[str]) -> Iterable[Rule]:
@@ -174,7 +181,7 @@ def _rules(draft: Draft, name: str, arguments: list[str]) -> Iterable[Rule]:
             return map(SIDES[name], pairs)
         case "" | "Given":
             for cell, *digits in (argument.split("_") for argument in arguments if argument):
-                draft.allow(_cells([cell])[0], [number(digit) for digit in digits or [""]])
+                draft.allow(_cell(cell), [number(digit) for digit in digits or [""]])
             return []
         case "Diagonal":
             which: Any = {"1": "rising", "-1": "falling"}["~".join(arguments)]
@@ -199,7 +206,7 @@ def _rules(draft: Draft, name: str, arguments: list[str]) -> Iterable[Rule]:
             pill = sorted(_cells(rest[: number(first)]), key=place_of)
             return [rules.Arrow(tuple(pill), _cells(rest[number(first) :]))]
         case "Quad":
-            row, column = place_of(*_cells([first]))
+            row, column = place_of(_cell(first))
             block = tuple(f"r{row + r}c{column + c}" for r in (0, 1) for c in (0, 1))
             return [rules.Quadruple(block, tuple(map(number, rest)))]
         case "LittleKiller":

@@ -16,27 +16,27 @@ def unpacked(payload: str) -> str:
         bits = "".join(map(_BITS.__getitem__, payload.rstrip("=")))
     except KeyError as error:
         raise PuzzleError(f"{_CUT}: {error} is no part of a payload") from None
-    phrases, parts, at, length = ["", "", ""], list[str](), len(bits), 0
+    phrases, parts, at, length, last = ["", "", ""], list[str](), len(bits), 0, ""
     bits = bits[::-1]  # each number has its low bit first, so they are read from the far end
-
-    def number(width: int) -> int:
-        nonlocal at
-        if (at := at - width) < 0:
+    while True:
+        end, at = at, at - len(phrases).bit_length()
+        if (code := int(bits[at:end], 2) if at >= 0 else 0) == 2:  # the end
+            break
+        if code < 2:  # a new character, of 8 or 16 bits
+            end, at = at, at - (8 << code)
+            if at < 0:
+                raise PuzzleError(_CUT)
+            code = len(phrases)
+            phrases.append(chr(int(bits[at:end], 2)))
+        if code < len(phrases):
+            phrase = phrases[code]
+        elif code == len(phrases) and last:  # the one about to be defined starts as the last did
+            phrase = last + last[0]
+        else:
             raise PuzzleError(_CUT)
-        return int(bits[at : at + width], 2)
-
-    # Codes 0 and 1 announce a new character of 8 or 16 bits, and 2 the end.
-    while (code := number(len(phrases).bit_length())) != 2:
-        if code < 2:
-            phrases.append(chr(number(8 << code)))
-            code = len(phrases) - 1
-        if code > len(phrases) or (code == len(phrases) and not parts):
-            raise PuzzleError(_CUT)
-        # The phrase about to be defined may be used at once: it starts as the last one did.
-        phrase = phrases[code] if code < len(phrases) else parts[-1] + parts[-1][0]
-        if parts:
-            phrases.append(parts[-1] + phrase[0])
-        parts.append(phrase)
+        if last:
+            phrases.append(last + phrase[0])
+        parts.append(last := phrase)
         if (length := length + len(phrase)) > MAX_UNPACKED:
             raise PuzzleError(f"the link unpacks to more than {MAX_UNPACKED >> 20} MiB")
     # It counts in UTF-16 code units, so a character beyond those comes as two.
