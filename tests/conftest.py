@@ -32,6 +32,16 @@ def cli(capsys, monkeypatch):
 
 
 @pytest.fixture(scope="module")
+def quick_comparisons():
+    """For tests that look at no plot, and need no strong reference: each takes a second to load."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("solvers.views.files.plots_of", lambda *_: [])
+        patch.setattr("solvers.views.files.size_plots", lambda *_: [])
+        patch.setattr("solvers.api.entrants.REFERENCE", "csp")
+        yield
+
+
+@pytest.fixture(scope="module")
 def browser():
     program = next(
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None

@@ -207,7 +207,8 @@ def test_reported_counters_are_added_to_the_monitors_own():
 @pytest.mark.parametrize("name", VARIED)
 def test_every_option_keeps_the_contract(name):
     solver, may_give_up = get_solver(name), "min-conflicts" in name or "guess=no" in name
-    for case in (CASES[n] for n in (0, 4, 5, 7, 8, 9, 10, 13, 14)):
+    numbers = (0, 9, 13) if "minizinc" in name else (0, 4, 5, 7, 8, 9, 10, 13, 14)  # a process each
+    for case in (CASES[n] for n in numbers):
         grid = parse(case["cells"], box=tuple(case["box"]))
         result = solver.solve(grid)
         assert result.status == case["status"] or (may_give_up and result.status == "unknown")

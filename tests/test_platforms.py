@@ -17,6 +17,8 @@ from tests.harness import rogues
 from tests.helpers import COMMAND, ROOT, WORKED
 from tests.outside.submissions import program, solver
 
+pytestmark = pytest.mark.usefixtures("quick_comparisons")
+
 
 @pytest.fixture
 def as_on_windows(monkeypatch):

@@ -73,7 +73,7 @@ def plotted(
 ) -> Plot:
     """A browser finds fonts for the SVG. In the PNG, a character that we have none for is named."""
     fonts, missing = fonts_for(frozenset("".join([data.title, *data.solvers, *data.groups])))
-    files = {"svg": io.BytesIO(), "png": io.BytesIO()}
+    files = {"png": io.BytesIO(), "svg": io.BytesIO()}
     drawings = [(data, ["svg"]), (replace(data, undrawable=missing), ["png"])]
     for shown, kinds in drawings if missing else [(data, list(files))]:
         with new_figure(7, height, fonts) as canvas:
@@ -81,7 +81,8 @@ def plotted(
             for kind in kinds:
                 dpi, metadata = (110, {"Date": None}) if kind == "svg" else (160, None)
                 canvas.savefig(files[kind], format=kind, dpi=dpi, metadata=metadata)
-    svg, png = (each.getvalue() for each in files.values())
+                canvas.set_layout_engine(None)  # to lay it out is slow, and once will do
+    png, svg = (each.getvalue() for each in files.values())
     return Plot(re.sub(r"[^\w-]", "-", name), caption, svg, png)
 
 

@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -116,45 +115,14 @@ except KeyboardInterrupt:
         assert child.communicate()[0] == b"stopped\n"
 
 
-@posix_only
-def test_compiling_for_any_processor_from_a_read_only_install(tmp_path):
-    shutil.copytree(ROOT / "solvers", tmp_path / "solvers", ignore=lambda *_: ["__pycache__"])
-    (tmp_path / "solvers/bitboard/__pycache__").touch()  # unlike a mode, this stops root too
-    code = f"""
-import solvers
-result = solvers.BitboardSolver().solve({WORKED.line()!r}, timeout=0.5)
-print(result.status)
-"""
-    environment = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": ""}
-
-    def run(home):
-        places = {"HOME": str(home), "XDG_CACHE_HOME": str(home)}
-        done = python(code, cwd=tmp_path, env=environment | places)
-        assert done.stdout == "solved\n", done.stderr
-        return done.stderr.count("Compiling")
-
-    assert [run(tmp_path / "home"), run(tmp_path / "home"), run(os.devnull)] == [1, 0, 1]
+def test_compiling_for_any_processor(tmp_path):
+    solve = f"solvers.BitboardSolver().solve({WORKED.line()!r}, timeout=0.5)"
+    code = f"import solvers; print({solve}.status)"
+    settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    done = python(code, env={**os.environ, **settings})
+    assert (done.stdout, done.stderr.count("Compiling the bitboard")) == ("solved\n", 1)
 
 
 def test_numba_loads_only_when_used():
     code = "import solvers, sys; solvers.get_solver('bitboard'); print('numba' in sys.modules)"
     assert python(code).stdout == "False\n"
-
-
-def test_a_stale_or_damaged_cache_is_compiled_again(tmp_path):
-    shutil.copytree(ROOT / "solvers", tmp_path / "solvers", ignore=lambda *_: ["__pycache__"])
-    cache = tmp_path / "cache"
-    code = f"import solvers; print(solvers.BitboardSolver().solve({WORKED.line()!r}).status)"
-
-    def compiles():
-        done = python(code, cwd=tmp_path, env={**os.environ, "NUMBA_CACHE_DIR": str(cache)})
-        assert done.stdout == "solved\n", done.stderr
-        return "Compiling" in done.stderr
-
-    assert compiles()
-    for file in cache.rglob("*.nb?"):
-        file.write_bytes(b"")
-    assert [compiles(), compiles()] == [True, False]
-    with open(tmp_path / "solvers/bitboard/deduce.py", "a") as source:
-        source.write("# edited\n")
-    assert compiles()

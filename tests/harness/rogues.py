@@ -73,3 +73,21 @@ class Moody(PropagationSolver):
                 case "chat":
                     print("noise\n" * 50_000)
         return super().search(grid, monitor)
+
+
+class Reporter(PropagationSolver):
+    def __init__(self, count):
+        super().__init__(name=repr(count)[:20])
+        self.count = repr(count)
+
+    def search(self, grid, monitor):
+        monitor.report(nodes=eval(self.count, {"nan": float("nan")}))
+        return super().search(grid, monitor)
+
+
+class Forger(Solver):
+    """Gets past the monitor's own check."""
+
+    def search(self, grid, monitor):
+        type(monitor).stats = property(lambda _: __import__("solvers").Stats(nodes="x"))
+        return PropagationSolver().search(grid, monitor)

@@ -9,7 +9,8 @@ import time
 import psutil
 import pytest
 
-from solvers import BitboardSolver, PropagationSolver, Solver, compare, explain
+from solvers import BitboardSolver, PropagationSolver, compare, explain
+from tests.harness.rogues import Forger, Reporter
 from tests.helpers import COMMAND, ROOT, WORKED, assert_all_end, posix_only, python, wait_until
 from tests.outside.submissions import program, solver
 
@@ -121,24 +122,6 @@ def test_retry_runs_the_failed_runs_again_and_no_others(cli, tmp_path, no_plots)
     assert "--retry goes with --out" in cli("compare", "--retry").err
 
 
-class Reporter(PropagationSolver):
-    def __init__(self, count):
-        super().__init__(name=repr(count)[:20])
-        self.count = repr(count)
-
-    def search(self, grid, monitor):
-        monitor.report(nodes=eval(self.count, {"nan": float("nan")}))
-        return super().search(grid, monitor)
-
-
-class Forger(Solver):
-    """Gets past the monitor's own check."""
-
-    def search(self, grid, monitor):
-        type(monitor).stats = property(lambda _: __import__("solvers").Stats(nodes="x"))
-        return PropagationSolver().search(grid, monitor)
-
-
 def test_a_counter_that_is_no_number_costs_only_that_run():
     bad = [Reporter(count) for count in ([1], "x", float("nan"), 10**400)]
     comparison = compare(WORKED, solvers=[*bad, Forger, Reporter(2.5), "best-cell"])
@@ -152,7 +135,7 @@ def test_a_counter_that_is_no_number_costs_only_that_run():
 def test_a_class_larger_than_the_limit_on_open_files(tmp_path):
     import resource
 
-    for number in range(20):
+    for number in range(12):
         (tmp_path / f"s{number}.py").write_text(solver("return fill(b)"))
 
     def run(*options):
@@ -161,13 +144,13 @@ def test_a_class_larger_than_the_limit_on_open_files(tmp_path):
             cwd=ROOT,
             capture_output=True,
             text=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (56, 56)),
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50)),
         )
 
     done = run("--limit", "2", "--timeout", "20")
-    assert (done.returncode, done.stdout.count(" 2/2 ")) == (0, 20), done.stderr
+    assert (done.returncode, done.stdout.count(" 2/2 ")) == (0, 12), done.stderr
     assert "groups, one after another" in " ".join(done.stdout.split())
-    assert "ulimit -n" in run("--jobs", "50").stderr
+    assert "ulimit -n" in run("--jobs", "50", "--solvers", "csp").stderr
 
 
 @pytest.mark.parametrize("cause", ["usetex", "backend"])

@@ -10,6 +10,8 @@ from solvers import Grid, compare
 from solvers.rules import Diagonal
 from tests.helpers import assert_all_end, wait_until
 
+pytestmark = pytest.mark.usefixtures("quick_comparisons")
+
 distributed = pytest.importorskip("distributed")
 
 SOURCES = ["hard", "edge", Grid([0] * 16, rules=[Diagonal()])]

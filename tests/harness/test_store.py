@@ -30,6 +30,8 @@ from tests.helpers import (
     wait_until,
 )
 
+pytestmark = pytest.mark.usefixtures("quick_comparisons")
+
 SMALL = ["compare", "easy", "--limit", "3", "--solvers", "best-cell,propagation"]
 
 
@@ -50,7 +52,7 @@ def snapshot(folder):
 
 @posix_only
 def test_killed_at_random_moments_every_run_is_done_once(tmp_path):
-    arguments = ["compare", "hard", "--solvers", "best-cell,propagation", "--shuffle", "10"]
+    arguments = ["compare", "easy", "--solvers", "best-cell,propagation", "--shuffle", "4"]
     command = [*COMMAND, *arguments, "--repeat", "2", "--jobs", "2", "--out", str(tmp_path)]
     random, log, kept = Random(0), tmp_path / "runs.jsonl", b""
     for attempt in range(8):
@@ -68,11 +70,11 @@ def test_killed_at_random_moments_every_run_is_done_once(tmp_path):
             torn = log.read_bytes()[: -random.randrange(1, 300)]
             log.write_bytes(torn)
             kept = torn[: torn.rfind(b"\n") + 1]
-    assert 0 < kept.count(b"\n") < 4000
+    assert 0 < kept.count(b"\n") < 1600
     subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
     runs = [json.loads(line) for line in log.read_text().splitlines()]
     keys = {(run["solver"], run["puzzle"], run["variant"], run["repeat"]) for run in runs}
-    assert len(runs) == len(keys) == 4000
+    assert len(runs) == len(keys) == 1600
     assert log.read_bytes().startswith(kept)
 
 

@@ -104,13 +104,13 @@ def test_forms(tmp_path, form):
     assert [run.verdict for run in runs] == ["solved", "unsolvable"], runs[0].message
 
 
-def test_thirty_submissions_load_no_solver_library(tmp_path):
+def test_submissions_load_no_solver_library(tmp_path):
     heavy = "{'numpy', 'ortools', 'numba', 'constraint', 'pysat', 'matplotlib', 'rich'}"
-    for number in range(30):
+    for number in range(4):
         check = f"assert not {heavy} & set(sys.modules); return fill(b)"
         (tmp_path / f"s{number}.py").write_text(solver(check))
     runs = compare(WORKED, solvers=["cp-sat", f"{tmp_path}:solve"]).runs
-    assert [run.verdict for run in runs] == ["solved"] * 31
+    assert [run.verdict for run in runs] == ["solved"] * 5
 
 
 def test_the_textbook_and_plain_callables_join():

@@ -10,7 +10,7 @@ from solvers.puzzles import generate as generator
 from solvers.puzzles.rate import rate
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.puzzles.sources import Reader, bundled_sets
-from tests.helpers import CASES, SEVERAL, WORKED, grids
+from tests.helpers import CASES, SEVERAL, WORKED, grids, wait_until
 
 
 def test_one_seed_is_pinned(cli):
@@ -89,8 +89,17 @@ def test_shuffles_map_solutions_to_solutions(grid):
 
 
 @pytest.mark.timeout(40)
-def test_rules_that_leave_no_grid_are_refused_at_once(cli, monkeypatch):
-    monkeypatch.setattr("solvers.cli.generate.QUIET_SECONDS", 0.05)
+def test_rules_that_leave_no_grid_are_refused_at_once(cli):
     done = cli("generate", "--rules", "anti-knight,anti-king,non-consecutive,diagonal")
     assert (done.status, "no 9x9 grid at all" in done.err) == (2, True)
-    assert "Still searching, after 0.05 s" in done.err
+
+
+def test_a_long_search_shows_progress(cli, monkeypatch, caplog):
+    def slowly(*_, **__):
+        wait_until(lambda: caplog.messages, 20)
+        yield "a puzzle"
+
+    monkeypatch.setattr("solvers.cli.generate.QUIET_SECONDS", 0.05)
+    monkeypatch.setattr("solvers.cli.generate.set_lines", slowly)
+    done = cli("generate")
+    assert (done.out, "Still searching, after 0.05 s" in done.err) == ("a puzzle\n", True)

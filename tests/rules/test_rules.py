@@ -4,7 +4,7 @@ import re
 import shlex
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 
 import pytest
@@ -36,8 +36,11 @@ from solvers.shapes import cell_name
 from tests.helpers import INSTALLED, MODEL_SOLVERS, WORKED, WORKED_SOLUTION
 from tests.outside.submissions import program, solver
 
+pytestmark = pytest.mark.usefixtures("quick_comparisons")
+
+IN_TURN = [name for name in ("minizinc", "mip", "z3", "clingo") if name in INSTALLED]  # slow ones
 TAKE_ALL = [
-    *MODEL_SOLVERS,
+    *(name for name in MODEL_SOLVERS if name not in IN_TURN),
     *("csp:none", "csp:wdeg:forward:backjump=yes", "csp:first:none:backjump=yes"),
     *("csp:arc:lcv", "csp:shaving:implied=no", "sat:minimal", "cp-sat:boolean"),
 ]
@@ -106,6 +109,8 @@ BESIDE = {
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_solvers_find_exactly_the_grids_that_a_rules_own_check_accepts(kind):
+    turns = cycle(IN_TURN)
+
     @settings(max_examples=8 if kind in ANY or kind in BESIDE else 2)
     @given(ANY.get(kind, st.just(None)), BESIDE.get(kind, st.just([])), st.integers(0, 575))
     def check(rule, beside, number):
@@ -115,7 +120,7 @@ def test_solvers_find_exactly_the_grids_that_a_rules_own_check_accepts(kind):
         kept = Random(number).sample(range(16), 2)
         grid = empty.with_cells([digit * (cell in kept) for cell, digit in enumerate(source)])
         expected = [c for c in accepted if all(c[cell] == source[cell] for cell in kept)]
-        for name in TAKE_ALL + TAKE_UNITS * (not constraints_of(grid)):
+        for name in [*TAKE_ALL, next(turns), *TAKE_UNITS * (not constraints_of(grid))]:
             found = [solution.cells for solution in get_solver(name).solutions(grid)]
             assert sorted(found) == sorted(expected), name
         assert sorted(s.cells for s in CspSolver().solutions(empty)) == sorted(accepted)

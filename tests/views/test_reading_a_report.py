@@ -38,12 +38,17 @@ def test_several_rankings_print_their_cactus_and_puzzles(tmp_path, visit, cli, m
         assert ("{" in command, cli(*words[1:]).status) == (False, 0)
 
 
-@pytest.mark.parametrize("width", [390, 1100, 1280])
-def test_nothing_is_cut_off(tmp_path, visit, width):
+@pytest.fixture(scope="module")
+def crowded(tmp_path_factory):
     names = [f"csp:order=wdeg:inference=forward:seed={n}" for n in range(8)]
     puzzles = [Puzzle(f"set:{n}", Grid([0] * 625)) for n in range(12)]
     times = {name: [0.00062 * 2**n] * 12 for n, name in enumerate(names)}
-    page = visit(write_all(made_up(times, puzzles), tmp_path), width)
+    return write_all(made_up(times, puzzles), tmp_path_factory.mktemp("crowded"))
+
+
+@pytest.mark.parametrize("width", [390, 1100, 1280])
+def test_nothing_is_cut_off(crowded, visit, width):
+    page = visit(crowded, width)
     cut = """[...document.querySelectorAll(".scroll:not(figure *)")]
         .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.innerText)"""
     assert page.evaluate(cut) == []
