@@ -1,6 +1,5 @@
 """All that follows from a solver's one line in the registry."""
 
-import grimp
 import pytest
 
 import solvers
@@ -15,7 +14,9 @@ def test_a_solver_is_exported_and_listed(cli, name):
 
 
 def test_a_solver_imports_nothing_from_above():
-    graph = grimp.build_graph("solvers", cache_dir=None)
+    graph = pytest.importorskip("grimp", exc_type=ImportError).build_graph(
+        "solvers", cache_dir=None
+    )
     above = {
         "registry",
         "formats",

@@ -23,6 +23,8 @@ from solvers.views.looks import looks
 from solvers.views.text import duration, figure, printable
 from solvers.views.words import work_measure
 
+WIDTH = 5.0  # inches: so narrow that a phone shows all of it, and its text can still be read
+ACROSS = 54  # characters that fit that
 LABEL_WIDTH = 30  # a longer name goes on to the next line, since names may differ anywhere
 
 Notes = dict[str, str]  # for the legend, by solver
@@ -69,17 +71,17 @@ class Data:
 
 
 def plotted(
-    name: str, caption: str, draw: Callable[[Figure, Data], Notes], data: Data, height: float = 3.8
+    name: str, caption: str, draw: Callable[[Figure, Data], Notes], data: Data, height: float = 3.2
 ) -> Plot:
     """A browser finds fonts for the SVG. In the PNG, a character that we have none for is named."""
     fonts, missing = fonts_for(frozenset("".join([data.title, *data.solvers, *data.groups])))
     files = {"png": io.BytesIO(), "svg": io.BytesIO()}
     drawings = [(data, ["svg"]), (replace(data, undrawable=missing), ["png"])]
     for shown, kinds in drawings if missing else [(data, list(files))]:
-        with new_figure(7, height, fonts) as canvas:
+        with new_figure(WIDTH, height, fonts) as canvas:
             _legend(canvas, shown, draw(canvas, shown))
             for kind in kinds:
-                dpi, metadata = (110, {"Date": None}) if kind == "svg" else (160, None)
+                dpi, metadata = (110, {"Date": None}) if kind == "svg" else (200, None)
                 canvas.savefig(files[kind], format=kind, dpi=dpi, metadata=metadata)
                 canvas.set_layout_engine(None)  # to lay it out is slow, and once will do
     png, svg = (each.getvalue() for each in files.values())
@@ -90,7 +92,7 @@ def time_axis(axes: Axes, data: Data, label: str) -> None:
     axes.set_ylim(min(axes.dataLim.y0 * 0.6, data.limit / 100), data.limit * 2.2)
     axes.set_yscale("log")
     axes.axhline(data.limit, color="#555555", linewidth=0.8, linestyle="--")
-    axes.text(0.01, data.limit, "limit", transform=axes.get_yaxis_transform(), va="bottom", size=9)
+    axes.text(0.01, data.limit, "limit", transform=axes.get_yaxis_transform(), va="bottom")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda seconds, _: duration(seconds)))
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.set_ylabel(label)
@@ -109,8 +111,14 @@ def _legend(canvas: Figure, data: Data, notes: Notes) -> None:
         handles.append(Line2D([], [], **data.looks[score.name]))
         labels.append(data.label(score.name + (f" ({note})" if note else "")))
     lines = [line for label in labels for line in label.splitlines()]
-    columns = min(98 // (max(map(len, lines)) + 7), 5)
-    canvas.set_figheight(canvas.get_figheight() + 0.21 * (len(lines) / columns + 1))
+    columns = min(ACROSS // (max(map(len, lines)) + 4), 4)
+    canvas.set_figheight(canvas.get_figheight() + 0.23 * (len(lines) / columns + 1))
     canvas.legend(
-        handles, labels, loc="outside lower center", ncols=columns, frameon=False, fontsize=9.5
+        handles,
+        labels,
+        loc="outside lower center",
+        ncols=columns,
+        frameon=False,
+        handlelength=1.5,
+        columnspacing=1,
     )

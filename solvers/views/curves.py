@@ -7,7 +7,7 @@ import numpy as np
 
 from solvers.harness.scoring.curves import Axis, Band, band
 from solvers.views.canvas import Axes, Figure, FuncFormatter, MaxNLocator
-from solvers.views.charts import Data, Notes, short_count, time_axis
+from solvers.views.charts import ACROSS, Data, Notes, short_count, time_axis
 from solvers.views.looks import Look
 
 CAPTION = (
@@ -65,12 +65,12 @@ def _curve(axes: Axes, bands: dict[int, Band], top: float, look: Look, solvers: 
 def _label_axis(axes: Axes, data: Data, points: Sequence[int], cells: int | None) -> None:
     if not cells:
         axes.set_xticks(points, map(str, points))
-        axes.set_xlabel(data.label(f"side of the grid {data.title}", 80))
+        axes.set_xlabel(data.label(f"side of the grid {data.title}", ACROSS - 8))
         return
     gaps = np.diff(points) / (points[-1] - points[0])
-    if gaps.min() > 0.07:  # there is room for a label at each
+    if gaps.min() > 0.11:  # there is room for a label at each
         axes.set_xticks(points)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda n, _: f"{n:.0f}\n{n / cells:.0%}"))
-    axes.set_xlabel(data.label(f"clues, and their share of a {data.title} grid", 80))
+    axes.set_xlabel(data.label(f"clues, and their share of a {data.title} grid", ACROSS - 8))

@@ -10,7 +10,7 @@ from solvers.registry import BUILT_IN
 # Okabe and Ito's colours, less their pale yellow; then some of Paul Tol's muted ones.
 COLOURS = [
     *("#D55E00", "#E69F00", "#009E73", "#56B4E9", "#CC79A7", "#0072B2", "#999933", "#000000"),
-    *("#882255", "#332288", "#44AA99", "#777777", "#AA4499"),
+    *("#882255", "#44AA99", "#332288", "#777777", "#AA4499"),
 ]
 DASHES = ["-", "--", ":", "-."]
 # Matplotlib's markers, each with its outline in a 10 by 10 square, for a table.

@@ -10,14 +10,14 @@ from solvers.harness.scoring.curves import band, by_clues, by_size
 from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
 from solvers.views.canvas import Figure, FuncFormatter, MaxNLocator
-from solvers.views.charts import Data, Notes, Plot, plotted, short_count, time_axis
+from solvers.views.charts import ACROSS, Data, Notes, Plot, plotted, short_count, time_axis
 from solvers.views.curves import CAPTION, curves
 from solvers.views.looks import Look
 from solvers.views.readings import coinciding, peak
 
 MOST_POINTS = 400  # on a line; a larger scatter is drawn as pixels
-MOST_UPRIGHT = 7  # labels of sets, beyond which they are turned
-CURVES_HEIGHT = 7.0
+MOST_UPRIGHT = 5  # labels of sets, beyond which they are turned
+CURVES_HEIGHT = 6.0
 
 
 def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
@@ -55,7 +55,7 @@ def cactus(canvas: Figure, data: Data) -> Notes:
         axes.plot(kept + 1, seconds[kept], markevery=marks, markersize=5, **data.looks[solver])
     axes.set_xlim(0, len(data.puzzles) * 1.02 + 0.2)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set_xlabel(data.label(f"{data.title} puzzles answered", 80))
+    axes.set_xlabel(data.label(f"{data.title} puzzles answered", ACROSS - 8))
     time_axis(axes, data, "time allowed for each")
     return notes
 
@@ -75,11 +75,11 @@ def by_group(canvas: Figure, data: Data) -> Notes:
             axes.plot([x, x], [low, high], color=look["color"])
             axes.plot(x, middle, color=look["color"], marker=look["marker"], markerfacecolor=fill)
     if count <= MOST_UPRIGHT:
-        width = 84 // max(3, count) - 3
+        width = ACROSS // max(3, count) - 3
         labels = [f"{data.label(group, width)}\n({len(p)})" for group, p in data.groups.items()]
     else:
         labels = [data.label(f"{group} ({len(p)})", 24) for group, p in data.groups.items()]
-        axes.tick_params(axis="x", labelrotation=90, labelsize=min(11, 300 / count))
+        axes.tick_params(axis="x", labelrotation=90, labelsize=min(11, 220 / count))
     canvas.set_figheight(
         canvas.get_figheight() + 0.18 * max(_depth(each, count) for each in labels)
     )

@@ -163,6 +163,9 @@ def picks(findings: Findings, best: VirtualBest) -> str:
 
 def tally(runs: Sequence[Run]) -> str:
     counts = Counter(run.verdict for run in runs if run.verdict not in RIGHT)
-    rest = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
+    said = {Verdict.TIMEOUT: "timed out", Verdict.MEMORY: "out of memory"}
+    rest = ", ".join(
+        f"{count:,} {said.get(verdict, verdict)}" for verdict, count in counts.most_common()
+    )
     right = f"Right in {len(runs) - counts.total():,} of {plural(len(runs), 'run')}."
     return f"{right} The rest: {rest}." if rest else right

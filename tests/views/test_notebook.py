@@ -1,9 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import nbformat
-from nbclient import NotebookClient
+import pytest
 
 from tests.helpers import ROOT, WORKED
+
+nbformat, nbclient = map(pytest.importorskip, ["nbformat", "nbclient"])
 
 HANGS = """
 class Stuck(Solver):
@@ -20,7 +21,7 @@ def test_the_tour_runs_in_a_real_kernel(tmp_path, visit):
     notebook.cells.append(nbformat.v4.new_code_cell(HANGS))
     with ThreadPoolExecutor() as pool:  # the browser has this thread's event loop
         pool.submit(
-            NotebookClient(notebook, resources={"metadata": {"path": ROOT}}).execute
+            nbclient.NotebookClient(notebook, resources={"metadata": {"path": ROOT}}).execute
         ).result()
     *drawn, last = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert last.text == "timeout\n"

@@ -1,5 +1,6 @@
 """The report and the feedback pages, as a reader meets them in a browser."""
 
+import re
 from base64 import b64decode
 from dataclasses import replace
 
@@ -49,10 +50,12 @@ def crowded(tmp_path_factory):
 @pytest.mark.parametrize("width", [390, 1100, 1280])
 def test_nothing_is_cut_off(crowded, visit, width):
     page = visit(crowded, width)
-    cut = """[...document.querySelectorAll(".scroll:not(figure *)")]
+    cut = """[...document.querySelectorAll(".scroll")]
         .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.innerText)"""
     assert page.evaluate(cut) == []
-    assert page.locator("figure img").first.bounding_box()["width"] >= 600
+    plot, svg = page.locator("figure img").first, (crowded.parent / "cactus.svg").read_text()
+    scale = plot.bounding_box()["width"] / float(re.search(r'width="([\d.]+)pt"', svg)[1])
+    assert scale * min(map(float, re.findall(r"font(?:-size)?: ([\d.]+)px", svg))) > 10  # pixels
     broken = """[...document.querySelectorAll("td.name")].flatMap((cell) => [...cell.childNodes])
         .filter((node) => {
           const range = document.createRange();

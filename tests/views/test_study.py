@@ -238,7 +238,7 @@ def test_names_stay_whole_and_drawable(monkeypatch):
 
 def test_sentences():
     found = made_up({"a": [0.1, 0.1], "b": [0, None]})
-    assert words.tally(found.runs) == "Right in 2 of 4 runs. The rest: 1 wrong, 1 timeout."
+    assert words.tally(found.runs) == "Right in 2 of 4 runs. The rest: 1 wrong, 1 timed out."
     found = made_up({"a": [0.1, 0.3], "b": [0.2, 0.2]})
     best = replace(found.rankings[0].virtual_best, wins={"a": 3, "b": 1})
     found.settings = replace(found.settings, shuffle=2)
