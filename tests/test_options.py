@@ -11,8 +11,6 @@ from solvers.registry import expanded
 from tests.helpers import CASES, UNSOLVABLE, WORKED, python
 from tests.outside.submissions import solver
 
-pytestmark = pytest.mark.usefixtures("quick_comparisons")
-
 INKALA = CASES[1]["cells"]
 
 

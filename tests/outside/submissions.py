@@ -91,7 +91,7 @@ CLASS = {
         "solved",
         "threads",
     ),
-    "hoards": (solver("kept = b'x' * (200 << 20); time.sleep(5)"), "memory", "more than 100 MB"),
+    "hoards": (solver("kept = b'x' * (400 << 20); time.sleep(5)"), "memory", "more than 250 MB"),
     "ann/": (
         {"sudoku.py": "import utils\ndef solve(b): return utils.fill(b)", "utils.py": FILL},
         "solved",

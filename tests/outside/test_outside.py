@@ -48,7 +48,7 @@ def graded(tmp_path_factory):
         patch.setattr("solvers.harness.workers.supervisor.WARM_UP_LIMIT", 0.5)
         patch.setattr(tempfile, "tempdir", str(folder / "scratch"))
         patch.chdir(folder)
-        options = {"solvers": "best-cell", "add": "class", "memory": 100, "out": "out"}
+        options = {"solvers": "best-cell", "add": "class", "memory": 250, "out": "out"}
         comparison = compare(WORKED, repeat=2, **options)
     assert set((folder / "class").rglob("*")) == before
     return folder, comparison

@@ -36,8 +36,6 @@ from solvers.shapes import cell_name
 from tests.helpers import INSTALLED, MODEL_SOLVERS, WORKED, WORKED_SOLUTION
 from tests.outside.submissions import program, solver
 
-pytestmark = pytest.mark.usefixtures("quick_comparisons")
-
 IN_TURN = [name for name in ("minizinc", "mip", "z3", "clingo") if name in INSTALLED]  # slow ones
 TAKE_ALL = [
     *(name for name in MODEL_SOLVERS if name not in IN_TURN),
