@@ -15,7 +15,7 @@ from solvers.formats.items import MAX_LINE, MAX_WHOLE, TOO_LARGE, TOO_LONG, Unre
 BINARY = "this is binary data, not text, .xlsx or .npy"
 PIECE = 1 << 18  # bytes
 # Bytes that are no UTF-8 arrive as lone surrogates, and stand for Windows' Latin letters.
-_LATIN = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+_NO_UTF_8 = re.compile("[\udc80-\udcff]+")
 # What word processors and web pages make of plain marks.
 _PLAIN = (
     dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad", "")
@@ -59,8 +59,12 @@ def decoded(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
     errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
     endings = io.IncrementalNewlineDecoder(None, translate=True)
     for text in codecs.iterdecode(iter(partial(stream.read1, PIECE), b""), encoding, errors):
-        yield endings.decode(text if text.isascii() else text.translate(_LATIN))
+        yield endings.decode(text if text.isascii() else _NO_UTF_8.sub(_latin, text))
     yield endings.decode("", final=True)
+
+
+def _latin(run: re.Match[str]) -> str:
+    return run[0].encode(errors="surrogateescape").decode("cp1252", "replace")
 
 
 def plain(text: str) -> str:
