@@ -1,7 +1,7 @@
 """The most memory that a worker has held so far, as the system counts it."""
 
-import os
 import sys
+from contextlib import suppress
 
 
 def peak_megabytes(*, of_children: bool) -> float | None:
@@ -14,9 +14,9 @@ def peak_megabytes(*, of_children: bool) -> float | None:
 
     unit = 2**20 if sys.platform == "darwin" else 2**10
     own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
-    if os.path.exists("/proc/self/status"):  # on Linux, that count starts at our parent's
-        with open("/proc/self/status", "rb") as status:
-            own = next((int(x.split()[1]) / 2**10 for x in status if x.startswith(b"VmHWM")), own)
+    with suppress(OSError, IndexError), open("/proc/self/status", "rb", buffering=0) as status:
+        # On Linux, that count starts at our parent's, and this one does not.
+        own = int(status.read().partition(b"VmHWM:")[2].split(None, 1)[0]) / 2**10
     if not of_children:
         return own
     children = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / unit

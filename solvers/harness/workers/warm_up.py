@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from io import StringIO
+from itertools import count
 from random import Random
 from time import perf_counter
 
@@ -39,7 +40,9 @@ def blanked(box: Box, blanks: int, seed: str) -> Grid:
 
 def warm(solve: Callable[[Grid], object], box: Box) -> None:
     """Solve again and again for a moment. What that prints or raises belongs to no run."""
-    puzzle, end = warm_up_puzzle(box), perf_counter() + WARM_SECONDS
+    puzzle, start = warm_up_puzzle(box), perf_counter()
     with suppress(BaseException), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
-        while perf_counter() < end:
+        for done in count(1):
             solve(puzzle)
+            if (perf_counter() - start) / done * (done + 1) > WARM_SECONDS:  # no time for one more
+                break
