@@ -114,6 +114,8 @@ class Tree {
     const hadFocus = this.element.contains(document.activeElement);
     this.element.innerHTML = `<svg width="${width}" height="${height}">${lines}${nodes}</svg>`;
     if (hadFocus) this.element.querySelector("[aria-current]").focus({ preventScroll: true });
-    this.element.scrollTo(width, y(spots.get(this.present)) - this.element.clientHeight / 2);
+    // To scroll lays the page out, so it waits until the other boards are drawn too.
+    const middle = y(spots.get(this.present));
+    queueMicrotask(() => this.element.scrollTo(width, middle - this.element.clientHeight / 2));
   }
 }
