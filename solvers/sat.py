@@ -9,8 +9,6 @@ number grows with the fourth power of the grid's side. Extra rules need clauses 
 for a sum are many. `model/clauses.py` writes them all.
 """
 
-import signal
-import sys
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
@@ -58,7 +56,7 @@ class SatSolver(ModelSolver):
             monitor.built()
             while True:
                 monitor.check()
-                satisfiable = _solve_for_a_while(sat)
+                satisfiable = _solve_for_a_while(sat, options["engine"])
                 monitor.report(conflicts=sat.accum_stats()["conflicts"])
                 if satisfiable is False:  # None means that the budget ran out
                     return
@@ -68,16 +66,16 @@ class SatSolver(ModelSolver):
                     sat.add_clause([-each for each in true])  # not that one again
 
 
-def _solve_for_a_while(sat: Any) -> bool | None:
+def _solve_for_a_while(sat: Any, engine: str) -> bool | None:
+    """PySAT must not take over Ctrl-C: it would jump out of the engine and corrupt its memory."""
     import pysolvers
 
     sat.conf_budget(CONFLICTS_BETWEEN_CHECKS)
-    try:
-        # Without expect_interrupt, PySAT takes over Ctrl-C and raises its own error.
-        satisfiable: bool | None = sat.solve_limited(expect_interrupt=True)
-    except pysolvers.error:  # for CaDiCaL it does so anyway, and leaves the signal blocked
-        signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
-        if sys.platform != "win32":
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        raise KeyboardInterrupt from None
+    if engine.startswith("cadical"):
+        # Its wrapper ignores expect_interrupt, so go beneath it. The 0 says "leave signals alone".
+        answer = getattr(pysolvers, f"{engine}_solve_lim")(sat.solver.cadical, [], 0)
+        sat.solver.status = {1: True, -1: False, 0: None}[answer]
+    else:
+        sat.solve_limited(expect_interrupt=True)
+    satisfiable: bool | None = sat.get_status()
     return satisfiable

@@ -69,16 +69,16 @@ def test_without_pysat(cli, monkeypatch):
 
 
 @posix_only
-def test_ctrl_c_reaches_cadical_more_than_once():
+def test_ctrl_c_in_cadical_goes_to_pythons_handler_every_time():
     code = """
-import os, signal, subprocess, solvers
+import os, signal, subprocess, sys, solvers
 from tests.helpers import grids
-signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGINT, lambda *_: sys.exit())
 for _ in range(2):
     try:
         subprocess.Popen(["sh", "-c", f"sleep 0.7; kill -INT {os.getpid()}"])
         solvers.get_solver("sat:minimal:cadical195").count(grids("sizes")[-1], timeout=20)
-    except KeyboardInterrupt:
+    except SystemExit:
         print("stopped")
 """
     assert python(code).stdout.split() == ["stopped"] * 2
