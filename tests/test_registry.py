@@ -35,8 +35,8 @@ def test_a_solver_imports_nothing_from_above():
 
 
 def test_the_version_of_a_solvers_library_is_recorded_when_it_runs(monkeypatch):
-    monkeypatch.setitem(registry.BUILT_IN, "new", registry.BuiltIn("NewSolver", "", "grimp"))
+    monkeypatch.setitem(registry.BUILT_IN, "new", registry.BuiltIn("NewSolver", "", "pytest"))
     assert registry.versions(frozenset(["new"])).keys() - registry.versions(frozenset()) == {
-        "grimp"
+        "pytest"
     }
     assert {"ortools", "python-constraint2", "python-sat"} <= registry.versions(frozenset()).keys()
