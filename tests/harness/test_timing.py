@@ -1,6 +1,5 @@
 """What is on the clock, and what runs before it. Speeds themselves belong in benchmarks/."""
 
-import time
 from collections import Counter
 
 import pytest
@@ -12,18 +11,26 @@ from tests.helpers import WORKED, grids
 class Diarist(PropagationSolver):
     def __init__(self, diary, pause=0):
         super().__init__(name=f"pause {pause}")
-        self.diary, self.pause = str(diary), pause
+        self.diary, self.pause, self.now = str(diary), pause, 0.0
+
+    def prepare(self):
+        # In its worker only the pauses take time, so it is quick or slow on any machine.
+        base.perf_counter = lambda: self.now
 
     def search(self, grid, monitor):
         with open(self.diary, "a") as diary:
             print(self.pause, grid.line(), file=diary)
         print(grid.line())
-        time.sleep(self.pause)
+        self.now += self.pause
         return iter(()) if grid == WORKED else super().search(grid, monitor)
 
 
 @pytest.mark.parametrize("size", [9, 4])
-def test_a_quick_solver_is_warmed_before_each_run_and_a_slow_one_is_not(tmp_path, size):
+def test_a_quick_solver_is_warmed_before_each_run_and_a_slow_one_is_not(
+    tmp_path, monkeypatch, size
+):
+    # A run during which the machine stalls is done again, and would be in the diary twice.
+    monkeypatch.setattr("solvers.harness.workers.supervisor.TRIES", 1)
     puzzles = grids("hard" if size == 9 else "sizes", 6)
     lines, diary = [grid.line() for grid in puzzles], tmp_path / "diary"
     compare(puzzles, solvers=[Diarist(diary), Diarist(diary, 0.03)])
