@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from solvers import BitboardSolver, PropagationSolver, compare, explain
+from solvers.harness.workers.process_tree import start_module
 from tests.harness.rogues import Forger, Reporter
 from tests.helpers import COMMAND, ROOT, WORKED, assert_all_end, posix_only, python, wait_until
 from tests.outside.submissions import program, solver
@@ -84,6 +85,22 @@ print(answer(line))""",
     runs = compare(WORKED, solvers=[once, always], timeout=20).runs
     assert [run.verdict for run in runs] == ["solved", "crashed"]
     assert "SIGTERM" in runs[1].message
+
+
+@pytest.mark.parametrize("is_added", [False, True], ids=["ours", "added"])
+@pytest.mark.parametrize(("failures", "verdict"), [(2, "solved"), (100, "crashed")])
+def test_a_worker_that_fails_to_start_is_started_again_but_not_for_ever(
+    tmp_path, monkeypatch, is_added, failures, verdict
+):
+    modules = iter(["no_such_worker"] * failures)
+    monkeypatch.setattr(
+        "solvers.harness.workers.process.start_module",
+        lambda module, **options: start_module(next(modules, module), **options),
+    )
+    mine = tmp_path / "mine.py"
+    mine.write_text(solver("return fill(b)"))
+    (run,) = compare(WORKED, solvers=mine if is_added else "best-cell", timeout=20).runs
+    assert (run.verdict, "no_such_worker" in run.output) == (verdict, verdict == "crashed")
 
 
 @pytest.fixture

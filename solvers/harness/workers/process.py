@@ -41,7 +41,7 @@ class Stopped(Exception):
 
 
 class Disturbed(Exception):
-    """The run says nothing of its solver: we were paused, or its worker was told to end."""
+    """The run says nothing of its solver: we were paused, or lost the worker by bad luck."""
 
 
 class Stopwatch:

@@ -81,7 +81,10 @@ class Supervisor:
     def start(self, *, last_try: bool = True) -> Claim:
         """A process with nothing loaded, so that a slow start counts against no solver's limit."""
         self.worker = WorkerProcess(self.entrant, self.memory, self.cleanup, self.stop)
-        return self.worker.ask(([], pickle.dumps(object)), Entrant.load_limit, last_try=last_try)
+        started = self.worker.ask(([], pickle.dumps(object)), Entrant.load_limit, last_try=last_try)
+        if started.verdict is Verdict.CRASHED and not last_try:  # no solver's code has run yet
+            raise Disturbed
+        return started
 
     def _load(self) -> None:
         entrant, self.met, self.is_loaded = self.entrant, set(), True
