@@ -1,15 +1,19 @@
-"""What it costs to find out how an added solver is called."""
+"""What it costs to find out how an added solver is called, and to confine it."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
 from benchmarks.measure import Targets
 from solvers import textbook
+from solvers.api.entrants import plan_for
 from solvers.harness.connecting import connect_all
 from solvers.harness.plan import Settings
+from solvers.harness.runner import Runner
 from solvers.outside.specs import added_by
+from solvers.puzzles.sources import Reader
 
 PLAIN = Path(textbook.__file__).read_text(encoding="utf-8") + "\nsolve = backTrack\n"
 # The worst case: many places to start, each of which hangs on anything.
@@ -27,12 +31,28 @@ def seconds_to_connect(source: str, *, succeeds: bool) -> float:
     return seconds
 
 
+def confined_over_trusted() -> float:
+    """The same file twice in one comparison, so that the two take turns."""
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "mine.py")).write_text(PLAIN, encoding="utf-8")
+        plan = plan_for([], [file, file], None, Settings(repeat=5))
+        confined, other = plan.entrants
+        plan.entrants[1] = replace(other, confinement=None)
+        runner = Runner(list(Reader(limit=40).read("easy")), plan)
+        runner.run()
+    findings = runner.findings()
+    ratio = findings.ratio(confined.name, other.name, findings.puzzles)
+    assert ratio
+    return ratio.value
+
+
 def main() -> None:
     targets = Targets()
     plain = median(seconds_to_connect(PLAIN, succeeds=True) for _ in range(15))
     targets.at_most("seconds to connect a plain solver", plain, 0.2)
     hopeless = seconds_to_connect(HOPELESS, succeeds=False)
     targets.at_most("seconds to give up on one that cannot be connected", hopeless, 15)
+    targets.at_most("time of a confined solver over a trusted one", confined_over_trusted(), 1.03)
     targets.finish()
 
 

@@ -1,15 +1,16 @@
 """Compile a search with Numba, or load it from Numba's cache."""
 
 import inspect
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from numba import njit
-from numba.core import event
+from numba.core import config, event
+from numba.core.caching import InTreeCacheLocator
 
 from solvers.errors import warn
 
@@ -27,6 +28,13 @@ class _Announcer(event.Listener):
         pass
 
 
+class _ReadOnly(InTreeCacheLocator):
+    """Numba passes over a cache in which it cannot write, as a confined solver cannot."""
+
+    def ensure_cache_path(self) -> None:
+        pass
+
+
 def compiled(function: Callable[..., Any], signature: Any, solver: str, tables: bytes = b"") -> Any:
     """The cache is beside the source, or else in the user's cache folder.
 
@@ -34,14 +42,28 @@ def compiled(function: Callable[..., Any], signature: Any, solver: str, tables: 
     """
     # Numba watches only the function's own file. It files the code under the function's name, so
     # a name that depends on every source keeps old machine code from being run.
-    files = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
+    folder = Path(inspect.getfile(function)).parent
+    files = sorted(folder.glob("*.py"))
     digest = sha256(b"".join(map(Path.read_bytes, files)) + tables).hexdigest()
     function.__qualname__ = f"{function.__name__}_{digest[:16]}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
     with event.install_listener("numba:compile", _Announcer(function, solver)):
+        if any(folder.glob(f"__pycache__/*{function.__qualname__}*.nbi")):
+            with suppress(Exception), _cache_found_by(f"{__name__}._ReadOnly"):
+                return njit(signature, cache=True, **options)(function)
         with suppress(Exception):  # a damaged file can raise nearly anything
             return njit(signature, cache=True, **options)(function)
         with suppress(RuntimeError, OSError):  # nowhere to write the cache
             njit(cache=True, **options)(function).recompile()  # this empties it
             return njit(signature, cache=True, **options)(function)
         return njit(signature, **options)(function)
+
+
+@contextmanager
+def _cache_found_by(locator: str) -> Iterator[None]:
+    settings = vars(config)
+    usual, settings["CACHE_LOCATOR_CLASSES"] = settings["CACHE_LOCATOR_CLASSES"], locator
+    try:
+        yield
+    finally:
+        settings["CACHE_LOCATOR_CLASSES"] = usual

@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from solvers._pickles import may_grow
-from solvers.errors import GaveUp, PuzzleError, displayed
+from solvers.errors import GaveUp, InDoubt, PuzzleError, displayed
 from solvers.grid import Grid, GridLike, first_clash, geometry_of, other_box_hint
 from solvers.monitor import Monitor, Stats
 
@@ -88,7 +88,16 @@ class Solver(ABC):
 
     def solve(self, grid: GridLike, *, timeout: float | None = None) -> Result:
         """Find one solution, within `timeout` seconds if given."""
-        return attempt(self, admit(self, grid), Monitor(timeout=timeout, max_solutions=1))[0]
+        puzzle = admit(self, grid)
+        if not puzzle.words:
+            return attempt(self, puzzle, Monitor(timeout=timeout, max_solutions=1))[0]
+        result, found = attempt(self, puzzle, Monitor(timeout=timeout, max_solutions=2))
+        try:
+            if result.status not in (Status.TIMEOUT, Status.UNKNOWN):
+                puzzle.words.check([solution.cells for solution in found])
+        except InDoubt as doubt:
+            return replace(result, status=Status.UNKNOWN, solution=None, message=str(doubt))
+        return result
 
     def solutions(
         self, grid: GridLike, *, max_solutions: int | None = None, timeout: float | None = None

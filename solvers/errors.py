@@ -29,6 +29,17 @@ class GaveUp(Exception):
     """An incomplete search stopped, with no claim about the solutions that it has not found."""
 
 
+class InDoubt(GaveUp):
+    """A setter's words may hold a rule that was not read, and the answer would depend on it."""
+
+    def __init__(self, cause: str, words: str) -> None:
+        super().__init__(cause, words)
+        self.cause, self.words = cause, words
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.words}"
+
+
 def warn(text: str) -> None:
     """Tell the user something on the side. A program can catch it from the logger `solvers`."""
     import logging  # here, since it is slow to import

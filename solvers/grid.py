@@ -8,14 +8,15 @@ a unit always holds every digit exactly once.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, compress, filterfalse
 from math import isqrt
+from textwrap import shorten
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from solvers._pickles import may_grow
-from solvers.errors import PuzzleError, bad_cell, displayed
+from solvers.errors import InDoubt, PuzzleError, bad_cell, displayed
 from solvers.shapes import (
     SIZES,
     Box,
@@ -88,6 +89,34 @@ class Clash(NamedTuple):
     message: str
 
 
+class Words(NamedTuple):
+    """What a setter's file holds that may be a rule, and that no program can read."""
+
+    text: str
+    drawings: str = ""  # such as "a drawn line and coloured cells"
+    solution: tuple[int, ...] | None = None  # the one that the file carries
+
+    def __str__(self) -> str:
+        sentences = []
+        if self.text:
+            quoted = shorten(self.text, 1000, placeholder="...")
+            sentences.append(f'Its own rules say: "{quoted}"')
+        if self.drawings:
+            sentences.append(f"It has {self.drawings}, which may stand for a rule.")
+        return " ".join(sentences)
+
+    def check(self, solutions: Sequence[Sequence[int]]) -> None:
+        """Given up to two solutions, raise InDoubt unless the rules that were read are enough."""
+        if len(solutions) != 1:
+            sign = "it has several solutions" if solutions else "it has no solution"
+        elif self.solution not in (None, tuple(solutions[0])):
+            sign = "its solution is not the one that the file carries"
+        else:
+            return
+        advice = "To go by those alone, give --ignore-words (ignore_words=True in Python)."
+        raise InDoubt(f"By the rules that were read, {sign}. {advice}", str(self))
+
+
 @may_grow()
 @dataclass(frozen=True, slots=True, init=False, repr=False)
 class Grid:
@@ -96,6 +125,7 @@ class Grid:
     cells: tuple[int, ...]
     box: Box
     rules: tuple[GridRule, ...] = ()
+    words: Words | None = field(default=None, compare=False)
 
     def __init__(
         self, cells: Iterable[Any], *, box: Box | None = None, rules: Iterable[GridRule] = ()
@@ -105,6 +135,7 @@ class Grid:
         object.__setattr__(self, "cells", _digits(flat, size))
         object.__setattr__(self, "box", shape or fitting_box(box, size))
         object.__setattr__(self, "rules", rules and RuleSet(dict.fromkeys(rules)))
+        object.__setattr__(self, "words", None)
 
     def with_cells(self, cells: Iterable[Any]) -> Grid:
         """Other digits, under the same rules."""
@@ -183,12 +214,15 @@ class Grid:
 GridLike = Grid | str | Iterable[Any]
 
 
-def trusted_grid(cells: tuple[int, ...], box: Box, rules: tuple[GridRule, ...] = ()) -> Grid:
+def trusted_grid(
+    cells: tuple[int, ...], box: Box, rules: tuple[GridRule, ...] = (), words: Words | None = None
+) -> Grid:
     """A grid from cells that are known to be in range: checking is most of a reader's time."""
     grid = object.__new__(Grid)
     object.__setattr__(grid, "cells", cells)
     object.__setattr__(grid, "box", box)
     object.__setattr__(grid, "rules", rules)
+    object.__setattr__(grid, "words", words)
     return grid
 
 

@@ -94,6 +94,10 @@ class ModelSolver(SolverWithOptions):
 
 def _named(model: Model, values: Sequence[int]) -> Solution:
     try:
-        return named_solution(model, values)
+        solution = named_solution(model, values)
     except (KeyError, TypeError, ValueError):
         raise MalformedAnswer("the answer does not give each variable one of its values") from None
+    if broken := model.broken(solution):
+        name = broken[0].name or f"constraint {model.constraints.index(broken[0]) + 1}"
+        raise MalformedAnswer(f"the answer breaks {name}")
+    return solution

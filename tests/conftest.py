@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from solvers import get_solver
 from solvers.cli import main
+from solvers.harness.workers.confinement import Confinement, lack
 from tests.helpers import ROOT
 
 settings.register_profile(
@@ -29,6 +30,15 @@ def cli(capsys, monkeypatch):
         return SimpleNamespace(status=stop.value.code, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def classes_run_everywhere():
+    """Where the system cannot confine, the tests' own classes run as single files do."""
+    with pytest.MonkeyPatch.context() as patch:
+        if lack():
+            patch.setattr("solvers.outside.specs.Confinement", lambda own, _=None: Confinement(own))
+        yield
 
 
 @pytest.fixture(scope="module")

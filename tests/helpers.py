@@ -11,6 +11,7 @@ import pytest
 from hypothesis import strategies as st
 
 from solvers import Grid, ModelSolver, get_solver, parse
+from solvers.harness.workers.confinement import lack
 from solvers.puzzles.shuffle import random_shuffle
 from solvers.puzzles.sources import Reader
 from solvers.registry import BUILT_IN, class_of, install_hint
@@ -35,6 +36,7 @@ VARIED = [
 ] + ["cp-sat:num_workers=2"]
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+can_confine = pytest.mark.skipif(bool(lack()), reason="this system cannot confine a process")
 
 
 def needs(program):

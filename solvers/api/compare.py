@@ -95,6 +95,8 @@ def compare(
     retry: bool = False,
     rules: str | Iterable[str | Rule] = (),
     baseline: str | None = None,
+    ignore_words: bool = False,
+    trust: bool = False,
 ) -> Comparison:
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 
@@ -119,8 +121,13 @@ def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
         return {name: options.pop(name) for name in names}
 
     settings = Settings(**take(*(field.name for field in fields(Settings))))
-    puzzles = gather_puzzles(sources, Reader(**take("box", "limit", "skip_bad", "rules")))
-    plan = plan_for(settings=settings, **take("solvers", "add", "takes"))
+    reader = Reader(**take("box", "limit", "skip_bad", "rules", "ignore_words"))
+    puzzles = gather_puzzles(sources, reader)
+    plan = plan_for(settings=settings, **take("solvers", "add", "takes", "trust"))
+    if options["cluster"] is None:  # there, each machine's workers check for themselves
+        for entrant in plan.entrants:
+            if entrant.confinement:
+                entrant.confinement.check()
     return Runner(puzzles, plan, **options)
 
 

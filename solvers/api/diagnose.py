@@ -1,8 +1,8 @@
 """`diagnose`: whether a puzzle is proper, and if not, why."""
 
-from solvers.errors import displayed
+from solvers.errors import InDoubt, displayed
 from solvers.formats import as_grid
-from solvers.grid import GridLike
+from solvers.grid import Grid, GridLike
 from solvers.puzzles import diagnosis
 from solvers.puzzles.diagnosis import Examiner, Progress
 
@@ -19,14 +19,20 @@ class Diagnosis(diagnosis.Diagnosis):
         return displayed("diagnosis_html", self)
 
 
-def diagnose(grid: GridLike, timeout: float | None = None) -> Diagnosis:
+def diagnose(
+    grid: GridLike, timeout: float | None = None, *, ignore_words: bool = False
+) -> Diagnosis:
     """Find up to two solutions; and then a conflict, the spare givens, or each cell's candidates.
 
     At the time limit it returns what it knows, and `unknown` names what is incomplete.
     """
-    return diagnosed(grid, timeout, lambda done, total: None)
+    return diagnosed(as_grid(grid, ignore_words=ignore_words), timeout, lambda done, total: None)
 
 
-def diagnosed(grid: GridLike, timeout: float | None, progress: Progress) -> Diagnosis:
-    Examiner(result := Diagnosis(as_grid(grid)), timeout, progress).examine()
+def diagnosed(grid: Grid, timeout: float | None, progress: Progress) -> Diagnosis:
+    result = Diagnosis(grid)
+    try:
+        Examiner(result, timeout, progress).examine()
+    except InDoubt as doubt:
+        result.doubt = doubt
     return result

@@ -27,10 +27,11 @@ def plan_for(
     add: Contender | Iterable[Contender],
     takes: str | None,
     settings: Settings,
+    trust: bool = False,
 ) -> Plan:
     given, specs = sorted_out(registry.default_names() if solvers is None else solvers, add)
     entrants = list(map(_entrant, given))
-    added = [each for spec in specs for each in added_by(spec, takes)]
+    added = [each for spec in specs for each in added_by(spec, takes, trust=trust)]
     if takes and not added:
         raise UsageError("--takes goes with --add")
     for name, count in Counter(entrant.name for entrant in entrants).items():

@@ -9,9 +9,10 @@ from solvers.errors import UsageError, whole_number
 from solvers.formats import as_grid
 from solvers.grid import Grid, GridLike
 from solvers.harness.store.files import replace_file
-from solvers.outside.in_process import loaded_here
 from solvers.outside.names import named_apart
 from solvers.outside.specs import added_by
+from solvers.outside.watching import watched
+from solvers.puzzles.portfolio import check_words
 from solvers.replay.recording import (
     MAX_STEPS,
     TIME_LIMIT,
@@ -29,7 +30,8 @@ class Replay:
         self._grid, self._recordings = grid, recordings
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write one HTML file that needs no network."""
+        """Write one HTML file that needs no network. It replaces only an earlier replay."""
+        check_replaceable(Path(path))
         replace_file(Path(path), replay.page(self._grid, self._recordings))
 
     def __str__(self) -> str:
@@ -42,6 +44,14 @@ class Replay:
         return replay.framed(self._grid, self._recordings)
 
 
+def check_replaceable(path: Path) -> None:
+    if path.is_file():
+        with open(path, "rb") as file:
+            head = file.read(1000)
+        if head and not (head.startswith(b"<!doctype html>") and replay.TITLE in head):
+            raise UsageError(f"{path} exists, and is not a replay: choose another name")
+
+
 def explain(
     grid: GridLike,
     *,
@@ -49,21 +59,23 @@ def explain(
     add: Contender | Iterable[Contender] = (),
     max_steps: int = MAX_STEPS,
     timeout: float | None = TIME_LIMIT,
+    ignore_words: bool = False,
+    trust: bool = False,
 ) -> Replay:
-    """Record each solver's steps on a puzzle, in this process, up to `max_steps` of them.
+    """Record each solver's steps on a puzzle, up to `max_steps` of them.
 
     The default solvers are `backtracking`, `best-cell` and `propagation`; or three kinds of `csp`
     for rules that those do not take. They are named as for `compare`, but an added one must be
     a `Solver`.
     """
     whole_number("max_steps", max_steps, least=1)
-    puzzle = as_grid(grid)
+    puzzle = as_grid(grid, ignore_words=ignore_words)
+    check_words(puzzle, timeout)
     chosen, specs = sorted_out(usual_solvers(puzzle) if solvers is None else solvers, add)
-    added = [each for spec in specs for each in added_by(spec, None)]
+    added = [each for spec in specs for each in added_by(spec, None, trust=trust)]
     if not (chosen or added):
         raise UsageError("no solvers to explain")
     recordings = [record(solver, puzzle, max_steps=max_steps, timeout=timeout) for solver in chosen]
     for entrant in named_apart(added, [solver.name for solver in chosen]):
-        with loaded_here(entrant) as solver:
-            recordings.append(record(solver, puzzle, max_steps=max_steps, timeout=timeout))
+        recordings.append(watched(entrant, puzzle, max_steps, timeout))
     return Replay(puzzle, recordings)

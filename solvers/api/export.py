@@ -1,13 +1,14 @@
 """`export`: a puzzle or a model as text, for a solver that we do not have."""
 
 from collections.abc import Callable, Iterator
+from textwrap import wrap
 from typing import NamedTuple
 
-from solvers.base import read_grid
 from solvers.errors import UsageError, choices
+from solvers.formats import as_grid
 from solvers.grid import GridLike
+from solvers.model.constraints import whole
 from solvers.model.model import Model, numbered, values_by_number
-from solvers.model.normalise import whole
 from solvers.model.numbered import NumberedModel
 from solvers.model.texts.asp import asp
 from solvers.model.texts.dimacs import dimacs
@@ -15,7 +16,10 @@ from solvers.model.texts.labels import Check, comment, labels_of
 from solvers.model.texts.lp import lp
 from solvers.model.texts.minizinc import minizinc
 from solvers.model.texts.smtlib import smtlib_script
+from solvers.puzzles.portfolio import check_words
 from solvers.sudoku_model import numbered_model_of
+
+CHECK_LIMIT = 60.0  # seconds to see whether a setter's words add a rule
 
 
 class Form(NamedTuple):
@@ -33,16 +37,18 @@ FORMS = {
 }
 
 
-def export(grid_or_model: GridLike | Model, to: str) -> str:
+def export(grid_or_model: GridLike | Model, to: str, *, ignore_words: bool = False) -> str:
     """The text of a file. `to` is "minizinc", "dimacs", "lp", "smtlib" or "asp"."""
     if to not in FORMS:
         raise UsageError(f"unknown form {to!r}: {choices(str(to), FORMS)}")
     if isinstance(grid_or_model, Model):
         model, notes = numbered(grid_or_model), list(_meanings(grid_or_model))
     else:
-        grid = read_grid(grid_or_model)
+        grid = as_grid(grid_or_model, ignore_words=ignore_words)
+        check_words(grid, CHECK_LIMIT)
         model = numbered_model_of(grid)
         notes = [f"A {grid.size}x{grid.size} Sudoku. r2c3 is the cell in row 2 and column 3."]
+        notes += wrap(str(grid.words or ""), 90)
     lines = [comment(FORMS[to].comment, note) for note in notes]
     return "\n".join([*lines, *FORMS[to].write(model, lambda: None), ""])
 

@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from solvers.base import Solver, Status
 from solvers.bitboard import BitboardSolver
-from solvers.errors import GaveUp
+from solvers.errors import GaveUp, InDoubt, warn
 from solvers.formats.puzzles import Batch, Puzzle
-from solvers.grid import Grid, first_clash, line_of
+from solvers.grid import first_clash, line_of
 from solvers.monitor import FOREVER
-from solvers.puzzles.doubts import Doubt, doubt_about
-from solvers.puzzles.portfolio import LOADING, Portfolio, Solutions, is_plain
+from solvers.puzzles.portfolio import LOADING, Portfolio, Solutions, check_words, is_plain
 
 SECONDS_A_PUZZLE = 4e-4  # for `propagation` on an easy one; a batch needs far less for any
 WORTH_A_BATCH = 8  # fewer puzzles are solved sooner one by one than packed into an array
-SECOND_LOOK = 10.0  # seconds to look for a second solution, when only one was asked for
 
 Answer = Status | str | int  # why there is no answer, a solution as one line, or a count
 
@@ -36,7 +34,7 @@ class Answerer:
         if isinstance(puzzles, Batch) and self.takes_batches(len(puzzles)):
             yield from self._batch(puzzles, puzzles.digits)
             return
-        for are_plain, group in groupby(puzzles, lambda puzzle: is_plain(puzzle.grid)):
+        for are_plain, group in groupby(puzzles, _fits_a_batch):
             alike = list(group)
             for index, puzzle in enumerate(alike):
                 left = len(alike) - index
@@ -44,7 +42,7 @@ class Answerer:
                     digits = b"".join([bytes(each.grid.cells) for each in alike[index:]])
                     yield from self._batch(alike[index:], digits)
                     break
-                yield [self._answer(puzzle.grid)]
+                yield [self._answer(puzzle)]
 
     def takes_batches(self, waiting: int) -> bool:
         """Whether `bitboard` is the one for so many plain puzzles."""
@@ -70,16 +68,19 @@ class Answerer:
                 return
             text = line_of(solver.solve_many(array, jobs=jobs, timeout=timeout).tobytes())
         except TimeoutError:  # the limit is for each puzzle, so each gets its own try
-            yield from ([self._answer(puzzle.grid)] for puzzle in puzzles)
+            yield from ([self._answer(puzzle)] for puzzle in puzzles)
             return
         lines: list[Answer] = [text[start : start + 81] for start in range(0, len(text), 81)]
         for index in (blank.start() for blank in re.finditer(r"\.", text[::81])):
             lines[index] = Status.INVALID if first_clash(puzzles[index].grid) else Status.UNSOLVABLE
         yield lines
 
-    def _answer(self, grid: Grid) -> Answer:
-        limit, timeout = self.max_solutions, self.timeout
+    def _answer(self, puzzle: Puzzle) -> Answer:
+        grid, limit, timeout = puzzle.grid, self.max_solutions, self.timeout
         try:
+            if grid.words:
+                check_words(grid, timeout)
+                grid = grid.with_cells(grid.cells)  # without them, or a solver would check again
             if self.solver and limit:
                 return self.solver.count(grid, max_solutions=limit, timeout=timeout)
             if self.solver:
@@ -90,16 +91,15 @@ class Answerer:
             return self.portfolio.ask(grid, _count if limit else _first, limit or 1, timeout)
         except TimeoutError:
             return Status.TIMEOUT
+        except InDoubt as doubt:
+            warn(f"{puzzle.name}: {doubt.cause}")
+            return Status.UNKNOWN
         except GaveUp:
             return Status.UNKNOWN
 
-    def doubt(self, puzzle: Puzzle, answer: Answer) -> Doubt | None:
-        solution, count = (answer, None) if type(answer) is str else (None, answer)
-        if solution and puzzle.rules_text:
-            limit = min(self.timeout or SECOND_LOOK, SECOND_LOOK)
-            count = replace(self, max_solutions=2, timeout=limit, solver=None)._answer(puzzle.grid)
-        count = 0 if count in (Status.UNSOLVABLE, Status.INVALID) else count
-        return doubt_about(puzzle, solution, count if isinstance(count, int) else None)
+
+def _fits_a_batch(puzzle: Puzzle) -> bool:
+    return is_plain(puzzle.grid) and not puzzle.grid.words
 
 
 def _count(solutions: Solutions) -> Answer:

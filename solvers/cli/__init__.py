@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from glob import glob
 from typing import NoReturn
 
-from solvers.errors import UsageError, what_it_needs
+from solvers.errors import InDoubt, UsageError, what_it_needs
 from solvers.views.text import printable
 
 
@@ -68,6 +68,9 @@ def _run(arguments: list[str]) -> int:
         return _refuse(error.format_message())
     except UsageError as error:
         return _refuse(str(error))
+    except InDoubt as doubt:  # the words were shown when they were read
+        print(f"unknown: {doubt.cause}", file=sys.stderr)
+        return 1
     except OSError as error:
         _discard_output()
         closed = errno.EINVAL if sys.platform == "win32" and not error.filename else errno.EPIPE

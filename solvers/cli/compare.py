@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from solvers.api.compare import DEFAULT_SET, set_up
-from solvers.cli.options import at_least_one, source_options, timeout_option
+from solvers.cli.options import at_least_one, source_options, timeout_option, trust_option
 from solvers.cli.output import baseline_option, details_option, json_option, print_findings
 from solvers.cli.progress import progress_bar
 from solvers.errors import warn
@@ -43,6 +43,7 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
     callback=_last_form,
     help=f"How added solvers take a puzzle: {', '.join(TAKES)}.  [default: found by trying]",
 )
+@trust_option
 @click.option(
     "--memory",
     metavar="MB",

@@ -1,16 +1,15 @@
 """`sudoku-solvers explain`."""
 
-import os
 import sys
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import click
 
-from solvers._platform import is_path
-from solvers.api.explain import explain
-from solvers.cli.options import at_least_one, source_options, timeout_option
-from solvers.errors import PuzzleError, UsageError, warn
+from solvers.api.explain import check_replaceable, explain
+from solvers.cli.options import at_least_one, source_options, timeout_option, trust_option
+from solvers.errors import PuzzleError, warn
 from solvers.puzzles.sources import Reader
 from solvers.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT
 
@@ -25,6 +24,7 @@ ON_A_TERMINAL = 100
     help=f"[default: {','.join(DEFAULT_SOLVERS)}; csp for most extra rules]",
 )
 @click.option("--add", metavar="SPEC", multiple=True, help="Add a Solver subclass: mine.py[:Mine].")
+@trust_option
 @click.option("--out", metavar="FILE.html", help="Write a page that replays the searches.")
 @click.option(
     "--max-steps",
@@ -41,6 +41,7 @@ def command(
     out: str | None,
     max_steps: int | None,
     timeout: float,
+    trust: bool,
     **options: Any,
 ) -> None:
     """Show each solver's steps on one puzzle, with their reasons.
@@ -51,12 +52,14 @@ def command(
     puzzles = list(islice(Reader(**options).read(source), 2))
     if not puzzles:
         raise PuzzleError("no puzzle could be read")
-    if out and os.path.exists(out) and is_path(source) and os.path.samefile(out, source):
-        raise UsageError(f"--out {out} would overwrite the puzzle")
+    if out:  # before the searches, which may be long
+        check_replaceable(Path(out))
     if puzzles[1:]:
         warn(f"Showing {puzzles[0].name}, the first of several puzzles.")
     steps = max_steps or (ON_A_TERMINAL if sys.stdout.isatty() and not out else MAX_STEPS)
-    replay = explain(puzzles[0].grid, solvers=solvers, add=add, max_steps=steps, timeout=timeout)
+    replay = explain(
+        puzzles[0].grid, solvers=solvers, add=add, max_steps=steps, timeout=timeout, trust=trust
+    )
     if out:
         replay.save(out)
         warn(f"Replay: {out}")

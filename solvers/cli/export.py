@@ -9,7 +9,7 @@ import click
 
 from solvers.api.export import FORMS, export
 from solvers.cli.options import source_options
-from solvers.errors import PuzzleError, UsageError, warn
+from solvers.errors import InDoubt, PuzzleError, UsageError, warn
 from solvers.puzzles.sources import Reader
 from solvers.views.text import plural
 
@@ -21,7 +21,7 @@ from solvers.views.text import plural
     "--out", metavar="DIR", type=Path, help="Write a file for each puzzle into this folder."
 )
 @source_options
-def command(source: str, to: str, out: Path | None, **options: Any) -> None:
+def command(source: str, to: str, out: Path | None, **options: Any) -> int:
     """Write a puzzle as a model for another solver.
 
     SOURCE is a puzzle typed inline, a file, a folder, a bundled set, or `-` for standard input.
@@ -35,11 +35,17 @@ def command(source: str, to: str, out: Path | None, **options: Any) -> None:
                 "there are several puzzles: give --out DIR for a file each, or --limit 1"
             )
         print(export(first[0].grid, to), end="")
-        return
+        return 0
     out.mkdir(parents=True, exist_ok=True)
-    written: set[str] = set()
+    written, status = set[str](), 0
     for puzzle in chain(first, puzzles):
-        stem, text = re.sub(r"\W+", "-", puzzle.name).strip("-")[-100:], export(puzzle.grid, to)
+        try:
+            text = export(puzzle.grid, to)
+        except InDoubt as doubt:
+            warn(f"{puzzle.name} is unknown, and left out. {doubt.cause}")
+            status = 1
+            continue
+        stem = re.sub(r"\W+", "-", puzzle.name).strip("-")[-100:]
         while stem.casefold() in written:
             stem += "_"
         written.add(stem.casefold())
@@ -48,3 +54,4 @@ def command(source: str, to: str, out: Path | None, **options: Any) -> None:
             raise UsageError(f"{path} holds something else: choose another folder")
         path.write_text(text, encoding="ascii")
     warn(f"Wrote {plural(len(written), 'file')} to {out}")
+    return status

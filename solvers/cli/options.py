@@ -44,6 +44,11 @@ def timeout_option(default: float | None, help: str) -> Callable[[Command], Comm
     )
 
 
+trust_option = click.option(
+    "--trust", is_flag=True, help="Run added code unconfined, with all your rights."
+)
+
+
 def source_options(command: Command) -> Command:
     """For every command that reads puzzles."""
     options = [
@@ -53,6 +58,11 @@ def source_options(command: Command) -> Command:
         ),
         click.option(
             "--rules", metavar="A,B", default="", help="Add rules such as diagonal,anti-knight."
+        ),
+        click.option(
+            "--ignore-words",
+            is_flag=True,
+            help="Go by the rules that were read, whatever a setter's words or drawings say.",
         ),
         click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
     ]

@@ -19,7 +19,6 @@ from solvers.formats.puzzles import Batch
 from solvers.grid import grid_of
 from solvers.puzzles.sources import Reader
 from solvers.registry import get_solver
-from solvers.views.text import doubt_in_words
 
 BATCH = 4096
 SMALLEST_BATCH = 100  # fewer lines are better off waiting for others to join them
@@ -138,8 +137,9 @@ class Printer:
             raise PuzzleError(f"{puzzles[done].name}: {error}") from None
 
     def _warn(self, puzzle: Puzzle, answer: Answer) -> None:
-        if doubt := self.answerer.doubt(puzzle, answer):
-            warn(doubt_in_words(puzzle, doubt))
+        carried = puzzle.solution if puzzle.grid.rules else None
+        if carried and type(answer) is str and answer != carried.line():
+            warn(f"{puzzle.name}: our solution is not the one that it carries.")
 
     def _texts(self, answers: list[Any], puzzles: Sequence[Puzzle], first: int) -> list[str]:
         if self.layout == "line" and set(map(type, answers)) == {str}:  # all are solutions

@@ -1,5 +1,6 @@
 """Find the grids in a block of rows: past labels, borders and the empty margins of a sheet."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -37,8 +38,21 @@ def grids_in(rows: list[Row], sizes: Sequence[int]) -> list[Entry] | Problem:
                 cause = "empty rows or columns leave it unclear where the grid lies"
                 return Problem(rows[0].line, f"{cause}: write its blanks as 0")
             if frames:
-                return _entries(body, frames[0])
+                found = _entries(body, frames[0])
+                empty = {row.line for row in rows if row.cells and not any(row.cells)}
+                if isinstance(found, Problem) or not any(_lost_a_row(e, empty) for e in found):
+                    return found
     return _misfit(readings[0] or rows)
+
+
+def _lost_a_row(grid: Entry, empty_lines: set[int]) -> bool:
+    """Where blanks are empty fields, an empty line is a row too, unless it parts two bands."""
+    lines, size = grid.row_lines, len(grid.row_lines)
+    dropped = empty_lines.intersection(range(lines[0], lines[-1])).difference(lines)
+    gaps = sorted({bisect(lines, line) for line in dropped})  # how many rows stand above each
+    if not gaps or "" not in grid.symbols:
+        return False
+    return size % gaps[0] != 0 or gaps != list(range(gaps[0], size, gaps[0]))
 
 
 def _readings(rows: list[Row]) -> Iterator[list[Row]]:

@@ -48,6 +48,8 @@ class Heading(NamedTuple):
     level: str | None = None
     sheet: str | None = None
     solution: bool = False
+    box: Box | None = None
+    is_sure: bool = False  # of that box: a bare "3 2" does not say which number is the rows
 
 
 class PlainLines(NamedTuple):

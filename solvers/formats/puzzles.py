@@ -6,7 +6,8 @@ from math import isqrt
 from typing import Any
 
 from solvers._pickles import may_grow
-from solvers.errors import PuzzleError, warn
+from solvers.errors import PuzzleError
+from solvers.formats.boxes import check_boxes
 from solvers.formats.items import (
     MAX_RULES_TEXT,
     Entry,
@@ -19,7 +20,7 @@ from solvers.formats.items import (
 )
 from solvers.formats.setters.one_line import is_region_map
 from solvers.formats.symbols import digits_of, extends, is_full, plain_digits
-from solvers.grid import Grid, first_clash, other_box_hint, trusted_grid
+from solvers.grid import Grid, Words, first_clash, other_box_hint, trusted_grid
 from solvers.rules import NoBoxes
 from solvers.shapes import Box, box_shapes, fitting_box, in_words
 
@@ -63,7 +64,10 @@ class Reading:
     box: Box | None = None
     on_bad: OnBad | None = None
     on_batch: Callable[[Batch], None] | None = None  # takes `PlainLines`, in their turn
-    doubt_box: bool = True  # refuse givens that clash in the default boxes but fit others
+    doubt_box: bool = True  # refuse a puzzle that seems meant for other boxes than those assumed
+    keep_clash: bool = False  # but not if its givens clash in those: solving it will say so
+    ignore_words: bool = False
+    header: Heading = Heading()  # noqa: RUF009  # the latest that names a shape of box
     count: int = 0
     level: str = ""
     sheet: str = ""
@@ -81,6 +85,7 @@ class Reading:
             if isinstance(item, Heading):
                 announced = item.solution
                 self.level, self.sheet = item.level or self.level, item.sheet or self.sheet
+                self.header = item if item.box else self.header
                 continue
             is_shown = False  # whether this is a puzzle that was yielded before, with its solution
             if isinstance(item, Entry) and not item.solution and is_region_map(item.symbols):
@@ -124,19 +129,33 @@ class Reading:
             if isinstance(item, Entry) and item.row_lines and error._cells:
                 return Problem(item.row_lines[error._cells[0] // len(item.row_lines)], str(error))
             return Problem(item.line, str(error))
-        name, words = f"{self.name}:{self.count}", item.rules_text[:MAX_RULES_TEXT]
-        return Puzzle(name, *grids, self.level, words)
+        (grid, solution), text = grids, item.rules_text[:MAX_RULES_TEXT]
+        drawings = in_words(item.doubts[:5]) if isinstance(item, Ruled) else ""
+        if (text or drawings) and not self.ignore_words:
+            words = Words(text, drawings, solution.cells if solution else None)
+            grid = trusted_grid(grid.cells, grid.box, grid.rules, words)
+        return Puzzle(f"{self.name}:{self.count}", grid, solution, self.level, text)
+
+    def _grid(self, digits: tuple[int, ...], drawn: Box | None) -> Grid:
+        size = isqrt(len(digits))
+        if not (shapes := box_shapes(size)):
+            return Grid(digits, rules=[NoBoxes()])
+        if stated := drawn or self.box:
+            return trusted_grid(digits, fitting_box(stated, size))
+        headed = self.header.box if self.header.box in shapes else None
+        grid = trusted_grid(digits, headed or shapes[0])
+        if len(shapes) == 1 or not self.doubt_box or (headed and self.header.is_sure):
+            return grid
+        if not first_clash(grid):
+            check_boxes(grid)
+        elif not self.keep_clash and (hint := other_box_hint(grid)):
+            usual = f"{grid.box[0]}x{grid.box[1]}"
+            advice = f"or --box {usual} if they are meant to clash"
+            raise PuzzleError(f"the givens clash in {usual} boxes{hint}, {advice}")
+        return grid
 
     def _grids(self, entry: Entry) -> tuple[Grid, Grid | None]:
-        size, stated = isqrt(len(entry.symbols)), entry.box or self.box
-        shapes, digits = box_shapes(size), digits_of(entry.symbols, entry.solution)
-        if shapes:
-            grid = trusted_grid(digits, fitting_box(stated, size) if stated else shapes[0])
-        else:
-            grid = Grid(digits, rules=[NoBoxes()])
-        assumed = len(shapes) > 1 and self.doubt_box and not stated
-        if assumed and first_clash(grid) and (hint := other_box_hint(grid)):
-            raise PuzzleError(f"the givens clash in {grid.box[0]}x{grid.box[1]} boxes{hint}")
+        grid = self._grid(digits_of(entry.symbols, entry.solution), entry.box)
         if not entry.solution:
             return grid, None
         if len(entry.solution) != len(entry.symbols):
@@ -150,9 +169,6 @@ class Reading:
     def _ruled(self, item: Ruled) -> tuple[Grid, Grid | None]:
         if self.box and tuple(self.box) != item.grid.box:
             raise PuzzleError("this puzzle states its own boxes or regions, and --box differs")
-        if doubts := in_words(item.doubts[:5]):
-            cause = f"it has {doubts}, which may stand for a rule that is not read"
-            warn(f"Warning: {self._located(Problem(item.line, cause))}")
         return item.grid, item.solution
 
     def _located(self, problem: Problem) -> str:

@@ -16,33 +16,33 @@ from solvers.formats.items import Item, Unreadable
 from solvers.formats.puzzles import Puzzle, Reading
 from solvers.formats.scanner import Scanner
 from solvers.formats.symbols import digits_of
-from solvers.grid import Grid, GridLike
+from solvers.grid import Grid, GridLike, trusted_grid
 from solvers.model.model import Model
 from solvers.shapes import Box, size_of
 
 _BINARY = {b"PK\x03\x04": ("workbook", "reading .xlsx"), b"\x93NUMPY": ("arrays", "reading .npy")}
 
 
-def parse(text: str, *, box: Box | None = None) -> Grid:
+def parse(text: str, *, box: Box | None = None, ignore_words: bool = False) -> Grid:
     """The one puzzle in a text, in any form that `read_puzzles` takes."""
-    return parse_puzzle(text, box).grid
+    return parse_puzzle(text, Reading("", "", box, keep_clash=True, ignore_words=ignore_words)).grid
 
 
-def parse_puzzle(text: str, box: Box | None, *, boxless: bool = False) -> Puzzle:
+def parse_puzzle(text: str, reading: Reading, *, boxless: bool = False) -> Puzzle:
     if not isinstance(text, str):
         raise PuzzleError(f"parse takes text, not {type(text).__name__}")
     items = Scanner(boxless=boxless).scan(Lines(io.StringIO(text, newline=None)))
-    reading = Reading(name="", place="", box=box, doubt_box=False)
     first, *others = islice(reading.puzzles(items), 2)
     if others:
         raise PuzzleError("the text holds more than one puzzle: put it in a file to read them all")
     return first
 
 
-def as_grid(grid: GridLike) -> Grid:
+def as_grid(grid: GridLike, *, ignore_words: bool = False) -> Grid:
     """A grid from text, numbers, or rows of symbols such as `[["5", "3", "."], ...]`."""
     if isinstance(grid, Grid | str):
-        return grid if isinstance(grid, Grid) else parse(grid)
+        grid = grid if isinstance(grid, Grid) else parse(grid)
+        return trusted_grid(grid.cells, grid.box, grid.rules) if ignore_words else grid
     if isinstance(grid, Model):
         raise PuzzleError(
             "this takes a Sudoku grid, not a Model: "
@@ -59,11 +59,14 @@ def as_grid(grid: GridLike) -> Grid:
     return Grid(digits_of([str(cell).strip() for cell in rows]))
 
 
-def read_puzzles(path: str | os.PathLike[str], *, box: Box | None = None) -> Iterator[Puzzle]:
+def read_puzzles(
+    path: str | os.PathLike[str], *, box: Box | None = None, ignore_words: bool = False
+) -> Iterator[Puzzle]:
     """Read a file, or each file in a folder, lazily. Raises PuzzleError at the first bad puzzle."""
     for name, file in files_in(Path(path)).items():
         with open(file, "rb") as stream:
-            yield from Reading(name=name, place=str(file), box=box).puzzles(items_in(stream))
+            reading = Reading(name, str(file), box, ignore_words=ignore_words)
+            yield from reading.puzzles(items_in(stream))
 
 
 def items_in(

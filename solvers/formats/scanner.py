@@ -52,6 +52,8 @@ _WHOLE_ISS = re.compile(r"(?=\.).*\.[A-Z].*\.~|\.~.*\.[A-Z]")  # both givens and
 _LINK_OR_KILLER = re.compile(r"N4I|3x3:|[~^]")
 _COMMENT = re.compile(r"\s*(#(?!N/A\b|[A-Z/0]{3,}[!?])|//|%)")  # but not a spreadsheet's #REF!
 _LEVEL = re.compile(r"#\s*level:\s*([\w-]+)")
+_BOX = re.compile(r"#\s*box:\s*(\d\d?)x(\d\d?)\b")
+_BOX_HEADER = re.compile(r"(?:\d\d?[\s,;]+)?(\d\d?)[\s,;x]+(\d\d?)[\s,;]*")  # "3 2", or "6 3 2"
 _SECTION = re.compile(r"\[([A-Za-z][\w ]+)\]")
 _MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|opensudoku|\w+[^<>]*>\s*(<|$))")
 
@@ -141,6 +143,9 @@ class Scanner:
             if level := _LEVEL.match(text):
                 yield from self.assembler.close()
                 yield Heading(level=level[1])
+            if box := _BOX.match(text):
+                yield from self.assembler.close()
+                yield Heading(box=(int(box[1]), int(box[2])), is_sure=True)
         elif not text.strip() and text.count("\t") < 3:
             yield from self.assembler.gap()
         elif found := detect.in_line(number, text):
@@ -206,6 +211,8 @@ class Scanner:
         yield from self.columns.title(number, fields or ())
         if SOLUTION_NAME.fullmatch(text[:100]):
             yield Heading(solution=True)
+        if box := _BOX_HEADER.fullmatch(text[:100].replace('"', "").strip()):
+            yield Heading(box=(int(box[1]), int(box[2])))
 
     def _whole_line(self, found: list[Item]) -> Iterator[Item]:
         if self.assembler.rows:

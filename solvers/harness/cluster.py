@@ -73,10 +73,14 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise UsageError(f"--cluster needs Dask: {extra_hint('cluster')}") from None
     if not address.strip():  # Dask would start a cluster of its own
-        raise UsageError("--cluster needs a scheduler's address, such as tcp://host:8786")
+        raise UsageError("--cluster needs a scheduler's address, such as tls://host:8786")
     try:
         get_address_host_port(address)  # a client that fails on this cannot even be closed
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except TypeError:  # all that Dask raises when it has no certificate
+        raise UsageError(
+            f"{address} needs a certificate: see docs/method.md, on clusters"
+        ) from None
     except (OSError, ValueError, RuntimeError) as error:
         raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 

@@ -18,6 +18,7 @@ from solvers.harness.judging.judge import Judge
 from solvers.harness.plan import Plan, Task
 from solvers.harness.run import FAILED, LEFT_OVER, RIGHT, Run, complexity
 from solvers.harness.workers.cleanup import Cleanup
+from solvers.harness.workers.confinement import DENIED
 from solvers.harness.workers.entrant import Claim, Entrant
 from solvers.harness.workers.process import OPEN_FILES, Stopped
 from solvers.harness.workers.supervisor import WARM_UP_LIMIT, Supervisor
@@ -48,6 +49,8 @@ class Job:
             decision = judge.decide(claim, wanted)
             decision.setdefault("solutions", tuple(claim.solutions))
             decision["message"] = "; ".join(filter(None, [decision.get("message"), claim.note]))
+            if claim.was_denied:
+                decision["message"] = f"{decision['message']}\n{DENIED}".strip()
             run = Run(
                 solver=entrant.name,
                 puzzle=puzzle.name,

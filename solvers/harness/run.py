@@ -20,6 +20,7 @@ class Verdict(StrEnum):
     MEMORY = "memory"
     UNSUPPORTED = "unsupported"
     UNKNOWN = "unknown"
+    UNCONFIRMED = "unconfirmed"  # never stored, since a later run may confirm the claim
 
 
 RIGHT = frozenset({Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.INVALID})

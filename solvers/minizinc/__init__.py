@@ -11,15 +11,13 @@ And Gecode learns nothing from a dead end, so it stalls on large grids as `csp` 
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from solvers.minizinc.program import engine_flags, solutions_of
+from solvers.minizinc.program import engine_flags, largest_number, solutions_of
 from solvers.minizinc.program import version as version
 from solvers.model.numbered import NumberedModel
 from solvers.model.texts.minizinc import INFERENCES, ORDERS, minizinc
 from solvers.model_solver import ModelSolver
 from solvers.monitor import Monitor
 from solvers.options import IMPLIED, Option, options_of
-
-LARGEST = 2**31 - 2  # Gecode's integers have 32 bits
 
 
 class MiniZincSolver(ModelSolver):
@@ -42,8 +40,8 @@ class MiniZincSolver(ModelSolver):
         engine_flags(options_of(self)["engine"])
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
-        model.check_numbers(LARGEST, self.name)
         options = options_of(self)
+        model.check_numbers(largest_number(options["engine"]), self.name)
         lines = minizinc(model, monitor.check, options["order"], options["inference"])
         monitor.describe(
             f"{len(model.domains):,} variables and {len(model.constraints):,} constraints"

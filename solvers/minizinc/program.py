@@ -16,6 +16,7 @@ import psutil
 
 from solvers._threads import interruptibly
 from solvers.errors import GaveUp, UsageError, choices, program_hint
+from solvers.model import rows
 from solvers.monitor import Monitor
 
 Message = dict[str, Any]
@@ -43,6 +44,11 @@ def version() -> str:
     own = subprocess.check_output([_program(), "--version"], text=True).splitlines()[0].split()[-1]
     engines = (f"{each['name']} {each['version']}" for each in _engines().values())
     return f"{own} ({', '.join(engines)})"
+
+
+def largest_number(engine: str) -> int:
+    """Gecode's integers have 32 bits. A MIP engine works in floating point, and rounds."""
+    return rows.LARGEST if "mip" in _engines()[engine].get("tags", ()) else 2**31 - 2
 
 
 def engine_flags(engine: str) -> list[str]:

@@ -5,6 +5,7 @@ A constraint's `cells` are its variables, and its `name` is for messages.
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
@@ -21,6 +22,16 @@ STATES_BETWEEN_CHECKS = 200
 WIDEST_SUM = 1 << 17  # with more possible totals than this, a sum looks only at its bounds
 
 
+def whole(value: Any) -> int | None:
+    """The whole number that a value equals, whatever its type: 2 for 2.0, and 1 for True."""
+    if type(value) is int:
+        return value
+    with suppress(TypeError, ValueError, ArithmeticError):
+        if (number := int(getattr(value, "real", value))) == value:
+            return number
+    return None
+
+
 @dataclass(eq=False)
 class Constraint:
     cells: Sequence[Any]
@@ -32,11 +43,18 @@ class Constraint:
         if not isinstance(self.cells, _LISTS):
             self.cells = list(self.cells)
 
+    @abstractmethod
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        """Check the cells' values by the definition. No solver uses this, so it can judge them."""
+
 
 class AllDifferent(Constraint):
     """No two of the cells hold the same value."""
 
     all_differ = True
+
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        return len(set(values)) == len(values)
 
 
 class Relation(Constraint):
@@ -61,6 +79,9 @@ class Table(Relation):
         super().__post_init__()
         if not isinstance(self.rows, (tuple, list, Collection)):
             self.rows = list(self.rows)
+
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        return values in map(tuple, self.rows)
 
     def supported(self, domains: Domains) -> list[set[int]]:
         rows = [row for row in self.rows if all(map(set.__contains__, domains, row))]
@@ -87,6 +108,11 @@ class Linear(Relation):
                 merged[cell] += weight
             cells, weights = list(merged), list(merged.values())
         self.cells, self.weights = cells, weights
+
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        # As Python's own integers, since NumPy's would overflow.
+        terms = zip(self.weights, values, strict=True)
+        return sum(int(weight.real) * int(value.real) for weight, value in terms) == self.total
 
     def supported(self, domains: Domains) -> list[set[int]]:
         if self.choices is not None:
@@ -144,6 +170,13 @@ class Automaton(Relation):
     step: Callable[[Any, Any], Hashable | None]
     end: Hashable
 
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        state = self.start
+        for value in values:
+            if (state := self.step(state, value)) is None:
+                return False
+        return state == self.end
+
     def moves(self, domains: Domains) -> list[list[Move]]:
         """For each cell, the (state, value, next state) that lie on a path from start to end."""
         return moves_of(self, domains, lambda: None)
@@ -184,3 +217,6 @@ class Predicate(Constraint):
     """`holds(*values)` is true of the cells' values."""
 
     holds: Callable[..., object]
+
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        return bool(self.holds(*values))

@@ -44,6 +44,17 @@ class Model:
             _values=[{normaliser.codes[v]: v for v in domain} for domain in given.values()],
         )
 
+    def broken(self, solution: Mapping[Any, Any]) -> list[Constraint]:
+        """The author's own constraints that these values break."""
+        for name, domain in self.domains.items():
+            if name not in solution or solution[name] not in domain:
+                raise PuzzleError(f"the solution does not give {name!r} one of its values")
+        return [
+            constraint
+            for constraint in self.constraints
+            if not constraint.is_met_by(tuple(solution[name] for name in constraint.cells))
+        ]
+
     def __repr__(self) -> str:
         return f"<Model of {len(self.domains)} variables and {len(self.constraints)} constraints>"
 

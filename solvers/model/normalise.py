@@ -10,20 +10,20 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from itertools import compress, count, product
 from math import prod
-from numbers import Real
 from typing import Any
 
 from solvers.errors import PuzzleError
-from solvers.model.constraints import AllDifferent, Automaton, Constraint, Linear, Predicate, Table
+from solvers.model.constraints import (
+    AllDifferent,
+    Automaton,
+    Constraint,
+    Linear,
+    Predicate,
+    Table,
+    whole,
+)
 
 MOST_COMBINATIONS = 1_000_000  # that a Predicate is asked about: a second or two
-
-
-def whole(value: Any) -> int | None:
-    """The whole number that a value equals, if there is one: 2 for 2.0, and 1 for True."""
-    if type(value) is int:
-        return value
-    return int(value) if isinstance(value, Real) and value % 1 == 0 else None  # type: ignore[call-overload]
 
 
 def _is_row(row: Any, width: int) -> bool:

@@ -86,8 +86,12 @@ class Trial:
                 if attempts[-1].evidence is Evidence.SOLVED_BOTH:
                     return _settled(attempts[-1].way)
         blamed = [found for found in attempts if found.evidence and _is_liable(found)]
+        if any(f.way.kind == "program" and f.claim.verdict in _ANSWERS for f in attempts):
+            # It can run to its end, so it crashed only for being given the puzzle in a wrong way.
+            blamed = [found for found in blamed if not _is_bare_crash(found)]
         if not blamed:
             apology = Claim(Verdict.CRASHED, message=self._apology(attempts), cause="not connected")
+            apology.was_denied = any(found.claim.was_denied for found in attempts)
             return failure_to_load(apology)
         best = max(blamed, key=_weight)
         return best.claim if best.claim.stage == "loading" else _settled(best.way)
@@ -189,8 +193,11 @@ class Trial:
 
 
 def _can_be_blamed(start: Start, claim: Claim) -> bool:
-    """A False from something like `is_valid` does not say that the puzzle has no solution."""
-    is_bare_denial = claim.verdict in _ANSWERS and not claim.places and bool(start.name)
+    """A False from something like `is_valid` does not say that the puzzle has no solution.
+
+    Nor does a program's silence.
+    """
+    is_bare_denial = claim.verdict in _ANSWERS and not claim.places
     return start.is_liable and (start.is_whole or not is_bare_denial)
 
 
@@ -222,6 +229,10 @@ def _is_liable(found: Attempt) -> bool:
     """A program has no name to go by, so it must at least have read the puzzle."""
     is_script = found.way.kind == "program" and found.way.file
     return found.start.is_liable and not (is_script and _weight(found) is Evidence.HUNG)
+
+
+def _is_bare_crash(found: Attempt) -> bool:
+    return found.way.kind == "program" and bool(found.claim.exit_status) and not found.claim.places
 
 
 def _rules_out(found: Attempt, start: Start) -> bool:

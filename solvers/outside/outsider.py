@@ -46,6 +46,7 @@ class Outsider(Newcomer):
             load_limit=self.load_limit,
             contained=True,
             apart=self.apart,
+            confinement=self.confinement,
             stays_loaded=way.kind not in ("program", "minizinc"),
         )
 

@@ -20,6 +20,7 @@ from solvers.harness.store.fingerprints import (
     fingerprint_of,
     fingerprint_of_behaviour,
 )
+from solvers.harness.workers.confinement import Confinement
 from solvers.harness.workers.entrant import Entrant, Player, entrant_for, pickled
 from solvers.options import options_of
 from solvers.outside.find.files import lone_file, subfolder, visible
@@ -50,7 +51,16 @@ def is_defined(spec: str) -> bool:
         return False
 
 
-def added_by(spec: Spec, takes: str | None) -> list[Added]:
+def added_by(spec: Spec, takes: str | None, *, trust: bool = False) -> list[Added]:
+    added = _each_added(spec, takes)
+    return [_confined(each, None) for each in added] if trust else added
+
+
+def _confined(added: Added, confinement: Confinement | None) -> Added:
+    return replace(added, entrant=replace(added.entrant, confinement=confinement))
+
+
+def _each_added(spec: Spec, takes: str | None) -> list[Added]:
     if takes is not None and takes not in TAKES:
         raise UsageError(f"unknown form {takes!r} for --takes: {choices(takes, TAKES)}")
     if callable(spec):
@@ -126,7 +136,8 @@ def _file(file: Path, entry: str, takes: str | None) -> Added:
     if not (entry or any(start.is_usual for start in starts)):  # the solver may be in a helper
         starts = starts_in(file.parent, submission.sources, entry, takes)
     _check(file, starts, entry, file)
-    return _added(file.stem, file, entry, takes, sources, starts, submission.player)
+    added = _added(file.stem, file, entry, takes, sources, starts, submission.player)
+    return _confined(added, Confinement(submission.readable))
 
 
 def _module(name: str, entry: str, takes: str | None) -> Added:
@@ -167,15 +178,15 @@ def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added
     for member in members:
         if member.is_file():
             name, submission = member.stem, lone_file(member, shared=True)
-            files, sources = [Path(member.name)], list(with_helpers(member))
+            sources = [member]
         else:
             name, submission = member.name, subfolder(member)
-            files = submission.sources
             sources = [p for p in submission.folder.glob("**/*") if p.suffix in SUFFIXES]
             member = member / submission.folder.relative_to(member.absolute())
-        starts = starts_in(submission.folder, files, entry, takes)
+        starts = starts_in(submission.folder, submission.sources, entry, takes)
         added = _added(name, member, entry, takes, sources, starts, submission.player)
-        yield replace(added, entrant=replace(added.entrant, folder=submission.folder))
+        added.entrant = replace(added.entrant, folder=submission.folder)
+        yield _confined(added, Confinement(submission.readable, folder.absolute()))
         used |= {submission.folder / file for file in submission.files}
     if left := [p.name for p in visible(folder) if p not in members and p.absolute() not in used]:
         advice = "A program in another language is added as cmd:PROGRAM."

@@ -8,6 +8,7 @@ from math import inf
 from typing import Any, Literal
 
 from solvers.csp import CspSolver
+from solvers.errors import InDoubt
 from solvers.grid import Grid, GridRule, RuleSet, trusted_grid
 from solvers.monitor import Monitor
 from solvers.puzzles.portfolio import ready
@@ -30,6 +31,7 @@ class Diagnosis:
     conflict: Grid | None = None  # with no solution: givens and rules that are all to blame
     spare: list[int] = field(default_factory=list)  # with one: givens that could each be left out
     unknown: tuple[str, ...] = ("solutions", "candidates", "conflict", "spare")
+    doubt: InDoubt | None = None  # why nothing is known, if a setter's words are the reason
 
     @property
     def status(self) -> Literal["unsolvable", "unique", "several", "unknown"]:
@@ -68,7 +70,11 @@ class Examiner:
         result.candidates = [set() for _ in grid.cells]
         with suppress(TimeoutError):
             solutions = self.solutions(grid, domains_of(grid))
-            for cells in islice(solutions, 2):
+            first = islice(solutions, 2)
+            if grid.words:
+                grid.words.check(listed := list(map(tuple, first)))
+                first = islice(listed, 2)
+            for cells in first:
                 result.solutions.append(grid.with_cells(cells))
                 self.note(cells)
             result.unknown = (("conflict", "spare", "candidates")[len(result.solutions)],)

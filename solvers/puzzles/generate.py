@@ -69,6 +69,8 @@ def clue_lines(
     }
     yield _heading(how_many, size, f"--clues {','.join(map(str, streams))}", seed, rules)
     yield "# Random cells of random solutions: each is solvable, but may have several solutions."
+    if len(shapes := box_shapes(size)) > 1:  # by chance, one may be proper only in another shape
+        yield f"# box: {shapes[0][0]}x{shapes[0][1]}"
     for kept, grids in streams.items():
         yield f"# level: {kept}-clues"
         yield from map(_line, grids)

@@ -16,7 +16,7 @@ from typing import TypeVar
 
 from solvers import registry
 from solvers.base import Solver, limited
-from solvers.errors import PuzzleError, UsageError
+from solvers.errors import InDoubt, PuzzleError, UsageError
 from solvers.grid import Grid, first_clash, geometry_of
 from solvers.monitor import Monitor
 
@@ -87,8 +87,21 @@ def is_plain(grid: Grid) -> bool:
     return grid.box == (3, 3) and not grid.rules
 
 
+def check_words(grid: Grid, timeout: float | None = None) -> None:
+    """Raise InDoubt if a setter's words seem to hold a rule that was not read."""
+    if not grid.words:
+        return
+    try:
+        found = [] if first_clash(grid) else Portfolio().ask(grid, list, 2, timeout)
+    except TimeoutError:
+        cause = "The time ran out before the rules that were read were shown to be enough."
+        raise InDoubt(f"{cause} To go by those, give --ignore-words.", str(grid.words)) from None
+    grid.words.check(found)
+
+
 def some_solutions(grid: Grid, wanted: int) -> list[Grid]:
     """At least one, or else an error that says why there is none."""
+    check_words(grid)
     if clash := first_clash(grid):
         raise PuzzleError(f"the digits clash: {clash.message}")
     if not (found := Portfolio().ask(grid, list, wanted)):

@@ -15,7 +15,7 @@ from solvers.errors import PuzzleError, UsageError, choices, warn, whole_number
 from solvers.formats import Puzzle, as_grid
 from solvers.formats.puzzles import Batch, Reading
 from solvers.formats.reading import files_in, items_in, parse_puzzle
-from solvers.grid import Grid, GridLike
+from solvers.grid import Grid, GridLike, trusted_grid
 from solvers.rules import Rule
 from solvers.rules.kinds import whole_grid
 from solvers.shapes import Box
@@ -43,6 +43,7 @@ class Reader:
     limit: int | None = None
     skip_bad: bool = False
     rules: str | Iterable[str | Rule] = ()  # added to every puzzle
+    ignore_words: bool = False
     before_wait: Callable[[], None] | None = None
     on_batch: Callable[[Batch], None] | None = None
 
@@ -54,14 +55,22 @@ class Reader:
 
     def read(self, source: Source) -> Iterator[Puzzle]:
         """A source that does not exist is refused now, and a bad puzzle when it is reached."""
-        return map(self._with_rules, self._read(source)) if self.added else self._read(source)
+        return map(self._as_asked, self._read(source))
 
-    def _with_rules(self, puzzle: Puzzle) -> Puzzle:
-        old = puzzle.grid
-        try:
-            grid = Grid(old.cells, box=old.box, rules=old.rules + self.added)
-        except PuzzleError as error:
-            raise PuzzleError(f"{puzzle.name}: {error}") from None
+    def _as_asked(self, puzzle: Puzzle) -> Puzzle:
+        """With the added rules. A setter's words are shown even where they are then ignored."""
+        grid = old = puzzle.grid
+        if not (self.added or old.words):
+            return puzzle
+        if old.words:
+            warn(f"{puzzle.name}: {old.words}")
+        if self.added:
+            try:
+                grid = Grid(old.cells, box=old.box, rules=old.rules + self.added)
+            except PuzzleError as error:
+                raise PuzzleError(f"{puzzle.name}: {error}") from None
+        words = None if self.ignore_words else old.words
+        grid = trusted_grid(grid.cells, grid.box, grid.rules, words)
         return replace(
             puzzle, grid=grid, solution=puzzle.solution and grid.with_cells(puzzle.solution.cells)
         )
@@ -72,7 +81,8 @@ class Reader:
         if not isinstance(source, str | os.PathLike):
             grid = as_grid(source)
             grid = grid if source is grid else Grid(grid.cells, box=self.box)
-            return iter([Puzzle("inline:1", grid)])
+            text = grid.words.text if grid.words else ""
+            return iter([Puzzle("inline:1", grid, rules_text=text)])
         if source == "-":
             if not sys.stdin:
                 raise UsageError("standard input is closed")
@@ -86,7 +96,8 @@ class Reader:
             name = os.fspath(source)
             try:
                 if isinstance(source, str):
-                    return iter([_inline(parse_puzzle(source, self.box, boxless=self.boxless))])
+                    reading = Reading("", "", self.box, doubt_box=not self.added, keep_clash=True)
+                    return iter([_inline(parse_puzzle(source, reading, boxless=self.boxless))])
             except PuzzleError:
                 if _is_inline(name):
                     raise

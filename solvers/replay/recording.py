@@ -17,16 +17,22 @@ TIME_LIMIT = 30.0
 
 
 @dataclass(frozen=True)
-class Recording:
-    solver: str
+class Story:
+    """What a search did. It is plain data, so that a worker can send it."""
+
     steps: list[Step]
-    result: Result
-    timeout: float | None
     cut: bool
     watched: bool
     model: str
     strikes_peers: bool  # it reports even the plainest removals, so its domains are known
     why_none: str  # why there is no solution, if that is the result
+
+
+@dataclass(frozen=True)
+class Recording(Story):
+    solver: str
+    result: Result
+    timeout: float | None
 
 
 class Recorder(Monitor):
@@ -90,10 +96,10 @@ def record(solver: Solver, grid: Grid, *, max_steps: int, timeout: float | None)
     watched = bool(narrator.steps) or not (silent or hidden)
     why_none = narrator.why_none(watched) if result.status is Status.UNSOLVABLE else ""
     return Recording(
-        solver.name,
-        narrator.steps[:max_steps],
-        result,
-        timeout,
+        solver=solver.name,
+        result=result,
+        timeout=timeout,
+        steps=narrator.steps[:max_steps],
         cut=len(narrator.steps) > max_steps,
         watched=watched,
         model=recorder.model,

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from solvers.errors import PuzzleError
-from solvers.model.normalise import whole
+from solvers.model.constraints import whole
 
 Cell = Annotated[str, "a cell such as r1c1"]
 Cells = tuple[Cell, ...]

@@ -4,27 +4,30 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from solvers.harness.run import RIGHT, Verdict
+from solvers.grid import Words
+from solvers.harness.run import Verdict
 from solvers.harness.scoring.findings import Findings
 from solvers.outside.ways import of_kind, way_from
-from solvers.puzzles.doubts import doubt_about
 from solvers.puzzles.shuffle import can_shuffle
-from solvers.views.text import doubt_in_words, plural
+from solvers.shapes import in_words
+from solvers.views.text import plural
+from solvers.views.words import left_out
 
 MOST_DOUBTS = 10
+MOST_NAMED = 3
 
 
 def cautions(findings: Findings) -> list[str]:
-    kinds = (_progress, _conditions, _ratios, _added, _unranked, _puzzles, _doubts, _uniqueness)
-    return [note for kind in kinds for note in kind(findings)]
+    kinds = (_progress, _conditions, _ratios, _added, _unranked, _puzzles, _unsolvable, _uniqueness)
+    notes = [note for kind in kinds for note in kind(findings)]
+    return notes + list(islice(_doubts(findings), MOST_DOUBTS))
 
 
 def remarks(findings: Findings) -> dict[str, str]:
     """For each solver, the first misbehaviour that was not a failure."""
     found: dict[str, str] = {}
     for run in findings.runs:
-        is_noted = run.message and run.confirmed is not False  # that has a caution of its own
-        if is_noted and run.verdict in (Verdict.SOLVED, Verdict.TIMEOUT):
+        if run.message and run.verdict in (Verdict.SOLVED, Verdict.TIMEOUT):
             found.setdefault(run.solver, run.message)
     return found
 
@@ -85,7 +88,8 @@ def _added(findings: Findings) -> Iterator[str]:
 
 def _unranked(findings: Findings) -> Iterator[str]:
     """The runs that have no time in the table."""
-    if clashing := len(findings.finished) - sum(len(r.puzzles) for r in findings.rankings):
+    settled = sum(puzzle.name not in findings.unconfirmed for puzzle in findings.finished)
+    if clashing := settled - sum(len(ranking.puzzles) for ranking in findings.rankings):
         count = plural(clashing, "puzzle")
         yield f"Checked but not timed: {count} whose given digits already break a rule."
     for verdict, what in (
@@ -104,25 +108,31 @@ def _unranked(findings: Findings) -> Iterator[str]:
 
 
 def _puzzles(findings: Findings) -> Iterator[str]:
-    if unconfirmed := sum(run.confirmed is False for run in findings.runs):
-        yield (
-            f"Unconfirmed: {plural(unconfirmed, 'claim')} of no solution, or of only one, "
-            "that the reference solver could not settle."
-        )
+    if findings.unconfirmed:
+        yield left_out(findings)
     shuffled = findings.puzzles.values() if findings.settings.shuffle else ()
     if fixed := sum(not can_shuffle(puzzle.grid) for puzzle in shuffled):
         yield f"Not shuffled: {plural(fixed, 'puzzle')} whose rules keep no symmetry."
 
 
 def _doubts(findings: Findings) -> Iterator[str]:
-    found = {}
-    for run in findings.runs:
-        if run.verdict in RIGHT and run.puzzle not in found:
-            puzzle, count = findings.puzzles[run.puzzle], len(run.solutions)
-            is_alone = count == 1 and not findings.settings.shuffle  # else it may well differ
-            if doubt := doubt_about(puzzle, run.solutions[0] if is_alone else None, count):
-                found[run.puzzle] = doubt_in_words(puzzle, doubt)
-    return islice(found.values(), MOST_DOUBTS)
+    """Solvers are judged on the rules that were read, which may not be all the setter's."""
+    for puzzle in findings.puzzles.values():
+        if words := puzzle.grid.words or (puzzle.rules_text and Words(puzzle.rules_text)):
+            yield f"{puzzle.name} was run by the rules that were read. {words}"
+
+
+def _unsolvable(findings: Findings) -> Iterator[str]:
+    """A typing slip leaves no solution, and solvers that all say so do agree."""
+    denials = (run for run in findings.runs if run.verdict in (Verdict.UNSOLVABLE, Verdict.INVALID))
+    names = list(dict.fromkeys(run.puzzle for run in denials))
+    # The bundled edge cases are meant to have none.
+    if names := [name for name in names if findings.puzzles[name].level != "edge"]:
+        listed = names[:MOST_NAMED] + (
+            [f"{len(names) - MOST_NAMED:,} more"] if names[MOST_NAMED:] else []
+        )
+        have = "have" if names[1:] else "has"
+        yield f"{in_words(listed)} {have} no solution: `sudoku-solvers diagnose` says why."
 
 
 def _uniqueness(findings: Findings) -> Iterator[str]:

@@ -27,6 +27,8 @@ class Telling(NamedTuple):
 
 def told(found: Diagnosis) -> Telling:
     grid, grids, cells, candidates = found.grid, found.solutions, set[int](), []
+    if found.doubt:
+        return Telling(f"The answer is unknown. {found.doubt}", [], set(), [], "")
     if found.status == "unknown":
         headline = "At least one solution." if grids else "No solution was found yet."
     elif found.conflict:
@@ -59,7 +61,7 @@ def _given(grid: Grid, cell: int) -> str:
 def as_text(found: Diagnosis) -> str:
     headline, grids, cells, candidates, caveat = told(found)
     drawings = [marked(grid, cells) for grid in grids]
-    lines = fill(headline, 80).splitlines()
+    lines = fill(headline, 80, break_on_hyphens=False).splitlines()
     if drawings and len(drawings) * (len(drawings[0][0]) + 3) <= 83:
         lines += map("   ".join, zip(*drawings, strict=True))
     else:
@@ -83,5 +85,6 @@ def as_json(name: str, found: Diagnosis) -> str:
         "conflict": found.conflict and json.loads(found.conflict.json_line()),
         "spare": found.spare,
         "unknown": found.unknown,
+        "doubt": found.doubt and str(found.doubt),
     }
     return json.dumps(plain)

@@ -42,12 +42,19 @@ def ranking_csv(findings: Findings) -> str:
     header = list(dict.fromkeys(columns))
     rows = [
         score.to_json()
-        | {"note": way.note if (way := way_of(findings.manifest, score.name)) else ""}
+        | {"note": _note(findings, score.name)}
         | {key: getattr(score.slower, name, None) for key, name in RATIO_COLUMNS.items()}
         for ranking in findings.rankings
         for score in ranking.scores
     ]
-    return _csv(header, ([row[name] for name in header] for row in rows))
+    if findings.unconfirmed and not rows:
+        rows = [{"name": name, "note": _note(findings, name)} for name in findings.manifest.solvers]
+    return _csv(header, ([row.get(name) for name in header] for row in rows))
+
+
+def _note(findings: Findings, solver: str) -> str:
+    way = way_of(findings.manifest, solver)
+    return "; ".join(filter(None, [way.note if way else "", words.left_out(findings)]))
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, get_args
 
@@ -19,13 +20,17 @@ from solvers.views.pages import render
 from solvers.views.text import duration, inline, needs_box
 
 MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them
+# From a root to the last separator. A folder's name may hold spaces, but not end with one.
+_FOLDERS = re.compile(
+    r"""(?<![\w.)\]/\\])(?:/|[A-Z]:[/\\]+)(?:[^\s/\\"':,]+(?: [^\s/\\"':,]+){0,4}[/\\]+)+"""
+)
 
 
 def feedback_paths(findings: Findings) -> dict[str, str]:
     """File names that are safe, and distinct even where case is ignored."""
     paths: dict[str, str] = {}
     for solver in of_kind(findings.manifest, *get_args(Kind)):
-        stem = re.sub(r"[^\w-]", "_", solver)[:60]
+        stem = re.sub(r"[^\w-]", "_", _without_paths(solver))[:60]
         while f"feedback/{stem}.html".casefold() in map(str.casefold, paths.values()):
             stem += "_"
         paths[solver] = f"feedback/{stem}.html"
@@ -38,9 +43,11 @@ def feedback_page(findings: Findings, solver: str) -> str:
     smallest = min(failed, key=complexity) if failed else _plainly_late(runs)
     failure = failure_of(findings, smallest) if smallest else None
     grids = _to_run(findings, failure, runs) if failure else []
+    command = failure and _command(findings, failure, grids)
     return render(
         "feedback.html",
-        solver=solver,
+        solver=_without_paths(solver),
+        left_out=words.left_out(findings),
         scope=words.scope(findings),
         tally=words.tally(runs),
         places=[
@@ -49,15 +56,26 @@ def feedback_page(findings: Findings, solver: str) -> str:
             for score in ranking.scores
             if score.name == solver and score.par2 is not None
         ],
-        remark=remarks(findings).get(solver),
+        remark=_without_paths(remarks(findings).get(solver, "")),
         way=way_of(findings.manifest, solver),
-        failure=failure,
+        failure=failure and _for_its_author(failure),
         after_others=smallest and smallest.depends_on_earlier,
-        command=failure and _command(findings, failure, grids),
+        command=command and _without_paths(command),
         file="".join(f"{grid.json_line()}\n" for grid in grids).encode() * _need_a_file(grids),
         refusals=sorted({_refusal(findings, run) for run in runs if run.verdict == "unsupported"}),
         is_right=all(run.verdict in RIGHT for run in runs),
     )
+
+
+def _for_its_author(failure: Failure) -> Failure:
+    run = failure.run
+    texts = {key: _without_paths(getattr(run, key)) for key in ("solver", "message", "output")}
+    return failure._replace(run=replace(run, **texts))  # type: ignore[arg-type]
+
+
+def _without_paths(text: str) -> str:
+    """Of each absolute path, keep only the last name: the rest is about the grader's machine."""
+    return _FOLDERS.sub("", text)
 
 
 def _plainly_late(runs: list[Run]) -> Run | None:

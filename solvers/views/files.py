@@ -1,12 +1,13 @@
 """Write every view of a comparison into its result folder."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from solvers.errors import UsageError
+from solvers.errors import UsageError, warn
 from solvers.harness.scoring.findings import Findings
-from solvers.harness.store.files import store_file
+from solvers.harness.store.views import Views
 from solvers.views import exports
 from solvers.views.feedback import feedback_page, feedback_paths
 from solvers.views.latex import latex
@@ -18,11 +19,14 @@ from solvers.views.separators import separators
 def write_all(findings: Findings, folder: Path) -> Path:
     """Return the path of the report. A file that cannot be written does not hold up the others."""
     errors = []
-    for name, content in _views(findings, folder):
-        try:
-            store_file(folder / name, content)
-        except UsageError as error:
-            errors.append(error)
+    with closing(Views(folder)) as views:
+        for name, content in _views(findings, folder):
+            try:
+                views.replace(name, content)
+            except UsageError as error:
+                errors.append(error)
+    if views.kept:
+        warn(f"Files that may have been edited are kept in {folder} as {', '.join(views.kept)}.")
     if errors:
         raise errors[0]
     return folder / "report.html"

@@ -30,6 +30,8 @@ def example(findings: Findings) -> list[str]:
     """The first puzzle that was solved, beside its solution."""
     for run in (run for run in findings.runs if run.verdict is Verdict.SOLVED):
         like = findings.puzzles[run.puzzle].grid
+        if like.words or findings.puzzles[run.puzzle].rules_text:  # this may not be its solution
+            continue
         before, after = (
             marked(grid_of(each, like), set()) for each in (run.grid, run.solutions[0])
         )
@@ -46,6 +48,7 @@ def tables_of(findings: Findings, ranking: Ranking) -> list[Table]:
 def _ranking(findings: Findings, ranking: Ranking) -> Table:
     kind = ranking.size, ranking.rules  # puzzles whose givens clash are not timed, but do count
     puzzles = [p.name for p in findings.finished if (p.grid.size, family_of(p.grid)) == kind]
+    puzzles = [name for name in puzzles if name not in findings.unconfirmed]
     lines = [["solver", "idea", "right", "mean time", "dead ends"]]
     for score in ranking.scores:
         right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)

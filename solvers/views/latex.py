@@ -45,10 +45,14 @@ _ACCENTS = dict(
 
 def latex(findings: Findings) -> str:
     tables = [table for each in findings.rankings for table in tables_of(findings, each, wide=True)]
-    notes = [f"{words.scope(findings)}.", words.legend(findings, wide=True)]
+    notes = [
+        f"{words.scope(findings)}.",
+        words.legend(findings, wide=True),
+        words.left_out(findings),
+    ]
     blocks = [
         *map(_tabular, tables),
-        rf"{{\footnotesize\noindent {_escaped(' '.join(notes))}\par}}",
+        rf"{{\footnotesize\noindent {_escaped(' '.join(notes).strip())}\par}}",
     ]
     return "\n\n".join([OPENING, *blocks, r"\rankingend"]) + "\n"
 

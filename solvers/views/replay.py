@@ -14,6 +14,8 @@ from solvers.views.drawings import drawing_of
 from solvers.views.pages import render
 from solvers.views.text import counters, duration, plural, printable
 
+TITLE = b"<title>Sudoku replay</title>"  # by which a page of any release is known as ours
+
 
 def outcome(recording: Recording) -> str:
     result = recording.result

@@ -1,12 +1,7 @@
 """Small helpers for text that people will read."""
 
-from textwrap import shorten
-
-from solvers.formats.items import MAX_RULES_TEXT
-from solvers.formats.puzzles import Puzzle
 from solvers.grid import Grid, drawn_box
 from solvers.monitor import Stats, counters_of
-from solvers.puzzles.doubts import Doubt
 from solvers.shapes import box_shapes
 
 
@@ -16,7 +11,7 @@ def inline(grid: Grid) -> str:
 
 
 def needs_box(grid: Grid) -> bool:
-    return not grid.rules and grid.box != box_shapes(grid.size)[0]
+    return not grid.rules and len(box_shapes(grid.size)) > 1
 
 
 def printable(text: str) -> str:
@@ -52,15 +47,6 @@ def duration(seconds: float) -> str:
 def counters(stats: Stats) -> str:
     counts = {name[:-1].replace("_", " "): count for name, count in counters_of(stats).items()}
     return ", ".join(plural(count, noun) for noun, count in counts.items() if count is not None)
-
-
-def doubt_in_words(puzzle: Puzzle, doubt: Doubt) -> str:
-    sign = {
-        Doubt.DIFFERS: "our solution is not the one that it carries",
-        Doubt.NOT_UNIQUE: "it has no unique solution under the rules that were read",
-    }[doubt]
-    words = shorten(puzzle.rules_text[:MAX_RULES_TEXT], 1000, placeholder="...")
-    return f"{puzzle.name}: {sign}." + (f' Its own rules say: "{words}"' if words else "")
 
 
 def marked(grid: Grid, cells: set[int]) -> list[str]:

@@ -80,6 +80,17 @@ def scope(findings: Findings) -> str:
     return ", ".join(parts)
 
 
+def left_out(findings: Findings) -> str:
+    """Every table says this, since it changes what the table is about."""
+    if not findings.unconfirmed:
+        return ""
+    return (
+        f"Left out of the ranking for everyone: {plural(len(findings.unconfirmed), 'puzzle')} "
+        "with an unconfirmed claim of no solution, or of only one. Neither the referee nor another "
+        "built-in solver could settle it."
+    )
+
+
 def agreement(findings: Findings) -> str:
     share = f"{findings.cross_checked} of {plural(len(findings.puzzles), 'puzzle')} cross-checked."
     if findings.wrong:

@@ -1,4 +1,9 @@
+import json
+import os
+import re
+import shlex
 import socket
+import subprocess
 import sys
 import threading
 import time
@@ -8,7 +13,7 @@ import pytest
 
 from solvers import Grid, compare
 from solvers.rules import Diagonal
-from tests.helpers import assert_all_end, wait_until
+from tests.helpers import COMMAND, ROOT, WORKED, assert_all_end, needs, posix_only, wait_until
 
 pytestmark = pytest.mark.usefixtures("quick_comparisons")
 
@@ -66,3 +71,38 @@ def test_an_unreachable_address(cli):
         done = cli("compare", "--solvers", "best-cell", "--cluster", address)
     assert (done.status, done.err.count("\n")) == (2, 1)
     assert f"cannot reach a Dask scheduler at {address}" in done.err
+
+
+@posix_only
+@needs("openssl")
+def test_the_docs_recipe_lets_in_only_those_with_the_key(tmp_path):
+    page = (ROOT / "docs/method.md").read_text(encoding="utf-8")
+    (tmp_path / "dask.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.S)[1])
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    recipe = re.search(r"```shell\n(openssl.*?)```", page, re.S)[1].replace("\\\n", "")
+    recipe = recipe.replace("scheduler-host:8786", address).replace("--nworkers 4", "--nworkers 1")
+    making, naming, scheduler, worker, comparing = (
+        shlex.split(line, comments=True) for line in recipe.splitlines()
+    )
+    (tmp_path / "puzzles.txt").write_text(WORKED.line())
+    subprocess.run(making, cwd=tmp_path, check=True, capture_output=True)
+    options = {"cwd": tmp_path, "env": os.environ | dict([naming[1].split("=")])}
+    python, quiet = [sys.executable, "-m"], {"stderr": subprocess.DEVNULL}
+    servers = [
+        subprocess.Popen([*python, *scheduler], **options, **quiet),
+        subprocess.Popen([*python, *worker, "--host", "127.0.0.1"], **options, **quiet),
+    ]
+    try:
+        wait_until(lambda: len(psutil.Process(servers[0].pid).net_connections()) > 2)
+        command = [*COMMAND, *comparing[1:], "--solvers", "best-cell", "--json"]
+        done = subprocess.run(command, capture_output=True, **options)
+        assert json.loads(done.stdout)["runs"][0]["verdict"] == "solved"
+        no_key = distributed.Security(tls_ca_file=str(tmp_path / "cluster.pem"))
+        for scheme, security in (("tcp", None), ("tls", no_key)):
+            with pytest.raises((OSError, TypeError)):
+                distributed.Client(f"{scheme}://{address}", timeout=1, security=security)
+    finally:
+        for server in servers[::-1]:
+            server.terminate()
+            server.wait()

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from solvers import Grid, PropagationSolver, Puzzle, Run, Verdict, parse
@@ -8,6 +10,10 @@ from solvers.harness.scoring.findings import Findings
 from solvers.harness.store.manifest import Manifest
 from solvers.harness.workers.entrant import Claim, SolverPlayer
 from solvers.rules.stored import StoredRule
+from solvers.views.exports import markdown, ranking_csv, runs_csv
+from solvers.views.feedback import feedback_page
+from solvers.views.latex import latex
+from solvers.views.terminal import as_text
 from tests.helpers import CASES, CLASHING, UNSOLVABLE, WORKED, WORKED_SOLUTION
 
 SOLUTION = WORKED_SOLUTION.line()
@@ -179,3 +185,43 @@ def test_a_wrong_answer_refutes_nothing_under_a_rule_that_cannot_be_checked_agai
 def test_a_wrong_answer_carries_its_cells_and_cause():
     decision = judge().decide(found(SOLUTION[1] + SOLUTION[1:]), 1)
     assert (decision["cause"], decision["cells"]) == ("repeat in a row", (0, 1))
+
+
+def denials(*solvers):
+    """Each says that a hard puzzle has no solution, and the referee could not settle that."""
+    settings = {
+        name: {"class": name} if name in ("sat", "csp") else {"kind": "function"}
+        for name in solvers
+    }
+    puzzles = [Puzzle("easy:1", WORKED), Puzzle("hard:1", UNSOLVABLE)]
+    common = {"variant": 0, "repeat": 0, "seconds": 0.1}
+    solved = {"verdict": Verdict.SOLVED, "solutions": (SOLUTION,), "grid": WORKED.line()}
+    denied = judge(UNSOLVABLE).decide(NONE, 1) | {"grid": UNSOLVABLE.line()}
+    runs = [Run(solver=name, puzzle="easy:1", **solved, **common) for name in solvers]
+    runs += [Run(solver=name, puzzle="hard:1", **denied, **common) for name in solvers]
+    return Findings(Manifest(Settings(), settings, puzzles), runs)
+
+
+@pytest.mark.parametrize("solvers", [("ann",), ("ann", "bob"), ("sat",)])
+def test_a_claim_that_nobody_confirms_is_not_right(solvers):
+    findings = denials(*solvers)
+    assert {run.verdict for run in findings.runs if run.puzzle == "hard:1"} == {"unconfirmed"}
+    assert [ranking.puzzles for ranking in findings.rankings] == [["easy:1"]]
+    views = [ranking_csv, runs_csv, markdown, latex, as_text, partial(as_text, details=False)]
+    for view in (*views, partial(feedback_page, solver=solvers[0])):
+        assert "unconfirmed" in view(findings)
+    assert "2/2" not in as_text(findings, details=False)
+    alone = Findings(findings.manifest, findings.runs[len(solvers) :])
+    assert all("unconfirmed" in view(alone) for view in views)
+
+
+def test_another_built_in_solver_confirms_a_claim():
+    findings = denials("ann", "sat", "csp")
+    assert {(run.verdict, run.confirmed) for run in findings.runs[3:]} == {("unsolvable", True)}
+    assert [ranking.puzzles for ranking in findings.rankings] == [["easy:1", "hard:1"]]
+    assert "unconfirmed" not in as_text(findings)
+
+
+def test_a_mistyped_puzzle_is_pointed_out(cli):
+    out = " ".join(cli("compare", UNSOLVABLE.line(), "--solvers", "csp,best-cell").out.split())
+    assert "inline:1 has no solution: `sudoku-solvers diagnose` says why" in out

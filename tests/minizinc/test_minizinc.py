@@ -5,7 +5,8 @@ import tempfile
 import psutil
 import pytest
 
-from solvers import Grid, UsageError, compare, get_solver
+from solvers import Grid, Model, PuzzleError, UsageError, compare, get_solver
+from solvers.rules import Linear
 from tests.helpers import ROOT, assert_all_end, grids, needs, posix_only, wait_until
 
 pytestmark = needs("minizinc")
@@ -62,3 +63,12 @@ compare(puzzle, solvers=["minizinc:first:arc"], timeout=100)
 def test_its_version_is_stored(tmp_path):
     compare("easy", solvers=["minizinc"], limit=1, out=tmp_path)
     assert "Gecode" in (tmp_path / "manifest.json").read_text()
+
+
+def test_an_engine_that_works_in_floating_point_refuses_large_numbers(monkeypatch):
+    highs = {"id": "org.minizinc.mip.highs", "version": "1.7", "tags": ["mip"], "stdFlags": ["-s"]}
+    monkeypatch.setattr("solvers.minizinc.program._engines", lambda: {"highs": highs})
+    weights = [10**8, 10**8 + 1, 10**8 + 3]
+    model = Model(dict.fromkeys("abc", range(4)), [Linear("abc", 3 * 10**8 + 8, weights)])
+    with pytest.raises(PuzzleError, match="takes numbers up to 100,000"):
+        get_solver("minizinc:engine=highs").solve(model)

@@ -1,7 +1,9 @@
 import pickle
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import combinations, count, product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -249,3 +251,35 @@ def test_translating_an_automaton_with_endless_states_obeys_the_limit(name):
 def test_csp_says_when_a_model_is_too_deep_for_python():
     with pytest.raises(PuzzleError, match="setrecursionlimit"):
         CspSolver().solve(Model(dict.fromkeys(range(5000), "ab")))
+
+
+@pytest.mark.parametrize("flags", [np.array([False, True]), [Decimal(0), Decimal(1)], [0j, 1 + 0j]])
+def test_one_variables_values_never_change_anothers(flags):
+    for constraint in (Automaton(["n"], 0, lambda s, v: s + v, 1), Linear(["n"], 1)):
+        found = list(get_solver("csp").solutions(Model({"f": flags, "n": [0, 1, 2]}, [constraint])))
+        assert found == [{"f": flag, "n": 1} for flag in flags]
+        assert [type(each["n"]) for each in found] == [int, int]
+
+
+@pytest.mark.parametrize(
+    "constraint",
+    [
+        AllDifferent("ab"),
+        Linear("ab", 3),
+        Table("ab", [[1, 2]]),
+        Automaton("ab", 0, lambda state, value: value if value > state else None, 2),
+        Predicate("ab", lambda a, b: a < b),
+    ],
+)
+def test_a_faulty_model_solver_is_caught(constraint):
+    class FirstValues(ModelSolver):
+        def search_model(self, model, monitor):
+            yield [domain[0] for domain in model.domains]
+
+    model = Model({"a": [1, 2], "b": [1, 2]}, [Linear("a", 1), constraint])
+    with pytest.raises(RuntimeError, match="breaks constraint 2"):
+        FirstValues().solve(model)
+    with pytest.raises(RuntimeError, match="breaks constraint 2"):
+        next(FirstValues().solutions(model))
+    assert model.broken({"a": 1, "b": 1}) == [constraint]
+    assert model.broken({"a": 1, "b": 2}) == []

@@ -5,7 +5,7 @@ solution refutes it: a stored one, another run's, or the reference solver's.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -107,6 +107,26 @@ def cross_examine(runs: Sequence[Run], puzzles: Sequence[Puzzle]) -> list[Run]:
         else run
         for run in runs
     ]
+
+
+def corroborate(runs: Sequence[Run], built_in: Collection[str]) -> list[Run]:
+    """A claim that the reference could not settle is right only if another built-in solver agrees.
+
+    Shuffling keeps the number of solutions, so a proof for one variant holds for all.
+    """
+    proved = {(run.puzzle, len(run.solutions)) for run in runs if run.confirmed}
+    witnesses = defaultdict(set)
+    for run in runs:
+        if run.confirmed is False and run.solver in built_in:
+            witnesses[run.puzzle, len(run.solutions)].add(run.solver)
+
+    def settled(run: Run) -> Run:
+        claim = run.puzzle, len(run.solutions)
+        if claim in proved or witnesses[claim] - {run.solver}:
+            return replace(run, confirmed=True, message="")
+        return replace(run, verdict=Verdict.UNCONFIRMED, unique=None)
+
+    return [settled(run) if run.confirmed is False else run for run in runs]
 
 
 def _refutation(found: Sequence[str], evidence: str) -> Fault:

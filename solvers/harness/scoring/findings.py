@@ -8,7 +8,7 @@ from typing import Any
 
 from solvers.formats import Puzzle
 from solvers.harness.judging.checks import clash
-from solvers.harness.judging.judge import cross_examine
+from solvers.harness.judging.judge import corroborate, cross_examine
 from solvers.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
 from solvers.harness.scoring.ratio import Ratio, ratio_of
 from solvers.harness.scoring.scores import Ranking, rank
@@ -33,7 +33,9 @@ class Findings:
         self.manifest, self.settings = manifest, manifest.settings
         self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
         self.puzzles = {puzzle.name: puzzle for puzzle in manifest.puzzles}
-        self.runs = cross_examine(runs, manifest.puzzles)
+        self.runs = corroborate(cross_examine(runs, manifest.puzzles), manifest.built_in)
+        # Nobody knows who was right on these, so they count for nobody.
+        self.unconfirmed = {run.puzzle for run in self.runs if run.verdict is Verdict.UNCONFIRMED}
         self.failures = [run for run in self.runs if run.verdict in FAILED]
         self.wrong = {run.solver for run in self.failures if run.verdict is Verdict.WRONG}
 
@@ -59,7 +61,7 @@ class Findings:
         """One for each size and family of rules. Clashing grids reach no search, and no score."""
         alike = defaultdict(list)
         for puzzle in self.finished:
-            if not clash(puzzle.grid.line(), puzzle.grid):
+            if not (puzzle.name in self.unconfirmed or clash(puzzle.grid.line(), puzzle.grid)):
                 alike[puzzle.grid.size, family_of(puzzle.grid)].append(puzzle.name)
         peaks: dict[str, float] = {}
         for run in self.runs:
@@ -92,6 +94,7 @@ class Findings:
             "format": FORMAT,
             "agree": not self.wrong,
             "cross_checked": self.cross_checked,
+            "unconfirmed": sorted(self.unconfirmed),
             "complete": len(self.runs) == self.manifest.planned_runs,
             "baseline": self.baseline,
             "settings": asdict(self.settings),

@@ -11,8 +11,12 @@ from solvers.errors import UsageError
 OWN_PREFIX = ".sudoku-solvers-"  # the lock, and files being written
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    return content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
+
+
 def replace_file(path: Path, content: str | bytes) -> None:
-    data = content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
+    data = as_bytes(content)
     if path.exists() and not path.is_file():  # such as /dev/stdout, which cannot be replaced
         path.write_bytes(data)
         return

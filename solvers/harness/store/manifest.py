@@ -53,6 +53,11 @@ class Manifest:
     def planned_runs(self) -> int:
         return len(self.puzzles) * len(self.solvers) * self.settings.runs_per_puzzle
 
+    @property
+    def built_in(self) -> list[str]:
+        """The solvers that hold no code of a user's. Only the others have a `kind`."""
+        return [name for name, settings in self.solvers.items() if "kind" not in settings]
+
     def check_named(self, name: str | None) -> None:
         if name is not None and name not in self.solvers:
             raise UsageError(f"no solver {name!r} takes part: {choices(str(name), self.solvers)}")

@@ -43,5 +43,6 @@ def main() -> None:
     trees = {pid: mark and ProcessTree(pid, mark) for pid, mark in map(json.loads, sys.stdin)}
     for tree in filter(None, trees.values()):
         tree.end()
-        shutil.rmtree(tree.mark, ignore_errors=True)  # the mark is the worker's scratch folder
+        # The mark is the worker's scratch folder, which lies alone in a temporary one.
+        shutil.rmtree(os.path.dirname(tree.mark), ignore_errors=True)
     os._exit(0)  # the main process waits for this, and an orderly exit takes 20 ms

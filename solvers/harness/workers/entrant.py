@@ -13,6 +13,7 @@ from solvers.base import MalformedAnswer, Refusal, Solver, Status, admit, attemp
 from solvers.errors import PuzzleError, UsageError
 from solvers.grid import Grid
 from solvers.harness.run import Stage, Verdict
+from solvers.harness.workers.confinement import Confinement
 from solvers.monitor import Monitor, Stats
 from solvers.options import defaults_of, options_of
 
@@ -43,6 +44,8 @@ class Claim:
     cells: tuple[int, ...] = ()
     refused_rule: str = ""
     build_seconds: float | None = None
+    was_denied: bool = False  # it tried something that its confinement forbids
+    story: Any = None  # the steps of a search that was watched, as plain data
 
 
 def failure_to_load(claim: Claim) -> Claim:
@@ -72,6 +75,8 @@ class Entrant:
     load_limit: float = 300.0
     contained: bool = False  # not our code: watch its memory, and what it leaves running
     apart: bool = False  # it gets a scratch working folder, and none of our import path
+    confinement: Confinement | None = None  # None for code that is the user's own, or trusted
+    longest_reply: int = 1 << 16  # bytes
     stays_loaded: bool = True  # unlike a program, which starts cold each time whatever we do
     failure: Claim | None = None  # why it cannot be loaded, if that is known already
     unchecked: tuple[str, ...] = ()  # settings that may differ when a comparison is resumed

@@ -21,6 +21,7 @@ from solvers.harness.run import Verdict, fate
 from solvers.harness.validation import MALFORMED, check_amounts, checked
 from solvers.harness.workers import worker
 from solvers.harness.workers.cleanup import Cleanup
+from solvers.harness.workers.confinement import DENIAL, private_environment
 from solvers.harness.workers.entrant import Claim, Entrant
 from solvers.harness.workers.process_tree import ProcessTree, is_pythons_own, start_module
 from solvers.monitor import Stats, check_counters
@@ -28,7 +29,6 @@ from solvers.monitor import Stats, check_counters
 POLL_SECONDS = 0.02
 MAX_OUTPUT = 4000  # bytes kept of what a solver prints in one run
 FLOOD = 1_000_000
-MAX_REPLY = 1 << 16
 OPEN_FILES = 3  # the pipes to one worker
 # Hang up, interrupt, kill and terminate come from outside, unlike a segfault. A shell or Java
 # passes one on as 128 plus its number.
@@ -69,10 +69,12 @@ def claim_from_json(reply: dict[str, Any]) -> Claim:
 class WorkerProcess:
     def __init__(self, entrant: Entrant, memory: int, cleanup: Cleanup, stop: Event) -> None:
         self.cleanup, self.stop = cleanup, stop
-        self.contained, self.memory = entrant.contained, memory
-        self.scratch = tempfile.mkdtemp(prefix="sudoku-solvers-")
+        self.entrant, self.contained, self.memory = entrant, entrant.contained, memory
+        # Inside a folder of its own, so that even `..` leads to no other worker.
+        self.scratch = os.path.join(tempfile.mkdtemp(prefix="sudoku-solvers-"), "home")
+        os.mkdir(self.scratch)
         environment = {
-            **os.environ,
+            **(private_environment(self.scratch) if entrant.confinement else os.environ),
             **dict.fromkeys((MARK, "TMPDIR"), self.scratch),
             "OPENBLAS_NUM_THREADS": "1",  # or NumPy starts a thread for each core
             "PYTHONIOENCODING": "utf-8",
@@ -115,6 +117,8 @@ class WorkerProcess:
         # A submission is copied to the scratch folder, whose name means nothing to its author.
         texts = (claim.message, self.output.decode(errors="replace"))
         claim.message, claim.output = (text.replace(self.scratch + os.sep, "") for text in texts)
+        if self.entrant.confinement:
+            claim.was_denied = bool(DENIAL.search(claim.message + claim.output))
         if self.printed > FLOOD:
             claim.note = f"it printed {self.printed / 1e6:,.0f} MB, which takes time: print less"
         return claim
@@ -189,7 +193,7 @@ class WorkerProcess:
         self.tree.end()
         self.process.kill()  # whatever else fails: our own child keeps its id until we wait for it
         self.process.wait()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        shutil.rmtree(os.path.dirname(self.scratch), ignore_errors=True)
         self.cleanup.forget(self.process.pid)
         assert self.process.stdin
         with suppress(OSError):
@@ -200,7 +204,7 @@ class WorkerProcess:
     def _read_replies(self) -> None:
         assert self.process.stdout
         with self.process.stdout as pipe:
-            while line := pipe.readline(MAX_REPLY):
+            while line := pipe.readline(self.entrant.longest_reply):
                 self.replies.put(line)
         self.replies.put(b"")
 

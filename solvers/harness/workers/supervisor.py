@@ -81,7 +81,10 @@ class Supervisor:
     def start(self, *, last_try: bool = True) -> Claim:
         """A process with nothing loaded, so that a slow start counts against no solver's limit."""
         self.worker = WorkerProcess(self.entrant, self.memory, self.cleanup, self.stop)
-        started = self.worker.ask(([], pickle.dumps(object)), Entrant.load_limit, last_try=last_try)
+        first = self.entrant.confinement.apply if self.entrant.confinement else object
+        started = self.worker.ask(([], pickle.dumps(first)), Entrant.load_limit, last_try=last_try)
+        if started.verdict is not Verdict.SOLVED:
+            self.worker.close()  # it may not be confined
         if started.verdict is Verdict.CRASHED and not last_try:  # no solver's code has run yet
             raise Disturbed
         return started

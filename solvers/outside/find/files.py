@@ -7,6 +7,7 @@ from pathlib import Path
 from solvers._platform import is_litter
 from solvers.outside.run.modules import Submission
 from solvers.outside.source import strings_in, tree_of, with_helpers
+from solvers.outside.ways import SUFFIXES
 
 
 def visible(folder: Path) -> list[Path]:
@@ -17,24 +18,31 @@ def visible(folder: Path) -> list[Path]:
 
 
 def lone_file(file: Path, *, shared: bool) -> Submission:
-    """With the modules beside it that it imports, and the data files that they name."""
+    """With the modules beside it that it imports, and the data files that they name.
+
+    In a `shared` folder, every other solver's file and every subfolder is somebody else's.
+    """
     folder = file.parent.absolute()
-    sources = sorted(with_helpers(folder / file.name))
-    texts = [text for tree in filter(None, map(tree_of, sources)) for text in strings_in(tree)]
-    data = [
-        Path(text)
-        for text in texts
-        if os.path.isfile(folder / text) and not Path(text).anchor and ".." not in Path(text).parts
-    ]
-    files = dict.fromkeys([Path(file.name), *(each.relative_to(folder) for each in sources), *data])
-    return Submission(folder, tuple(files), in_place=not shared, shared=shared)
+    paths = [folder / file.name] if shared else sorted(with_helpers(folder / file.name))
+    texts = [text for tree in filter(None, map(tree_of, paths)) for text in strings_in(tree)]
+    named = [Path(text) for text in texts if os.path.isfile(folder / text)]
+    data = [path for path in named if not path.anchor and ".." not in path.parts]
+    if shared:
+        data = [path for path in data if len(path.parts) == 1 and path.suffix not in SUFFIXES]
+    sources = dict.fromkeys([Path(file.name), *(each.relative_to(folder) for each in paths)])
+    return Submission(folder, tuple(sources), tuple(data), in_place=not shared, shared=shared)
 
 
 def subfolder(folder: Path) -> Submission:
+    home = folder.resolve()
     while [path.is_dir() for path in visible(folder)] == [True]:
         folder = visible(folder)[0]  # an archive that unpacked into a folder of its own
     files = sorted(_files_under(folder), key=lambda file: (len(file.parts), file))
-    return Submission(folder.absolute(), tuple(files), in_place=False)
+    # A link that leads out of the folder is not the author's own work.
+    files = [file for file in files if (folder / file).resolve().is_relative_to(home)]
+    sources = tuple(file for file in files if file.suffix in SUFFIXES)
+    data = tuple(file for file in files if file.suffix not in SUFFIXES)
+    return Submission(folder.absolute(), sources, data, in_place=False)
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

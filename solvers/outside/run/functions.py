@@ -16,7 +16,7 @@ from solvers.harness.workers.entrant import Claim
 from solvers.harness.workers.worker import failure
 from solvers.outside.run import capture
 from solvers.outside.run.answers import Symbols, answer_in, grids_within, symbols_of
-from solvers.outside.run.outcome import Outcome
+from solvers.outside.run.outcome import HANDED_BACK, Outcome
 from solvers.outside.ways import FILE, PRINTED, Way
 
 
@@ -69,7 +69,7 @@ class FunctionPlayer:
             returned = self.call(puzzle, size, instance)
             seconds = perf_counter() - start
             if returned is puzzle and type(puzzle) is not str:  # no more than filling it in says
-                returned = None
+                returned = HANDED_BACK
             if inspect.isgenerator(returned):
                 returned, seconds = _first_answer(returned, puzzle, grid)
             left["returned"] = returned

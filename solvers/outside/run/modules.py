@@ -22,7 +22,7 @@ from solvers.outside.run.demos import Demos
 from solvers.outside.run.functions import FunctionPlayer
 from solvers.outside.run.programs import ProgramPlayer
 from solvers.outside.source import imports, source_of, tree_of
-from solvers.outside.ways import MODELS, SUFFIXES, Way
+from solvers.outside.ways import MODELS, Way
 
 PACKAGE_ALIAS = "_submission"
 FUNCTION = "function"  # what a way calls a function that came as an object
@@ -37,18 +37,22 @@ class Submission:
     """Python files, and the data that go with them. Paths are relative to `folder`."""
 
     folder: Path
-    files: tuple[Path, ...]
+    sources: tuple[Path, ...]  # those that may hold its solver
+    data: tuple[Path, ...]
     in_place: bool  # import it where it is, as it may rely on what lies around it
     shared: bool = False  # the folder holds other people's files, which must shadow nothing
 
     @property
-    def sources(self) -> list[Path]:
-        return [file for file in self.files if file.suffix in SUFFIXES]
+    def files(self) -> tuple[Path, ...]:
+        return self.sources + self.data
+
+    @property
+    def readable(self) -> tuple[Path, ...]:
+        return (self.folder,) if self.in_place else tuple(self.folder / each for each in self.files)
 
     def player(self, way: Way) -> Player:
         """It works in a copy, so that it finds its data and writes nothing among the originals."""
-        scratch = os.environ.get(MARK)  # a replay runs in no worker
-        copy = self._copied(Path(scratch), way.file) if scratch else self.folder
+        copy = self._copied(Path(os.environ[MARK]), way.file)
         if way.kind == "program":
             return ProgramPlayer([sys.executable, "-B", str(copy / way.file)], way)
         if way.is_model:
@@ -62,7 +66,7 @@ class Submission:
         for folder in folders:
             sys.path_importer_cache[str(folder)] = _finder(folder, demos)
         if self.shared:
-            sys.path += dict.fromkeys(map(str, [*folders, self.folder]))
+            sys.path += map(str, folders)
         else:
             sys.path[:0] = map(str, folders)
             _offer_as_package(file.parent, sources)

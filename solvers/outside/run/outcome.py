@@ -14,6 +14,8 @@ from solvers.harness.run import Verdict
 from solvers.harness.workers.entrant import Claim, malformed
 from solvers.outside.run.answers import Symbols, builds_on, line_from, solves
 
+HANDED_BACK = object()  # stands for a returned value that is the very board which it was given
+
 
 @dataclass
 class Outcome:
@@ -51,9 +53,9 @@ class Outcome:
             return Claim(Verdict.SOLVED, self.seconds, [line])
         # To leave the grid unfinished is a way of saying that it has no solution.
         verdict = Verdict.SOLVED if self.returned is True else Verdict.UNSOLVABLE
-        if line != self.puzzle.line():
+        if line != self.puzzle.line() or self.returned is HANDED_BACK or "returned" in self.grids:
             return Claim(verdict, self.seconds, [line], exhausted=True)
-        if self.returned is None or "returned" in self.grids:
+        if self.returned is None:
             return Claim(verdict, self.seconds, exhausted=True)
         message = (
             f"it returned {reprlib.repr(self.returned)}, which is not a "
