@@ -54,8 +54,7 @@ def time_limits(targets: Targets, large: list[Grid]) -> None:
                 continue
             except TimeoutError:
                 longest = max(longest, perf_counter() - start)
-        # These two cannot be stopped while they read a model, and are promised half a second.
-        most = 0.6 if solver.name in ("z3", "clingo") else 0.25
+        most = 0.6 if solver.name == "clingo" else 0.25  # it cannot be stopped while it grounds
         targets.at_most(f"{solver.name}: seconds to stop at a 0.1 s limit", longest, most)
 
 

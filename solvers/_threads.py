@@ -1,9 +1,12 @@
 """Run work on several threads in a way that Ctrl-C and errors can stop."""
 
-from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from threading import Event
-from typing import TypeVar
+import math
+import signal
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from threading import Event, Thread, current_thread, main_thread
+from time import monotonic
+from typing import Any, Self, TypeVar
 
 Answer = TypeVar("Answer")
 
@@ -23,17 +26,78 @@ def run_in_threads(work: Callable[[], None], count: int, stop: Event) -> None:
             stop.set()
 
 
-def interruptibly(
-    work: Callable[[], Answer], interrupt: Callable[[], object], check: Callable[[], None]
-) -> Answer:
-    """Make a call that blocks, and `interrupt` it if `check` raises or Ctrl-C is pressed."""
-    with ThreadPoolExecutor(1) as pool:
-        call = pool.submit(work)
+class HeldCtrlC:
+    """Inside `with`, Ctrl-C takes effect only at a `check`, or at the end.
+
+    Python would raise KeyboardInterrupt anywhere: where a lock is half taken, or in a library's
+    wrapper, which may swallow it or turn it into another error.
+    """
+
+    def __init__(self, check_time: Callable[[], None]) -> None:
+        self.check_time = check_time
+        self.usual: Any = None
+        self.presses: list[tuple[Any, ...]] = []
+
+    def __enter__(self) -> Self:
+        self.usual = signal.getsignal(signal.SIGINT) if current_thread() is main_thread() else None
+        if callable(self.usual):
+            signal.signal(signal.SIGINT, lambda *press: self.presses.append(press))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if callable(self.usual):
+            signal.signal(signal.SIGINT, self.usual)
+        self._deliver()
+
+    def check(self) -> None:
+        self._deliver()
+        self.check_time()
+
+    def _deliver(self) -> None:
+        while self.presses:
+            self.usual(*self.presses.pop())
+
+    def over(self, search: Generator[Answer, None, None]) -> Iterator[Answer]:
+        """Hold it while a search runs, but not while that waits at a solution."""
         try:
-            while not wait([call], 0.02).done:
-                check()
+            while True:
+                with self:
+                    found = next(search, None)
+                if found is None:
+                    return
+                yield found
+        finally:
+            with self:
+                search.close()
+
+
+def interruptibly(
+    work: Callable[[], Answer],
+    interrupt: Callable[[], object],
+    check: Callable[[], None],
+    patience: float = math.inf,
+) -> Answer:
+    """Make a call that blocks, and `interrupt` it if `check` raises or Ctrl-C is pressed.
+
+    If it has not stopped `patience` seconds after that, it is left to end in the background.
+    """
+    call: Future[Answer] = Future()
+
+    def run() -> None:
+        try:
+            call.set_result(work())
+        except BaseException as error:
+            call.set_exception(error)
+
+    with HeldCtrlC(check) as held:
+        (thread := Thread(target=run, daemon=True)).start()
+        try:
+            while thread.is_alive():
+                held.check()
+                thread.join(0.02)
             return call.result()
         finally:
-            while not call.done():  # a request that comes before the work begins is lost
-                interrupt()
-                wait([call], 0.01)
+            deadline = monotonic() + patience
+            while thread.is_alive() and monotonic() < deadline:
+                interrupt()  # again and again: a request that comes before the work begins is lost
+                thread.join(0.01)

@@ -11,11 +11,12 @@ Grounding reads the whole program before any search, and on a 9x9 that is most o
 import atexit
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 from solvers.errors import optional
 from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import in_parts
 from solvers.model.texts.asp import LARGEST, asp
 from solvers.model.texts.labels import labels_of
 from solvers.model_solver import ModelSolver
@@ -34,18 +35,13 @@ class ClingoSolver(ModelSolver):
         from clingo import Control
 
         control, labels = Control(["--warn=none"]), labels_of(model)
-        for lines in in_parts(asp(model, monitor.check)):  # clingo cannot be stopped as it reads
-            monitor.check()
-            control.add("base", [], "\n".join(lines))
+        for part in in_parts(asp(model, monitor.check), monitor.check):
+            control.add("base", [], part)
         control.ground()
         monitor.describe(f"{len(control.symbolic_atoms):,} atoms")
         for atoms in answer_sets(control, monitor):
             values = {label.name: value.number for label, value in (a.arguments for a in atoms)}
             yield [values[label] for label in labels]
-
-
-def in_parts(lines: Iterator[str]) -> Iterator[list[str]]:
-    return iter(lambda: list(islice(lines, 2000)), [])
 
 
 def answer_sets(control: Any, monitor: Monitor) -> Iterator[list[Any]]:

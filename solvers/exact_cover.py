@@ -29,6 +29,7 @@ class ExactCoverSolver(Solver):
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         board = list(grid.cells)
         meets, unmet = tables(grid)
+        monitor.built()
 
         def cover() -> Iterator[list[int]]:
             if not unmet:

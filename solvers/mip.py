@@ -8,6 +8,7 @@ Its strength is finding the best of many solutions, which Sudoku does not ask fo
 a sum or a table is weak, so it is slow on killers, and each further solution is a new search.
 """
 
+import math
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
@@ -23,6 +24,8 @@ from solvers.monitor import Monitor
 from solvers.options import IMPLIED, Option, options_of
 
 TOLERANCE = 1e-6  # the library works in floating point
+LONGEST = 1e9  # seconds that it can take as a limit
+PATIENCE = 0.3  # seconds to wait for it to stop
 
 
 class MipSolver(ModelSolver):
@@ -92,8 +95,14 @@ class Program:
         self.rows += 1
 
     def solve(self) -> bool:
-        status = interruptibly(self.library.Solve, self.library.InterruptSolve, self.monitor.check)
+        # Only its own limit stops the library inside a long linear program. After Ctrl-C, it is
+        # left to finish that one in the background.
+        library, remaining = self.library, self.monitor.remaining
+        if remaining is not None:
+            library.SetTimeLimit(math.ceil(1000 * min(remaining, LONGEST)) + 1)
+        status = interruptibly(library.Solve, library.InterruptSolve, self.monitor.check, PATIENCE)
         if status not in (Library.OPTIMAL, Library.INFEASIBLE):
+            self.monitor.check()
             raise GaveUp(f"the library stopped with its status {status}")
         self.nodes += self.library.nodes() if self.is_integer else 0
         self.monitor.report(nodes=self.nodes)

@@ -25,6 +25,7 @@ class BuiltIn(NamedTuple):
     extra: str = ""  # the optional dependency group that provides this
     program: str = ""  # one that must be on PATH; the solver's module then gives its `version()`
     by_default: bool = False  # whether a comparison runs it without being told to
+    is_watchable: bool = False  # whether a replay can show its steps
 
 
 _usual = partial(BuiltIn, by_default=True)
@@ -32,20 +33,26 @@ _usual = partial(BuiltIn, by_default=True)
 # A line here gives a solver its name, its export from `solvers`, its place in `list`, the contract
 # tests, and its library's version in every result folder.
 BUILT_IN = {
-    "backtracking": _usual("BacktrackingSolver", "fill the first blank, and undo"),
-    "best-cell": _usual("BestCellSolver", "fewest candidates first"),
-    "propagation": _usual("PropagationSolver", "deduce first, and then guess"),
-    "exact-cover": _usual("ExactCoverSolver", "meet each need exactly once"),
+    "backtracking": _usual(
+        "BacktrackingSolver", "fill the first blank, and undo", is_watchable=True
+    ),
+    "best-cell": _usual("BestCellSolver", "fewest candidates first", is_watchable=True),
+    "propagation": _usual("PropagationSolver", "deduce first, and then guess", is_watchable=True),
+    "exact-cover": _usual("ExactCoverSolver", "meet each need exactly once", is_watchable=True),
     "python-constraint": _usual(
-        "PythonConstraintSolver", "a general constraint library", "constraint", "constraint"
+        "PythonConstraintSolver",
+        "a general constraint library",
+        "constraint",
+        "constraint",
+        is_watchable=True,
     ),
     "cp-sat": _usual("CpSatSolver", "OR-Tools: learns from failures", "ortools"),
     "sat": _usual("SatSolver", "logic; learns from failures", "pysat", "sat"),
     "bitboard": _usual("BitboardSolver", "deduction, compiled; 9x9 only", "numba"),
-    "csp": BuiltIn("CspSolver", "textbook techniques as switches"),
+    "csp": BuiltIn("CspSolver", "textbook techniques as switches", is_watchable=True),
     "min-conflicts": BuiltIn("MinConflictsSolver", "fill at random, and then repair"),
     "fast-csp": BuiltIn("FastCspSolver", "csp, compiled; takes any rule", "numba"),
-    "cdcl": BuiltIn("CdclSolver", "clause learning, in plain Python"),
+    "cdcl": BuiltIn("CdclSolver", "clause learning, in plain Python", is_watchable=True),
     "minizinc": BuiltIn("MiniZincSolver", "Gecode, through MiniZinc", program="minizinc"),
     "mip": BuiltIn("MipSolver", "integer programming, with SCIP", "ortools"),
     "z3": BuiltIn("Z3Solver", "logic with arithmetic (SMT)", "z3", "z3"),

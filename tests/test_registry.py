@@ -3,7 +3,9 @@
 import pytest
 
 import solvers
-from solvers import registry
+from solvers import explain, registry
+from solvers.registry import BUILT_IN
+from tests.helpers import INSTALLED, WORKED
 
 
 @pytest.mark.parametrize("name", registry.BUILT_IN)
@@ -40,3 +42,10 @@ def test_the_version_of_a_solvers_library_is_recorded_when_it_runs(monkeypatch):
         "pytest"
     }
     assert {"ortools", "python-constraint2", "python-sat"} <= registry.versions(frozenset()).keys()
+
+
+@pytest.mark.parametrize("name", INSTALLED)
+def test_it_knows_which_solvers_can_be_watched(name):
+    assert ("cannot be watched" not in str(explain(WORKED, solvers=name))) == BUILT_IN[
+        name
+    ].is_watchable

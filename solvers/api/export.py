@@ -10,9 +10,10 @@ from solvers.grid import GridLike
 from solvers.model.constraints import whole
 from solvers.model.model import Model, numbered, values_by_number
 from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import Check
 from solvers.model.texts.asp import asp
 from solvers.model.texts.dimacs import dimacs
-from solvers.model.texts.labels import Check, comment, labels_of
+from solvers.model.texts.labels import comment, labels_of
 from solvers.model.texts.lp import lp
 from solvers.model.texts.minizinc import minizinc
 from solvers.model.texts.smtlib import smtlib_script

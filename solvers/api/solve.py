@@ -94,7 +94,8 @@ class Answerer:
         except InDoubt as doubt:
             warn(f"{puzzle.name}: {doubt.cause}")
             return Status.UNKNOWN
-        except GaveUp:
+        except GaveUp as reason:
+            warn(f"{puzzle.name}: {reason}")
             return Status.UNKNOWN
 
 

@@ -26,6 +26,7 @@ class Trail:
         self.literals: list[int] = []
         self.choices: list[int] = []  # where each stands among the literals
         self.propagated = 0  # how many of the literals have had their turn
+        self.changed: list[int] = []  # literals set or unset since the order last looked
         self.backtracks = self.removals = 0
         self.units = [clause for clause in clauses if len(clause) < 2]
         for clause in formula.in_time(clauses):
@@ -46,6 +47,7 @@ class Trail:
         self.is_true[literal] = True
         self.level[literal], self.reason[literal] = len(self.choices), reason
         self.literals.append(literal)
+        self.changed.append(literal)
         self.removals += 0 < -literal < self.formula.true
 
     def choose(self, literal: int, why: str) -> None:
@@ -100,6 +102,7 @@ class Trail:
             self.propagated = self.choices[level]
             for literal in self.literals[self.propagated :]:
                 self.is_true[literal] = False
+            self.changed += self.literals[self.propagated :]
             del self.literals[self.propagated :], self.choices[level:]
 
     def jump(self, clause: Clause, *, is_kept: bool) -> None:

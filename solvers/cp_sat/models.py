@@ -9,6 +9,7 @@ from solvers.model.clauses import Formula
 from solvers.model.constraints import Linear
 from solvers.model.encodings import Clause, ExactlyOne
 from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import in_time
 from solvers.monitor import Monitor
 
 
@@ -60,7 +61,7 @@ def integers(target: CpModel, model: NumberedModel, monitor: Monitor) -> list[In
             target.add(LinearExpr.weighted_sum(terms, relation.weights) == relation.total)
             if relation.choices is None:  # with those, the solver can also learn about sets
                 continue
-        for x in sorted(set(relation.cells) - linked):
+        for x in in_time(sorted(set(relation.cells) - linked), monitor.check):
             linked.add(x)
             for value, literal in formula.holds[x].items():
                 target.add(variables[x] == value).only_enforce_if(booleans[literal])

@@ -13,6 +13,8 @@ from solvers.reasons import Reason, Why
 Variable = int
 Value = int
 
+MANY = 100  # variables in an AllDifferent, whose pairs take time worth a look at the clock
+
 
 class DeadEnd(Exception):
     """No solution extends this assignment."""
@@ -56,6 +58,8 @@ class CSP:
             if isinstance(constraint, Relation):
                 self.relations_on[x].append(constraint)
             else:
+                if len(blanks) > MANY:
+                    self.monitor.check()
                 self.neighbours[x] |= blanks
                 del self.neighbours[x][x]
         if isinstance(constraint, Relation) and not blanks:  # no change will ever revise it

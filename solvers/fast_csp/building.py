@@ -101,8 +101,10 @@ class Program:
 
     def groups_in(self, linear: Linear) -> Iterator[tuple[int, list[int]]]:
         """Its cells, in groups that have one weight and all differ. The largest is taken first."""
-        for weight in dict.fromkeys(linear.weights):
-            left = {x for w, x in zip(linear.weights, linear.cells, strict=True) if w == weight}
+        by_weight: dict[int, set[int]] = {}
+        for weight, x in zip(linear.weights, linear.cells, strict=True):
+            by_weight.setdefault(weight, set()).add(x)
+        for weight, left in by_weight.items():
             near = [group for x in left for group in self.groups_on[x]] if len(left) > 1 else ()
             parts = [part for group in dict.fromkeys(near) if len(part := left & group) > 1]
             while parts:
@@ -132,30 +134,37 @@ class Program:
 
     def automaton(self, automaton: Automaton) -> None:
         """For each cell, a list of (state, where its moves stand). A move is (mask, next state)."""
-        numbers: dict[Hashable, int] = {automaton.start: 0}
-        known: dict[Hashable, tuple[list[int], Collection[Hashable]]] = {}
-        states, layers, step = {automaton.start: 0}, [], automaton.step
+        moves: dict[Hashable, dict[Hashable, int]] = {}  # for a state and a domain
+        known: dict[Hashable, tuple[int, dict[Hashable, int]]] = {}  # for a layer of such states
+        # The states are numbered afresh at each cell, so a long automaton needs no more of them.
+        states, layers, widest = {automaton.start: 0}, [], 1
         for x in automaton.cells:
-            domain, places = self.model.domains[x], _places(self.numberings[x])
-            entries, reached = [len(states)], list[Hashable]()
-            for state in states:
-                if not (found := known.get((state, domain))):
-                    self.check()
-                    moves: dict[Hashable, int] = {}
-                    for value in domain:
-                        if (target := step(state, value)) is not None:
-                            moves[target] = moves.get(target, 0) | 1 << places[value]
-                    words = [len(moves)]
-                    for target, mask in moves.items():
-                        words += word(mask), numbers.setdefault(target, len(numbers))
-                    found = known[state, domain] = [numbers[state], self.put(words)], moves
-                entries += found[0]
-                reached += found[1]
-            layers.append(self.put(entries))
-            states = dict.fromkeys(reached, 0)
-        end = numbers.setdefault(automaton.end, len(numbers))
-        self.add(layout.AUTOMATON, automaton.cells, len(numbers), end, *layers)
-        self.marks = max(self.marks, (len(layers) + 1) * len(numbers))
+            domain = self.model.domains[x]
+            if (key := (tuple(states), domain)) not in known:
+                entries, reached = [len(states)], dict[Hashable, int]()
+                for state, number in states.items():
+                    if (state, domain) not in moves:
+                        moves[state, domain] = self.moves_from(state, automaton, x)
+                    words = [len(moves[state, domain])]
+                    for target, mask in moves[state, domain].items():
+                        words += mask, reached.setdefault(target, len(reached))
+                    entries += number, self.put(words)
+                known[key] = self.put(entries), reached
+            layer, states = known[key]
+            layers.append(layer)
+            widest = max(widest, len(states) + 1)
+        end = states.get(automaton.end, len(states))
+        self.add(layout.AUTOMATON, automaton.cells, widest, end, *layers)
+        self.marks = max(self.marks, (len(layers) + 1) * widest)
+
+    def moves_from(self, state: Hashable, automaton: Automaton, x: int) -> dict[Hashable, int]:
+        """For each next state, the mask of the values of x that lead there."""
+        self.check()
+        masks, places = dict[Hashable, int](), _places(self.numberings[x])
+        for value in self.model.domains[x]:
+            if (target := automaton.step(state, value)) is not None:
+                masks[target] = masks.get(target, 0) | word(1 << places[value])
+        return masks
 
 
 @lru_cache(maxsize=256)

@@ -3,19 +3,18 @@
 import codecs
 import gzip
 import io
-import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from solvers.errors import loaded
 from solvers.formats.items import MAX_LINE, MAX_WHOLE, TOO_LARGE, TOO_LONG, Unreadable
 
 BINARY = "this is binary data, not text, .xlsx or .npy"
 PIECE = 1 << 18  # bytes
-# Bytes that are no UTF-8 arrive as lone surrogates, and stand for Windows' Latin letters.
-_NO_UTF_8 = re.compile("[\udc80-\udcff]+")
+ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()  # noqa: SIM905
 # What word processors and web pages make of plain marks.
 _PLAIN = (
     dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad", "")
@@ -44,27 +43,30 @@ class _Rewound(io.RawIOBase):
 
 def unpacked(stream: io.BufferedIOBase) -> tuple[bytes, io.BufferedReader]:
     """The first bytes of the content, and all of it, gunzipped if need be."""
-    head = stream.read(8)
+    head = _head_of(stream)
     if head.startswith(b"\x1f\x8b"):
         stream = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, stream)))
-        head = stream.read(8)
+        head = _head_of(stream)
     return head, io.BufferedReader(_Rewound(head, stream), 1 << 16)
+
+
+def _head_of(stream: io.BufferedIOBase) -> bytes:
+    """What is at hand. It waits only for the bytes of the smallest puzzle."""
+    head = stream.read1(1 << 14)
+    return head + stream.read(max(0, 16 - len(head)))
+
+
+def encoding_of(head: bytes) -> str:
+    chardet = loaded("chardet", "reading a file")
+    return chardet.detect(head, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def decoded(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
     """The text in pieces, each as soon as it arrives, with \\n for every line ending."""
-    encoding = json.detect_encoding(head)  # despite its home, it knows no more than Unicode's forms
-    if encoding == "utf-8" and b"\0" in head:  # unmarked, and starting with ┌ or the like
-        encoding = "utf-16-le"
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+    pieces = iter(partial(stream.read1, PIECE), b"")
     endings = io.IncrementalNewlineDecoder(None, translate=True)
-    for text in codecs.iterdecode(iter(partial(stream.read1, PIECE), b""), encoding, errors):
-        yield endings.decode(text if text.isascii() else _NO_UTF_8.sub(_latin, text))
+    yield from map(endings.decode, codecs.iterdecode(pieces, encoding_of(head), "replace"))
     yield endings.decode("", final=True)
-
-
-def _latin(run: re.Match[str]) -> str:
-    return run[0].encode(errors="surrogateescape").decode("cp1252", "replace")
 
 
 def plain(text: str) -> str:

@@ -6,7 +6,7 @@ from math import isqrt
 from typing import Any
 
 from solvers._pickles import may_grow
-from solvers.errors import PuzzleError
+from solvers.errors import PuzzleError, warn
 from solvers.formats.boxes import check_boxes
 from solvers.formats.items import (
     MAX_RULES_TEXT,
@@ -169,6 +169,9 @@ class Reading:
     def _ruled(self, item: Ruled) -> tuple[Grid, Grid | None]:
         if self.box and tuple(self.box) != item.grid.box:
             raise PuzzleError("this puzzle states its own boxes or regions, and --box differs")
+        if drawings := in_words(item.doubts[:5]):
+            cause = f"it has {drawings}, which may stand for a rule that is not read"
+            warn(self._located(Problem(item.line, cause)))
         return item.grid, item.solution
 
     def _located(self, problem: Problem) -> str:

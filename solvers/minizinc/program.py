@@ -5,18 +5,20 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from solvers._threads import interruptibly
+from solvers._threads import HeldCtrlC, interruptibly
 from solvers.errors import GaveUp, UsageError, choices, program_hint
 from solvers.model import rows
+from solvers.model.texts.minizinc import LARGEST
 from solvers.monitor import Monitor
 
 Message = dict[str, Any]
@@ -47,8 +49,8 @@ def version() -> str:
 
 
 def largest_number(engine: str) -> int:
-    """Gecode's integers have 32 bits. A MIP engine works in floating point, and rounds."""
-    return rows.LARGEST if "mip" in _engines()[engine].get("tags", ()) else 2**31 - 2
+    """A MIP engine works in floating point, and rounds."""
+    return rows.LARGEST if "mip" in _engines()[engine].get("tags", ()) else LARGEST
 
 
 def engine_flags(engine: str) -> list[str]:
@@ -60,18 +62,28 @@ def engine_flags(engine: str) -> list[str]:
     return ["--solver", str(ours) if ours.exists() else known["id"]]
 
 
+def library_folder() -> Path:
+    """Where MiniZinc keeps each engine's own definitions, such as gecode/gecode.mzn."""
+    return Path(json.loads(subprocess.check_output([_program(), "--config-dirs"]))["mznStdlibDir"])
+
+
 def solutions_of(
     engine: str, text: str, monitor: Monitor, more: Sequence[str] = (), name: str = "model.mzn"
 ) -> Iterator[Message]:
     """The variables of each solution. The engine's counters and its time go to the monitor."""
     wanted = monitor.max_solutions if (monitor.max_solutions or 0) < 2**31 else None
     flags = [*engine_flags(engine), *more, "--statistics", "--output-mode", "json"]
-    flags += ["-a"] if wanted is None else ["-n", str(wanted)] * (wanted > 1)
+    known = _engines()[engine]["stdFlags"]
+    stops_by_itself = wanted == 1 or (wanted is not None and "-n" in known)
+    if wanted != 1 and stops_by_itself:
+        flags += ["-n", str(wanted)]
+    elif wanted != 1 and "-a" in known:
+        flags.append("-a")
     found, last, status = 0, [], None
     monitor.report(nodes=0, dead_ends=0)  # MiniZinc may settle it without the engine
     with closing(messages(flags, text, monitor, name)) as stream:
         for message in stream:
-            if message["type"] == "solution" and (found := found + 1) == wanted:
+            if message["type"] == "solution" and (found := found + 1) == wanted and stops_by_itself:
                 last = [message["output"]["json"]]  # its counters are still to come
             elif message["type"] == "solution" and not last:
                 yield message["output"]["json"]
@@ -80,6 +92,8 @@ def solutions_of(
             elif "solveTime" in (counted := message.get("statistics", {})):
                 monitor.report(nodes=counted.get("nodes"), dead_ends=counted.get("failures"))
                 monitor.built(searched=counted["solveTime"])
+    if found and not (stops_by_itself or "-a" in known):
+        raise GaveUp(f"the engine {engine} cannot list further solutions")
     if not (last or status in ("ALL_SOLUTIONS", "UNSATISFIABLE", "OPTIMAL_SOLUTION")):
         raise GaveUp(f"MiniZinc ended with the status {status or 'UNKNOWN'}")
     yield from last
@@ -89,31 +103,63 @@ def messages(
     flags: Sequence[str], text: str, monitor: Monitor, name: str
 ) -> Generator[Message, None, None]:
     """However this ends, no process and no file is left."""
+    held = HeldCtrlC(monitor.check)
+    yield from held.over(_messages(flags, text, held.check, name))
+
+
+def _messages(
+    flags: Sequence[str], text: str, check: Callable[[], None], name: str
+) -> Generator[Message, None, None]:
     with tempfile.TemporaryDirectory(prefix="sudoku-solvers-") as folder:
         Path(folder, name).write_text(text, encoding="utf-8")
-        with subprocess.Popen(
-            [_program(), "--json-stream", *flags, os.path.join(folder, name)],
-            env=os.environ | dict.fromkeys(("TMPDIR", "TMP"), folder),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        ) as process:
+        with (
+            open(Path(folder, "errors.txt"), "w+b") as errors,  # a model's `trace` goes there too
+            subprocess.Popen(
+                [_program(), "--json-stream", *flags, os.path.join(folder, name)],
+                env=os.environ | dict.fromkeys(("TMPDIR", "TMP"), folder),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                start_new_session=True,  # if it were killed along with us, its engine would live on
+            ) as process,
+            _guarded(process, folder),
+        ):
             assert process.stdout
             atexit.register(end := partial(_end, process))  # for an iterator that is left open
-            other = b""
             try:
-                while line := interruptibly(process.stdout.readline, end, monitor.check):
+                while line := interruptibly(process.stdout.readline, end, check):
                     if not line.startswith(b"{"):
-                        other = (other + line)[-1000:]
-                    elif (message := json.loads(line))["type"] == "error":
+                        continue
+                    if (message := json.loads(line))["type"] == "error":
                         raise ModelError(_in_words(message))
-                    else:
-                        yield message
+                    yield message
                 if process.wait():
-                    raise ModelError(f"MiniZinc failed: {other.decode(errors='replace').strip()}")
+                    errors.seek(max(0, errors.seek(0, os.SEEK_END) - 1000))
+                    cause = errors.read().decode(errors="replace").strip()
+                    raise ModelError(f"MiniZinc failed: {cause}")
             finally:
                 atexit.unregister(end)
                 end()
+
+
+@contextmanager
+def _guarded(process: subprocess.Popen[bytes], folder: str) -> Iterator[None]:
+    """A shell waits on a pipe, which closes if we are killed, and then clears up for us."""
+    if sys.platform == "win32":
+        yield
+        return
+    script = 'read all_is_well || { kill "$0"; sleep 1; rm -rf "$1"; }'
+    with subprocess.Popen(
+        ["/bin/sh", "-c", script, str(process.pid), folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as guard:
+        try:
+            yield
+        finally:
+            guard.kill()
 
 
 def _in_words(error: Message) -> str:
@@ -125,9 +171,16 @@ def _in_words(error: Message) -> str:
 
 def _end(process: subprocess.Popen[bytes]) -> None:
     """The engine has a process group of its own, and would outlive MiniZinc."""
-    if process.poll() is None:
-        with suppress(psutil.Error):
-            (parent := psutil.Process(process.pid)).suspend()  # so that it starts no other
+    if process.poll() is not None:
+        return
+    with suppress(psutil.Error):
+        parent = psutil.Process(process.pid)
+        parent.suspend()  # so that it starts no other
+        try:
             for child in parent.children(recursive=True):
-                child.kill()
-        process.kill()
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+            parent.kill()
+        except (PermissionError, psutil.AccessDenied):  # a confined worker cannot list processes
+            parent.resume()
+    process.terminate()  # at this, MiniZinc ends its engine by itself

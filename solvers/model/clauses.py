@@ -7,18 +7,18 @@ twice. The rest follows by counting, which unit propagation cannot do: it misses
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, islice
+from itertools import combinations
 from operator import neg
 
 from solvers.model import encodings
 from solvers.model.constraints import Automaton, Constraint, Linear, Table
 from solvers.model.encodings import AtMostOne, Clause, ExactlyOne, Holds, OneState
 from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import in_time
 
 ENCODINGS = ("extended", "minimal")
 MOST_IN_PAIRS = 100  # literals in an "at most one"; more would need too many pairs
 FEW = 10  # literals, whose pairs take no time worth a look at the clock
-BETWEEN_CHECKS = 1000  # clauses: a few milliseconds
 
 
 class Formula:
@@ -83,10 +83,7 @@ class Formula:
         return [values[x] for x in range(len(values))]
 
     def in_time(self, clauses: Iterable[Clause]) -> Iterator[Clause]:
-        waiting = iter(clauses)
-        while some := list(islice(waiting, BETWEEN_CHECKS)):
-            self.check()
-            yield from some
+        return in_time(clauses, self.check)
 
     def _domains(self) -> Iterator[Clause]:
         yield [self.true]

@@ -6,10 +6,11 @@ A constraint's `cells` are its variables, and its `name` is for messages.
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from solvers.errors import PuzzleError
 
@@ -42,6 +43,12 @@ class Constraint:
         # A generator could be read only once.
         if not isinstance(self.cells, _LISTS):
             self.cells = list(self.cells)
+
+    def snapshot(self) -> Self:
+        """A copy that stays as it is if the author goes on to change the lists in this one."""
+        twin = copy(self)
+        vars(twin).update({k: v.copy() for k, v in vars(self).items() if isinstance(v, list | set)})
+        return twin
 
     @abstractmethod
     def is_met_by(self, values: tuple[Any, ...]) -> bool:

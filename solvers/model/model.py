@@ -41,6 +41,7 @@ class Model:
             domains=MappingProxyType(given),
             constraints=constraints,
             _numbered=NumberedModel(tuple(given), normaliser.domains, normal).with_choices(),
+            _snapshots=[constraint.snapshot() for constraint in constraints],
             _values=[{normaliser.codes[v]: v for v in domain} for domain in given.values()],
         )
 
@@ -51,8 +52,8 @@ class Model:
                 raise PuzzleError(f"the solution does not give {name!r} one of its values")
         return [
             constraint
-            for constraint in self.constraints
-            if not constraint.is_met_by(tuple(solution[name] for name in constraint.cells))
+            for constraint, stated in zip(self.constraints, vars(self)["_snapshots"], strict=True)
+            if not stated.is_met_by(tuple(map(solution.__getitem__, stated.cells)))
         ]
 
     def __repr__(self) -> str:

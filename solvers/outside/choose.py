@@ -29,6 +29,7 @@ LEAST_PATIENCE = 0.25
 QUICK_LOAD = 2.0  # after which the top level is taken for a slow demonstration
 USUAL_START = 0.25  # the longest that a worker takes to start on a machine that suits these limits
 MOST_LISTED = 6
+NOT_CONNECTED = "not connected"
 
 _ANSWERS = (Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.WRONG)
 
@@ -90,7 +91,7 @@ class Trial:
             # It can run to its end, so it crashed only for being given the puzzle in a wrong way.
             blamed = [found for found in blamed if not _is_bare_crash(found)]
         if not blamed:
-            apology = Claim(Verdict.CRASHED, message=self._apology(attempts), cause="not connected")
+            apology = Claim(Verdict.CRASHED, message=self._apology(attempts), cause=NOT_CONNECTED)
             apology.was_denied = any(found.claim.was_denied for found in attempts)
             return failure_to_load(apology)
         best = max(blamed, key=_weight)

@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from solvers.base import Refusal
 from solvers.harness.connecting import Newcomer
-from solvers.harness.workers.entrant import Claim, Entrant, Player, Record
+from solvers.harness.workers.entrant import Claim, Entrant, Player, Record, unsupported
 from solvers.harness.workers.supervisor import Supervisor
-from solvers.outside.choose import Trial
+from solvers.outside.choose import NOT_CONNECTED, Trial
 from solvers.outside.find.starts import Start, rival_files
 from solvers.outside.ways import Way, way_from
 from solvers.shapes import Box
@@ -24,6 +25,9 @@ class Outsider(Newcomer):
     def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
         found = Trial(self.starts, self.called, box, supervisor).connect()
         if isinstance(found, Claim):
+            if found.cause == NOT_CONNECTED and box != (3, 3):  # it may be written for 9x9 alone
+                usual = Trial(self.starts, self.called, (3, 3), supervisor).connect()
+                return usual if isinstance(usual, Claim) else unsupported(Refusal(box[0] * box[1]))
             return found
         rivals = rival_files(self.folder, self.starts, found.file) if self.folder else ()
         return asdict(replace(found, rivals=rivals))

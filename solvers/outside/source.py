@@ -1,14 +1,13 @@
 """Read someone's source without running it."""
 
 import ast
-import warnings
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 
-from solvers.outside.notebooks import cells_in
+from solvers.outside.notebooks import cells_in, parsed
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -16,7 +15,11 @@ Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 def source_of(file: Path) -> bytes:
     with suppress(OSError, ValueError):
         data = file.read_bytes()
-        return "\n".join(cells_in(data).values()).encode() if file.suffix == ".ipynb" else data
+        if file.suffix != ".ipynb":
+            return data
+        return "\n".join(
+            filter(parsed, cells_in(data).values())
+        ).encode()  # a broken cell fails alone
     return b"unreadable!"  # which does not parse
 
 
@@ -24,14 +27,10 @@ def tree_of(file: Path) -> ast.Module | None:
     return parsed(source_of(file))
 
 
-@lru_cache
-def parsed(source: bytes) -> ast.Module | None:
-    """None if it does not parse. The worker will report why."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+def has_broken_definition(file: Path) -> bool:
+    """In a notebook that is otherwise readable."""
+    cells = cells_in(file.read_bytes()).values() if file.suffix == ".ipynb" else ()
+    return any(not parsed(cell) and re.search(r"(?m)^\s*(def|class)\b", cell) for cell in cells)
 
 
 def bound_names(node: ast.AST) -> Iterator[str]:
@@ -61,6 +60,26 @@ def globals_read(tree: ast.AST) -> set[str]:
         declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
         found |= names_in(function) - (own - declared)
     return found
+
+
+def puzzles_in(function: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    """Each variable that a function sets to a written-out 9x9 puzzle, with that literal."""
+    for node in ast.walk(function):
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                # It may be wrapped, as in np.array([...]).
+                for part in (value, *getattr(value, "args", ())):
+                    if isinstance(part, ast.expr) and _cells_in(part) == 81:
+                        yield name, part
+
+
+def _cells_in(node: ast.expr) -> int:
+    match node:
+        case ast.List(items) | ast.Tuple(items):
+            return sum(map(_cells_in, items))
+        case ast.Constant(str(text)) if len(text) > 1:
+            return len(re.findall(r"[\d._*]", text))
+    return int(isinstance(node, ast.Constant | ast.UnaryOp))
 
 
 def called(node: ast.AST) -> set[str]:

@@ -15,7 +15,7 @@ from solvers.errors import PuzzleError, UsageError, choices, warn, whole_number
 from solvers.formats import Puzzle, as_grid
 from solvers.formats.puzzles import Batch, Reading
 from solvers.formats.reading import files_in, items_in, parse_puzzle
-from solvers.grid import Grid, GridLike, trusted_grid
+from solvers.grid import Grid, GridLike, Words, trusted_grid
 from solvers.rules import Rule
 from solvers.rules.kinds import whole_grid
 from solvers.shapes import Box
@@ -62,8 +62,8 @@ class Reader:
         grid = old = puzzle.grid
         if not (self.added or old.words):
             return puzzle
-        if old.words:
-            warn(f"{puzzle.name}: {old.words}")
+        if old.words and old.words.text:
+            warn(f"{puzzle.name}: {Words(old.words.text)}")
         if self.added:
             try:
                 grid = Grid(old.cells, box=old.box, rules=old.rules + self.added)

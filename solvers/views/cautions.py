@@ -70,7 +70,7 @@ def _ratios(findings: Findings) -> Iterator[str]:
     if any(score.slower and score.slower.both_timed_out for score in scores):
         yield "A ratio marked ~ is rough: both left puzzles unanswered. Raise --timeout."
     if findings.baseline and (lost := [r.title for r in findings.rankings if not r.baseline]):
-        cause = "gave a wrong answer" if findings.baseline in findings.wrong else "is unsupported"
+        cause = "gave a wrong answer" if findings.baseline in findings.wrong else "has no rank"
         yield f"No ratios for {', '.join(lost)}: the baseline {findings.baseline} {cause}."
 
 
@@ -93,6 +93,7 @@ def _unranked(findings: Findings) -> Iterator[str]:
         count = plural(clashing, "puzzle")
         yield f"Checked but not timed: {count} whose given digits already break a rule."
     for verdict, what in (
+        (Verdict.TIMEOUT, "Timed out"),
         (Verdict.CRASHED, "Crashed"),
         (Verdict.MEMORY, "Out of memory"),
         (Verdict.UNKNOWN, "Gave up"),
@@ -120,6 +121,13 @@ def _doubts(findings: Findings) -> Iterator[str]:
     for puzzle in findings.puzzles.values():
         if words := puzzle.grid.words or (puzzle.rules_text and Words(puzzle.rules_text)):
             yield f"{puzzle.name} was run by the rules that were read. {words}"
+    told = set()
+    for run in () if findings.settings.shuffle else findings.runs:
+        puzzle = findings.puzzles[run.puzzle]
+        carried = puzzle.solution if puzzle.grid.rules and run.puzzle not in told else None
+        if carried and run.verdict is Verdict.SOLVED and carried.line() not in run.solutions:
+            told.add(run.puzzle)
+            yield f"{run.puzzle}: our solution is not the one that it carries."
 
 
 def _unsolvable(findings: Findings) -> Iterator[str]:

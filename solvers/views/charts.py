@@ -107,7 +107,7 @@ def _legend(canvas: Figure, data: Data, notes: Notes) -> None:
     """Every solver is listed, with the reason if it has no points. The figure grows to hold it."""
     handles, labels = [], []
     for score in data.scores:
-        note = "wrong" if score.wrong else notes.get(score.name) if score.rank else "unsupported"
+        note = "wrong" if score.wrong else notes.get(score.name) if score.rank else score.trouble
         handles.append(Line2D([], [], **data.looks[score.name]))
         labels.append(data.label(score.name + (f" ({note})" if note else "")))
     lines = [line for label in labels for line in label.splitlines()]

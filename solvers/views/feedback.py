@@ -51,7 +51,12 @@ def feedback_page(findings: Findings, solver: str) -> str:
         scope=words.scope(findings),
         tally=words.tally(runs),
         places=[
-            (ranking.title, score.rank, len(ranking.scores), duration(score.par2))
+            (
+                ranking.title,
+                score.rank,
+                sum(bool(s.rank) for s in ranking.scores),
+                duration(score.par2),
+            )
             for ranking in findings.rankings
             for score in ranking.scores
             if score.name == solver and score.par2 is not None
@@ -63,6 +68,7 @@ def feedback_page(findings: Findings, solver: str) -> str:
         command=command and _without_paths(command),
         file="".join(f"{grid.json_line()}\n" for grid in grids).encode() * _need_a_file(grids),
         refusals=sorted({_refusal(findings, run) for run in runs if run.verdict == "unsupported"}),
+        was_wrong=solver in findings.wrong,
         is_right=all(run.verdict in RIGHT for run in runs),
     )
 

@@ -52,9 +52,10 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
     lines = [["solver", "idea", "right", "mean time", "dead ends"]]
     for score in ranking.scores:
         right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)
-        figures = ["unsupported", "-", "-"]
+        figures = [score.trouble, "-", "-"]
         if score.par2 is not None:
-            time = "wrong" if score.wrong else "gave up" if score.unknown else duration(score.par2)
+            time = "gave up" if score.unknown else duration(score.par2)
+            time = "wrong" if score.wrong else score.trouble or time
             figures = [f"{right}/{len(puzzles)}", time, _work(findings, ranking, score)]
         lines.append([printable(score.name), _idea(findings, score.name), *figures])
     width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2

@@ -15,7 +15,7 @@ from solvers.views.looks import MARKERS, looks
 from solvers.views.pages import render
 from solvers.views.plots import plots_of
 from solvers.views.separators import Separator
-from solvers.views.tables import Table, in_parts, pairs_table, tables_of
+from solvers.views.tables import MOST_PAIRED, Table, in_parts, pairs_table, tables_of
 from solvers.views.text import printable
 
 PAIRS_ACROSS = 6  # columns that fit a page
@@ -47,7 +47,9 @@ def report_page(
     }
     ways = {name: way_from(record) for name, record in findings.manifest.ways.items()}
     values = {"across": across, "feedback": feedback_paths(findings), "settings": settings}
-    return _render("report.html", findings, sections=sections, ways=ways, **values)
+    return _render(
+        "report.html", findings, sections=sections, ways=ways, most_paired=MOST_PAIRED, **values
+    )
 
 
 def summary_html(findings: Findings) -> str:

@@ -1,7 +1,9 @@
 """The puzzles on which the solvers lie furthest apart, each with the commands to look closer."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from heapq import nlargest
 from itertools import islice
@@ -16,7 +18,7 @@ from solvers.harness.scoring.findings import Findings
 from solvers.harness.scoring.scores import Ranking
 from solvers.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
 from solvers.outside.ways import SUFFIXES, of_kind, way_of
-from solvers.registry import is_name
+from solvers.registry import BUILT_IN, is_name
 from solvers.views import words
 from solvers.views.text import duration, figure, inline
 
@@ -33,6 +35,7 @@ class Separator(NamedTuple):
     rows: list[tuple[str, str, str]]  # solver, time and nodes
     commands: list[str]
     file: str  # in the result folder, for a puzzle whose rules are too much for a command line
+    where: str  # the folder in which to run the commands, if that matters
 
 
 def separators(findings: Findings, ranking: Ranking, folder: PurePath = HERE) -> list[Separator]:
@@ -79,8 +82,13 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
         rows.insert(ENDS, (f"({len(order) - len(shown)} others)", "", ""))
     place = f"{name}, variant {variant}" if findings.settings.shuffle else name
     file = f"puzzles/{sha256(grid.json_line().encode()).hexdigest()[:8]}.json" * bool(grid.rules)
-    source = join_command([str(folder / file)]) if file else inline(grid)
-    return Separator(f"{place}: {gap}", grid, rows, _commands(findings, source, shown), file)
+    commands = _commands(findings, file or inline(grid), order, folder if file else HERE)
+    where = ""
+    if commands and file:
+        where = "that holds this report"
+    elif commands and findings.manifest.ways:
+        where = "where the comparison ran"
+    return Separator(f"{place}: {gap}", grid, rows, commands, file, where)
 
 
 def _row(solver: str, timing: Timing, sought_two: bool) -> tuple[str, str, str]:
@@ -90,15 +98,18 @@ def _row(solver: str, timing: Timing, sought_two: bool) -> tuple[str, str, str]:
     return solver, time, "-" if nodes is None else f"{nodes:,.0f}"
 
 
-def _commands(findings: Findings, source: str, order: list[str]) -> list[str]:
+def _commands(findings: Findings, source: str, order: list[str], folder: PurePath) -> list[str]:
     """Replay some of those that were compared; time again the slowest and the fastest, if they are
     added ones that cannot be watched."""
     ends, settings = [order[-1], order[0]], findings.manifest.solvers
     # `csp` and `csp:mrv` are one solver under two names.
     ours = list({(n.partition(":")[0], repr(settings[n])): n for n in order if is_name(n)}.values())
-    specs = {solver: spec for solver in (*ends, *order) if (spec := _spec(findings, solver))}
+    specs = {
+        solver: spec for solver in (*ends, *order) if (spec := _spec(findings, solver, folder))
+    }
     watched = [solver for solver in specs if solver in of_kind(findings.manifest, "class")]
-    solvers = dict.fromkeys([*ours[-1:], *ours[len(ours) // 2 :][:1], *ours[:1]])
+    seen = [name for name in ours if BUILT_IN[name.partition(":")[0]].is_watchable]
+    solvers = dict.fromkeys([*seen[-1:], *seen[len(seen) // 2 :][:1], *seen[:1]])
 
     def command(verb: str, names: Iterable[str], added: list[str], *more: str) -> str:
         limit = max(findings.settings.timeout, RECORDING * (verb == "explain"))
@@ -114,8 +125,8 @@ def _commands(findings: Findings, source: str, order: list[str]) -> list[str]:
     return commands
 
 
-def _spec(findings: Findings, solver: str) -> str | None:
-    """What adds just this solver, in the folder where the comparison ran."""
+def _spec(findings: Findings, solver: str, folder: PurePath) -> str | None:
+    """What adds just this solver, in a command that is run in that folder."""
     given, way = findings.manifest.solvers[solver], way_of(findings.manifest, solver)
     if not (way and isinstance(spec := given.get("add"), str)):
         return None
@@ -123,4 +134,7 @@ def _spec(findings: Findings, solver: str) -> str | None:
         return spec
     place = PurePath(spec.removesuffix(f":{way.entry}"))
     file = (place.parent if place.suffix in SUFFIXES else place) / way.file
+    if way.file and not file.is_absolute():
+        with suppress(ValueError):  # on Windows, the folder may be on another drive
+            file = PurePath(os.path.relpath(file, folder))
     return f"{file}:{way.entry}" if way.entry else str(file)

@@ -38,7 +38,7 @@ def ranking_table(findings: Findings, ranking: Ranking) -> Table:
 def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
     name = printable(score.name)
     if score.par2 is None:
-        return ["-", name, "unsupported", "-", "-", "-", "-", "-"]
+        return ["-", name, score.trouble, "-", "-", "-", "-", "-"]
     is_base = score.name == ranking.baseline and score.answered
     best = "-" if not is_base else "base" if findings.baseline else "best"
     return [
@@ -48,7 +48,9 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
         str(score.timeouts),
         _median([findings.timings[score.name][puzzle] for puzzle in ranking.puzzles]),
         duration(score.par2),
-        "wrong" if score.wrong else times(score.slower) if score.slower else best,
+        "wrong"
+        if score.wrong
+        else score.trouble or (times(score.slower) if score.slower else best),
         work(score.stats),
     ]
 
@@ -65,7 +67,8 @@ def baseline_table(findings: Findings, ranking: Ranking) -> Table | None:
 
 def pairs_table(findings: Findings, ranking: Ranking) -> Table | None:
     """Every solver against every other. Columns go by rank, which is narrower than a name."""
-    names = ranking.sound
+    ranks = {s.name: s.rank for s in ranking.scores if s.name in ranking.sound and not s.trouble}
+    names = list(ranks)
     if not 2 <= len(names) <= MOST_PAIRED:
         return None
     ratios = {(a, b): findings.ratio(a, b, ranking.puzzles) for b, a in combinations(names, 2)}
@@ -76,7 +79,7 @@ def pairs_table(findings: Findings, ranking: Ranking) -> Table | None:
 
     rows = [
         [str(rank), printable(a), *(cell(ratios.get((a, b))) for b in names)]
-        for rank, a in enumerate(names, 1)
+        for a, rank in ranks.items()
     ]
     title = "All pairs: the row's time over the column's, with the 95% interval"
     return Table(title, ["#", "solver", *(f"#{row[0]}" for row in rows)], rows, name_column=1)

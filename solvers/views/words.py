@@ -111,6 +111,8 @@ def winner(findings: Findings, ranking: Ranking, *, details: bool = True) -> str
     if len(ranking.sound) < 2:
         return ""
     first, second = ranking.sound[:2]
+    if any(score.trouble for score in ranking.scores[:2]):
+        return ""
     if not (ratio := findings.ratio(second, first, ranking.puzzles)):
         return ""
     if ratio.low is None or ratio.high is None:

@@ -36,7 +36,7 @@ def test_table(cli):
 
 def test_box(cli):
     arguments = ["compare", CASES[14]["cells"], "--solvers", "best-cell", "--json"]
-    assert json.loads(cli(*arguments).out)["runs"][0]["verdict"] == "unsolvable"
+    assert json.loads(cli(*arguments, "--box", "2x3").out)["runs"][0]["verdict"] == "unsolvable"
     assert json.loads(cli(*arguments, "--box", "3x2").out)["runs"][0]["verdict"] == "solved"
 
 

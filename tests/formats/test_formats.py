@@ -238,7 +238,7 @@ def test_box_shape(read):
         parse(str(TALL)) == parse(str(TALL), box=(2, 3)) == parse(TALL.line(), box=(3, 2)) == TALL
     )
     assert parse(str(TALL).replace(".", " ")) == TALL
-    assert parse(TALL.line()).box == (2, 3)
+    assert parse("1" + "." * 35).box == (2, 3)
     full = CASES[14]["solution"]
     assert "try --box 3x2" in PropagationSolver().solve(full).message
     with pytest.raises(PuzzleError, match=r"line 1: .* try --box 3x2"):

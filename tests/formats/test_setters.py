@@ -183,10 +183,7 @@ def test_signs_of_a_rule_that_is_not_read(cli, tmp_path):
     for options in ([], ["--count"]):
         err = cli("solve", loose, *options).err
         assert "it has a drawn line, which may stand for a rule" in err
-        assert (
-            'no unique solution under the rules that were read. Its own rules say: "Green \\x1b'
-            in err
-        )
+        assert 'Its own rules say: "Green \\x1b' in err
     carried = json.dumps({**CAGED, "solution": [int(digit) for digit in "1342243131244213"]})
     assert "not the one that it carries" in cli("solve", carried).err
     assert "not the one that it carries" in " ".join(str(compare(carried, solvers="csp")).split())

@@ -32,7 +32,7 @@ def stalling(tmp_path, seconds):
             time.sleep({seconds})
         return fill(b)""")
     )
-    return [*COMMAND, "compare", LINE, "--solvers", tmp_path / "mine.py", "--json"], mark
+    return [*COMMAND, "compare", LINE, "--solvers", tmp_path / "mine.py", "--json", "--trust"], mark
 
 
 @posix_only
@@ -191,7 +191,7 @@ def test_a_page_is_written_whole_or_not_at_all(tmp_path):
     import resource
 
     page = tmp_path / "replay.html"
-    page.write_text("the last one")
+    page.write_text(last := "<!doctype html><title>Sudoku replay</title>")
     done = subprocess.run(
         [*COMMAND, "explain", LINE, "--out", page],
         cwd=ROOT,
@@ -200,10 +200,10 @@ def test_a_page_is_written_whole_or_not_at_all(tmp_path):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
     )
     assert (done.returncode, str(page) in done.stderr) == (2, True)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["the last one"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == [last]
     (tmp_path / "link.html").symlink_to(page)
     explain(WORKED).save(tmp_path / "link.html")
-    assert page.read_text().startswith("<!doctype")
+    assert "scrubber" in page.read_text()
 
 
 HUGE = "9" * 20

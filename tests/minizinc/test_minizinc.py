@@ -5,9 +5,20 @@ import tempfile
 import psutil
 import pytest
 
-from solvers import Grid, Model, PuzzleError, UsageError, compare, get_solver
-from solvers.rules import Linear
-from tests.helpers import ROOT, assert_all_end, grids, needs, posix_only, wait_until
+from solvers import GaveUp, Grid, Model, PuzzleError, UsageError, compare, get_solver
+from solvers.minizinc import program
+from solvers.rules import Cage, Linear
+from tests.helpers import (
+    COMMAND,
+    ROOT,
+    UNSOLVABLE,
+    assert_all_end,
+    grids,
+    is_running,
+    needs,
+    posix_only,
+    wait_until,
+)
 
 pytestmark = needs("minizinc")
 
@@ -72,3 +83,36 @@ def test_an_engine_that_works_in_floating_point_refuses_large_numbers(monkeypatc
     model = Model(dict.fromkeys("abc", range(4)), [Linear("abc", 3 * 10**8 + 8, weights)])
     with pytest.raises(PuzzleError, match="takes numbers up to 100,000"):
         get_solver("minizinc:engine=highs").solve(model)
+
+
+@posix_only
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_nothing_is_left_when_the_command_is_killed(tmp_path, monkeypatch, ending):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    puzzle = Grid([0] * 625, rules=[Cage([f"r25c{n}" for n in range(1, 23)], 252)])
+    command = [*COMMAND, "solve", puzzle.json_line(), "--solver", "minizinc:first:arc"]
+    with subprocess.Popen(command, cwd=ROOT) as child:
+        wait_until(lambda: engines(psutil.Process(child.pid)))
+        everything = psutil.Process(child.pid).children(recursive=True)
+        getattr(child, ending)()
+    try:
+        assert_all_end(everything)
+    finally:
+        for each in filter(is_running, everything):
+            each.kill()
+    wait_until(lambda: not list(tmp_path.iterdir()), seconds=10)
+
+
+def test_an_engine_is_given_only_the_flags_that_it_has(monkeypatch, cli):
+    gecode, given, real = program._engines()["gecode"], [], program.messages
+    monkeypatch.setattr(
+        program, "messages", lambda flags, *rest: given.extend(flags) or real(flags, *rest)
+    )
+    monkeypatch.setitem(gecode, "stdFlags", ["-a", "-s"])
+    assert get_solver("minizinc").count("." * 81, max_solutions=3) == 3
+    assert "-n" not in given
+    monkeypatch.setitem(gecode, "stdFlags", ["-s"])
+    with pytest.raises(GaveUp, match="cannot list"):
+        get_solver("minizinc").count("." * 16)
+    assert "cannot list" in cli("solve", "." * 16, "--solver", "minizinc", "--count").err
+    assert get_solver("minizinc").count(UNSOLVABLE) == 0

@@ -56,7 +56,11 @@ CLASS = {
     "gives_up": (solver("return False"), "wrong", "there is no solution, but"),
     "does_nothing": (solver("pass"), "wrong", "there is no solution, but"),
     "hands_back": (solver("return b"), "wrong", "r1c1 is still blank (58 blanks"),
-    "hands_back_a_copy": (solver("return [r[:] for r in b]"), "wrong", "r1c1 is still blank"),
+    "hands_back_a_copy": (
+        solver("return [r[:] for r in b] if sum(b, []).count(0) > 50 else fill(b)"),
+        "wrong",
+        "r1c1 is still blank",
+    ),
     "minus_ones": (solver("return [[-1] * 9] * 9"), "wrong", "there is no solution, but"),
     "raises": (solver("return 1 / 0"), "crashed", "return 1 / 0"),
     "recurses": (solver("return solve(b)"), "crashed", "RecursionError"),

@@ -79,6 +79,23 @@ RIGHT = {
     "counts_no_guesses": solver("fill(b); return 0"),
     "slow_to_start": solver("time.sleep(0.6); return fill(b)"),
     "greedy_helper": SINGLES + FILL,
+    "modelled_in_main": f"""
+import constraint
+def main():
+    text = {OTHER.line()!r}
+    problem = constraint.Problem()
+    for n, mark in enumerate(text):
+        problem.addVariable(n, list(range(1, 10)) if mark == "." else [int(mark)])
+    for unit in {OTHER.units}:
+        problem.addConstraint(constraint.AllDifferentConstraint(), unit)
+    print([digit for _, digit in sorted(problem.getSolution().items())])
+if __name__ == "__main__":
+    main()""",
+    "heuristic": """
+from solvers import CspSolver
+def fewest(csp):
+    return min(csp.unassigned, key=lambda cell: len(csp.legal_values(cell)))
+mine = CspSolver(order=fewest, inference="forward")""",
     "data/main.py": solver("return open('words/a.txt').read() and fill(b)"),
     "data/words/a.txt": "data",
     "writer/main.py": solver("open(__file__ + '.log', 'w').close(); return fill(b)"),
@@ -290,3 +307,10 @@ def test_a_program_that_prints_a_half_filled_grid_is_shown_its_blanks(tmp_path):
     (run,) = compare(WORKED, solvers=spec, timeout=20).runs
     assert (run.verdict, run.message) == ("wrong", "r9c1 is still blank (8 blanks are left)")
     assert run.solutions[0].endswith("...7.....")
+
+
+def test_a_solver_for_9x9_does_not_support_other_sizes(tmp_path):
+    (tmp_path / "mine.py").write_text(solver("return fill(b)"))
+    runs = compare("sizes", limit=2, solvers=tmp_path / "mine.py", timeout=20).runs
+    assert {run.verdict for run in runs} == {"unsupported"}
+    assert "def solve" not in runs[0].message

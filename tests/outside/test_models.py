@@ -22,6 +22,13 @@ MINIZINC = {
     "literal": (RULES + LITERAL + GIVENS, "solved", ""),
     "deaf": (RULES + LITERAL, "wrong", "was given as"),
     "typo": (f"{RULES}{DATA}\n{GIVENS}", "crashed", "typo.mzn, line 6: syntax error"),
+    "traces": (f'{RULES}{DATA};\n{GIVENS}constraint trace("{{hello", true);', "solved", ""),
+    "gecode": (f'include "gecode.mzn";\n{RULES}{DATA};\n{GIVENS}', "solved", ""),
+    "never": (
+        f"{RULES}{DATA};\n{GIVENS}constraint x[1, 1] = x[1, 2];",
+        "wrong",
+        "cannot all be met",
+    ),
     "closed": (RULES, "crashed", "A MiniZinc model takes the puzzle"),
 }
 ASP = """d(1..9).
@@ -35,6 +42,10 @@ CLINGO = {
     "two": (f"{ASP}{BOXES}x(R,C,D) :- clue(R,C,D).\nclue(1,1,1). clue(1,2,2).", "solved", ""),
     "latin": (ASP, "wrong", "box"),
     "typo": (ASP + "a :- {.", "crashed", "typo.lp:5"),
+    "marked": ((ASP + BOXES).encode("utf-8-sig"), "solved", ""),
+    "accent": (f"% règles du carré\n{ASP}{BOXES}".encode("latin-1"), "solved", ""),
+    "unequal": (ASP + ":- x(R,C,D), R ≠ R.", "crashed", "unequal.lp:5"),
+    "script": (f"#script (python)\npass\n#end.\n{ASP}{BOXES}", "crashed", "#script is not run"),
     "zero": (ASP.replace("1..9", "0..8"), "crashed", "An ASP program chooses"),
     "linear": ("Minimize\n x\nSubject To\n x >= 1\nEnd\n", "crashed", "linear program"),
 }
@@ -48,6 +59,38 @@ def notebook(*cells):
 NOTEBOOKS = {
     "magic": (notebook("%matplotlib inline\n!ls", "open('gone.npy')", FILL), "solved", ""),
     "broken": (notebook("x = 1", "def solve(board):\n    return 1 / 0"), "crashed", "cell 3"),
+    "future": (
+        notebook("x = 1", "from __future__ import annotations\ndef f(b: Later): pass", FILL),
+        "solved",
+        "",
+    ),
+    "timed": (notebook("%time D = range(1, 10)", FILL.replace("range(1, 10)", "D")), "solved", ""),
+    "cell_timed": (notebook(f"%%time\n{FILL}"), "solved", ""),
+    "shell": (notebook(f"files = !ls\nfill?\n{FILL}"), "solved", ""),
+    "continued": (
+        notebook(
+            "%pwd" + FILL.replace("n % 3", "n\n% 3").replace("not b[r][c]", "not (b[r][c]\n!= 0)")
+        ),
+        "solved",
+        "",
+    ),
+    "writes": (
+        notebook(
+            f"%%writefile helper.py\n{FILL}", "import helper\ndef solve(b): return helper.fill(b)"
+        ),
+        "solved",
+        "",
+    ),
+    "awaits": (
+        notebook(
+            "import asyncio\nD = await asyncio.sleep(0, range(1, 10))",
+            FILL.replace("range(1, 10)", "D"),
+        ),
+        "solved",
+        "",
+    ),
+    "draft": (notebook("def solve(board)\n    pass", "return 1", FILL), "solved", ""),
+    "only_draft": (notebook("x = 1", "def solve(board)\n    pass"), "crashed", "SyntaxError"),
     "damaged": ("{", "crashed", "not a readable notebook"),
 }
 
@@ -63,13 +106,15 @@ NOTEBOOKS = {
 def test_a_class_folder(tmp_path, suffix, files):
     (folder := tmp_path / "class").mkdir()
     for name, (text, _, _) in files.items():
-        (folder / f"{name}.{suffix}").write_text(text)
+        (folder / f"{name}.{suffix}").write_bytes(
+            text if isinstance(text, bytes) else text.encode()
+        )
     options = {"solvers": [], "add": [folder], "timeout": 20, "repeat": 1, "out": tmp_path / "out"}
     puzzles = [*grids("easy", 1), UNSOLVABLE]
     runs = list(compare(puzzles, **options).runs)
     for name, (_, verdict, words) in files.items():
         first, second = sorted((r for r in runs if r.solver == name), key=lambda r: r.puzzle)
-        assert (name, first.verdict) == (name, verdict)
+        assert (name, first.verdict) == (name, verdict), first.message
         assert words in (first.message or "")
         assert (tmp_path / f"out/feedback/{name}.html").exists()
         if verdict == "solved":

@@ -9,7 +9,11 @@ import pytest
 from solvers import Grid, Puzzle, Verdict, compare
 from solvers._platform import split_command
 from solvers.harness.scoring.findings import Findings
+from solvers.views.exports import markdown
+from solvers.views.feedback import feedback_page
 from solvers.views.files import write_all
+from solvers.views.separators import separators
+from solvers.views.terminal import as_text
 from tests.helpers import UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
 from tests.outside.submissions import FILL
 from tests.views.test_study import made_up, printed
@@ -32,10 +36,13 @@ def test_several_rankings_print_their_cactus_and_puzzles(tmp_path, visit, cli, m
         2,
         2,
     )
-    for command in visit(tmp_path / "r/report.html").locator(".separator pre").all_inner_texts():
+    page = visit(tmp_path / "r/report.html")
+    assert "In the folder that holds this report" in page.locator(".separator").last.inner_text()
+    monkeypatch.chdir(tmp_path / "r")
+    for command in page.locator(".separator pre").all_inner_texts():
         words = split_command(command)
         names = words[words.index("--solvers") + 1].split(",")
-        assert sorted(name.partition(":")[0] for name in names) == ["csp", "sat"]
+        assert sorted(name.partition(":")[0] for name in names) == ["csp"]
         assert ("{" in command, cli(*words[1:]).status) == (False, 0)
 
 
@@ -96,3 +103,44 @@ def test_feedback_for_a_class(tmp_path, visit, cli, monkeypatch):
     saved = b64decode(page.get_attribute("a[download]", "href").partition(",")[2])
     (tmp_path / "class/bob/puzzle.json").write_bytes(saved)
     assert "WRONG: main" in cli(*split_command(page.inner_text("#command"))[1:]).out
+
+
+def with_runs(found, solver, keep=0, **fields):
+    runs = [
+        replace(run, **fields) if run.solver == solver and int(run.puzzle[4:]) >= keep else run
+        for run in found.runs
+    ]
+    return Findings(found.manifest, runs)
+
+
+def test_a_solver_that_crashed_is_not_called_fast():
+    found = made_up({"steady": [0.4] * 14, "brittle": [0.1] * 14})
+    found = with_runs(found, "brittle", keep=1, verdict=Verdict.CRASHED)
+    for text in (as_text(found), as_text(found, details=False), markdown(found)):
+        rows = [line for line in text.splitlines() if re.search(r"brittle.*1/14", line)]
+        assert ("crashed" in rows[0], "0.25x" in text) == (True, False)
+    assert found.rankings[0].scores[1].slower is None
+
+
+def test_what_never_ran_has_no_rank_and_a_wrong_one_is_told_why_it_is_last():
+    found = made_up({"ann": [0.1] * 3, "bob": [0.2] * 3, "cyd": [0.3] * 3})
+    found = with_runs(found, "bob", verdict=Verdict.CRASHED, stage="loading")
+    found = with_runs(found, "ann", keep=2, verdict=Verdict.WRONG)
+    scores = [(s.name, s.rank, s.par2 is None) for s in found.rankings[0].scores]
+    assert scores == [("cyd", 1, False), ("ann", 2, False), ("bob", None, True)]
+    assert "ranks" not in feedback_page(found, "bob")
+    assert re.search("bob +did not run", as_text(found))
+    assert "ranks 2 of 2" in feedback_page(found, "ann")
+    assert "comes after every solver that gave none" in feedback_page(found, "ann")
+    assert "comes after" not in feedback_page(found, "cyd")
+
+
+def test_a_time_out_is_named():
+    assert "Timed out: 2 runs of slow." in as_text(made_up({"slow": [None, None]}), details=False)
+
+
+def test_a_card_replays_only_what_can_be_watched():
+    names = ["bitboard", "sat", "best-cell", "cp-sat", "mip", "z3", "clingo"]
+    found = made_up({name: [0.001 * 2**n] for n, name in enumerate(names)})
+    (card,) = separators(found, found.rankings[0])
+    assert "--solvers best-cell " in card.commands[0]

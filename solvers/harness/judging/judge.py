@@ -61,15 +61,16 @@ class Judge:
         if claim.solutions and not claim.exhausted:
             unique = False if claim.solutions[1:] else None
             return {"verdict": Verdict.SOLVED, "unique": unique, "message": claim.message}
-        return self._decide_on_no_more(claim.solutions, wanted)
+        return self._decide_on_no_more(claim, wanted)
 
-    def _decide_on_no_more(self, found: list[str], wanted: int) -> dict[str, Any]:
+    def _decide_on_no_more(self, claim: Claim, wanted: int) -> dict[str, Any]:
+        found = claim.solutions
         if self.all_found is None and len(self.verified) <= len(found):
             advice = self.reference(self.grid, wanted)
             sound = not [solution for solution in advice.solutions if self._verify(solution)]
             self.all_found = sound and advice.verdict in RIGHT and advice.exhausted
         if others := [solution for solution in self.verified if solution not in found]:
-            return _wrong(_refutation(found, f"this is one: {others[0]}"))
+            return _wrong(_refutation(found, f"this is one: {others[0]}"), claim.message)
         return {
             "verdict": Verdict.SOLVED if found else Verdict.UNSOLVABLE,
             "unique": True if found else None,

@@ -20,7 +20,7 @@ class Score:
     size: int
     puzzles: int
     wrong: bool
-    rank: int | None = None  # None if it does not support these grids
+    rank: int | None = None  # None if it does not support these grids, or never ran
     answered: int = 0
     timeouts: int = 0
     unknown: int = 0
@@ -34,6 +34,7 @@ class Score:
     megabytes: float | None = None  # its peak in the whole comparison, libraries included
     build_seconds: float | None = None  # the medians of a time's two parts, for a model solver
     search_seconds: float | None = None
+    trouble: str = ""  # what stands in place of a time: crashed, memory, unsupported or did not run
 
     def to_json(self) -> dict[str, Any]:
         plain = asdict(self)
@@ -92,11 +93,12 @@ def rank(
     ranked = [score for score in scores if score.par2 is not None]
     ranked.sort(key=lambda score: (score.wrong, score.par2))
     sound = {score.name: rows[score.name] for score in ranked if not score.wrong}
-    baseline = baseline or next(iter(sound), None)
+    baseline = baseline or next((s.name for s in ranked if s.name in sound and not s.trouble), None)
     baseline = baseline if baseline in sound else None
     for place, score in enumerate(ranked):
         slower = None
-        if baseline and score.name in sound and score.name != baseline:
+        # The few puzzles that it got through would flatter one that crashed on the rest.
+        if baseline and score.name in sound and score.name != baseline and not score.trouble:
             slower = ratio_of(list(zip(rows[score.name], rows[baseline], strict=True)))
         ranked[place] = replace(score, rank=place + 1, slower=slower)
     unranked = [score for score in scores if score.par2 is None]
@@ -126,7 +128,9 @@ def median_time(timings: Sequence[Timing]) -> float | None:
 
 def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
     if not all(timing.supported for timing in timings):
-        return Score(name, size, len(timings), wrong)
+        return Score(name, size, len(timings), wrong, trouble="unsupported")
+    if not any(timing.has_loaded for timing in timings):
+        return Score(name, size, len(timings), wrong, trouble="did not run")
     # With no answer on any variant, all count at the limit and would look alike.
     spreads = [t.spread for t in timings if len(t.costs) > 1 and any(t.solved) and not t.failed]
     builds = [t.seconds * t.building for t in timings if t.answered and t.building is not None]
@@ -148,4 +152,5 @@ def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
         worst_spread=max(spreads, default=None),
         build_seconds=median(builds) if builds else None,
         search_seconds=searching if builds and searching < math.inf else None,
+        trouble="" if wrong else next((str(t.failed) for t in timings if t.failed), ""),
     )

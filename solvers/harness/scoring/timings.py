@@ -16,7 +16,7 @@ class Timing(NamedTuple):
     answered: bool  # on every variant
     timed_out: bool
     gave_up: bool
-    failed: bool  # some run was wrong, crashed or ran out of memory
+    failed: str  # the verdict of a run that was wrong, crashed or ran out of memory, if any
     supported: bool
     seconds: float  # geometric mean over variants; an unanswered one counts at the limit
     costs: tuple[float, ...]  # for each variant; an unanswered one costs twice the limit
@@ -24,6 +24,7 @@ class Timing(NamedTuple):
     stats: Stats  # the medians over its right runs; all None unless it is answered
     spread: float  # the slowest variant over the fastest, counted likewise
     building: float | None = None  # the share of `seconds` before the search began, if it says
+    has_loaded: bool = True
 
     @property
     def cut_short(self) -> bool:
@@ -68,7 +69,7 @@ def _timing(runs: Sequence[Run], timeout: float) -> Timing:
         answered=answered,
         timed_out=math.inf in medians and Verdict.TIMEOUT in verdicts,
         gave_up=math.inf in medians and Verdict.UNKNOWN in verdicts,
-        failed=bool(verdicts & FAILED),
+        failed=min(verdicts & FAILED, default=""),
         supported=Verdict.UNSUPPORTED not in verdicts,
         seconds=geometric_mean(capped),
         costs=tuple(2 * timeout if seconds == math.inf else seconds for seconds in medians),
@@ -76,6 +77,7 @@ def _timing(runs: Sequence[Run], timeout: float) -> Timing:
         stats=median_stats([run for run in runs if run.verdict in RIGHT]) if answered else Stats(),
         spread=max(capped) / min(capped),
         building=median(shares) if shares else None,
+        has_loaded=any(run.stage == "solving" for run in runs),
     )
 
 

@@ -7,16 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from solvers.model.constraints import Automaton, Linear, Table
 from solvers.model.numbered import NumberedModel
-from solvers.model.texts.labels import Check, heading, labels_of, state_tables
+from solvers.model.pacing import Check
+from solvers.model.texts.labels import heading, labels_of, state_tables
 
 LARGEST = 2**31 - 1  # clingo wraps a larger number round, in silence
 RULES = """\
 % Each variable X has one value V.
 1 { holds(X,V) : domain(X,V) } 1 :- domain(X,_).
 % In a group C that must differ, a value is used at most once; and in a full one, at least once.
-value(C,V) :- differ(C,X), domain(X,V).
-:- value(C,V), 2 { holds(X,V) : differ(C,X) }.
-:- value(C,V), full(C), not holds(X,V) : differ(C,X).
+place(C,V,X) :- differ(C,X), domain(X,V).
+value(C,V) :- place(C,V,_).
+:- value(C,V), 2 { holds(X,V) : place(C,V,X) }.
+:- value(C,V), full(C), not holds(X,V) : place(C,V,X).
 % The terms of a sum, each with its weight W, make its total.
 :- total(C,T), not #sum { W*V,X : holds(X,V), term(C,X,W) } = T.
 % If they must also differ, they use exactly one of the sets of values that have that total.

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
-from solvers.model.texts.labels import Check, givens_of, heading, labels_of
+from solvers.model.pacing import Check
+from solvers.model.texts.labels import givens_of, heading, labels_of
 
 
 def dimacs(model: NumberedModel, check: Check) -> Iterator[str]:

@@ -1,13 +1,13 @@
 """What the writers share: names that every language takes, and comments that stay comments."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from solvers.model.clauses import Formula
 from solvers.model.constraints import Automaton, Constraint, moves_of
 from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import Check
 
-Check = Callable[[], None]
 LONGEST = 200  # characters of a comment: some readers limit a line
 
 

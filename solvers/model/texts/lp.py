@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import Check
 from solvers.model.rows import rows_of
-from solvers.model.texts.labels import Check, givens_of, heading, labels_of
+from solvers.model.texts.labels import givens_of, heading, labels_of
 
-TERMS_A_LINE = 10  # some readers limit the length of a line
+WIDTH = 100  # characters: the format allows 560 in a line
+LARGEST = 10**100  # a value is part of a name, and that may have 255 characters
 
 
 def lp(model: NumberedModel, check: Check) -> Iterator[str]:
+    model.check_numbers(LARGEST, "the LP format")
     formula, labels = Formula(model, check), labels_of(model)
     names = [f"{labels[x]}_{value}".replace("-", "minus") for x, value in formula.meanings]
 
@@ -31,4 +34,10 @@ def lp(model: NumberedModel, check: Check) -> Iterator[str]:
 
 
 def _wrapped(words: list[str]) -> Iterator[str]:
-    return (" " + " ".join(words[n : n + TERMS_A_LINE]) for n in range(0, len(words), TERMS_A_LINE))
+    line = ""
+    for word in words:
+        if line and len(line) + len(word) >= WIDTH:
+            yield line
+            line = ""
+        line += f" {word}"
+    yield line

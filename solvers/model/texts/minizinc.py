@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from solvers.model.constraints import Automaton, Linear, Table
 from solvers.model.numbered import NumberedModel
-from solvers.model.texts.labels import Check, heading, labels_of, linked_tables, state_tables
+from solvers.model.pacing import Check
+from solvers.model.texts.labels import heading, labels_of, linked_tables, state_tables
 
+LARGEST = 2**31 - 2  # Gecode's integers have 32 bits
 ORDERS = {
     "mrv": ":: int_search(solution, first_fail, indomain) ",
     "first": ":: int_search(solution, input_order, indomain) ",
@@ -23,6 +25,7 @@ DIFFER = """predicate differ(array[int] of var int: x) =
 def minizinc(
     model: NumberedModel, check: Check, order: str = "mrv", inference: str = "alldiff"
 ) -> Iterator[str]:
+    model.check_numbers(LARGEST, "MiniZinc")
     labels = labels_of(model)
     yield from ('include "all_different.mzn";', 'include "table.mzn";')
     yield from [DIFFER] * (inference == "arc")

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from solvers.model.clauses import Formula
 from solvers.model.constraints import Automaton, Linear, Table
 from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import Check
 from solvers.model.rows import Row, rows_of
-from solvers.model.texts.labels import Check, heading, labels_of, linked_tables, state_tables
+from solvers.model.texts.labels import heading, labels_of, linked_tables, state_tables
 
 
 def smtlib(model: NumberedModel, check: Check) -> Iterator[str]:

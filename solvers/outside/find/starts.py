@@ -61,9 +61,11 @@ def starts_in(folder: Path, files: Sequence[Path], wanted: str, takes: str | Non
     trees = {file: source.tree_of(folder / file) for file in files if file.suffix not in MODELS}
     finder = _Finder({file: tree for file, tree in trees.items() if tree}, wanted, takes)
     starts = [start for file, tree in finder.trees.items() for start in finder.within(file, tree)]
-    for file in (file for file, tree in trees.items() if not tree):  # loading it will tell why
-        way = _plain_call(file, wanted or "solve")
-        starts.append(Start(way, [TAKES[takes or "rows"]], rank=_BROKEN, is_usual=True))
+    has_solver = any(start.is_whole for start in starts)
+    for file, tree in trees.items():
+        if not tree or (not has_solver and source.has_broken_definition(folder / file)):
+            way = _plain_call(file, wanted or "solve")  # loading it will tell what is wrong
+            starts.append(Start(way, [TAKES[takes or "rows"]], rank=_BROKEN, is_usual=True))
     for file in (file for file in files if file.suffix in MODELS and not wanted):
         way = Way(kind=MODELS[file.suffix], file=file.as_posix())
         starts.append(
@@ -149,6 +151,13 @@ class _Finder:
             yield from self._from_function(file, tree, node)
         elif name in ("solve", "solve_sudoku") and not self.wanted:
             yield from self._unseen(file, name)
+        elif isinstance(node, ast.Assign) and self._makes_a_solver(node.value):
+            yield self._start(Way(kind="class", file=file.as_posix(), entry=name))
+
+    def _makes_a_solver(self, value: ast.expr) -> bool:
+        """As `CspSolver(order=...)` and `get_solver("csp")` do."""
+        maker = ast.unparse(value.func) if isinstance(value, ast.Call) else ""
+        return "solvers" in self.imported and maker.lower().endswith("solver")
 
     def _unseen(self, file: Path, entry: str) -> Iterator[Start]:
         """Something imported or assigned: only loading it can tell what it is."""
@@ -232,6 +241,7 @@ class _Finder:
         used = ast.Module([n for n in tree.body if getattr(n, "name", "") in reached], [])
         indexed = {ast.unparse(n.value) for n in ast.walk(used) if isinstance(n, ast.Subscript)}
         names = {n for n in source.globals_read(used) - reached if n in indexed or _BOARD.search(n)}
+        names.update(name for name, _ in source.puzzles_in(used))
         return sorted(names, key=lambda name: (not _BOARD.search(name), name))[:MOST_NAMES]
 
     def _programs(self, file: Path, tree: ast.Module) -> Iterator[Start]:

@@ -2,8 +2,10 @@
 
 import os
 import re
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from itertools import islice, permutations
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from solvers.errors import UsageError, optional
 from solvers.grid import Grid, first_clash
 from solvers.harness.workers.entrant import Claim, unsupported
 from solvers.monitor import Monitor
-from solvers.outside.run.models import OutsideContract, claim_of
+from solvers.outside.run.models import OutsideContract, claim_of, text_in
 from solvers.shapes import SIZES
 
 Triple = tuple[int, ...]
@@ -27,16 +29,16 @@ class AspPlayer:
         optional("clingo", "clingo")
         from clingo import ast
 
-        self.folder, self.complaints, statements = file.parent, list[str](), list[Any]()
-        try:
-            ast.parse_files([str(file)], statements.append, logger=self._note)
-        except RuntimeError:
-            is_linear = re.search(rb"(?im)^\s*(subject to|s\.t\.)", file.read_bytes())
-            raise self._refusal("This seems to be a linear program." * bool(is_linear)) from None
+        self.name, self.text, statements = file.name, text_in(file), list[Any]()
+        if re.search(r"(?im)^\s*(subject to|s\.t\.)\s", self.text):
+            raise UsageError("This seems to be a linear program, and not an answer set program.")
+        with self._refusing(), chdir(file.parent):  # where its #include looks
+            ast.parse_string(self.text, statements.append)
+        if any(each.ast_type.name == "Script" for each in statements):
+            raise OutsideContract("asp", "a #script is not run, so state its rules in ASP itself")
         # Which atoms are shown is for us to say.
-        rules = [
-            one for each in statements if "Show" not in each.ast_type.name for one in each.unpool()
-        ]
+        kept = [s for s in statements if not s.ast_type.name.startswith(("Show", "Comment"))]
+        rules = [one for each in kept for one in each.unpool()]
         self.answer, self.given = _predicates(rules)
         own = {self.answer, self.given}
         self.rules = [r for r in rules if not ((f := _FACT.fullmatch(str(r))) and f[1] in own)]
@@ -59,7 +61,8 @@ class AspPlayer:
 
     def _checked_size(self) -> int:
         """Ask clingo which atoms can be chosen, and check that they are row, column and digit."""
-        control = self._grounded([])
+        with self._refusing():
+            control = self._grounded([])
         atoms = [each.symbol for each in control.symbolic_atoms.by_signature(self.answer, 3)]
         ranges = [{str(atom.arguments[place]) for atom in atoms} for place in range(3)]
         size = len(ranges[0])
@@ -84,22 +87,30 @@ class AspPlayer:
     def _grounded(self, facts: list[str]) -> Any:
         from clingo import Control, ast
 
-        control = Control(["--warn=none"], logger=self._note)
-        try:
-            with ast.ProgramBuilder(control) as builder:
-                for rule in self.rules:
-                    builder.add(rule)
-            control.add("base", [], " ".join([*facts, f"#show {self.answer}/3."]))
-            control.ground()
-        except RuntimeError as error:
-            raise self._refusal("" if self.complaints else str(error)) from None
+        control = Control(["--warn=none"])
+        with ast.ProgramBuilder(control) as builder:
+            for rule in self.rules:
+                builder.add(rule)
+        control.add("base", [], " ".join([*facts, f"#show {self.answer}/3."]))
+        control.ground()
         return control
 
-    def _note(self, code: object, message: str) -> None:
-        self.complaints.append(message.strip().replace(f"{self.folder}{os.sep}", ""))
-
-    def _refusal(self, remark: str) -> UsageError:
-        return UsageError("\n".join(filter(None, [*self.complaints[:3], remark])))
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """Give clingo's complaints as it prints them: its Python logger aborts on half a `≠`."""
+        with tempfile.TemporaryFile() as printed:
+            os.dup2(printed.fileno(), 2)
+            try:
+                yield
+            except RuntimeError as error:
+                printed.seek(0)
+                text = printed.read().decode(errors="replace").strip() or str(error)
+                lines = text.replace("<string>", self.name).split("\n\n")[:3]
+                if at := re.match(r"<string>:(\d+)", text):
+                    lines[1:1] = self.text.split("\n")[int(at[1]) - 1 :][:1]
+                raise UsageError("\n".join(lines)) from None
+            finally:
+                os.dup2(1, 2)  # in a worker, both go to the supervisor
 
 
 def _predicates(rules: list[Any]) -> tuple[str, str]:

@@ -1,5 +1,7 @@
 """Import a student's files without the demonstrations that they run at top level."""
 
+import __future__
+
 import ast
 import builtins
 import linecache
@@ -10,17 +12,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 
 from solvers.harness.workers.worker import LOAD_ERRORS
-from solvers.outside.notebooks import cells_in
+from solvers.outside.notebooks import Shell, cells_in, parsed
 from solvers.outside.source import (
     Calls,
     Definition,
     bound_names,
     called,
     globals_read,
-    parsed,
+    puzzles_in,
 )
 
 _TOLERANT = "__tolerant__"
@@ -35,18 +37,47 @@ class Demos:
     def code_of(self, path: str, board: str = "") -> list[CodeType]:
         """The file, or each cell of a notebook.
 
-        With a `board`, all that the top level does to set it up is left out too.
+        With a `board`, all that the top level does to set it up is left out too, and a function
+        that writes out a puzzle under that name takes the module's instead.
         """
         setattr(builtins, _TOLERANT, _tolerant)
-        return _compiled(self, path, Path(path).read_bytes(), board)
+        if path.endswith(".ipynb"):
+            vars(builtins)["get_ipython"] = Shell
+        code, errors = _compiled(self, path, Path(path).read_bytes(), board)
+        LOAD_ERRORS[:] = LOAD_ERRORS or errors
+        return code
+
+
+def execute(code: list[CodeType], module: ModuleType) -> None:
+    for part in code:
+        waiting = eval(part, vars(module))
+        if waiting:  # a cell with a top-level `await`
+            import asyncio
+
+            asyncio.run(waiting)
 
 
 @lru_cache  # a trial loads the same files again and again
-def _compiled(demos: Demos, path: str, source: bytes, board: str) -> list[CodeType]:
-    with warnings.catch_warnings(action="ignore"):
-        parts = {name: ast.parse(text, name).body for name, text in _parts(path, source).items()}
+def _compiled(
+    demos: Demos, path: str, source: bytes, board: str
+) -> tuple[list[CodeType], list[SyntaxError]]:
+    """The code, and the errors of any cells that were left out: in Jupyter those fail alone."""
+    is_notebook, parts, errors = path.endswith(".ipynb"), {}, []
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook else 0
+    for name, text in _parts(path, source).items():
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                alone = compile(text, name, "exec", flags, dont_inherit=True)
+                parts[name] = ast.parse(text, name).body
+        except SyntaxError as error:
+            if not is_notebook:
+                raise
+            errors.append(error)
+        else:
+            flags |= alone.co_flags & __future__.annotations.compiler_flag  # it holds from here on
     tree = ast.Module([statement for part in parts.values() for statement in part], [])
-    homes, is_notebook = [name for name, part in parts.items() for _ in part], path not in parts
+    homes = [name for name, part in parts.items() for _ in part]
+    _take_from_the_module(tree, board)
     head, *method = demos.entry.split(".")
     calls = Calls(filter(None, map(parsed, demos.sources)))
     unwanted = {"input", *(method or [head])}
@@ -66,11 +97,26 @@ def _compiled(demos: Demos, path: str, source: bytes, board: str) -> list[CodeTy
                 continue
         # A notebook goes on after a cell has failed, as one that loads missing data does.
         may_fail = number > last or (is_notebook and head not in names)
+        may_fail &= getattr(statement, "module", "") != "__future__"  # that must stand bare
         body[homes[number]].append(_guarded(statement) if may_fail else statement)
     with warnings.catch_warnings(action="ignore"):
-        return [
-            compile(ast.Module(b, []), name, "exec", dont_inherit=True) for name, b in body.items()
-        ]
+        code = [compile(ast.Module(b, []), n, "exec", flags, True) for n, b in body.items()]
+    return code, errors
+
+
+def _take_from_the_module(tree: ast.Module, board: str) -> None:
+    """In its functions, turn `board = [[5, 3, 0, ...]]` into `board = globals()["board"]`."""
+    functions = ast.Module([each for each in tree.body if isinstance(each, ast.FunctionDef)], [])
+    literals = [literal for name, literal in puzzles_in(functions) if name == board]
+
+    class Swap(ast.NodeTransformer):
+        def visit(self, node: ast.AST) -> ast.AST:
+            if node in literals:
+                return ast.parse(f"globals()[{board!r}]", mode="eval").body
+            return self.generic_visit(node)
+
+    if literals:
+        Swap().visit(functions)
 
 
 def _parts(path: str, source: bytes) -> dict[str, str | bytes]:

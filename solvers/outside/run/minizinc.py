@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import tempfile
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -9,9 +11,9 @@ from typing import Any
 from solvers.base import Refusal
 from solvers.grid import Grid
 from solvers.harness.workers.entrant import Claim, unsupported
-from solvers.minizinc.program import engine_flags, messages, solutions_of
+from solvers.minizinc.program import engine_flags, library_folder, messages, solutions_of
 from solvers.monitor import Monitor
-from solvers.outside.run.models import OutsideContract, claim_of
+from solvers.outside.run.models import OutsideContract, claim_of, text_in
 
 _COMMENT = re.compile(r"%.*|/\*(?s:.*?)\*/")
 _LITERAL = re.compile(r"\[[\s|]*+(?:[\d_]\b[\s,|]*+){81}\]")
@@ -21,8 +23,12 @@ class MiniZincPlayer:
     is_program = True
 
     def __init__(self, file: Path) -> None:
-        self.name, self.text = file.name, file.read_text(encoding="utf-8-sig", errors="replace")
-        self.flags = ["-I", str(file.parent)]
+        self.name, self.text = file.name, text_in(file)
+        # Gecode's library may be too old to use whole, but a model can include this part of it.
+        extras = tempfile.mkdtemp()
+        for part in library_folder().glob("gecode/gecode.mzn"):
+            shutil.copy(part, extras)
+        self.flags = ["-I", str(file.parent), "-I", extras]
         question = [*engine_flags("gecode"), *self.flags, "--model-interface-only"]
         replies = list(messages(question, self.text, Monitor(), self.name))
         interface = next(each for each in replies if each["type"] == "interface")

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from solvers.errors import PuzzleError, UsageError
+from solvers.formats.decoding import encoding_of
 from solvers.grid import Grid
 from solvers.harness.run import Verdict
 from solvers.harness.workers.entrant import Claim
@@ -29,6 +31,10 @@ class OutsideContract(UsageError):
         super().__init__(f"it could not be connected: {cause}.\n{CONTRACTS[kind]}")
 
 
+def text_in(file: Path) -> str:
+    return file.read_text(encoding_of(file.read_bytes()), errors="replace")
+
+
 def claim_of(
     answer: Callable[[Monitor], list[list[int]] | None], grid: Grid, timeout: float
 ) -> Claim:
@@ -42,7 +48,9 @@ def claim_of(
         Verdict.UNSOLVABLE, monitor.seconds, stats=monitor.stats, exhausted=arrays is None
     )
     claim.build_seconds = monitor._build_seconds(monitor._start, claim.seconds)
-    if arrays is not None:
+    if arrays is None:
+        claim.message = "its constraints cannot all be met"
+    else:
         lines = []
         for cells in arrays:
             with suppress(PuzzleError):  # some other array, such as one of flags

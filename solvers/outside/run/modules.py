@@ -18,7 +18,8 @@ from solvers.base import Solver
 from solvers.errors import UsageError
 from solvers.harness import MARK
 from solvers.harness.workers.entrant import Player, SolverPlayer
-from solvers.outside.run.demos import Demos
+from solvers.harness.workers.worker import LOAD_ERRORS
+from solvers.outside.run.demos import Demos, execute
 from solvers.outside.run.functions import FunctionPlayer
 from solvers.outside.run.programs import ProgramPlayer
 from solvers.outside.source import imports, source_of, tree_of
@@ -62,7 +63,9 @@ class Submission:
         sys.dont_write_bytecode, sys.argv = True, [str(file)]
         sources = tuple(root / each for each in self.sources if each.suffix not in MODELS)
         demos = Demos(way.entry, tuple(map(source_of, sources)), way.tail)
-        folders = dict.fromkeys([file.parent, root])
+        # A notebook may write a module into its working folder, and then import it.
+        written = [Path.cwd()] if file.suffix == ".ipynb" else []
+        folders = dict.fromkeys([*written, file.parent, root])
         for folder in folders:
             sys.path_importer_cache[str(folder)] = _finder(folder, demos)
         if self.shared:
@@ -120,6 +123,8 @@ def _player_for(module: ModuleType, way: Way) -> Player:
     try:
         target = reduce(getattr, way.entry.split(".")[: None if way.kind == "class" else 1], module)
     except AttributeError:
+        if LOAD_ERRORS:  # most likely, that is why
+            raise LOAD_ERRORS[0] from None
         raise UsageError(f"it does not define {way.entry}") from None
     if way.kind != "class":
         return FunctionPlayer(module, way)
@@ -133,8 +138,7 @@ def _player_for(module: ModuleType, way: Way) -> Player:
 def _rerun(module: ModuleType, code: list[CodeType], name: str, board: Any) -> None:
     """Not only the board is new then, but also whatever the top level derives from it."""
     setattr(module, name, board)
-    for part in code:
-        exec(part, vars(module))
+    execute(code, module)
 
 
 class _Loader(machinery.SourceFileLoader):
@@ -143,8 +147,7 @@ class _Loader(machinery.SourceFileLoader):
         self.demos = demos
 
     def exec_module(self, module: ModuleType) -> None:
-        for part in self.demos.code_of(self.path):
-            exec(part, vars(module))
+        execute(self.demos.code_of(self.path), module)
 
 
 def _finder(folder: Path, demos: Demos) -> machinery.FileFinder:
