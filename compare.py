@@ -2,7 +2,7 @@
 
 import sys
 
-from solvers.cli import main
+from solvers.app.cli import main
 
 if __name__ == "__main__":
     main(["compare", *sys.argv[1:]])

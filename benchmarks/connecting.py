@@ -8,12 +8,12 @@ from time import perf_counter
 
 from benchmarks.measure import Targets
 from solvers import textbook
-from solvers.api.entrants import plan_for
-from solvers.harness.connecting import connect_all
-from solvers.harness.plan import Settings
-from solvers.harness.runner import Runner
-from solvers.outside.specs import added_by
-from solvers.puzzles.sources import Reader
+from solvers.app.api.entrants import plan_for
+from solvers.lab.harness.connecting import connect_all
+from solvers.lab.harness.plan import Settings
+from solvers.lab.harness.runner import Runner
+from solvers.lab.outside.specs import added_by
+from solvers.lab.puzzles.sources import Reader
 
 PLAIN = Path(textbook.__file__).read_text(encoding="utf-8") + "\nsolve = backTrack\n"
 # The worst case: many places to start, each of which hangs on anything.

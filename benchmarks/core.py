@@ -11,7 +11,7 @@ from constraint import OptimizedBacktrackingSolver
 
 from benchmarks.measure import Targets, load, parser_for, side_by_side
 from solvers import CpSatSolver, GaveUp, Grid, PythonConstraintSolver, compare, get_solver, textbook
-from solvers.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from benchmarks.measure import Targets, load, parser_for, side_by_side
 from solvers import Grid, get_solver
-from solvers.candidates import digits_in, starting_candidates
-from solvers.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader
+from solvers.sudoku.candidates import digits_in, starting_candidates
 
 # Their order and inference for each of ours, and how many times faster ours must be.
 SEARCHES = {

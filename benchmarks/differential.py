@@ -14,7 +14,7 @@ from subprocess import PIPE, Popen
 from typing import Any, cast
 
 from solvers import PuzzleError, get_solver, parse
-from solvers.formats.setters.iss import FLAGS, LINES, SIDES
+from solvers.sudoku.formats.setters.iss import FLAGS, LINES, SIDES
 
 MOST = 600  # solutions to count: more than any 4x4 has
 ISS = f"""

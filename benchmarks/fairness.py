@@ -4,7 +4,7 @@ from statistics import geometric_mean, median
 
 from benchmarks.measure import COMMAND, Targets, whole_process
 from solvers import Grid, compare, get_solver
-from solvers.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader
 
 PAIR = ("propagation", "bitboard")
 

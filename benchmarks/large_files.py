@@ -9,8 +9,8 @@ import openpyxl
 from openpyxl.styles import PatternFill
 
 from benchmarks.measure import COMMAND, Targets, whole_process
-from solvers.formats.items import MAX_WHOLE
-from solvers.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader
+from solvers.sudoku.formats.items import MAX_WHOLE
 
 READ = """import sys, solvers
 try: print(sum(1 for _ in solvers.read_puzzles(sys.argv[1])), "puzzles", file=sys.stderr)

@@ -4,7 +4,7 @@ from statistics import mean
 
 from benchmarks.measure import Targets, load, parser_for, side_by_side
 from solvers import get_solver
-from solvers.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader
 
 UNAIDED = ["csp:arc", "cdcl:minimal", "csp:singles", "cdcl:extended", "csp:alldiff", "mip"]
 UNAIDED += ["csp:shaving"]

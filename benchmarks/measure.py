@@ -12,7 +12,7 @@ from typing import TypeVar
 import psutil
 
 from solvers import Grid, read_puzzles
-from solvers.harness import PACKAGE
+from solvers.lab.harness import PACKAGE
 
 Item = TypeVar("Item")
 

@@ -12,9 +12,9 @@ from types import FrameType
 import solvers
 from benchmarks.measure import Targets, side_by_side
 from solvers import Grid, PuzzleError, Solver, generate, get_solver
-from solvers.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
-from solvers.rules.kinds import family_of
+from solvers.sudoku.rules.kinds import family_of
 
 LIMIT = 1.0
 ADAPTERS = ["minizinc", "mip", "z3", "z3:int", "clingo"]

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.measure import COMMAND, Targets, whole_process
 from solvers import PropagationSolver
-from solvers.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader
 
 READ = [
     sys.executable,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import Targets
-from solvers.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader
 
 SOLVERS = ("csp", "python-constraint", "cp-sat", "sat")
 ROUNDS = 3

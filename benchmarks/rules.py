@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks.measure import COMMAND, Targets
 from solvers import get_solver, parse
-from solvers.rules.kinds import family_of
+from solvers.sudoku.rules.kinds import family_of
 
 LIMIT = 10.0
 # Seconds for each solver. A run that is cut counts at that, so its solver's mean is a lower bound.

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import COMMAND, Targets, side_by_side, whole_process
-from solvers.puzzles.sources import bundled_sets
+from solvers.lab.puzzles.sources import bundled_sets
 
 
 def main() -> None:

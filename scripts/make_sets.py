@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from solvers import Grid, PropagationSolver
-from solvers.puzzles.generate import generate, set_lines
+from solvers.lab.puzzles.generate import generate, set_lines
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 WORKED_EXAMPLE = "...3..8....79.8..5...2.41...9.81..47.4......6..........1...5.2.534.........7....."

@@ -1,3 +1,3 @@
-from solvers.cli import main
+from solvers.app.cli import main
 
 main()

@@ -10,10 +10,7 @@ millions of placements, so puzzles with few givens near the top defeat it.
 
 from collections.abc import Iterator
 
-from solvers.base import Solver
-from solvers.candidates import digits_in, starting_candidates
-from solvers.grid import Grid, geometry_of
-from solvers.monitor import Monitor
+from solvers.core import Grid, Monitor, Solver, digits_in, geometry_of, starting_candidates
 
 
 class BacktrackingSolver(Solver):

@@ -10,10 +10,7 @@ with few givens are meant to be solved.
 
 from collections.abc import Iterator
 
-from solvers.base import Solver
-from solvers.candidates import digits_in, starting_candidates
-from solvers.grid import Grid
-from solvers.monitor import Monitor
+from solvers.core import Grid, Monitor, Solver, digits_in, starting_candidates
 
 
 class BestCellSolver(Solver):

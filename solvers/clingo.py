@@ -9,18 +9,19 @@ Grounding reads the whole program before any search, and on a 9x9 that is most o
 """
 
 import atexit
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from itertools import count
 from typing import Any
 
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.threads import HeldCtrlC
 from solvers.errors import optional
 from solvers.model.numbered import NumberedModel
-from solvers.model.pacing import in_parts
+from solvers.model.pacing import Check, in_parts
 from solvers.model.texts.asp import LARGEST, asp
 from solvers.model.texts.labels import labels_of
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
 
 
 class ClingoSolver(ModelSolver):
@@ -32,19 +33,25 @@ class ClingoSolver(ModelSolver):
         optional("clingo", "clingo")
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        held = HeldCtrlC(monitor.check)  # while one of clingo's objects is freed, it would be lost
+        return held.over(self._solutions(model, monitor, held.check))
+
+    def _solutions(
+        self, model: NumberedModel, monitor: Monitor, check: Check
+    ) -> Generator[list[int], None, None]:
         from clingo import Control
 
         control, labels = Control(["--warn=none"]), labels_of(model)
-        for part in in_parts(asp(model, monitor.check), monitor.check):
+        for part in in_parts(asp(model, check), check):
             control.add("base", [], part)
         control.ground()
         monitor.describe(f"{len(control.symbolic_atoms):,} atoms")
-        for atoms in answer_sets(control, monitor):
+        for atoms in answer_sets(control, monitor, check):
             values = {label.name: value.number for label, value in (a.arguments for a in atoms)}
             yield [values[label] for label in labels]
 
 
-def answer_sets(control: Any, monitor: Monitor) -> Iterator[list[Any]]:
+def answer_sets(control: Any, monitor: Monitor, check: Check) -> Iterator[list[Any]]:
     """The shown atoms of each. The solver runs in a thread, so that it can be stopped."""
     wanted, last = monitor.max_solutions, []
     control.configuration.solve.models = min(wanted or 0, LARGEST)
@@ -56,7 +63,7 @@ def answer_sets(control: Any, monitor: Monitor) -> Iterator[list[Any]]:
         search.callback(atexit.unregister, search.close)
         for number in count(1):
             while not handle.wait(0.02):
-                monitor.check()
+                check()
             if (found := handle.model()) is None:
                 break
             if number == wanted:  # the counters are known only when the search has ended

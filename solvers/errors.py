@@ -12,12 +12,16 @@ class UsageError(ValueError):
 class PuzzleError(UsageError):
     """Input that is not a puzzle, or a grid that the solver does not support."""
 
-    _cells: tuple[int, ...] = ()  # those at fault
+    cells: tuple[int, ...] = ()  # those at fault
+
+
+class Unsupported(PuzzleError):
+    """A well-formed problem that is beyond one solver, or one of its library's limits."""
 
 
 def bad_cell(cell: int, cause: str) -> PuzzleError:
     error = PuzzleError(cause)
-    error._cells = (cell,)
+    error.cells = (cell,)
     return error
 
 
@@ -85,7 +89,7 @@ def loaded(module: str, user: str) -> ModuleType:
 def displayed(view: str, value: object) -> str | None:
     """HTML for a notebook; or None without the libraries for that, so that it shows the text."""
     try:
-        return str(getattr(import_module("solvers.views.pages"), view)(value))
+        return str(getattr(import_module("solvers.lab.views.pages"), view)(value))
     except ImportError:
         return None
 

@@ -10,11 +10,16 @@ Its tables take longer to build than a bit mask, and it learns nothing from a de
 
 from collections.abc import Iterator
 
-from solvers.base import Solver
-from solvers.candidates import digits_in, starting_candidates
-from solvers.grid import SYMBOLS, Grid, geometry_of
-from solvers.monitor import Monitor
-from solvers.reasons import Phrase
+from solvers.core import (
+    SYMBOLS,
+    Grid,
+    Monitor,
+    Phrase,
+    Solver,
+    digits_in,
+    geometry_of,
+    starting_candidates,
+)
 
 Choice = tuple[int, int]  # (cell, digit)
 Need = tuple[int, int]  # (unit, digit): that unit needs that digit; (cell, 0): that cell needs any

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from random import Random
 from typing import ClassVar
 
+from solvers.core.monitor import Monitor
+from solvers.core.options import Option, SolverWithOptions, options_of
 from solvers.errors import GaveUp
-from solvers.grid import Grid
-from solvers.monitor import Monitor
-from solvers.options import Option, SolverWithOptions, options_of
+from solvers.sudoku.grid import Grid
 
 NOISE = 0.1  # the share of steps that take any digit, as a way out of a local minimum
 

@@ -14,14 +14,14 @@ from typing import Any, ClassVar
 
 from ortools.linear_solver.pywraplp import Solver as Library
 
-from solvers._threads import interruptibly
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.options import IMPLIED, Option, options_of
+from solvers.core.threads import interruptibly
 from solvers.errors import GaveUp
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
 from solvers.model.rows import Row, rows_of
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
-from solvers.options import IMPLIED, Option, options_of
 
 TOLERANCE = 1e-6  # the library works in floating point
 LONGEST = 1e9  # seconds that it can take as a limit

@@ -9,10 +9,16 @@ It learns nothing from a dead end, so on large grids it can repeat one mistake i
 
 from collections.abc import Iterator
 
-from solvers.base import Solver
-from solvers.candidates import all_digits, digits_in, starting_candidates
-from solvers.grid import Grid, geometry_of
-from solvers.monitor import Monitor
+from solvers.core import (
+    Grid,
+    Monitor,
+    Phrase,
+    Solver,
+    all_digits,
+    digits_in,
+    geometry_of,
+    starting_candidates,
+)
 
 
 class PropagationSolver(Solver):
@@ -121,5 +127,6 @@ class Board:
         cell = next(cell for cell in self.units[unit] if self.candidates[cell] >> digit & 1)
         if self.monitor.recording:
             place = geometry_of(self.grid).unit_names[unit]
-            self.monitor.deduce(cell, digit, f"it fits nowhere else in {place}")
+            reason = Phrase(f"it fits nowhere else in {place}", self.units[unit])
+            self.monitor.deduce(cell, digit, reason)
         return self.assign(cell, digit)

@@ -12,12 +12,12 @@ from typing import Any
 
 from constraint import AllDifferentConstraint, BacktrackingSolver, Constraint, Problem
 
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.reasons import Phrase, Reason, Why
 from solvers.model.constraints import Constraint as Ours
 from solvers.model.constraints import Relation
 from solvers.model.numbered import NumberedModel
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
-from solvers.reasons import Phrase, Reason, Why
 
 
 class PythonConstraintSolver(ModelSolver):
@@ -56,7 +56,7 @@ class Adapter(Constraint):  # type: ignore[misc]
         self, variables: Any, domains: Any, assignments: dict[int, int], forwardcheck: Any = False
     ) -> bool:
         now = [{assignments[x]} if x in assignments else set(domains[x]) for x in variables]
-        supported = self.relation._supported_in_time(now, self.monitor.check)
+        supported = self.relation.supported(now, self.monitor.check)
         if forwardcheck and all(supported):
             for variable, before, kept in zip(variables, now, supported, strict=True):
                 for value in before - kept:
@@ -106,19 +106,24 @@ class Teller(Constraint):  # type: ignore[misc]
             if forwardcheck is not False:  # as it is while the library tests lone cells beforehand
                 self.monitor.fail(self._told(self._why_not(domains, assignments)))
             return False
-        for x in before if isinstance(self.ours, Relation) else ():
-            for value in sorted(before[x].intersection(self.model.remaining[x]) - {*domains[x]}):
-                self.monitor.remove(x, value, self._told(Reason(Why.UNSUPPORTED, self.ours, ())))
+        if isinstance(self.ours, Relation):
+            for x in before:
+                for value in sorted(
+                    before[x].intersection(self.model.remaining[x]) - {*domains[x]}
+                ):
+                    self.monitor.remove(
+                        x, value, self._told(Reason(Why.UNSUPPORTED, self.ours, ()))
+                    )
         return True
 
     def _why_not(self, domains: Any, assignments: dict[int, int]) -> Reason:
         if isinstance(self.ours, Relation):
             return Reason(Why.UNMET, self.ours, ())
         held = [(self.model.givens | assignments).get(x) for x in self.ours.cells]
-        for value in (each for each in held if each and held.count(each) > 1):
+        for value in (each for each in held if each is not None and held.count(each) > 1):
             cells = [x for x, each in zip(self.ours.cells, held, strict=True) if each == value]
             return Reason(Why.CLASH, self.ours, cells, [value])
         return Reason(Why.NO_VALUE, None, [x for x in self.ours.cells if not domains[x]][:1])
 
     def _told(self, reason: Reason) -> str:
-        return self.monitor._phrase(reason, self.model.names)
+        return self.monitor.phrase(reason, self.model)

@@ -10,9 +10,9 @@ from math import prod
 from shutil import which
 from typing import Any, NamedTuple
 
-from solvers.base import Solver
+from solvers.core.options import SolverWithOptions, suffix_for
+from solvers.core.solver import Solver
 from solvers.errors import UsageError, choices, extra_hint, loaded, package_of, program_hint
-from solvers.options import SolverWithOptions, suffix_for
 
 SolverLike = str | Solver | type[Solver]
 MOST_SWEPT = 1000
@@ -51,7 +51,7 @@ BUILT_IN = {
     "bitboard": _usual("BitboardSolver", "deduction, compiled; 9x9 only", "numba"),
     "csp": BuiltIn("CspSolver", "textbook techniques as switches", is_watchable=True),
     "min-conflicts": BuiltIn("MinConflictsSolver", "fill at random, and then repair"),
-    "fast-csp": BuiltIn("FastCspSolver", "csp, compiled; takes any rule", "numba"),
+    "fast-csp": BuiltIn("FastCspSolver", "compiled search; takes any rule", "numba"),
     "cdcl": BuiltIn("CdclSolver", "clause learning, in plain Python", is_watchable=True),
     "minizinc": BuiltIn("MiniZincSolver", "Gecode, through MiniZinc", program="minizinc"),
     "mip": BuiltIn("MipSolver", "integer programming, with SCIP", "ortools"),

@@ -12,12 +12,12 @@ for a sum are many. `model/clauses.py` writes them all.
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.options import IMPLIED, Option, options_of
 from solvers.errors import optional
 from solvers.model.clauses import ENCODINGS, Formula
 from solvers.model.numbered import NumberedModel
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
-from solvers.options import IMPLIED, Option, options_of
 
 CONFLICTS_BETWEEN_CHECKS = 500
 # Those that stop at a budget of conflicts. Kissat and Lingeling do not, so could not be timed out.

@@ -7,7 +7,7 @@ Unlike the originals, both reject clashing givens at once. `BacktrackingSolver` 
 `BestCellSolver` make the same placements in the same order, on better data structures.
 """
 
-from solvers.grid import Grid
+from solvers.sudoku.grid import Grid
 
 __all__ = [
     "backTrack",

@@ -10,16 +10,16 @@ variable for each candidate and counts of how many are true, and on large grids 
 from collections.abc import Generator, Iterator
 from typing import Any, ClassVar
 
-from solvers._threads import HeldCtrlC, interruptibly
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.options import IMPLIED, Option, options_of
+from solvers.core.threads import HeldCtrlC, interruptibly
 from solvers.errors import GaveUp, optional
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check, in_parts, in_time
 from solvers.model.texts.labels import labels_of
 from solvers.model.texts.smtlib import smtlib, smtlib_of_rows
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
-from solvers.options import IMPLIED, Option, options_of
 
 
 class Z3Solver(ModelSolver):

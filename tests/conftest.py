@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from solvers import get_solver
-from solvers.cli import main
-from solvers.harness.workers.confinement import Confinement, lack
+from solvers.app.cli import main
+from solvers.lab.harness.workers.confinement import Confinement, lack
 from tests.helpers import ROOT
 
 settings.register_profile(
@@ -37,17 +37,20 @@ def classes_run_everywhere():
     """Where the system cannot confine, the tests' own classes run as single files do."""
     with pytest.MonkeyPatch.context() as patch:
         if lack():
-            patch.setattr("solvers.outside.specs.Confinement", lambda own, _=None: Confinement(own))
+            patch.setattr(
+                "solvers.lab.outside.specs.Confinement", lambda own, _=None: Confinement(own)
+            )
         yield
 
 
-@pytest.fixture(scope="module")
-def quick_comparisons():
-    """For tests that look at no plot, and need no strong reference: each takes a second to load."""
+@pytest.fixture(scope="module", autouse=True)
+def quick_comparisons(request):
+    """Plots and the real referee each take a second to load, so few modules ask for them."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("solvers.views.files.plots_of", lambda *_: [])
-        patch.setattr("solvers.views.files.size_plots", lambda *_: [])
-        patch.setattr("solvers.api.entrants.REFERENCE", "csp")
+        if not getattr(request.module, "NEEDS_PLOTS", False):
+            patch.setattr("solvers.lab.views.files.plots_of", lambda *_: [])
+            patch.setattr("solvers.lab.views.files.size_plots", lambda *_: [])
+        patch.setattr("solvers.app.api.entrants.REFERENCE", "csp")
         yield
 
 

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import strategies as st
 
 from solvers import Grid, ModelSolver, get_solver, parse
-from solvers.harness.workers.confinement import lack
-from solvers.puzzles.shuffle import random_shuffle
-from solvers.puzzles.sources import Reader
+from solvers.lab.harness.workers.confinement import lack
+from solvers.lab.puzzles.shuffle import random_shuffle
+from solvers.lab.puzzles.sources import Reader
 from solvers.registry import BUILT_IN, class_of, install_hint
 
 ROOT = Path(__file__).parent.parent
@@ -47,6 +47,11 @@ def grids(name, limit=None):
     return [puzzle.grid for puzzle in Reader(limit=limit).read(name)]
 
 
+def fault(puzzle, answer, like):
+    """The judge's check, on two lines of text."""
+    return like.with_cells(like.values_in(puzzle)).fault(like.values_in(answer))
+
+
 def python(code, *arguments, **options):
     return subprocess.run(
         [sys.executable, "-c", code, *arguments],
@@ -77,7 +82,7 @@ def assert_all_end(processes):
 
 def our_workers():
     children = filter(is_running, psutil.Process().children())
-    return [child for child in children if "solvers.harness" in " ".join(child.cmdline())]
+    return [child for child in children if "solvers.lab.harness" in " ".join(child.cmdline())]
 
 
 @st.composite

@@ -14,8 +14,7 @@ import pytest
 from hypothesis import given, settings
 
 from solvers import GaveUp, Grid, Monitor, PuzzleError, Stats, get_solver, parse
-from solvers.base import attempt
-from solvers.harness.judging.checks import fault
+from solvers.core.solver import attempt
 from tests.helpers import (
     CASES,
     INSTALLED,
@@ -24,6 +23,7 @@ from tests.helpers import (
     VARIED,
     WORKED,
     WORKED_SOLUTION,
+    fault,
     grids,
     posix_only,
     python,
@@ -32,6 +32,8 @@ from tests.helpers import (
 
 EMPTY = Grid([0] * 81)
 COMPLETE = [name for name in INSTALLED if name != "min-conflicts"]
+
+STOP_LIKE_ANOTHER = ("best-cell", "propagation", "exact-cover", "csp", "cdcl")
 
 
 @pytest.fixture(params=COMPLETE)
@@ -149,14 +151,19 @@ def test_dropped_iterator_leaves_no_thread(solver):
     assert threading.active_count() == before
 
 
-def test_open_iterator_does_not_block_exit(solver):
+@pytest.mark.parametrize("name", [n for n in COMPLETE if n not in STOP_LIKE_ANOTHER])
+def test_open_iterator_does_not_block_exit(name):
+    solver = get_solver(name)
     code = f"import solvers; it = solvers.get_solver({solver.name!r}).solutions('.' * 81); next(it)"
     done = python(code)
     assert (done.returncode, done.stderr) == (0, "")
 
 
+# One solver for each way of stopping: plain Python, compiled code, and each library's own.
 @posix_only
-def test_ctrl_c(solver):
+@pytest.mark.parametrize("name", [n for n in COMPLETE if n not in STOP_LIKE_ANOTHER])
+def test_ctrl_c(name):
+    solver = get_solver(name)
     code = f"""
 import signal, solvers
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -8,6 +8,7 @@ import shlex
 import pytest
 
 from solvers import parse
+from solvers.lab.views.plots import plots_of
 from tests.helpers import INSTALLED, ROOT, WORKED, WORKED_SOLUTION, python
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -84,6 +85,7 @@ def test_the_conflict_that_the_guide_follows(cli):
 
 def test_the_hardness_study_on_a_smaller_grid(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("solvers.lab.views.files.plots_of", plots_of)
     (block,) = blocks(ROOT / "docs/guide/hardness.md", "shell")
     making, comparing = (line.split()[1:] for line in block.replace("25", "9").splitlines())
     (tmp_path / making[-1]).write_text(cli(*making[:-2]).out)

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, SatSolver, registry, sat
-from solvers.api.entrants import plan_for
-from solvers.harness.plan import Settings
+from solvers.app.api.entrants import plan_for
+from solvers.lab.harness.plan import Settings
 from tests.helpers import CASES, WORKED, WORKED_SOLUTION, posix_only, python
 
 

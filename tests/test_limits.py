@@ -9,7 +9,6 @@ import pytest
 from solvers import Model, PuzzleError, export, get_solver
 from solvers.csp.matching import hall_sets, strongly_connected_components
 from solvers.fast_csp.engine import Engine
-from solvers.model.model import numbered
 from solvers.rules import AllDifferent, Automaton, Linear
 from tests.helpers import INSTALLED, WORKED, posix_only
 
@@ -41,7 +40,7 @@ def path(n):
 
 
 def long_sum(n):
-    return numbered(Model(dict.fromkeys(range(n), (0, 1)), [Linear(range(n), n, range(1, n + 1))]))
+    return Model(dict.fromkeys(range(n), (0, 1)), [Linear(range(n), n, range(1, n + 1))]).numbered()
 
 
 @pytest.mark.parametrize(
@@ -62,7 +61,9 @@ def test_work_grows_in_proportion(work):
 def test_an_automaton_takes_memory_in_proportion():
     def size(n):
         counting = Automaton(range(n), 0, lambda state, value: (state + (value == "a")) % 3, 0)
-        return Engine(numbered(Model(dict.fromkeys(range(n), "ab"), [counting])), lambda: None).size
+        return Engine(
+            Model(dict.fromkeys(range(n), "ab"), [counting]).numbered(), lambda: None
+        ).size
 
     assert size(1000) < 12 * size(100)
 

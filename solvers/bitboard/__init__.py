@@ -13,10 +13,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from solvers.base import Solver
+from solvers.core.monitor import Monitor
+from solvers.core.solver import Solver
 from solvers.errors import loaded
-from solvers.grid import Grid
-from solvers.monitor import Monitor
+from solvers.sudoku.grid import Grid
 
 if TYPE_CHECKING:
     import numpy as np

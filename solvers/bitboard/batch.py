@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from solvers._threads import run_in_threads
 from solvers.bitboard.engine import Engine
+from solvers.core.monitor import Monitor
+from solvers.core.threads import run_in_threads
 from solvers.errors import PuzzleError, whole_number
-from solvers.monitor import Monitor
-from solvers.shapes import cell_name
+from solvers.sudoku.shapes import cell_name
 
 SMALLEST_CHUNK, LARGEST_CHUNK = 96, 16_384
 

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers._compiling import compiled
 from solvers.bitboard import search
 from solvers.bitboard.deduce import ROWS
 from solvers.bitboard.lanes import LANES
+from solvers.core.compiling import compiled
 
 SIGNATURE = "b1(u1[:, ::1], i8[::1], u1[:, ::1], i8, i8, u4[:, ::1], u4[:, :, ::1], i8[::1])"
 SWEEPS = 20_000  # a few milliseconds: compiled code sees no deadline or Ctrl-C until it returns

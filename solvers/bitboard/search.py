@@ -11,7 +11,7 @@ import numpy as np
 
 from solvers.bitboard.deduce import BAND, LONE, PAIRS, sweep
 from solvers.bitboard.lanes import LANES, bit_count, inlined, lowest
-from solvers.shapes import geometry
+from solvers.sudoku.shapes import geometry
 
 SAVED = PAIRS  # the rows of a board that a guess must save
 # `state` holds these for each lane, and then the counters of the whole search.

@@ -23,14 +23,18 @@ from solvers.cdcl import learning, orders
 from solvers.cdcl.search import Search
 from solvers.cdcl.telling import ToldTrail
 from solvers.cdcl.trail import Trail
-from solvers.luby import luby
+from solvers.core.luby import luby
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.options import IMPLIED, RESTARTS, Option, options_of
 from solvers.model.clauses import ENCODINGS, Formula
 from solvers.model.numbered import NumberedModel
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
-from solvers.options import IMPLIED, RESTARTS, Option, options_of
 
-LEARNING = {"first-uip": learning.first_uip, "decisions": learning.decisions, "no": None}
+LEARNING = {
+    "first-uip": learning.before_first_uip,
+    "decisions": learning.before_decisions,
+    "no": None,
+}
 ORDERS = {"activity": orders.Activity, "mrv": orders.Mrv}
 RESTART_AFTER = 32  # conflicts, times the Luby sequence
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from solvers.cdcl.trail import Clause, Trail
+from solvers.core.monitor import Monitor
+from solvers.core.reasons import Fact, Reason, Why
 from solvers.model.clauses import Formula
 from solvers.model.constraints import Constraint, Relation
-from solvers.monitor import Monitor
-from solvers.reasons import Fact, Reason, Why
 
 
 class ToldTrail(Trail):
     def __init__(self, formula: Formula, monitor: Monitor) -> None:
         # By a clause's id: the constraint that it is part of, or its number among the learnt.
         self.sources: dict[int, Constraint | None] = {}
-        self.lessons: dict[int, int] = {}
+        self.learnt: dict[int, int] = {}
         self.kept: list[Clause] = []  # so that no other list gets one of those ids
         super().__init__(formula, monitor)
 
@@ -38,21 +38,21 @@ class ToldTrail(Trail):
         return conflict
 
     def restart(self) -> None:
-        self.monitor._jump(0, self._told(Reason(Why.RESTART, None, ())))
+        self.monitor.jump(0, self._told(Reason(Why.RESTART, None, ())))
         super().restart()
 
     def _before_jump(self, clause: Clause, level: int, is_kept: bool) -> None:
         if is_kept:
-            self.lessons[id(clause)] = len(self.lessons)
+            self.learnt[id(clause)] = len(self.learnt)
             self.kept.append(clause)
         why = Why.LEARNT if is_kept else Why.REVERSED
-        self.monitor._jump(level, self._told(self._about(why, clause if is_kept else clause[:1])))
+        self.monitor.jump(level, self._told(self._about(why, clause if is_kept else clause[:1])))
 
     def _why(self, literal: int, clause: Clause) -> Reason:
         cell, value, holds = self._fact(literal)
         others = [self._fact(each) for each in clause if each != literal and self._is_cell(each)]
-        if id(clause) in self.lessons:
-            return self._about(Why.LESSON, clause)
+        if id(clause) in self.learnt:
+            return self._about(Why.UNIT, clause)
         if id(clause) not in self.sources:
             return Reason(Why.FAILED, None, [cell], [value])
         if isinstance(source := self.sources[id(clause)], Relation):
@@ -66,8 +66,8 @@ class ToldTrail(Trail):
     def _why_false(self, clause: Clause) -> Reason:
         facts = [self._fact(each) for each in clause if self._is_cell(each)]
         cells, values = {fact.cell for fact in facts}, {fact.value for fact in facts}
-        if id(clause) in self.lessons:
-            return self._about(Why.LESSON_BROKEN, clause)
+        if id(clause) in self.learnt:
+            return self._about(Why.CLAUSE_BROKEN, clause)
         if isinstance(source := self.sources[id(clause)], Relation) or (source and not facts):
             return Reason(Why.UNMET, source, source.cells)
         if facts and not facts[0].holds:
@@ -80,7 +80,7 @@ class ToldTrail(Trail):
     def _about(self, why: Why, clause: Clause) -> Reason:
         facts = sorted(map(self._fact, clause))
         cells = {fact.cell for fact in facts}
-        return Reason(why, None, cells, facts=facts, lesson=self.lessons.get(id(clause)))
+        return Reason(why, None, cells, facts=facts, clause_number=self.learnt.get(id(clause)))
 
     def _is_cell(self, literal: int) -> bool:
         return abs(literal) < self.formula.true
@@ -89,4 +89,4 @@ class ToldTrail(Trail):
         return Fact(*self.formula.meanings[abs(literal) - 1], literal > 0)
 
     def _told(self, reason: Reason) -> str:
-        return self.monitor._phrase(reason, self.formula.model.names)
+        return self.monitor.phrase(reason, self.formula.model)

@@ -6,9 +6,9 @@ list of literals of which one must be true. A literal's *level* is how many choi
 
 from collections.abc import Iterator
 
+from solvers.core.monitor import Monitor
 from solvers.model.clauses import Formula
 from solvers.model.constraints import Constraint
-from solvers.monitor import Monitor
 
 Clause = list[int]
 
@@ -48,7 +48,8 @@ class Trail:
         self.level[literal], self.reason[literal] = len(self.choices), reason
         self.literals.append(literal)
         self.changed.append(literal)
-        self.removals += 0 < -literal < self.formula.true
+        if 0 < -literal < self.formula.true:  # it says that a variable has not some value
+            self.removals += 1
 
     def choose(self, literal: int, why: str) -> None:
         self.monitor.place(*self.formula.meanings[literal - 1], why)

@@ -13,13 +13,13 @@ from typing import Any, ClassVar
 
 from ortools.sat.python import cp_model
 
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.options import IMPLIED, Option, options_of, suffix_for
 from solvers.cp_sat import models
 from solvers.cp_sat.driver import configured, parsed, solutions_of
 from solvers.errors import UsageError
 from solvers.model.numbered import NumberedModel
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
-from solvers.options import IMPLIED, Option, options_of, suffix_for
 
 # One worker is deterministic. The rest turns off work that pays only on far larger models.
 SETTINGS = {

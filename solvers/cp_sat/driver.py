@@ -10,8 +10,8 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
+from solvers.core.monitor import Monitor
 from solvers.errors import GaveUp, UsageError
-from solvers.monitor import Monitor
 
 
 def parsed(key: str, value: Any) -> Any:

@@ -5,12 +5,12 @@ from itertools import combinations
 
 from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
+from solvers.core.monitor import Monitor
 from solvers.model.clauses import Formula
 from solvers.model.constraints import Linear
 from solvers.model.encodings import Clause, ExactlyOne
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import in_time
-from solvers.monitor import Monitor
 
 
 def alldiff(target: CpModel, model: NumberedModel, monitor: Monitor) -> list[IntVar]:

@@ -8,7 +8,7 @@ point, and finding that point is what this solver is for. The names are Russell 
     search.py     backtracking, and backjumping
     orders.py     which variable, and which value
     inference.py  from none to shaving, around one queue
-    steps.py      what each kind of constraint strikes when its turn comes
+    steps.py      the propagators: what each kind of constraint prunes when its turn comes
     restarts.py   starting afresh when a run takes too long
     matching.py   Régin's filtering for AllDifferent
 
@@ -21,20 +21,20 @@ from functools import partial
 from random import Random
 from typing import Any, ClassVar
 
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.options import IMPLIED, RESTARTS, Option, options_of
 from solvers.csp import inference, orders
 from solvers.csp.problem import CSP
 from solvers.csp.restarts import with_restarts
 from solvers.csp.search import Strategy, backjump, backtrack
-from solvers.errors import GaveUp, PuzzleError, UsageError
+from solvers.errors import GaveUp, Unsupported, UsageError
 from solvers.model.numbered import NumberedModel
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
-from solvers.options import IMPLIED, RESTARTS, Option, options_of
 
 # Each with what a replay says of the cell that it picks.
 ORDERS = {
     "mrv": (orders.mrv, "has the fewest candidates, {candidates}"),
-    "first": (orders.first_unassigned_variable, "is the first blank"),
+    "first": (orders.first_unassigned_variable, "is the first {blank}"),
     "degree": (orders.degree, "has the fewest candidates, {candidates}, and most blank peers"),
     "wdeg": (orders.dom_wdeg, "has few candidates, {candidates}, for the failures around it"),
 }
@@ -78,7 +78,7 @@ class CspSolver(ModelSolver):
         csp.random = Random(options["seed"]) if options["ties"] == "random" else None
         if len(csp.unassigned) > (deepest := sys.getrecursionlimit() - CALLS_SPARE):
             cause = f"csp recurses once for each variable, and Python allows about {deepest:,}"
-            raise PuzzleError(f"{cause}: raise sys.setrecursionlimit, or use another solver")
+            raise Unsupported(f"{cause}: raise sys.setrecursionlimit, or use another solver")
         order, values = options["order"], options["values"]
         select, reason = (_their_order(order), "is next") if callable(order) else ORDERS[order]
         order_values = _their_values(values) if callable(values) else VALUES[values]

@@ -1,18 +1,26 @@
 """What to infer when some domains have changed, from nothing to the most.
 
-Each level strikes all that the one before it does, and raises DeadEnd when it meets one.
+Each level prunes all that the one before it does, and raises DeadEnd when it meets one.
 """
 
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
+from solvers.core.reasons import Reason, Why
 from solvers.csp import steps
 from solvers.csp.problem import CSP, DeadEnd, Value, Variable
-from solvers.model.constraints import Constraint
-from solvers.reasons import Reason, Why
 
 Step = Callable[[CSP, Any], list[Variable]]
+Propagator = Callable[[], list[Variable]]  # it prunes, and returns the variables that shrank
+
+
+class Network(NamedTuple):
+    """For each variable, the propagators that listen to it."""
+
+    when_fixed: list[Propagator]  # once it has one value left
+    when_changed: dict[Variable, list[Propagator]]
 
 
 def no_inference(csp: CSP, changed: Iterable[Variable]) -> None:
@@ -20,7 +28,7 @@ def no_inference(csp: CSP, changed: Iterable[Variable]) -> None:
 
 
 def forward_checking(csp: CSP, changed: Iterable[Variable]) -> None:
-    """Strike the value just assigned from its neighbours, and look no further."""
+    """Prune the value just assigned from its neighbours, and look no further."""
     for y in changed:
         if y in csp.assignment:
             steps.differ(csp, y)
@@ -28,50 +36,65 @@ def forward_checking(csp: CSP, changed: Iterable[Variable]) -> None:
         steps.keep_only(csp, relation, csp.allowed_by(relation))
 
 
-def propagate(csp: CSP, changed: Iterable[Variable], whole: Step | None) -> None:
-    """Take steps from a queue until it is empty. Each domain that shrinks adds more (AC-3).
+def propagate(csp: CSP, changed: Iterable[Variable], network: Network) -> None:
+    """AC-3 (Russell and Norvig, figure 6.3), with a queue of propagators in place of arcs.
 
-    `whole` is the step for an AllDifferent. Without one, that is seen only as pairs.
+    Each domain that shrinks wakes the propagators of its variable, until the queue is empty.
     """
-    queue: OrderedDict[Variable | Constraint, Step] = OrderedDict()  # it holds nothing twice
+    queue: OrderedDict[Propagator, None] = OrderedDict()  # it holds nothing twice
     while True:
         for x in changed:
             if len(csp.domains[x]) == 1:
-                queue[x] = steps.differ
-                queue.move_to_end(x, last=False)  # the cheapest step goes first
-            for constraint in csp.constraints_on[x] if whole else csp.relations_on[x]:
-                queue[constraint] = whole if whole and constraint.all_differ else steps.supported
+                queue[network.when_fixed[x]] = None
+                queue.move_to_end(network.when_fixed[x], last=False)  # the cheapest goes first
+            for propagator in network.when_changed[x]:
+                queue[propagator] = None
         if not queue:
             return
-        subject, step = queue.popitem(last=False)
-        changed = step(csp, subject)
+        propagator, _ = queue.popitem(last=False)
+        changed = propagator()
+
+
+def network_of(csp: CSP, whole: Step | None) -> Network:
+    """Give each constraint its propagator. Without a `whole` one, an AllDifferent is only pairs."""
+    if whole not in csp.networks:
+        network = Network([partial(steps.differ, csp, x) for x in csp.variables], defaultdict(list))
+        for constraint in csp.constraints:
+            step: Step | None = whole if constraint.all_differ else steps.revise
+            if step:
+                propagator = partial(step, csp, constraint)
+                for x in constraint.cells:
+                    network.when_changed[x].append(propagator)
+        csp.networks[whole] = network
+    found: Network = csp.networks[whole]
+    return found
 
 
 def arc_consistency(csp: CSP, changed: Iterable[Variable]) -> None:
-    propagate(csp, changed, None)
+    propagate(csp, changed, network_of(csp, None))
 
 
 def singles(csp: CSP, changed: Iterable[Variable]) -> None:
-    propagate(csp, changed, steps.hidden_singles)
+    propagate(csp, changed, network_of(csp, steps.hidden_singles))
 
 
 def alldiff(csp: CSP, changed: Iterable[Variable]) -> None:
-    propagate(csp, changed, steps.regin)
+    propagate(csp, changed, network_of(csp, steps.regin))
 
 
 def shaving(csp: CSP, changed: Iterable[Variable]) -> None:
-    """Try each value in turn, and strike it if that fails at once (singleton consistency)."""
+    """Try each value in turn, and prune it if that fails at once (singleton consistency)."""
     alldiff(csp, changed)
-    struck = True
-    while struck:
-        struck = False
+    pruned = True
+    while pruned:
+        pruned = False
         for x in list(csp.unassigned):
             for value in sorted(csp.domains[x]):
                 is_open = len(csp.domains[x]) > 1 and value in csp.domains[x]
                 if is_open and (end := probe(csp, x, value)):
                     csp.prune(x, value, Reason(Why.PROBED, None, [x], [value], end.reason))
                     alldiff(csp, [x])
-                    struck = True
+                    pruned = True
 
 
 def probe(csp: CSP, variable: Variable, value: Value) -> DeadEnd | None:

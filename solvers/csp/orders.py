@@ -29,8 +29,8 @@ def dom_wdeg(csp: CSP) -> Variable:
     def weighted_degree(variable: Variable) -> int:
         return sum(1 + csp.failures[each] for each in csp.constraints_on[variable] if each in live)
 
-    blanks = csp.tied(csp.unassigned)
-    best = min(blanks, key=lambda x: len(csp.legal_values(x)) / (weighted_degree(x) or 1))
+    tied = csp.tied(csp.unassigned)
+    best = min(tied, key=lambda x: len(csp.legal_values(x)) / (weighted_degree(x) or 1))
     if not csp.legal_values(best):  # with no inference, this is where a dead end shows
         csp.failures.update(csp.constraints_on[best])
     return best

@@ -4,11 +4,12 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterable
 from random import Random
+from typing import Any
 
+from solvers.core.monitor import Monitor
+from solvers.core.reasons import Reason, Why
 from solvers.model.constraints import Constraint, Relation
 from solvers.model.numbered import NumberedModel
-from solvers.monitor import Monitor
-from solvers.reasons import Reason, Why
 
 Variable = int
 Value = int
@@ -24,9 +25,9 @@ class DeadEnd(Exception):
 
 
 class CSP:
-    """Each value struck from a domain goes on a *trail* with its reason, to be put back later.
+    """Each value pruned from a domain goes on a *trail* with its reason, to be put back later.
 
-    The givens are assigned from the start, and already struck from their neighbours.
+    The givens are assigned from the start, and already pruned from their neighbours.
     """
 
     def __init__(self, model: NumberedModel, monitor: Monitor, *, is_pruned: bool = True) -> None:
@@ -44,6 +45,7 @@ class CSP:
         self.trail: list[tuple[Variable, Value, Reason | None]] = []  # None: another was chosen
         self.marks: list[int] = []  # the length of the trail at each assignment
         self.failures: Counter[Constraint | None] = Counter()  # the dead ends that each has caused
+        self.networks: dict[object, Any] = {}  # the propagators of each level of inference
         self.checks = self.removals = 0
         self.recording = monitor.recording
         self.random: Random | None = None  # to break ties with
@@ -52,17 +54,17 @@ class CSP:
             self._connect(constraint)
 
     def _connect(self, constraint: Constraint) -> None:
-        blanks = {x: constraint for x in constraint.cells if x not in self.assignment}
-        for x in blanks:
+        unassigned = {x: constraint for x in constraint.cells if x not in self.assignment}
+        for x in unassigned:
             self.constraints_on[x].append(constraint)
             if isinstance(constraint, Relation):
                 self.relations_on[x].append(constraint)
             else:
-                if len(blanks) > MANY:
+                if len(unassigned) > MANY:
                     self.monitor.check()
-                self.neighbours[x] |= blanks
+                self.neighbours[x] |= unassigned
                 del self.neighbours[x][x]
-        if isinstance(constraint, Relation) and not blanks:  # no change will ever revise it
+        if isinstance(constraint, Relation) and not unassigned:  # no change will ever revise it
             kept = constraint.supported([self.domains[x] for x in constraint.cells])
             self.domains.update(zip(constraint.cells, kept, strict=True))
 
@@ -93,7 +95,7 @@ class CSP:
         self, relation: Relation, domains: list[set[Value]]
     ) -> dict[Variable, set[Value]]:
         self.checks += 1
-        kept = relation._supported_in_time(domains, self.monitor.check)
+        kept = relation.supported(domains, self.monitor.check)
         return dict(zip(relation.cells, kept, strict=True))
 
     def assign(self, variable: Variable, value: Value) -> None:
@@ -113,7 +115,7 @@ class CSP:
         insort(self.unassigned, variable)
 
     def prune(self, variable: Variable, value: Value, reason: Reason) -> None:
-        """Strike a value. Raises DeadEnd if it was the last."""
+        """Remove a value. Raises DeadEnd if it was the last."""
         self.domains[variable].remove(value)
         self.trail.append((variable, value, reason))
         self.removals += 1
@@ -141,4 +143,4 @@ class CSP:
         self.monitor.check()
 
     def told(self, reason: Reason) -> str:
-        return self.monitor._phrase(reason, self.model.names)
+        return self.monitor.phrase(reason, self.model)

@@ -6,10 +6,10 @@ than all the rest. A restart cuts those off, and takes another chance.
 
 from collections.abc import Callable, Iterator
 
+from solvers.core.luby import luby
+from solvers.core.reasons import Reason, Why
 from solvers.csp.problem import CSP, Variable
 from solvers.csp.search import Assignment, Strategy
-from solvers.luby import luby
-from solvers.reasons import Reason, Why
 
 RESTART_AFTER = 16  # dead ends, times the Luby sequence
 
@@ -26,7 +26,7 @@ def with_restarts(
     limit, has_solution, undone = next(limits), False, 0
 
     def select(csp: CSP) -> Variable:
-        if monitor._dead_ends >= limit and not has_solution:
+        if monitor.dead_ends >= limit and not has_solution:
             raise Restart
         return strategy.select_unassigned_variable(csp)
 
@@ -38,7 +38,7 @@ def with_restarts(
             return
         except Restart:
             monitor.report(backtracks=(undone := undone + len(csp.marks)))
-            monitor._jump(0, csp.told(Reason(Why.RESTART, None, ())) if csp.recording else "")
+            monitor.jump(0, csp.told(Reason(Why.RESTART, None, ())) if csp.recording else "")
             while csp.marks:
                 csp.unassign(next(reversed(csp.assignment)))
-            limit = monitor._dead_ends + next(limits)
+            limit = monitor.dead_ends + next(limits)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import NamedTuple
 
+from solvers.core.reasons import Reason, Why
 from solvers.csp.problem import CSP, Value, Variable
 from solvers.csp.telling import why_chosen
-from solvers.reasons import Reason, Why
 
 Assignment = dict[Variable, Value]
 
@@ -18,7 +18,10 @@ class Strategy(NamedTuple):
 
 
 def backtrack(csp: CSP, strategy: Strategy) -> Iterator[Assignment]:
-    """Yield each solution. When a variable runs out of values, return to the one before it."""
+    """Yield each solution. When a variable runs out of values, return to the one before it.
+
+    This is Russell and Norvig's figure 6.5.
+    """
     if not csp.unassigned:
         yield csp.assignment
         return
@@ -44,9 +47,9 @@ def backjump(csp: CSP, strategy: Strategy) -> Generator[Assignment, None, set[Va
     for value in tries(csp, variable, strategy):
         csp.assign(variable, value)
         if dead_end := csp.dead_end(strategy.infer, [variable]):
-            cells = set(dead_end.reason.cells)
-            blamed = cells & csp.assignment.keys()
-            blamed = blamed.union(*(conflict_set(csp, x) for x in cells - blamed))
+            involved = set(dead_end.reason.cells)
+            blamed = involved & csp.assignment.keys()
+            blamed = blamed.union(*(conflict_set(csp, x) for x in involved - blamed))
         else:
             blamed = yield from backjump(csp, strategy)
         if variable not in blamed and csp.recording:

@@ -1,59 +1,60 @@
-"""The steps of inference, one for each kind of constraint. Each returns the variables that shrank.
+"""The propagators, one for each kind of constraint. Each returns the variables that shrank.
 
 Every level sees an AllDifferent as pairs that must `differ`. The higher ones also look at it whole,
 by `hidden_singles` or by `regin`.
 """
 
+from solvers.core.reasons import Reason, Why
 from solvers.csp.matching import hall_sets
 from solvers.csp.problem import CSP, DeadEnd, Value, Variable
 from solvers.model.constraints import Constraint, Relation
-from solvers.reasons import Reason, Why
 
 
 def differ(csp: CSP, y: Variable) -> list[Variable]:
     """A variable that has one value left denies it to its neighbours."""
-    (value,), losers = csp.domains[y], []
+    (value,), pruned = csp.domains[y], []
     why = Why.TAKEN if y in csp.assignment else Why.CLAIMED
     for x, constraint in csp.neighbours[y].items():
         if x not in csp.assignment:
             csp.checks += 1
             if value in csp.domains[x]:
                 csp.prune(x, value, Reason(why, constraint, [y], [value]))
-                losers.append(x)
-    return losers
+                pruned.append(x)
+    return pruned
 
 
 def hidden_singles(csp: CSP, constraint: Constraint) -> list[Variable]:
     """With as many variables as there are values, each value must go somewhere."""
     csp.count_check()
-    cells = constraint.cells
+    scope = constraint.cells
     for value in csp.model.permutations.get(constraint, ()):
-        places = [x for x in cells if value in csp.domains[x]]
+        places = [x for x in scope if value in csp.domains[x]]
         if not places:
-            raise DeadEnd(Reason(Why.NO_PLACE, constraint, cells, [value]))
+            raise DeadEnd(Reason(Why.NO_PLACE, constraint, scope, [value]))
         if len(places) == 1 and (others := csp.domains[places[0]] - {value}):
             for other in sorted(others):
-                csp.prune(places[0], other, Reason(Why.HIDDEN, constraint, cells, [value]))
+                csp.prune(places[0], other, Reason(Why.HIDDEN, constraint, scope, [value]))
             return places
     return []
 
 
 def regin(csp: CSP, constraint: Constraint) -> list[Variable]:
-    """Strike each value that no solution of this one constraint has: a Hall set needs it."""
+    """Prune each value that no solution of this one constraint has: a Hall set needs it."""
     csp.count_check()
     undecided = {x: csp.domains[x] for x in constraint.cells if len(csp.domains[x]) > 1}
-    for group, values in hall_sets(undecided) if len(undecided) > 2 else ():
-        if len(values) < len(group):
-            raise DeadEnd(Reason(Why.TOO_FEW, constraint, group, values))
-        if losers := [x for x in undecided if x not in group and undecided[x] & values]:
-            for x in losers:
-                for value in sorted(undecided[x] & values):
-                    csp.prune(x, value, Reason(Why.NEEDED, constraint, group, values))
-            return losers
+    if len(undecided) > 2:
+        for group, values in hall_sets(undecided):
+            if len(values) < len(group):
+                raise DeadEnd(Reason(Why.TOO_FEW, constraint, group, values))
+            if pruned := [x for x in undecided if x not in group and undecided[x] & values]:
+                for x in pruned:
+                    for value in sorted(undecided[x] & values):
+                        csp.prune(x, value, Reason(Why.NEEDED, constraint, group, values))
+                return pruned
     return []
 
 
-def supported(csp: CSP, relation: Relation) -> list[Variable]:
+def revise(csp: CSP, relation: Relation) -> list[Variable]:
     """A sum, a table or an automaton knows which values can still be part of a way to meet it."""
     return keep_only(
         csp, relation, csp.supported(relation, [csp.domains[x] for x in relation.cells])
@@ -63,8 +64,8 @@ def supported(csp: CSP, relation: Relation) -> list[Variable]:
 def keep_only(csp: CSP, relation: Relation, allowed: dict[Variable, set[Value]]) -> list[Variable]:
     if not all(allowed.values()):
         raise DeadEnd(Reason(Why.UNMET, relation, relation.cells))
-    losers = [x for x in relation.cells if x not in csp.assignment and csp.domains[x] - allowed[x]]
-    for x in losers:
+    pruned = [x for x in relation.cells if x not in csp.assignment and csp.domains[x] - allowed[x]]
+    for x in pruned:
         for value in sorted(csp.domains[x] - allowed[x]):
             csp.prune(x, value, Reason(Why.UNSUPPORTED, relation, relation.cells))
-    return losers
+    return pruned

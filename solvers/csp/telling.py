@@ -1,7 +1,7 @@
 """Why the search chose as it did, for a replay."""
 
+from solvers.core.reasons import Phrase, Reason, Why
 from solvers.csp.problem import CSP, Value, Variable
-from solvers.reasons import Phrase, Reason, Why
 
 
 def why_chosen(csp: CSP, variable: Variable, values: list[Value], words: str) -> str:
@@ -9,10 +9,11 @@ def why_chosen(csp: CSP, variable: Variable, values: list[Value], words: str) ->
     taken = map(csp.assignment.get, csp.neighbours[variable])
     unexplained, notes = csp.domains[variable].difference(taken, values), []
     checks = csp.checks  # watching a search must not change its counters
-    for relation in csp.relations_on[variable] if unexplained else ():
-        if gone := unexplained - csp.allowed_by(relation)[variable]:
-            unexplained -= gone
-            notes.append(Reason(Why.RULED_OUT, relation, (), gone))
+    if unexplained:
+        for relation in csp.relations_on[variable]:
+            if gone := unexplained - csp.allowed_by(relation)[variable]:
+                unexplained -= gone
+                notes.append(Reason(Why.RULED_OUT, relation, (), gone))
     csp.checks = checks
     if not values:
         csp.monitor.fail(csp.told(Reason(Why.NO_VALUE, None, [variable], notes=notes)))

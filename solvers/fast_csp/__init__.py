@@ -17,10 +17,10 @@ so `sat` is still the better choice for the hardest large grids.
 
 from collections.abc import Iterator
 
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
 from solvers.errors import loaded
 from solvers.model.numbered import NumberedModel
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
 
 
 class FastCspSolver(ModelSolver):

@@ -6,7 +6,7 @@ from itertools import accumulate, combinations, product, repeat
 from operator import getitem
 from typing import cast
 
-from solvers.errors import PuzzleError
+from solvers.errors import Unsupported
 from solvers.fast_csp import layout
 from solvers.model.constraints import Automaton, Constraint, Linear, Table
 from solvers.model.numbered import NumberedModel, groups_on
@@ -195,5 +195,5 @@ def _numberings(model: NumberedModel) -> list[Numbering]:
     for name, domain in zip(model.names, model.domains, strict=True):
         if len(domain) > layout.WORD:
             cause = f"fast-csp takes up to {layout.WORD} values in a domain"
-            raise PuzzleError(f"{cause}, and {name!r} has {len(domain):,}: use cp-sat or csp")
+            raise Unsupported(f"{cause}, and {name!r} has {len(domain):,}: use cp-sat or csp")
     return list(model.domains)

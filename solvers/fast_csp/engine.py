@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from solvers._compiling import compiled
+from solvers.core.compiling import compiled
+from solvers.core.monitor import Monitor
 from solvers.fast_csp import layout, search
 from solvers.fast_csp.building import Program
 from solvers.model.numbered import NumberedModel
-from solvers.monitor import Monitor
 
 _advance = compiled(search.advance, types.int64(types.int64[::1]), "fast-csp")
 

@@ -11,13 +11,13 @@ And Gecode learns nothing from a dead end, so it stalls on large grids as `csp` 
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.options import IMPLIED, Option, options_of
 from solvers.minizinc.program import engine_flags, largest_number, solutions_of
 from solvers.minizinc.program import version as version
 from solvers.model.numbered import NumberedModel
 from solvers.model.texts.minizinc import INFERENCES, ORDERS, minizinc
-from solvers.model_solver import ModelSolver
-from solvers.monitor import Monitor
-from solvers.options import IMPLIED, Option, options_of
 
 
 class MiniZincSolver(ModelSolver):

@@ -15,11 +15,11 @@ from typing import Any
 
 import psutil
 
-from solvers._threads import HeldCtrlC, interruptibly
+from solvers.core.monitor import Monitor
+from solvers.core.threads import HeldCtrlC, interruptibly
 from solvers.errors import GaveUp, UsageError, choices, program_hint
 from solvers.model import rows
 from solvers.model.texts.minizinc import LARGEST
-from solvers.monitor import Monitor
 
 Message = dict[str, Any]
 

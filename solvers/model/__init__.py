@@ -1,5 +1,6 @@
 """A problem stated once, for every general solver: variables, domains and constraints.
 
+    problem.py      what a model and a Sudoku have in common
     constraints.py  the kinds of constraint
     model.py        `Model`, as its author states it, with names and values of any kind
     normalise.py    the checks, and the one form of each constraint that solvers get

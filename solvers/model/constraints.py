@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Any, ClassVar, Self
 
 from solvers.errors import PuzzleError
+from solvers.model.pacing import Check, no_limit
 
 Domains = Sequence[set[int]]
 Move = tuple[Hashable, int, Hashable]  # a state, a value, and the next state
@@ -68,12 +69,8 @@ class Relation(Constraint):
     """A table, a sum or an automaton. It is no ABC, which would make `isinstance` slow."""
 
     @abstractmethod
-    def supported(self, domains: Domains) -> list[set[int]]:
+    def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
         """For each of its cells, the values that can still be part of a way to meet it."""
-
-    def _supported_in_time(self, domains: Domains, check: Callable[[], None]) -> list[set[int]]:
-        check()
-        return self.supported(domains)
 
 
 @dataclass(eq=False)
@@ -90,7 +87,8 @@ class Table(Relation):
     def is_met_by(self, values: tuple[Any, ...]) -> bool:
         return values in map(tuple, self.rows)
 
-    def supported(self, domains: Domains) -> list[set[int]]:
+    def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
+        check()
         rows = [row for row in self.rows if all(map(set.__contains__, domains, row))]
         return [set(column) for column in zip(*rows, strict=True)] or [set() for _ in domains]
 
@@ -121,7 +119,8 @@ class Linear(Relation):
         terms = zip(self.weights, values, strict=True)
         return sum(int(weight.real) * int(value.real) for weight, value in terms) == self.total
 
-    def supported(self, domains: Domains) -> list[set[int]]:
+    def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
+        check()
         if self.choices is not None:
             present = set().union(*domains)
             open_ = [
@@ -129,7 +128,7 @@ class Linear(Relation):
             ]
             usable = set().union(*open_)
             domains = [domain & usable for domain in domains]
-        terms, target = self._terms(domains)
+        terms, target = self.terms(domains)
         highest = [max(term.values(), default=0) for term in terms]
         if (spare := sum(highest) - target) + target <= WIDEST_SUM:
             return _on_a_way_to(target, terms)
@@ -138,7 +137,7 @@ class Linear(Relation):
             for term, most in zip(terms, highest, strict=True)
         ]
 
-    def _terms(self, domains: Sequence[Collection[int]]) -> tuple[list[dict[int, int]], int]:
+    def terms(self, domains: Sequence[Collection[int]]) -> tuple[list[dict[int, int]], int]:
         """What each value adds above the least that its cell can add, and the total likewise."""
         terms, target = [], self.total
         for weight, domain in zip(self.weights, domains, strict=True):
@@ -188,10 +187,7 @@ class Automaton(Relation):
         """For each cell, the (state, value, next state) that lie on a path from start to end."""
         return moves_of(self, domains, lambda: None)
 
-    def supported(self, domains: Domains) -> list[set[int]]:
-        return self._supported_in_time(domains, lambda: None)
-
-    def _supported_in_time(self, domains: Domains, check: Callable[[], None]) -> list[set[int]]:
+    def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
         return [{value for _, value, _ in layer} for layer in moves_of(self, domains, check)]
 
     @cached_property

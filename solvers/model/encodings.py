@@ -89,7 +89,7 @@ def a_sum(
     cells: list[Holds], linear: Linear, fresh: Fresh, check: Callable[[], None]
 ) -> Iterator[Clause]:
     """A sum is an automaton too. Its state is how many terms it has read, and what they lack."""
-    terms, target = linear._terms(cells)
+    terms, target = linear.terms(cells)
     most, states, moves = [0], 1, 0  # `most[n]` is the most that the terms from n on can add
     for term in reversed(terms):
         most.insert(0, most[0] + max(term.values(), default=0))

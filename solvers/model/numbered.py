@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from math import comb
 
-from solvers.errors import PuzzleError
+from solvers.errors import Unsupported
 from solvers.model.constraints import Constraint, Linear, Table
 
 MOST_SETS = 100  # of values that make up a sum; with more, the plain sum serves better
@@ -23,6 +23,8 @@ class NumberedModel:
     names: Sequence[Hashable]
     domains: Sequence[tuple[int, ...]]
     constraints: Sequence[Constraint]
+    value_name: Callable[[int, int], str] = lambda x, value: str(value)  # as its author wrote it
+    is_grid: bool = False  # so people speak of cells and digits, not variables and values
 
     @property
     def is_hopeless(self) -> bool:
@@ -41,7 +43,9 @@ class NumberedModel:
         givens, taken = self.givens, [set[int]() for _ in self.domains]
         for constraint in (each for each in self.constraints if each.all_differ):
             held = [givens[x] for x in constraint.cells if x in givens]
-            for x in constraint.cells if held else ():
+            if not held:
+                continue
+            for x in constraint.cells:
                 if x not in givens or held.count(givens[x]) > 1:
                     taken[x].update(held)
         return [
@@ -54,6 +58,12 @@ class NumberedModel:
         """Each AllDifferent with as many values as variables, which must use all those values."""
         groups = {each: self.values_of(each) for each in self.constraints if each.all_differ}
         return {each: values for each, values in groups.items() if len(values) == len(each.cells)}
+
+    @cached_property
+    def neighbours(self) -> list[list[int]]:
+        """For each variable, those that must differ from it."""
+        groups = groups_on(self.constraints, len(self.domains))
+        return [sorted(frozenset().union(*each) - {x}) for x, each in enumerate(groups)]
 
     def values_of(self, constraint: Constraint) -> tuple[int, ...]:
         return _union(frozenset(map(self.domains.__getitem__, constraint.cells)))
@@ -79,7 +89,7 @@ class NumberedModel:
             ("a domain", most),
         ]:
             if size > largest:
-                raise PuzzleError(f"{user} takes numbers up to {largest:,}; {place} has {size:,}")
+                raise Unsupported(f"{user} takes numbers up to {largest:,}; {place} has {size:,}")
 
     def with_choices(self, check: Callable[[], None] = lambda: None) -> "NumberedModel":
         """A sum of values that must differ has few ways to be made: 17 in two cells is 8 and 9."""

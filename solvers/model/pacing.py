@@ -10,6 +10,10 @@ Item = TypeVar("Item")
 BETWEEN_CHECKS = 1000  # items: a few milliseconds
 
 
+def no_limit() -> None:
+    """The check for work that may take as long as it needs."""
+
+
 def in_time(items: Iterable[Item], check: Check) -> Iterator[Item]:
     waiting = iter(items)
     while some := list(islice(waiting, BETWEEN_CHECKS)):

@@ -23,7 +23,8 @@ class Row(NamedTuple):
         weights, constant = Counter[int](), 0
         for weight, literal in self.terms:
             weights[abs(literal)] += weight if literal > 0 else -weight
-            constant += weight * (literal < 0)
+            if literal < 0:
+                constant += weight
         low, high = (None if end is None else end - constant for end in (self.low, self.high))
         return Row([(weight, variable) for variable, weight in weights.items()], low, high)
 

@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 
 from solvers import BitboardSolver, Grid, PropagationSolver, PuzzleError
-from solvers.harness.judging.checks import fault
-from solvers.puzzles.shuffle import random_shuffle
-from tests.helpers import CLASHING, ROOT, UNSOLVABLE, WORKED, grids, posix_only, python
+from solvers.lab.puzzles.shuffle import random_shuffle
+from tests.helpers import CLASHING, ROOT, UNSOLVABLE, WORKED, fault, grids, posix_only, python
 
 SOLVER = BitboardSolver()
 ENDLESS = {"array": np.zeros((300, 81), int), "max_solutions": None}

@@ -3,12 +3,12 @@ from itertools import islice
 import pytest
 from pysat.solvers import Solver as Engine
 
-from solvers import Monitor, cdcl, csp, get_solver, parse
+from solvers import Grid, Monitor, cdcl, csp, get_solver, parse
+from solvers.cdcl.orders import Activity
 from solvers.cdcl.trail import Trail
-from solvers.luby import luby
+from solvers.core.luby import luby
 from solvers.model.clauses import Formula
-from solvers.rules.kinds import family_of
-from solvers.sudoku_model import numbered_model_of
+from solvers.sudoku.rules.kinds import family_of
 from tests.helpers import CASES, SEVENTEEN, grids
 
 INKALA = parse(CASES[1]["cells"])
@@ -34,7 +34,7 @@ def test_each_learnt_clause_follows_from_the_formula(name, monkeypatch):
     for grid in (several, INKALA, *KILLERS[-3:]):
         learnt.clear()
         get_solver(name).solve(grid)
-        formula = Formula(numbered_model_of(grid), Monitor().check)
+        formula = Formula(grid.numbered(), Monitor().check)
         with Engine("minisat22") as sat:
             for _, part in formula.parts():
                 sat.append_formula(list(map(list, formula.clauses(part))))
@@ -73,3 +73,10 @@ def test_restarts_lose_and_repeat_no_solution(name, monkeypatch):
 def test_a_seed_repeats_exactly():
     stats = [get_solver("csp:singles:random:luby", seed=n).solve(INKALA).stats for n in (1, 2, 1)]
     assert stats[0] == stats[2] != stats[1]
+
+
+def test_a_later_conflict_counts_for_more():
+    order = Activity(Trail(Formula(Grid([0] * 16).numbered(), lambda: None), Monitor()))
+    order.bump([5])
+    order.bump([9])
+    assert order.next() == 9

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from solvers import CspSolver, Monitor, get_solver, parse, read_puzzles
+from solvers import CspSolver, Model, Monitor, get_solver, parse, read_puzzles
 from solvers.csp import inference, orders
+from solvers.csp.inference import alldiff
 from solvers.csp.problem import CSP
 from solvers.model.numbered import NumberedModel
 from solvers.rules import AllDifferent
-from solvers.sudoku_model import numbered_model_of
 from tests.helpers import CASES, ROOT, WORKED, WORKED_SOLUTION, grids, small_searches
 
 SEARCHES = json.loads((ROOT / "tests" / "csp" / "search_cases.json").read_text())
@@ -93,7 +93,7 @@ def test_backjumping_does_jump():
 
 
 def test_the_orders_pick_what_they_say():
-    csp = CSP(numbered_model_of(parse("12.." + "...." * 3)), Monitor())
+    csp = CSP(parse.numbered("12.." + "...." * 3), Monitor())
     assert orders.mrv(csp) == 2
     assert orders.degree(csp) == 4 - 2  # r1c3 and r2c1 tie with five blank peers each
     csp.assign(10, 1)  # one of r1c3's peers
@@ -103,7 +103,7 @@ def test_the_orders_pick_what_they_say():
 
 
 def test_lcv_tries_first_the_digit_that_fewest_peers_want():
-    csp = CSP(numbered_model_of(WORKED), Monitor())
+    csp = CSP(WORKED.numbered(), Monitor())
     blank_peers = [peer for peer in WORKED.peers[0] if not WORKED.cells[peer]]
     wanted = [sum(digit in csp.domains[p] for p in blank_peers) for digit in orders.lcv(csp, 0)]
     assert wanted == sorted(wanted)
@@ -131,7 +131,7 @@ def test_orders_of_ones_own():
 
 
 def test_the_trail_keeps_each_reason_as_data():
-    csp = CSP(numbered_model_of(parse("1..." + "...." * 3)), Monitor())
+    csp = CSP(parse.numbered("1..." + "...." * 3), Monitor())
     csp.assign(1, 2)
     inference.forward_checking(csp, [1])
     why, constraint, cells, values, *_ = next(each[2] for each in csp.trail if each[:2] == (2, 2))
@@ -148,3 +148,14 @@ def test_a_monitor_of_ones_own_still_hears_text():
     heard = []
     next(iter(CspSolver(inference="forward").search(WORKED, Listener())))
     assert heard[0] == "r2c5 is 6"
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sets(st.integers(0, 5), min_size=1, max_size=4), min_size=2, max_size=5))
+def test_regin_prunes_what_trying_every_combination_does(domains):
+    rows = [row for row in product(*domains) if len(set(row)) == len(row)]
+    model = Model(dict(enumerate(domains)), [AllDifferent(range(len(domains)))]).numbered()
+    csp = CSP(model, Monitor())
+    has_failed = not all(csp.domains.values()) or csp.dead_end(alldiff, csp.unassigned.copy())
+    assert bool(has_failed) == (not rows)
+    assert not rows or list(csp.domains.values()) == list(map(set, zip(*rows, strict=True)))

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from solvers import CspSolver, Grid, Model, PuzzleError, generate, get_solver, rate
-from solvers.puzzles import digging, quick
+from solvers.lab.puzzles import digging, quick
 from solvers.rules import AllDifferent, Linear, Table
 from tests.helpers import grids
 

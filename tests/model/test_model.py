@@ -1,7 +1,8 @@
+import json
 import pickle
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import combinations, count, product
+from itertools import combinations, count, islice, product
 
 import numpy as np
 import pytest
@@ -17,16 +18,23 @@ from solvers import (
     PuzzleError,
     compare,
     explain,
+    export,
     get_solver,
     model_of,
     rules,
 )
+from solvers.lab.harness.problems import problem_from_json
 from solvers.model import clauses, constraints, encodings
 from solvers.rules import AllDifferent, Automaton, Linear, Predicate, Table
-from solvers.shapes import cell_names
+from solvers.sudoku.shapes import cell_names
 from tests.helpers import MODEL_SOLVERS, VARIED, WORKED, WORKED_SOLUTION
 
-UNDER_EACH_OPTION = MODEL_SOLVERS + [n for n in VARIED if n.partition(":")[0] in MODEL_SOLVERS]
+UNDER_EACH_OPTION = MODEL_SOLVERS + [
+    # Implied sums come from a grid's cages, so a model never reads that option.
+    name
+    for name in VARIED
+    if name.partition(":")[0] in MODEL_SOLVERS and "implied" not in name
+]
 NUMBERS, THINGS = [-3, -1, 0, 1, 2, 4, 7], ["red", None, (1, 2), 2.5, 1, 2]
 NAMES = ["a", ("b", 1), 7, None, "x y"]
 
@@ -283,3 +291,46 @@ def test_a_faulty_model_solver_is_caught(constraint):
         next(FirstValues().solutions(model))
     assert model.broken({"a": 1, "b": 1}) == [constraint]
     assert model.broken({"a": 1, "b": 2}) == []
+
+
+def test_a_sum_has_distinct_values_only_if_every_pair_differs():
+    differing = [AllDifferent("ab"), AllDifferent("ac")]
+    assert (
+        CspSolver().count(Model(dict.fromkeys("abc", (1, 2, 3)), [*differing, Linear("abc", 5)]))
+        == 2
+    )
+
+
+def test_in_dimacs_the_helpers_follow_from_the_variables():
+    moves = {(0, 1): 2, (0, 2): 0, (0, 3): 1, (1, 1): 1, (1, 2): 1, (1, 3): 2, (1, 4): 0}
+    moves |= {(2, 1): 0, (2, 2): 0, (2, 3): 1, (2, 4): 1}
+    walk = Automaton("abcd", 0, lambda state, value: moves.get((state, value)), 0)
+    text = export(Model(dict.fromkeys("abcd", range(1, 5)), [walk]), "dimacs")
+    formula = pytest.importorskip("pysat.formula").CNF(from_string=text)
+    with pytest.importorskip("pysat.solvers").Solver(bootstrap_with=formula) as sat:
+        assert sum(1 for _ in islice(sat.enum_models(), 200)) == 49
+
+
+@settings(max_examples=60)
+@given(models())
+def test_each_propagator_keeps_exactly_the_values_that_have_support(model):
+    numbered = model.numbered()
+    for each in numbered.constraints:
+        if isinstance(each, constraints.Relation) and not getattr(each, "choices", None):
+            domains = [set(numbered.domains[x]) for x in each.cells]
+            rows = [row for row in product(*domains) if each.is_met_by(row)]
+            kept = each.supported(domains)
+            assert (
+                kept == [set(column) for column in zip(*rows, strict=True)]
+                if rows
+                else not any(kept)
+            )
+
+
+@settings(max_examples=40)
+@given(models())
+def test_plain_data_keeps_the_solutions_and_their_words(model):
+    twin = problem_from_json(json.loads(json.dumps(model.to_json())), None)
+    words = twin.numbered().value_name
+    found = [[words(x, n) for x, n in each.items()] for each in CspSolver().solutions(twin)]
+    assert sorted(found) == sorted([*map(str, each.values())] for each in brute_force(model))

@@ -5,10 +5,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from solvers.model.constraints import Automaton, Linear, Table
+from solvers.model.constraints import AllDifferent, Linear
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
-from solvers.model.texts.labels import heading, labels_of, state_tables
+from solvers.model.texts.labels import labels_of
+from solvers.model.texts.writer import Rows, Writer
 
 LARGEST = 2**31 - 1  # clingo wraps a larger number round, in silence
 RULES = """\
@@ -40,37 +41,37 @@ def asp(model: NumberedModel, check: Check) -> Iterator[str]:
     yield RULES
     for label, domain in zip(labels, model.remaining, strict=True):
         yield f"domain({label},{_any(domain)}). shown({label})." if domain else ":- #true."
-    for number, each in enumerate(model.constraints):
-        check()
-        yield heading("%", each)
-        cells = [labels[x] for x in each.cells]
-        if isinstance(each, Linear):
-            yield f"total({number},{each.total})."
-            yield from (
-                f"term({number},{x},{w})." for x, w in zip(cells, each.weights, strict=True)
-            )
-            for index, values in enumerate(each.choices or ()):
-                yield f"set({number},{index},{_any(sorted(values))})."
-        elif isinstance(each, Table):
-            yield from _table(str(number), cells, each.rows)
-        elif isinstance(each, Automaton):
-            yield f"domain(state({number},0),0)."
-            for place, rows in enumerate(state_tables(each, model, check)):
-                before, after = (f"state({number},{n})" for n in (place, place + 1))
-                yield f"domain({after},0..{max((row[2] for row in rows), default=0)})."
-                yield from _table(after, [before, cells[place], after], rows)
-        else:
-            yield f"differ({number},{_any(cells)})."
-            yield from [f"full({number})."] * (each in model.permutations)
+    yield from _Writer(model, check).lines("%")
 
 
-def _table(name: str, cells: list[str], rows: Iterable[Sequence[int]]) -> Iterator[str]:
-    if not cells:
-        yield from [":- #true."] * (not rows)
-        return
-    yield f"table({name},{_any(cells)})."
-    for index, row in enumerate(rows):
-        yield " ".join(f"row({name},{index},{x},{v})." for x, v in zip(cells, row, strict=True))
+class _Writer(Writer):
+    tables = 0  # so far
+
+    def all_different(self, each: AllDifferent, cells: list[str]) -> Iterator[str]:
+        yield f"differ({self.number},{_any(cells)})."
+        if each in self.model.permutations:
+            yield f"full({self.number})."
+
+    def linear(self, each: Linear, cells: list[str]) -> Iterator[str]:
+        yield f"total({self.number},{each.total})."
+        yield from self._terms(each.weights, cells)
+        for index, values in enumerate(each.choices or ()):
+            yield f"set({self.number},{index},{_any(sorted(values))})."
+
+    def _terms(self, weights: Sequence[int], cells: list[str]) -> Iterator[str]:
+        return (f"term({self.number},{x},{w})." for x, w in zip(cells, weights, strict=True))
+
+    def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
+        name = self.tables = self.tables + 1
+        if not rows:
+            yield ":- #true."
+            return
+        yield f"table({name},{_any(cells)})."
+        for index, row in enumerate(rows):
+            yield " ".join(f"row({name},{index},{x},{v})." for x, v in zip(cells, row, strict=True))
+
+    def helper(self, name: str, most: int) -> str:
+        return f"domain({name},0..{most})."
 
 
 def _any(items: Iterable[object]) -> str:

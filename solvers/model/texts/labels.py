@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from solvers.model.clauses import Formula
-from solvers.model.constraints import Automaton, Constraint, moves_of
+from solvers.model.constraints import Constraint
 from solvers.model.numbered import NumberedModel
-from solvers.model.pacing import Check
 
 LONGEST = 200  # characters of a comment: some readers limit a line
 
@@ -31,28 +30,3 @@ def givens_of(formula: Formula, mark: str) -> Iterator[str]:
     """For the forms in which a given has no variable."""
     labels = labels_of(formula.model)
     return (f"{mark} {labels[x]} = {value} is given" for x, value in formula.model.givens.items())
-
-
-def state_tables(
-    automaton: Automaton, model: NumberedModel, check: Check
-) -> list[list[tuple[int, int, int]]]:
-    """For each cell, the rows (state, value, next state). The states are numbered afresh at each
-    cell, so the start and the end are both 0."""
-    tables, here = [], {automaton.start: 0}
-    for moves in moves_of(automaton, [model.domains[x] for x in automaton.cells], check):
-        there = {state: n for n, state in enumerate(dict.fromkeys(move[2] for move in moves))}
-        tables.append([(here[state], value, there[after]) for state, value, after in moves])
-        here = there
-    return tables
-
-
-def linked_tables(
-    tables: list[list[tuple[int, int, int]]], cells: list[str], number: int
-) -> Iterator[tuple[list[str], list[tuple[int, int, int]]]]:
-    """Each of the `state_tables` with its columns: a state, a cell and a new variable for the next
-    state. `number` is the constraint's, which keeps those variables apart."""
-    before = "0"
-    for place, (cell, rows) in enumerate(zip(cells, tables, strict=True)):
-        after = f"state_{number}_{place}"
-        yield [before, cell, after], rows
-        before = after

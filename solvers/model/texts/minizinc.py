@@ -1,11 +1,13 @@
 """MiniZinc. Its output is the array `solution`, which has the variables in order."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from solvers.model.constraints import Automaton, Linear, Table
+from solvers.model.constraints import AllDifferent, Linear
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
-from solvers.model.texts.labels import heading, labels_of, linked_tables, state_tables
+from solvers.model.texts.labels import labels_of
+from solvers.model.texts.writer import Rows, Writer
 
 LARGEST = 2**31 - 2  # Gecode's integers have 32 bits
 ORDERS = {
@@ -28,38 +30,38 @@ def minizinc(
     model.check_numbers(LARGEST, "MiniZinc")
     labels = labels_of(model)
     yield from ('include "all_different.mzn";', 'include "table.mzn";')
-    yield from [DIFFER] * (inference == "arc")
+    if inference == "arc":
+        yield DIFFER
     for label, domain in zip(labels, model.domains, strict=True):
         yield f"var {_set(domain)}: {label};"
     yield f"array[int] of var int: solution :: add_to_output = {_list(labels)};"
-    for number, each in enumerate(model.constraints):
-        check()
-        yield heading("%", each)
-        cells = [labels[x] for x in each.cells]
-        if isinstance(each, Linear):
-            terms = (
-                f"{w} * {x}" if w != 1 else x for w, x in zip(each.weights, cells, strict=True)
-            )
-            yield f"constraint ({' + '.join(terms)} = {each.total}){_strength(each, inference)};"
-        elif isinstance(each, Table):
-            yield _table(cells, each.rows)
-        elif isinstance(each, Automaton):
-            for columns, rows in linked_tables(state_tables(each, model, check), cells, number):
-                yield f"var 0..{max((row[2] for row in rows), default=0)}: {columns[2]};"
-                yield _table(columns, rows)
-        else:
-            yield f"constraint {INFERENCES[inference].format(_list(cells))};"
+    writer = _Writer(model, check, inference)
+    yield from writer.lines("%")
     yield f"solve {ORDERS[order]}satisfy;"
 
 
-def _strength(linear: Linear, inference: str) -> str:
-    """Looking at each value of a sum takes time that grows steeply with its length."""
-    return " :: domain" if inference != "bounds" and len(linear.cells) <= 4 else ""
+@dataclass
+class _Writer(Writer):
+    inference: str
+
+    def all_different(self, each: AllDifferent, cells: list[str]) -> Iterator[str]:
+        yield f"constraint {INFERENCES[self.inference].format(_list(cells))};"
+
+    def linear(self, each: Linear, cells: list[str]) -> Iterator[str]:
+        # Looking at each value of a sum takes time that grows steeply with its length.
+        strength = " :: domain" if self.inference != "bounds" and len(cells) <= 4 else ""
+        yield f"constraint ({_sum(each.weights, cells)} = {each.total}){strength};"
+
+    def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
+        text = " | ".join(", ".join(map(str, row)) for row in rows)
+        yield f"constraint table({_list(cells)}, [| {text} |]);" if text else "constraint false;"
+
+    def helper(self, name: str, most: int) -> str:
+        return f"var 0..{most}: {name};"
 
 
-def _table(cells: list[str], rows: Iterable[Sequence[int]]) -> str:
-    text = " | ".join(", ".join(map(str, row)) for row in rows)
-    return f"constraint table({_list(cells)}, [| {text} |]);" if text else "constraint false;"
+def _sum(weights: Sequence[int], cells: list[str]) -> str:
+    return " + ".join(x if w == 1 else f"{w} * {x}" for w, x in zip(weights, cells, strict=True))
 
 
 def _set(values: Sequence[int]) -> str:

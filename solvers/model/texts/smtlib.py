@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from solvers.model.clauses import Formula
-from solvers.model.constraints import Automaton, Linear, Table
+from solvers.model.constraints import AllDifferent, Linear
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.rows import Row, rows_of
-from solvers.model.texts.labels import heading, labels_of, linked_tables, state_tables
+from solvers.model.texts.labels import labels_of
+from solvers.model.texts.writer import Rows, Writer
 
 
 def smtlib(model: NumberedModel, check: Check) -> Iterator[str]:
@@ -15,22 +16,26 @@ def smtlib(model: NumberedModel, check: Check) -> Iterator[str]:
     for label, domain in zip(labels, model.domains, strict=True):
         yield f"(declare-const {label} Int)"
         yield _one_of([label], [[value] for value in domain])
-    for number, each in enumerate(model.constraints):
-        check()
-        yield heading(";", each)
-        cells = [labels[x] for x in each.cells]
-        if isinstance(each, Linear):
-            pairs = zip(each.weights, cells, strict=True)
-            terms = [x if weight == 1 else f"(* {_number(weight)} {x})" for weight, x in pairs]
-            yield f"(assert (= {_joined('+', terms, '0')} {_number(each.total)}))"
-        elif isinstance(each, Table):
-            yield _one_of(cells, each.rows)
-        elif isinstance(each, Automaton):
-            for columns, rows in linked_tables(state_tables(each, model, check), cells, number):
-                yield f"(declare-const {columns[2]} Int)"
-                yield _one_of(columns, rows)
-        else:
-            yield f"(assert (distinct {' '.join(cells)}))"
+    yield from _Writer(model, check).lines(";")
+
+
+class _Writer(Writer):
+    def all_different(self, each: AllDifferent, cells: list[str]) -> Iterator[str]:
+        yield f"(assert (distinct {' '.join(cells)}))"
+
+    def linear(self, each: Linear, cells: list[str]) -> Iterator[str]:
+        yield f"(assert (= {_sum(each.weights, cells)} {_number(each.total)}))"
+
+    def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
+        yield _one_of(cells, rows)
+
+    def helper(self, name: str, most: int) -> str:
+        return f"(declare-const {name} Int)"
+
+
+def _sum(weights: Sequence[int], cells: list[str]) -> str:
+    pairs = zip(weights, cells, strict=True)
+    return _joined("+", [x if w == 1 else f"(* {_number(w)} {x})" for w, x in pairs], "0")
 
 
 def smtlib_script(model: NumberedModel, check: Check) -> Iterator[str]:
@@ -38,7 +43,8 @@ def smtlib_script(model: NumberedModel, check: Check) -> Iterator[str]:
     yield from ("(set-option :produce-models true)", "(set-logic QF_LIA)")
     yield from smtlib(model, check)
     yield "(check-sat)"
-    yield from [f"(get-value ({' '.join(labels_of(model))}))"] * bool(model.names)
+    if model.names:
+        yield f"(get-value ({' '.join(labels_of(model))}))"
 
 
 def smtlib_of_rows(formula: Formula) -> Iterator[str]:

@@ -1,0 +1,163 @@
+"""`compare`: gather puzzles and solvers, hand them to the harness, and collect the runs."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sized
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from solvers.app.api.entrants import Contender, plan_for
+from solvers.errors import UsageError
+from solvers.lab.harness.plan import Settings
+from solvers.lab.harness.run import Run
+from solvers.lab.harness.runner import Runner
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.harness.scoring.ratio import Ratio
+from solvers.lab.harness.scoring.scores import Score
+from solvers.lab.puzzles.sources import Reader, Source
+from solvers.model.model import Model
+from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.grid import Grid
+from solvers.sudoku.rules import Rule
+from solvers.sudoku.shapes import Box
+
+DEFAULT_SET = "standard"
+
+
+class Comparison:
+    """What `compare` returns. Printing it gives the command's table."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+
+    @property
+    def agree(self) -> bool:
+        """False if any run was wrong."""
+        return not self._findings.wrong
+
+    @property
+    def cross_checked(self) -> int:
+        """How many puzzles at least two solvers answered."""
+        return self._findings.cross_checked
+
+    @property
+    def runs(self) -> list[Run]:
+        return list(self._findings.runs)
+
+    @property
+    def ranking(self) -> list[Score]:
+        """The rows of the table, the best first; for one size and family of rules after another."""
+        return [score for ranking in self._findings.rankings for score in ranking.scores]
+
+    def ratio(self, a: str, b: str) -> Ratio:
+        """How many times faster `a` is than `b`, over all the scored puzzles that both take."""
+        findings = self._findings
+        for name in (a, b):
+            findings.manifest.check_named(name)
+        puzzles = [name for ranking in findings.rankings for name in ranking.puzzles]
+        if not (ratio := findings.ratio(b, a, puzzles)):
+            raise UsageError(f"no puzzle has a time for both {a} and {b}")
+        return ratio
+
+    def __str__(self) -> str:
+        from solvers.lab.views.terminal import as_text
+
+        return as_text(self._findings, details=False)
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {len(self._findings.runs)} runs, agree={self.agree}>"
+
+    def _repr_html_(self) -> str:
+        from solvers.lab.views.report import summary_html
+
+        return summary_html(self._findings)
+
+
+def compare(
+    sources: Source | Iterable[Source] = DEFAULT_SET,
+    *,
+    solvers: Contender | Iterable[Contender] | None = None,
+    add: Contender | Iterable[Contender] = (),
+    takes: str | None = None,
+    memory: int = Settings.memory,
+    timeout: float = Settings.timeout,
+    repeat: int = 1,
+    check_unique: bool = False,
+    shuffle: int = 0,
+    seed: int = 0,
+    jobs: int = 1,
+    cluster: str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    box: Box | None = None,
+    limit: int | None = None,
+    skip_bad: bool = False,
+    retry: bool = False,
+    rules: str | Iterable[str | Rule] = (),
+    baseline: str | None = None,
+    ignore_words: bool = False,
+    trust: bool = False,
+) -> Comparison:
+    """Run solvers on puzzles in worker processes, check every answer, and time each run.
+
+    A source is a bundled set's name, a path, a puzzle as text, or a `Grid`. A solver is a name,
+    a `Solver` or its class, a plain function, or anything that `--add` takes; `add` joins
+    them, or the default ones. The keywords mirror the options of the command.
+    """
+    runner = set_up(**locals())
+    runner.run()
+    findings = runner.findings()
+    if out is not None:
+        from solvers.lab.views.files import write_all
+
+        write_all(findings, Path(out))
+    return Comparison(findings)
+
+
+def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
+    """Get ready to run, from all the keywords of `compare`, which the command shares."""
+
+    def take(*names: str) -> dict[str, Any]:
+        return {name: options.pop(name) for name in names}
+
+    settings = Settings(**take(*(field.name for field in fields(Settings))))
+    reader = Reader(**take("box", "limit", "skip_bad", "rules", "ignore_words"))
+    puzzles = gather_puzzles(sources, reader)
+    plan = plan_for(settings=settings, **take("solvers", "add", "takes", "trust"))
+    if options["cluster"] is None:  # there, each machine's workers check for themselves
+        for entrant in plan.entrants:
+            if entrant.confinement:
+                entrant.confinement.check()
+    return Runner(puzzles, plan, **options)
+
+
+def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[Puzzle]:
+    """Read every source before any run, so that bad input costs no waiting."""
+    puzzles: list[Puzzle] = []
+    seen: Counter[str] = Counter()
+    for source in _each_source(sources):
+        for puzzle in reader.read(source):
+            name = puzzle.name
+            while seen[name]:  # runs are filed under the name
+                seen[puzzle.name] += 1
+                group, _, number = puzzle.name.rpartition(":")
+                copy = seen[puzzle.name]
+                name = f"inline:{copy}" if group == "inline" else f"{group}~{copy}:{number}"
+            seen[name] += 1
+            puzzles.append(replace(puzzle, name=name))
+    if not puzzles:
+        raise UsageError("no puzzles to compare on")
+    return puzzles
+
+
+def _each_source(sources: Source | Iterable[Source]) -> list[Source]:
+    """Tell a list of sources from one source, which may itself be a list of rows or cells."""
+    if isinstance(sources, str) or not isinstance(sources, Iterable):
+        return [sources]
+    items: list[Any] = list(sources)
+    first = items[0] if items else ""
+    if isinstance(first, str | Grid | Puzzle | Model | os.PathLike):
+        return items
+    is_row = isinstance(first, Sized) and len(first) == len(items)
+    is_grid = not isinstance(first, Sized) or (is_row and not isinstance(items[0][0], Sized))
+    return [items] if is_grid else items

@@ -1,0 +1,81 @@
+"""`explain`: watch solvers work through one puzzle."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from solvers.app.api.entrants import Contender, sorted_out
+from solvers.errors import UsageError, whole_number
+from solvers.lab.harness.store.files import replace_file
+from solvers.lab.outside.names import named_apart
+from solvers.lab.outside.specs import added_by
+from solvers.lab.outside.watching import watched
+from solvers.lab.puzzles.portfolio import check_words
+from solvers.lab.replay.recording import (
+    MAX_STEPS,
+    TIME_LIMIT,
+    Recording,
+    record,
+    usual_solvers,
+)
+from solvers.lab.views import replay
+from solvers.sudoku.formats import as_grid
+from solvers.sudoku.grid import Grid, GridLike
+
+
+class Replay:
+    """What `explain` returns. It prints as text, plays in a notebook, and saves as a page."""
+
+    def __init__(self, grid: Grid, recordings: list[Recording]) -> None:
+        self._grid, self._recordings = grid, recordings
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one HTML file that needs no network. It replaces only an earlier replay."""
+        check_replaceable(Path(path))
+        replace_file(Path(path), replay.page(self._grid, self._recordings))
+
+    def __str__(self) -> str:
+        return replay.as_text(self._grid, self._recordings)
+
+    def __repr__(self) -> str:
+        return f"<Replay of {', '.join(recording.solver for recording in self._recordings)}>"
+
+    def _repr_html_(self) -> str:
+        return replay.framed(self._grid, self._recordings)
+
+
+def check_replaceable(path: Path) -> None:
+    if path.is_file():
+        with open(path, "rb") as file:
+            head = file.read(1000)
+        if head and not (head.startswith(b"<!doctype html>") and replay.TITLE in head):
+            raise UsageError(f"{path} exists, and is not a replay: choose another name")
+
+
+def explain(
+    grid: GridLike,
+    *,
+    solvers: Contender | Iterable[Contender] | None = None,
+    add: Contender | Iterable[Contender] = (),
+    max_steps: int = MAX_STEPS,
+    timeout: float | None = TIME_LIMIT,
+    ignore_words: bool = False,
+    trust: bool = False,
+) -> Replay:
+    """Record each solver's steps on a puzzle, up to `max_steps` of them.
+
+    The default solvers are `backtracking`, `best-cell` and `propagation`; or three kinds of `csp`
+    for rules that those do not take. They are named as for `compare`, but an added one must be
+    a `Solver`.
+    """
+    whole_number("max_steps", max_steps, least=1)
+    puzzle = as_grid(grid, ignore_words=ignore_words)
+    check_words(puzzle, timeout)
+    chosen, specs = sorted_out(usual_solvers(puzzle) if solvers is None else solvers, add)
+    added = [each for spec in specs for each in added_by(spec, None, trust=trust)]
+    if not (chosen or added):
+        raise UsageError("no solvers to explain")
+    recordings = [record(solver, puzzle, max_steps=max_steps, timeout=timeout) for solver in chosen]
+    for entrant in named_apart(added, [solver.name for solver in chosen]):
+        recordings.append(watched(entrant, puzzle, max_steps, timeout))
+    return Replay(puzzle, recordings)

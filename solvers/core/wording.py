@@ -1,0 +1,75 @@
+"""Put a solver's reasons into words."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+
+from solvers.core.reasons import Phrase, Reason, Why
+from solvers.model.constraints import Constraint
+from solvers.model.numbered import NumberedModel
+from solvers.sudoku.shapes import in_words
+
+WORDS = {
+    Why.TAKEN: "{cells} is {values}",
+    Why.CLAIMED: "{cells} can only be {values}",
+    Why.UNSUPPORTED: "{constraint} leaves no room for that",
+    Why.HIDDEN: "{values} fits nowhere else in {constraint}",
+    Why.NEEDED: "{cells} need {values} between them",
+    Why.PROBED: "with {values} there, it would follow that {cause}",
+    Why.NO_VALUE: "{cells} has no candidate",
+    Why.NO_PLACE: "{values} has no place left in {constraint}",
+    Why.TOO_FEW: "{cells} have only {values} between them",
+    Why.UNMET: "{constraint} cannot be met",
+    Why.BLAMELESS: "no other {value} in {cells} would mend that",
+    Why.RULED_OUT: "{constraint} rules out {values}",
+    Why.REQUIRED: "{constraint} needs it",
+    Why.NAKED: "it is the {variable}'s only candidate",
+    Why.FAILED: "that was tried, and failed",
+    Why.CHOSEN: "",
+    Why.TWO_VALUES: "{cells} cannot be both {values}",
+    Why.CLASH: "{cells} both hold {values} in {constraint}",
+    Why.UNIT: "the clause learnt at step {{source}} has no other way left to hold",
+    Why.CLAUSE_BROKEN: "the clause learnt at step {{source}} has no way left to hold",
+    Why.LEARNT: "Learnt: {facts}",
+    Why.REVERSED: "So {facts}",
+    Why.RESTART: "Restart, as this run has had its share of dead ends",
+}
+BY_A_RULE = ", and {constraint} allows no repeat"
+
+
+def phrase(
+    reason: Reason, model: NumberedModel, is_obvious: Callable[[Constraint], bool] = lambda _: True
+) -> Phrase:
+    """A value is struck from a variable's neighbours. The constraint is named unless obvious."""
+    words, constraint, names = WORDS[reason.why], reason.constraint, model.names
+    if reason.why in (Why.TAKEN, Why.CLAIMED) and constraint and not is_obvious(constraint):
+        words += BY_A_RULE
+    cause = reason.cause and phrase(reason.cause, model)
+    facts = [
+        f"{names[x]} is {'' if holds else 'not '}{model.value_name(x, value)}"
+        for x, value, holds in reason.facts
+    ]
+    text = words.format(
+        cells=in_words([str(names[x]) for x in sorted(reason.cells)]),
+        values=spelt(reason.values, [*reason.cells, *getattr(constraint, "cells", ())], model),
+        constraint=constraint and constraint.name,
+        cause=cause,
+        facts=", or ".join(facts),
+        variable="cell" if model.is_grid else "variable",
+        value="digit" if model.is_grid else "value",
+    )
+    shaded = set(cause.cells if cause else reason.cells)
+    if constraint and "{constraint}" in words:
+        shaded.update(constraint.cells, getattr(constraint.name, "cells", ()))
+    if notes := [phrase(note, model) for note in reason.notes]:
+        text += f" ({'; '.join(notes)})"
+        shaded.update(*(note.cells for note in notes))
+    return Phrase(text, shaded, reason=reason)
+
+
+def spelt(values: Iterable[int], variables: Sequence[int], model: NumberedModel) -> str:
+    """Each value in the words of the first of the variables that has it."""
+    words = []
+    for value in sorted(values):
+        owners = (x for x in chain(variables, range(len(model.names))) if value in model.domains[x])
+        words.append(model.value_name(next(owners, 0), value))
+    return in_words(words) or "none"

@@ -1,1 +1,0 @@
-"""Decide whether an answer is right."""

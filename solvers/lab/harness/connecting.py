@@ -1,0 +1,60 @@
+"""Before any run, settle how each newcomer is called, so that every job calls it alike."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from threading import Event
+
+from solvers.core.threads import run_in_threads
+from solvers.lab.harness.workers.cleanup import Cleanup
+from solvers.lab.harness.workers.entrant import Claim, Entrant, Record
+from solvers.lab.harness.workers.process import Stopped
+from solvers.lab.harness.workers.supervisor import Supervisor
+from solvers.lab.harness.workers.warm_up import warm_up_box
+from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.shapes import Box
+
+
+class Newcomer(Entrant, ABC):
+    """An entrant that has yet to find out how it is called. The harness only stores that record."""
+
+    @abstractmethod
+    def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
+        """Find the way on puzzles of this shape; or say why there is none."""
+
+    @abstractmethod
+    def recalled(self, stored: Record) -> Record | None:
+        """The way that a result folder holds, if that is still open to it."""
+
+    @abstractmethod
+    def connected(self, way: Record) -> Entrant: ...
+
+
+def trial_box(puzzles: Sequence[Puzzle]) -> Box:
+    """Most solvers take only 9x9 grids; but one that is given none may be made for another size."""
+    boxes = Counter(warm_up_box(puzzle.grid) for puzzle in puzzles if not puzzle.grid.rules)
+    return (3, 3) if (3, 3) in boxes or not boxes else boxes.most_common(1)[0][0]
+
+
+def connect_all(
+    newcomers: Sequence[Newcomer], box: Box, memory: int, jobs: int = 1
+) -> dict[str, Record | Claim]:
+    stop, waiting, connections = Event(), iter(newcomers), {}
+
+    def work() -> None:
+        with suppress(Stopped), closing(Cleanup()) as cleanup:
+            for newcomer in waiting:
+                with closing(Supervisor(newcomer, memory, cleanup, stop, warms=False)) as keeper:
+                    connections[newcomer.name] = newcomer.connect(box, keeper)
+
+    run_in_threads(work, min(jobs, len(newcomers)), stop)
+    return connections
+
+
+def connected(entrant: Entrant, connection: Record | Claim | None) -> Entrant:
+    if isinstance(connection, Claim):
+        return Entrant(entrant.name, b"", entrant.settings, failure=connection)
+    return (
+        entrant.connected(connection) if connection and isinstance(entrant, Newcomer) else entrant
+    )

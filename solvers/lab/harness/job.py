@@ -1,0 +1,136 @@
+"""A job, as in `--jobs`: one worker for each solver, of which only one runs at a time."""
+
+import math
+import platform
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from threading import Event, Lock
+
+import psutil
+
+from solvers.core.monitor import counters_of
+from solvers.core.threads import run_in_threads
+from solvers.errors import UsageError
+from solvers.lab.harness.judge import Judge
+from solvers.lab.harness.plan import Plan, Task
+from solvers.lab.harness.problems import AnyProblem, shown_line
+from solvers.lab.harness.run import FAILED, LEFT_OVER, RIGHT, Run, complexity
+from solvers.lab.harness.workers.cleanup import Cleanup
+from solvers.lab.harness.workers.confinement import DENIED
+from solvers.lab.harness.workers.entrant import Claim, Entrant
+from solvers.lab.harness.workers.process import OPEN_FILES, Stopped
+from solvers.lab.harness.workers.supervisor import WARM_UP_LIMIT, Supervisor
+from solvers.sudoku.formats import Puzzle
+
+REFERENCE_LIMIT = 10.0
+SPARE_FILES = 20  # for each job: to start a worker or two, to watch it and to clean up after it
+
+
+class Job:
+    def __init__(self, plan: Plan, stop: Event) -> None:
+        self.plan, self.settings = plan, plan.settings
+        self.cleanup = Cleanup()
+        self.shared = shared = (self.settings.memory, self.cleanup, stop)
+        self.recurred: dict[str, Run] = {}
+        self.reference = Supervisor(plan.reference, *shared)
+        self.supervisors = {each.name: Supervisor(each, *shared) for each in plan.entrants}
+
+    def run(self, task: Task) -> Iterator[Run]:
+        for variant, puzzle in enumerate(self.settings.variants(task.puzzle)):
+            yield from self._run_variant(task, variant, puzzle)
+
+    def _run_variant(self, task: Task, variant: int, puzzle: Puzzle) -> Iterator[Run]:
+        timeout, wanted = self.settings.timeout, 2 if self.settings.check_unique else 1
+        judge = Judge(puzzle, timeout, self._ask_reference)
+        for entrant, repeat in self.plan.turns(task, variant):
+            claim = self.supervisors[entrant.name].claim(puzzle.grid, timeout, wanted)
+            decision = judge.decide(claim, wanted)
+            decision.setdefault("solutions", tuple(claim.solutions))
+            decision["message"] = "; ".join(filter(None, [decision.get("message"), claim.note]))
+            if claim.was_denied:
+                decision["message"] = f"{decision['message']}\n{DENIED}".strip()
+            run = Run(
+                solver=entrant.name,
+                puzzle=puzzle.name,
+                variant=variant,
+                repeat=repeat,
+                seconds=claim.seconds,
+                grid=shown_line(puzzle.grid),
+                machine=platform.node(),
+                megabytes=claim.megabytes and round(claim.megabytes, 1),
+                output="" if decision["verdict"] in RIGHT else claim.output,
+                stage=claim.stage,
+                refused_rule=claim.refused_rule,
+                build_seconds=claim.build_seconds,
+                **counters_of(claim.stats),
+                **decision,
+            )
+            yield self._retried_alone(run, entrant, judge, wanted) if run.verdict in FAILED else run
+
+    def _retried_alone(self, run: Run, entrant: Entrant, judge: Judge, wanted: int) -> Run:
+        """Tell a fault on this puzzle from one that earlier puzzles have left behind.
+
+        That takes a new process. So once a failure has recurred, only a simpler one is retried.
+        """
+        recurred = self.recurred.get(entrant.name)
+        has_state = entrant.contained and entrant.stays_loaded
+        if not has_state or run.stage == "loading":
+            return run
+        if recurred and complexity(recurred) <= complexity(run):
+            return run
+        with closing(Supervisor(entrant, *self.shared, warms=False)) as alone:
+            claim = alone.claim(judge.problem, max(self.settings.timeout, WARM_UP_LIMIT), wanted)
+        if judge.decide(replace(claim, seconds=0.0), wanted)["verdict"] in RIGHT:
+            return replace(run, message=f"{run.message}\n{LEFT_OVER}", depends_on_earlier=True)
+        self.recurred[entrant.name] = run
+        return run
+
+    def _ask_reference(self, problem: AnyProblem, wanted: int) -> Claim:
+        return self.reference.claim(problem, max(REFERENCE_LIMIT, self.settings.timeout), wanted)
+
+    def close(self) -> None:
+        for supervisor in (self.reference, *self.supervisors.values()):
+            supervisor.close()
+        self.cleanup.close()
+
+
+def groups_that_fit(plan: Plan, jobs: int) -> list[Plan]:
+    """The plan; or, if its workers would need too many open files, its solvers in even groups."""
+    if sys.platform == "win32":
+        return [plan]
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    if limit == resource.RLIM_INFINITY:
+        return [plan]
+    room = ((limit - psutil.Process().num_fds()) // jobs - SPARE_FILES) // OPEN_FILES
+    if room < 1:
+        cause = f"{limit} open files are too few for --jobs {jobs}"
+        raise UsageError(f"{cause}: use fewer jobs, or raise the limit with ulimit -n")
+    count = math.ceil(len(plan.entrants) / room)
+    return [replace(plan, entrants=plan.entrants[first::count]) for first in range(count)]
+
+
+def run_locally(
+    plan: Plan, tasks: Sequence[Task], record: Callable[[Run], None], *, jobs: int = 1
+) -> None:
+    """Share the puzzles among `jobs` jobs, and record each run as it ends.
+
+    Jobs are threads, so Ctrl-C never lands in the middle of starting a worker or saving a run.
+    """
+    stop, lock, waiting = Event(), Lock(), iter(tasks)
+
+    def next_task() -> Task | None:
+        with lock:
+            return next(waiting, None)
+
+    def work() -> None:
+        with suppress(Stopped), closing(Job(plan, stop)) as job:
+            while not stop.is_set() and (task := next_task()):
+                for run in job.run(task):
+                    with lock:
+                        record(run)
+
+    run_in_threads(work, jobs, stop)

@@ -1,0 +1,138 @@
+"""Turn a solver's claim into a verdict.
+
+A solution proves itself. "No solution" and "only one" cannot, so each stands until a verified
+solution refutes it: a stored one, another run's, or the reference solver's.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+from solvers.lab.harness.problems import AnyProblem
+from solvers.lab.harness.run import RIGHT, Run, Verdict
+from solvers.lab.harness.workers.entrant import Claim
+from solvers.model.problem import Fault
+from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.grid import Grid
+
+UNCONFIRMED = "unconfirmed: the reference solver could not settle it"
+
+
+class Judge:
+    """Judges the answers to one problem. `reference(problem, wanted)` is asked at most once."""
+
+    def __init__(
+        self,
+        puzzle: Puzzle[AnyProblem],
+        timeout: float,
+        reference: Callable[[AnyProblem, int], Claim],
+    ) -> None:
+        self.problem, self.timeout, self.reference = puzzle.grid, timeout, reference
+        self.clash = self.problem.clash()
+        self.verified: list[str] = []
+        self.all_found: bool | None = None  # None until the reference is asked
+        if puzzle.solution:
+            self._verify(puzzle.solution.line())
+
+    def decide(self, claim: Claim, wanted: int) -> dict[str, Any]:
+        """The fields of the run that say how it went."""
+        is_unfinished = claim.verdict is Verdict.UNSOLVABLE and claim.solutions
+        if is_unfinished or (claim.verdict is Verdict.CRASHED and claim.exhausted):
+            # To leave blanks, or to raise on purpose, is right if there is indeed no solution.
+            denial = Claim(Verdict.UNSOLVABLE, claim.seconds, exhausted=True)
+            decision = self.decide(denial, wanted)
+            if decision["verdict"] in RIGHT:
+                return decision | {"solutions": ()}
+        if self.clash and claim.solutions:
+            message = f"it gave an answer, but the givens clash: {self.clash.message}"
+            return _wrong(Fault("ignored clash", message, self.clash.cells))
+        for solution in claim.solutions:
+            if fault := self._verify(solution):
+                return _wrong(fault, claim.message)
+        if len(set(claim.solutions)) < len(claim.solutions):
+            return _wrong(Fault("same twice", "it gave the same solution twice"))
+        if claim.verdict not in RIGHT:
+            return {key: getattr(claim, key) for key in ("verdict", "message", "cause", "cells")}
+        if claim.seconds > self.timeout:
+            return {"verdict": Verdict.TIMEOUT}
+        if self.clash:
+            message = claim.message if claim.verdict is Verdict.INVALID else ""
+            return {"verdict": Verdict.INVALID, "message": message or self.clash.message}
+        rules = self.problem.rules if isinstance(self.problem, Grid) else ()
+        if claim.verdict is Verdict.INVALID and all(rule.sees_blanks for rule in rules):
+            return _wrong(Fault("false clash", "it said that the givens clash, but they do not"))
+        if claim.solutions and not claim.exhausted:
+            unique = False if claim.solutions[1:] else None
+            return {"verdict": Verdict.SOLVED, "unique": unique, "message": claim.message}
+        return self._decide_on_no_more(claim, wanted)
+
+    def _decide_on_no_more(self, claim: Claim, wanted: int) -> dict[str, Any]:
+        found = claim.solutions
+        if self.all_found is None and len(self.verified) <= len(found):
+            advice = self.reference(self.problem, wanted)
+            sound = not [solution for solution in advice.solutions if self._verify(solution)]
+            self.all_found = sound and advice.verdict in RIGHT and advice.exhausted
+        if others := [solution for solution in self.verified if solution not in found]:
+            return _wrong(_refutation(found, f"this is one: {others[0]}"), claim.message)
+        return {
+            "verdict": Verdict.SOLVED if found else Verdict.UNSOLVABLE,
+            "unique": True if found else None,
+            "confirmed": self.all_found,
+            "message": "" if self.all_found else UNCONFIRMED,
+        }
+
+    def _verify(self, solution: str) -> Fault | None:
+        if solution in self.verified:
+            return None
+        if not (fault := self.problem.fault(self.problem.values_in(solution))):
+            self.verified.append(solution)
+        return fault
+
+
+def cross_examine(runs: Sequence[Run]) -> list[Run]:
+    """Overturn the claims that a later run refuted. Unless it is wrong, its solutions passed."""
+    doubted = {run.puzzle for run in runs if run.confirmed is not None}
+    verified: dict[tuple[str, int], set[str]] = defaultdict(set)
+    most: dict[str, int] = defaultdict(int)  # distinct solutions of any one variant
+    for run in runs:
+        if run.puzzle in doubted and run.verdict is not Verdict.WRONG:
+            (known := verified[run.puzzle, run.variant]).update(run.solutions)
+            most[run.puzzle] = max(most[run.puzzle], len(known))
+    return [
+        replace(run, **_wrong(_refutation(run.solutions, "another run found one")))
+        if run.confirmed is not None and most[run.puzzle] > len(run.solutions)
+        else run
+        for run in runs
+    ]
+
+
+def corroborate(runs: Sequence[Run], built_in: Collection[str]) -> list[Run]:
+    """A claim that the reference could not settle is right only if another built-in solver agrees.
+
+    Shuffling keeps the number of solutions, so a proof for one variant holds for all.
+    """
+    proved = {(run.puzzle, len(run.solutions)) for run in runs if run.confirmed}
+    witnesses = defaultdict(set)
+    for run in runs:
+        if run.confirmed is False and run.solver in built_in:
+            witnesses[run.puzzle, len(run.solutions)].add(run.solver)
+
+    def settled(run: Run) -> Run:
+        claim = run.puzzle, len(run.solutions)
+        if claim in proved or witnesses[claim] - {run.solver}:
+            return replace(run, confirmed=True, message="")
+        return replace(run, verdict=Verdict.UNCONFIRMED, unique=None)
+
+    return [settled(run) if run.confirmed is False else run for run in runs]
+
+
+def _refutation(found: Sequence[str], evidence: str) -> Fault:
+    missed = "second solution" if found else "solution"
+    return Fault(f"missed {missed}", f"it said there is no {missed}, but {evidence}")
+
+
+def _wrong(fault: Fault, remark: str = "") -> dict[str, Any]:
+    message = "; ".join(filter(None, [fault.message, remark]))
+    facts = {"message": message, "cause": fault.cause, "cells": fault.cells}
+    return {"verdict": Verdict.WRONG, "unique": None, "confirmed": None, **facts}

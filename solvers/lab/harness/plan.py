@@ -1,0 +1,74 @@
+"""What a comparison will run, and in which order."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from random import Random
+from typing import NamedTuple
+
+from solvers.errors import UsageError, whole_number
+from solvers.lab.harness.run import RunKey
+from solvers.lab.harness.workers.entrant import Entrant
+from solvers.lab.puzzles.shuffle import shuffle_for
+from solvers.sudoku.formats import Puzzle
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options that decide what a run measures."""
+
+    timeout: float = 1.0
+    repeat: int = 1
+    check_unique: bool = False
+    shuffle: int = 0  # variants of each puzzle; 0 runs it as given
+    seed: int = 0
+    memory: int = 2048  # megabytes, for each solver from outside the package
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.timeout, int | float) or not 0 < self.timeout <= sys.float_info.max:
+            raise UsageError(f"timeout must be a positive number of seconds, not {self.timeout!r}")
+        whole_number("repeat", self.repeat, least=1)
+        whole_number("shuffle", self.shuffle, least=0)
+        whole_number("seed", self.seed, least=0)
+        whole_number("memory", self.memory, least=1)
+
+    @property
+    def runs_per_puzzle(self) -> int:
+        """For one solver."""
+        return self.repeat * max(1, self.shuffle)
+
+    def variants(self, puzzle: Puzzle) -> Iterator[Puzzle]:
+        """They depend only on the seed and the grid, so every solver and machine gets the same."""
+        if not self.shuffle:
+            yield puzzle
+        for variant in range(self.shuffle):
+            random = Random(f"{self.seed} {variant} {puzzle.grid.line()}")
+            shuffle = shuffle_for(puzzle.grid, random)
+            solution = puzzle.solution and shuffle(puzzle.solution)
+            yield replace(puzzle, grid=shuffle(puzzle.grid), solution=solution)
+
+
+class Task(NamedTuple):
+    """All that is left to run on one puzzle."""
+
+    number: int
+    puzzle: Puzzle
+    done: frozenset[RunKey] = frozenset()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Who runs, and with which settings. The reference solver only advises the judge."""
+
+    entrants: list[Entrant]
+    reference: Entrant
+    settings: Settings
+    versions: Callable[[], dict[str, str]] = dict  # of the libraries, asked where the solvers run
+
+    def turns(self, task: Task, variant: int) -> Iterator[tuple[Entrant, int]]:
+        """Each solver in turn, for each repeat. The order rotates, so none is always first."""
+        for repeat in range(self.settings.repeat):
+            first = (task.number + variant + repeat) % len(self.entrants)
+            for entrant in self.entrants[first:] + self.entrants[:first]:
+                if (entrant.name, task.puzzle.name, variant, repeat) not in task.done:
+                    yield entrant, repeat

@@ -1,0 +1,127 @@
+"""A comparison under way: what is left to run, where it runs, and where its runs are kept."""
+
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from operator import call
+from pathlib import Path
+from typing import Any
+
+from solvers.errors import UsageError, warn, whole_number
+from solvers.lab.harness.connecting import Newcomer, connect_all, connected, trial_box
+from solvers.lab.harness.job import groups_that_fit, run_locally
+from solvers.lab.harness.plan import Plan, Task
+from solvers.lab.harness.run import Run, RunKey, key_of
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.harness.store.environment import Environment, cores, environment
+from solvers.lab.harness.store.folder import Store, open_store
+from solvers.lab.harness.store.manifest import Manifest
+from solvers.sudoku.formats import Puzzle
+
+MOST_TRIALS = 4  # at a time: they are not timed, but each needs open files and a core
+
+
+class Runner:
+    """After an interruption, `findings` covers what had finished."""
+
+    def __init__(
+        self,
+        puzzles: list[Puzzle],
+        plan: Plan,
+        *,
+        jobs: int = 1,
+        cluster: str | None = None,
+        out: str | os.PathLike[str] | None = None,
+        retry: bool = False,
+        baseline: str | None = None,
+    ) -> None:
+        whole_number("jobs", jobs, least=1)
+        if cluster is not None and jobs > 1:
+            raise UsageError("--jobs is for this machine: a cluster runs a job on each thread")
+        for option in ("repeat", "shuffle"):
+            whole_number(option, getattr(plan.settings, option), least=0, most=sys.maxsize)
+        if retry and out is None:
+            raise UsageError("--retry goes with --out")
+        if out == "":
+            raise UsageError("--out needs the name of a folder")
+        self.plan, self.jobs, self.cluster, self.out = plan, jobs, cluster, out
+        solvers = {entrant.name: entrant.settings for entrant in plan.entrants}
+        entrants = {entrant.name: entrant for entrant in plan.entrants}
+        self.manifest = Manifest(plan.settings, solvers, puzzles, entrants=entrants)
+        self.manifest.check_named(baseline)
+        self.retry, self.baseline, self.runs = retry, baseline, list[Run]()
+
+    def run(self, progress: Callable[[int], None] = lambda done: None) -> None:
+        if self.out is None:
+            self._run(None, progress)
+            return
+        with open_store(Path(self.out), self.manifest, retry=self.retry) as store:
+            self.manifest, self.runs = store.manifest, store.runs
+            if self.runs:
+                planned = self.manifest.planned_runs
+                warn(f"Resuming: {len(self.runs):,} of {planned:,} runs are already done.")
+            self._run(store, progress)
+
+    def findings(self) -> Findings:
+        return Findings(self.manifest, self.runs, self.baseline)
+
+    def _run(self, store: Store | None, progress: Callable[[int], None]) -> None:
+        def record(run: Run) -> None:
+            if store:
+                store.add(run)
+            self.runs.append(run)
+            progress(len(self.runs))
+
+        def note(where: Environment) -> None:
+            if where not in self.manifest.environments:
+                self.manifest.environments.append(where)
+                if store:
+                    store.save_manifest()
+
+        if not (tasks := self._tasks()):
+            return
+        progress(len(self.runs))
+        if self.cluster is not None:
+            from solvers.lab.harness.cluster import Cluster
+
+            with closing(Cluster(self.cluster)) as cluster:
+                cluster.run(self._connected(store, cluster.call), tasks, record, note)
+            return
+        jobs = min(self.jobs, len(tasks))
+        if jobs > cores():
+            warn(f"Warning: {jobs} jobs share {cores()} cores, which inflates times.")
+        groups = groups_that_fit(self._connected(store, call), jobs)
+        where = environment(self.jobs, self.plan.versions())
+        note({**where, "groups": len(groups)} if groups[1:] else where)
+        for group in groups:
+            run_locally(group, tasks, record, jobs=jobs)
+
+    def _connected(self, store: Store | None, run: Callable[[Callable[[], Any]], Any]) -> Plan:
+        """The plan with a way for each newcomer: the stored one, or one that it finds now."""
+        ways = self.manifest.ways
+        newcomers = [each for each in self.plan.entrants if isinstance(each, Newcomer)]
+        known = {n.name: n.recalled(ways[n.name]) for n in newcomers if n.name in ways}
+        new = [each for each in newcomers if not known.get(each.name)]
+        box, memory = trial_box(self.manifest.puzzles), self.plan.settings.memory
+        if new:
+            known |= run(partial(connect_all, new, box, memory, min(cores(), MOST_TRIALS)))
+        ways.update({name: way for name, way in known.items() if isinstance(way, dict)})
+        if store:
+            store.save_manifest()
+        entrants = [connected(each, known.get(each.name)) for each in self.plan.entrants]
+        return replace(self.plan, entrants=entrants)
+
+    def _tasks(self) -> list[Task]:
+        done: dict[str, set[RunKey]] = defaultdict(set)
+        for run in self.runs:
+            done[run.puzzle].add(key_of(run))
+        full = self.manifest.planned_runs // len(self.manifest.puzzles)
+        return [
+            Task(number, puzzle, frozenset(done[puzzle.name]))
+            for number, puzzle in enumerate(self.manifest.puzzles)
+            if len(done[puzzle.name]) < full
+        ]

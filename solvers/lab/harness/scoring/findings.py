@@ -1,0 +1,104 @@
+"""Everything that follows from a list of runs: agreement, rankings and the JSON form."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+from solvers.core.monitor import FOREVER
+from solvers.lab.harness.judge import corroborate, cross_examine
+from solvers.lab.harness.problems import size_and_rules
+from solvers.lab.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
+from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
+from solvers.lab.harness.scoring.scores import Ranking, rank
+from solvers.lab.harness.scoring.timings import CLOCK_TICK, Timings, timings_of
+from solvers.lab.harness.store.manifest import FORMAT, Manifest
+from solvers.sudoku.formats import Puzzle
+
+MOST_LONE_SETS = 30  # beyond this, files of one puzzle each are a collection, and not sets
+
+
+def set_of(puzzle: str) -> str:
+    return puzzle.rpartition(":")[0]
+
+
+class Findings:
+    def __init__(
+        self, manifest: Manifest, runs: Sequence[Run], baseline: str | None = None
+    ) -> None:
+        manifest.check_named(baseline)
+        self.baseline = baseline
+        self.manifest, self.settings = manifest, manifest.settings
+        self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
+        self.puzzles = {puzzle.name: puzzle for puzzle in manifest.puzzles}
+        self.runs = corroborate(cross_examine(runs), manifest.built_in)
+        # Nobody knows who was right on these, so they count for nobody.
+        self.unconfirmed = {run.puzzle for run in self.runs if run.verdict is Verdict.UNCONFIRMED}
+        self.failures = [run for run in self.runs if run.verdict in FAILED]
+        self.wrong = {run.solver for run in self.failures if run.verdict is Verdict.WRONG}
+
+    @cached_property
+    def cross_checked(self) -> int:
+        """How many puzzles at least two solvers answered."""
+        answers = {(run.puzzle, run.solver) for run in self.runs if run.verdict in RIGHT}
+        return sum(count >= 2 for count in Counter(puzzle for puzzle, _ in answers).values())
+
+    @cached_property
+    def timings(self) -> Timings:
+        return timings_of(self.runs, self.limit)
+
+    @cached_property
+    def finished(self) -> list[Puzzle]:
+        """The puzzles on which every solver has had all its turns."""
+        counts = Counter(run.puzzle for run in self.runs)
+        full = len(self.manifest.solvers) * self.settings.runs_per_puzzle
+        return [puzzle for puzzle in self.manifest.puzzles if counts[puzzle.name] == full]
+
+    @cached_property
+    def rankings(self) -> list[Ranking]:
+        """One for each size and family of rules. Clashing grids reach no search, and no score."""
+        alike = defaultdict(list)
+        for puzzle in self.finished:
+            if not (puzzle.name in self.unconfirmed or puzzle.grid.clash()):
+                alike[size_and_rules(puzzle.grid)].append(puzzle.name)
+        peaks: dict[str, float] = {}
+        for run in self.runs:
+            if run.megabytes:
+                peaks[run.solver] = max(run.megabytes, peaks.get(run.solver, 0))
+        solvers = list(self.manifest.solvers)
+        return [
+            rank(size, rules, puzzles, solvers, self.timings, self.wrong, self.baseline, peaks)
+            for (size, rules), puzzles in sorted(alike.items())
+        ]
+
+    def ratio(self, slow: str, fast: str, puzzles: Iterable[str]) -> Ratio | None:
+        """The time of one solver over another's, on those of the puzzles that both take."""
+        pairs = ((self.timings[slow][name], self.timings[fast][name]) for name in puzzles)
+        return ratio_of([pair for pair in pairs if pair[0].supported and pair[1].supported])
+
+    def groups(self, ranking: Ranking) -> dict[str, list[str]]:
+        """A ranking's puzzles by set if there are several, or else by level."""
+        sets, levels = defaultdict(list), defaultdict(list)
+        for name in ranking.puzzles:
+            sets[set_of(name) or "other"].append(name)
+            levels[str(self.puzzles[name].level or "other")].append(name)
+        is_no_grouping = len(sets) == 1 or len(sets) == len(ranking.puzzles) > MOST_LONE_SETS
+        if is_no_grouping and len(levels) > 1:
+            return dict(levels)
+        return {"all": ranking.puzzles} if is_no_grouping and len(sets) > 1 else dict(sets)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "agree": not self.wrong,
+            "cross_checked": self.cross_checked,
+            "unconfirmed": sorted(self.unconfirmed),
+            "complete": len(self.runs) == self.manifest.planned_runs,
+            "baseline": self.baseline,
+            "settings": asdict(self.settings),
+            "environments": self.manifest.environments,
+            "virtual_best": [asdict(r.virtual_best) for r in self.rankings if r.virtual_best],
+            "solvers": [score.to_json() for ranking in self.rankings for score in ranking.scores],
+            "runs": [run_to_json(run) for run in self.runs],
+        }

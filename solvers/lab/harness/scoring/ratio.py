@@ -1,0 +1,57 @@
+"""How many times slower one solver is than another, and how sure that is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from solvers.lab.harness.scoring.timings import Timing
+
+RESAMPLES = 2000
+FEWEST_PUZZLES = 10
+MARGIN = 1.1
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A geometric mean of paired ratios, a time-out counting at the limit."""
+
+    value: float
+    puzzles: int
+    low: float | None  # the 95% interval; None with too few puzzles
+    high: float | None
+    bound: str  # "at least", "at most", or "" when neither or both timed out
+    both_timed_out: bool
+
+    @property
+    def estimate(self) -> float:
+        return self.value
+
+    @property
+    def decisive(self) -> bool:
+        if self.low is None or self.high is None:
+            return False
+        return self.low > MARGIN or self.high < 1 / MARGIN
+
+    def inverse(self) -> "Ratio":
+        low, high = (None if end is None else 1 / end for end in (self.high, self.low))
+        bound = {"at least": "at most", "at most": "at least", "": ""}[self.bound]
+        return replace(self, value=1 / self.value, low=low, high=high, bound=bound)
+
+
+def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
+    """The first of each pair over the second. To fail or to give up is not to be slow, so a puzzle
+    on which either did is left out."""
+    pairs = [pair for pair in pairs if not any(each.failed or each.gave_up for each in pair)]
+    if not any(top.answered or bottom.answered for top, bottom in pairs):
+        return None
+    logs = np.log([top.seconds / bottom.seconds for top, bottom in pairs])
+    low = high = None
+    if len(logs) >= FEWEST_PUZZLES:
+        random = np.random.default_rng(0)  # the same runs always give the same report
+        lots = np.array_split(range(RESAMPLES), min(RESAMPLES, 1 + len(logs) // 500))  # for memory
+        means = np.hstack([random.choice(logs, (len(lot), len(logs))).mean(1) for lot in lots])
+        low, high = np.exp(np.percentile(means, [2.5, 97.5])).tolist()
+    top_cut, bottom_cut = (any(pair[side].timed_out for pair in pairs) for side in (0, 1))
+    bound = "" if top_cut == bottom_cut else "at least" if top_cut else "at most"
+    return Ratio(float(np.exp(logs.mean())), len(logs), low, high, bound, top_cut and bottom_cut)

@@ -1,0 +1,158 @@
+"""A solver as the harness sees it: a name, and a recipe that only a worker opens."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
+from importlib.machinery import PathFinder
+from typing import Any, Protocol
+
+from solvers.core.monitor import Monitor, Stats
+from solvers.core.options import defaults_of, options_of
+from solvers.core.solver import MalformedAnswer, Refusal, Solver, Status, admit, attempt, refusal
+from solvers.errors import PuzzleError, Unsupported, UsageError
+from solvers.lab.harness.problems import AnyProblem
+from solvers.lab.harness.run import Stage, Verdict
+from solvers.lab.harness.workers.confinement import Confinement
+
+Record = dict[str, Any]  # plain data, as a result folder stores it
+
+
+@dataclass(slots=True)
+class Claim:
+    """What a solver claims. Nothing in it has been checked."""
+
+    verdict: Verdict
+    seconds: float = 0.0
+    solutions: list[str] = field(default_factory=list)
+    message: str = ""
+    stats: Stats = field(default_factory=Stats)
+    exhausted: bool = False  # it claims to have listed every solution
+    output: str = ""
+    threads: int = 0  # those that it left running
+    pid: int = 0  # of the worker itself, which on Windows is the child of a launcher
+    exit_status: int = 0  # of a process whose end is the reason for the verdict
+    note: str = ""  # misbehaviour that does not change the verdict
+    megabytes: float | None = None  # the peak so far
+    places: list[str] = field(default_factory=list)  # for a trial: where the answer was found,
+    reaction: str = ""  # a digest of what it did,
+    is_own_fault: bool = False  # and whether it raised an error that no puzzle could explain
+    stage: Stage = "solving"  # these are as in a `Run`
+    cause: str = ""
+    cells: tuple[int, ...] = ()
+    refused_rule: str = ""
+    build_seconds: float | None = None
+    was_denied: bool = False  # it tried something that its confinement forbids
+    story: Any = None  # the steps of a search that was watched, as plain data
+
+
+def failure_to_load(claim: Claim) -> Claim:
+    return replace(claim, stage="loading", message=f"while loading: {claim.message}")
+
+
+def unsupported(refused: Refusal) -> Claim:
+    return Claim(Verdict.UNSUPPORTED, message=str(refused), refused_rule=refused.rule)
+
+
+def malformed(error: MalformedAnswer | PuzzleError, seconds: float, cause: str) -> Claim:
+    return Claim(Verdict.WRONG, seconds, message=str(error), cause=cause, cells=error.cells)
+
+
+class Player(Protocol):
+    """The worker's side of an entrant."""
+
+    def claim(self, problem: Any, timeout: float, wanted: int, /) -> Claim: ...
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    recipe: bytes  # pickled: a call that does all the importing and compiling, and gives a Player
+    settings: dict[str, Any]
+    defaults: dict[str, Any] = field(default_factory=dict)  # of the settings that are options
+    load_limit: float = 300.0
+    contained: bool = False  # not our code: watch its memory, and what it leaves running
+    apart: bool = False  # it gets a scratch working folder, and none of our import path
+    confinement: Confinement | None = None  # None for code that is the user's own, or trusted
+    longest_reply: int = 1 << 20  # bytes
+    stays_loaded: bool = True  # unlike a program, which starts cold each time whatever we do
+    failure: Claim | None = None  # why it cannot be loaded, if that is known already
+    unchecked: tuple[str, ...] = ()  # settings that may differ when a comparison is resumed
+
+    def difference(self, settings: Record, way: Record | None) -> str | None:
+        """Why it is not the solver whose runs were stored with these settings, and this way."""
+        before = self.defaults | settings  # a folder may be older than an option
+        for key in sorted((before.keys() | self.settings.keys()) - {*self.unchecked}):
+            if (old := before.get(key)) != (value := self.settings.get(key)):
+                return f"the {key} of solver {self.name} changed from {old} to {value}"
+        return None
+
+
+@dataclass
+class SolverPlayer:
+    solver: Solver
+
+    def __post_init__(self) -> None:
+        self.solver.prepare()
+
+    def claim(self, problem: AnyProblem, timeout: float, wanted: int) -> Claim:
+        if refused := refusal(self.solver, problem):
+            return unsupported(refused)
+        admit(self.solver, problem)
+        monitor = Monitor(timeout=timeout, max_solutions=wanted)
+        try:
+            result, lines = attempt(self.solver, problem, monitor, problem.as_line)
+        except MalformedAnswer as error:
+            return malformed(error, monitor.seconds, "no grid")
+        except Unsupported as error:
+            return Claim(Verdict.UNSUPPORTED, message=str(error))
+        return Claim(
+            Verdict(result.status),
+            result.seconds,
+            lines,
+            result.message if result.status in (Status.INVALID, Status.UNKNOWN) else "",
+            result.stats,
+            exhausted=len(lines) < wanted,
+            build_seconds=result.build_seconds,
+        )
+
+
+def made_late(make: Callable[[], Solver]) -> Player:
+    """Make a solver in the worker, so that the main process need not import it."""
+    return SolverPlayer(make())
+
+
+def entrant_for(solver: Solver) -> Entrant:
+    kind, options = type(solver), options_of(solver)
+    settings = {"class": f"{kind.__module__}.{kind.__qualname__}"}
+    for key, value in (options | vars(solver)).items():
+        if key != "name" and not key.startswith("_"):
+            settings[key] = _plain(value)
+    recipe = pickled(partial(SolverPlayer, solver), solver.name, [kind, *options.values()])
+    return Entrant(solver.name, recipe, settings, defaults_of(solver))
+
+
+def pickled(recipe: object, name: str, origins: Iterable[object] = ()) -> bytes:
+    """By value for each of `origins` whose module a worker could not import."""
+    import cloudpickle  # here, since a worker may not need it
+
+    with ExitStack() as by_value:
+        for module in {sys.modules.get(getattr(origin, "__module__", "")) for origin in origins}:
+            package = module.__name__.partition(".")[0] if module else "solvers"
+            if package not in ("solvers", "__main__") and not PathFinder.find_spec(package):
+                cloudpickle.register_pickle_by_value(module)
+                by_value.callback(cloudpickle.unregister_pickle_by_value, module)
+        try:
+            return bytes(cloudpickle.dumps(recipe))
+        except Exception as error:
+            raise UsageError(f"{name!r} cannot be sent to a worker: {error}") from error
+
+
+def _plain(value: object) -> Any:
+    """A setting as JSON. Other objects show their type: a repr may differ between runs."""
+    try:
+        return json.loads(json.dumps(value, default=lambda part: f"<{type(part).__name__}>"))
+    except (TypeError, ValueError):
+        return f"<{type(value).__name__}>"

@@ -1,0 +1,135 @@
+"""Keep one solver ready in a worker process, and replace the worker whenever it is lost."""
+
+import os
+import pickle
+import sys
+from contextlib import suppress
+from copy import copy
+from threading import Event
+
+from solvers.lab.harness.problems import AnyProblem
+from solvers.lab.harness.run import RIGHT, Verdict
+from solvers.lab.harness.workers.cleanup import Cleanup
+from solvers.lab.harness.workers.entrant import Claim, Entrant, failure_to_load, pickled
+from solvers.lab.harness.workers.process import Disturbed, WorkerProcess
+from solvers.lab.harness.workers.warm_up import warm_up_box, warm_up_puzzle
+from solvers.sudoku.grid import Grid
+from solvers.sudoku.rules.kinds import is_own
+from solvers.sudoku.shapes import Box
+
+WARM_UP_LIMIT = 4.0  # time enough for a first call that compiles
+QUICK = 0.005  # seconds on the warm-up puzzle; cold caches cost a slower solver next to nothing
+SLOW = 0.1  # so far beyond that, that noise cannot explain it
+TRIES = 3  # a run that is disturbed every time has brought that on itself
+
+
+def grace(timeout: float) -> float:
+    """How long past the limit a solver has to stop by itself, which saves a restart."""
+    return min(0.08 + timeout / 10, 1.0)
+
+
+class Supervisor:
+    """Unless it `warms`, the solver meets no puzzle but those that it is asked."""
+
+    def __init__(
+        self, entrant: Entrant, memory: int, cleanup: Cleanup, stop: Event, *, warms: bool = True
+    ) -> None:
+        self.memory, self.cleanup, self.stop, self.warms = memory, cleanup, stop, warms
+        self.worker: WorkerProcess | None = None
+        self.switch(entrant)
+        self.last_try = False
+        # The shapes of grid whose warm-up puzzle this worker has seen, and those that it fails.
+        self.met: set[Box] = set()
+        self.failed: set[Box] = set()
+        self.quick: dict[Box, bool] = {}
+
+    def switch(self, entrant: Entrant) -> None:
+        """Load this afresh before the next puzzle. The same process will do."""
+        self.entrant, self.load_failure, self.is_loaded = entrant, entrant.failure, False
+
+    def claim(self, problem: AnyProblem, timeout: float, wanted: int) -> Claim:
+        """A disturbed run is done again, in a new worker that cannot remember the puzzle."""
+        self.last_try = False
+        for _ in range(TRIES - 1):
+            with suppress(Disturbed):
+                return self._claim(problem, timeout, wanted)
+        self.last_try = True
+        return self._claim(problem, timeout, wanted)
+
+    def _claim(self, problem: AnyProblem, timeout: float, wanted: int) -> Claim:
+        box = warm_up_box(problem)
+        while not self.load_failure:
+            if not (self.worker and self.worker.alive and self.is_loaded):
+                self._load()
+            elif self.warms and box not in self.met | self.failed:
+                self._introduce(self.worker, box, wanted)
+            else:
+                warmed = self.quick.get(box, False)
+                claim = self._ask(self.worker, problem, timeout, wanted, warmed)
+                self.worker.clear_up(claim)
+                return claim
+        return copy(self.load_failure)
+
+    def _ask(
+        self,
+        worker: WorkerProcess,
+        problem: AnyProblem,
+        timeout: float,
+        wanted: int,
+        warmed: bool = False,
+    ) -> Claim:
+        rules = problem.rules if isinstance(problem, Grid) else ()
+        own = {rule.kind: type(rule) for rule in rules if is_own(rule)}
+        classes = pickled(own, ", ".join(own), own.values()) if own else b""
+        request = (problem.to_json(), classes, timeout, wanted, warmed)
+        return worker.ask(request, timeout + grace(timeout), last_try=self.last_try)
+
+    def start(self, *, last_try: bool = True) -> Claim:
+        """A process with nothing loaded, so that a slow start counts against no solver's limit."""
+        self.worker = WorkerProcess(self.entrant, self.memory, self.cleanup, self.stop)
+        first = self.entrant.confinement.apply if self.entrant.confinement else object
+        started = self.worker.ask(([], pickle.dumps(first)), Entrant.load_limit, last_try=last_try)
+        if started.verdict is not Verdict.SOLVED:
+            self.worker.close()  # it may not be confined
+        if started.verdict is Verdict.CRASHED and not last_try:  # no solver's code has run yet
+            raise Disturbed
+        return started
+
+    def _load(self) -> None:
+        entrant, self.met, self.is_loaded = self.entrant, set(), True
+        if not (self.worker and self.worker.alive):
+            loaded = self.start(last_try=self.last_try)
+        assert self.worker
+        if self.worker.alive:
+            path = [] if entrant.apart else [os.path.abspath(folder) for folder in sys.path]
+            request = path, entrant.recipe
+            loaded = self.worker.ask(request, entrant.load_limit, last_try=self.last_try)
+        if loaded.verdict is not Verdict.SOLVED:
+            if loaded.verdict is Verdict.TIMEOUT:
+                advice = 'top-level code belongs under `if __name__ == "__main__":`'
+                loaded.message = (
+                    f"the import had not ended after {entrant.load_limit:g} s; {advice}"
+                )
+            self.load_failure = failure_to_load(loaded)  # loading again would only fail again
+            if self.warms:  # a trial goes on to another way, in this process
+                self.worker.close()
+
+    def _introduce(self, worker: WorkerProcess, box: Box, wanted: int) -> None:
+        """Make the first call, which may compile, off the clock; and learn if warming would pay."""
+        for call in range(3):
+            claim = self._ask(worker, warm_up_puzzle(box), WARM_UP_LIMIT, wanted)
+            if claim.verdict not in (*RIGHT, Verdict.UNKNOWN):
+                self.failed.add(box)
+                self.quick[box] = False
+            elif claim.threads or not self.entrant.stays_loaded or (call and claim.seconds > SLOW):
+                self.quick[box] = False
+            elif claim.seconds < QUICK:
+                self.quick.setdefault(box, True)
+            if box in self.quick:
+                break
+        self.quick.setdefault(box, False)
+        self.met.add(box)
+
+    def close(self) -> None:
+        if self.worker:
+            self.worker.close()

@@ -1,0 +1,184 @@
+"""The program of a worker process: load one solver, then answer one puzzle at a time.
+
+Requests arrive as pickles. Replies leave as JSON lines, so that nothing a solver makes can run
+in the main process.
+"""
+
+import ast
+import contextlib
+import faulthandler
+import importlib
+import json
+import logging
+import os
+import pickle
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from functools import partial
+from time import perf_counter
+from types import ModuleType
+from typing import Any, BinaryIO
+
+from solvers.core.monitor import counters_of
+from solvers.core.solver import Refusal
+from solvers.errors import PuzzleError, UsageError, lacks_a_dll
+from solvers.lab.harness import PACKAGE
+from solvers.lab.harness.problems import problem_from_json
+from solvers.lab.harness.run import Verdict
+from solvers.lab.harness.workers.entrant import Claim, Player, SolverPlayer, unsupported
+from solvers.lab.harness.workers.imports import forgetting_imports
+from solvers.lab.harness.workers.memory import peak_megabytes
+from solvers.lab.harness.workers.warm_up import warm, warm_up_box
+from solvers.sudoku.grid import Grid, geometry_of
+from solvers.sudoku.rules.kinds import KINDS, rule_from_json
+
+NOT_THEIRS = (
+    f"{PACKAGE}{os.sep}",
+    "<frozen",
+    os.path.dirname(importlib.__file__),
+    "<string>",
+    ast.__file__,
+    contextlib.__file__,
+)
+
+MAX_MESSAGE = 2000
+GUARD = 'Code for running it by hand belongs under `if __name__ == "__main__":`.'
+LOAD_ERRORS: list[BaseException] = []  # passed over at top level, and perhaps the cause of another
+
+
+class Replies(logging.Handler):
+    """The pipe to the supervisor, which also carries the package's notices."""
+
+    def __init__(self, pipe: BinaryIO) -> None:
+        super().__init__()
+        self.pipe = pipe
+
+    def send(self, message: dict[str, Any]) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(Exception):
+                stream.flush()
+        self.pipe.write(json.dumps(message, default=_plain_number).encode() + b"\n")
+        self.pipe.flush()
+
+    def claim(self, claim: Claim) -> None:
+        claim.message = claim.message[:MAX_MESSAGE]
+        claim.threads, claim.pid = threading.active_count() - 1, os.getpid()
+        reply = {name: getattr(claim, name) for name in Claim.__slots__}
+        self.send(reply | {"stats": counters_of(claim.stats)})
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.send({"notice": record.getMessage()})
+
+
+def main() -> None:
+    # Move the pipes aside, so that a solver's print() and input() cannot touch them.
+    requests, replies = os.fdopen(os.dup(0), "rb"), Replies(os.fdopen(os.dup(1), "wb"))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    if hasattr(os, "register_at_fork"):  # a forked copy of the solver must not answer too
+        null = os.open(os.devnull, os.O_RDWR)
+        pipes = (requests.fileno(), replies.pipe.fileno())
+        os.register_at_fork(after_in_child=lambda: [os.dup2(null, pipe, False) for pipe in pipes])
+    faulthandler.enable()
+    logging.getLogger("solvers").addHandler(replies)
+    with suppress(EOFError, BrokenPipeError):
+        request = pickle.load(requests)
+        while True:
+            path, recipe = request
+            sys.path[:0] = [folder for folder in path if folder not in sys.path]
+            with forgetting_imports():
+                request = _serve(recipe, requests, replies)
+
+
+def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
+    """Load a solver and play, until a request brings another recipe. Return that request."""
+    LOAD_ERRORS.clear()
+    try:
+        player: Player = pickle.loads(recipe)()
+    except BaseException as error:
+        replies.claim(failure(error, 0.0))
+        return pickle.load(requests)
+    replies.claim(Claim(Verdict.SOLVED))
+    while len(request := pickle.load(requests)) > 2:
+        claim = play(player, *request)
+        claim.megabytes = peak_megabytes(of_children=getattr(player, "is_program", False))
+        replies.claim(claim)
+    return request
+
+
+def _plain_number(value: Any) -> float:
+    """For NumPy's kinds of number."""
+    return int(value) if value == int(value) else float(value)
+
+
+def play(
+    player: Player,
+    data: dict[str, Any],
+    own_rules: bytes,
+    timeout: float,
+    wanted: int,
+    warmed: bool,
+) -> Claim:
+    """The problem comes as plain data: a pickle would need `solvers`, which may be theirs now.
+
+    `own_rules` are the pickled classes of any rules of the user's own, by kind.
+    """
+    try:
+        kinds = KINDS | (pickle.loads(own_rules) if own_rules else {})
+        problem = problem_from_json(data, partial(rule_from_json, kinds=kinds))
+        if isinstance(problem, Grid):
+            geometry_of(problem)
+    except BaseException as error:  # in a rule of the user's own
+        return failure(error, 0.0)
+    if not isinstance(player, SolverPlayer):  # a function or a program takes only plain grids
+        if not isinstance(problem, Grid):
+            return unsupported(Refusal())
+        if problem.rules:
+            return unsupported(Refusal(problem.size, problem.rules[0].kind))
+    if warmed:
+        warm(lambda puzzle: player.claim(puzzle, timeout, wanted), warm_up_box(problem))
+    start = perf_counter()
+    try:
+        return player.claim(problem, timeout, wanted)
+    except BaseException as error:
+        return failure(error, perf_counter() - start)
+
+
+def failure(error: BaseException, seconds: float) -> Claim:
+    """Describe an exception by its last frames outside this package."""
+    if isinstance(error, UsageError) and not isinstance(error, PuzzleError):
+        return Claim(Verdict.CRASHED, seconds, message=str(error), cause=type(error).__name__)
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(NOT_THEIRS)
+    ]
+    summary = traceback.format_exception_only(error)
+    if isinstance(error, SyntaxError):  # its last line is the cause; the others show where
+        summary.insert(0, summary.pop())
+    lines = [summary[0].strip()[:500] + "\n", *traceback.format_list(frames[-3:]), *summary[1:]]
+    lines += _advice(error, frames)
+    if isinstance(error, NameError) and LOAD_ERRORS and error is not LOAD_ERRORS[0]:
+        lines.append(f"Earlier, at top level: {failure(LOAD_ERRORS[0], 0.0).message}")
+    verdict = Verdict.MEMORY if isinstance(error, MemoryError) else Verdict.CRASHED
+    place = "".join(f" at {os.path.basename(f.filename)}:{f.lineno}" for f in frames[-1:])
+    is_of_module = isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)
+    return Claim(
+        verdict,
+        seconds,
+        message="".join(lines).rstrip(),
+        cause=type(error).__name__ + place,
+        is_own_fault=isinstance(error, NameError | ImportError) or is_of_module,
+    )
+
+
+def _advice(error: BaseException, frames: list[traceback.FrameSummary]) -> list[str]:
+    if isinstance(error, SystemExit):
+        return [f"It called sys.exit(), and should return instead. {GUARD}"]
+    if isinstance(error, EOFError) and any("input" in (each.line or "") for each in frames[-1:]):
+        return [f"input() has nothing to read. {GUARD}"]
+    if isinstance(error, ImportError) and lacks_a_dll(error):
+        return ["Windows may lack the Microsoft Visual C++ Redistributable."]
+    return []

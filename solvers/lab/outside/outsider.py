@@ -1,0 +1,71 @@
+"""An added solver as the harness meets it."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from solvers.core.solver import Refusal
+from solvers.lab.harness.connecting import Newcomer
+from solvers.lab.harness.workers.entrant import Claim, Entrant, Player, Record, unsupported
+from solvers.lab.harness.workers.supervisor import Supervisor
+from solvers.lab.outside.choose import NOT_CONNECTED, Trial
+from solvers.lab.outside.find.starts import Start, rival_files
+from solvers.lab.outside.ways import Way, way_from
+from solvers.sudoku.shapes import Box
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outsider(Newcomer):
+    starts: Sequence[Start]
+    load: Callable[[Way], Player]
+    folder: Path | None = None  # of a submission that may have several files
+
+    def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
+        found = Trial(self.starts, self.called, box, supervisor).connect()
+        if isinstance(found, Claim):
+            if found.cause == NOT_CONNECTED and box != (3, 3):  # it may be written for 9x9 alone
+                usual = Trial(self.starts, self.called, (3, 3), supervisor).connect()
+                return usual if isinstance(usual, Claim) else unsupported(Refusal(box[0] * box[1]))
+            return found
+        rivals = rival_files(self.folder, self.starts, found.file) if self.folder else ()
+        return asdict(replace(found, rivals=rivals))
+
+    def recalled(self, stored: Record) -> Record | None:
+        """A stored way as the source offers it now. A folder's own text is never run."""
+        old = way_from(stored)
+        way = next((w for start in self.starts for w in start.ways() if old.covers(w)), None)
+        found = {key: getattr(old, key) for key in ("out", "tail", "apart", "rivals")}
+        return asdict(way) | found if way else None
+
+    def connected(self, way: Record) -> Entrant:
+        return self.called(way_from(way))
+
+    def called(self, way: Way) -> Entrant:
+        return Entrant(
+            self.name,
+            pickle.dumps(partial(self.load, way)),
+            self.settings,
+            load_limit=self.load_limit,
+            contained=True,
+            apart=self.apart,
+            confinement=self.confinement,
+            stays_loaded=way.kind not in ("program", "minizinc"),
+        )
+
+    def difference(self, settings: Record, way: Record | None) -> str | None:
+        """It may be named anew, as long as it is called as before."""
+        if not way:
+            return super().difference(settings, way)
+        free = [
+            "kind",
+            "takes",
+            "file",
+            "entry",
+            *(["add"] if (self.settings["kind"] != "program") else []),
+        ]
+        if changed := super().difference(settings | {k: self.settings.get(k) for k in free}, way):
+            return changed
+        cause = f"solver {self.name} was called in a way that --add or --takes rules out"
+        return None if self.recalled(way) else f"{cause}: {way_from(way)}"

@@ -1,0 +1,138 @@
+"""Read someone's source without running it."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from solvers.lab.outside.notebooks import cells_in, parsed
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+def source_of(file: Path) -> bytes:
+    with suppress(OSError, ValueError):
+        data = file.read_bytes()
+        if file.suffix != ".ipynb":
+            return data
+        return "\n".join(
+            filter(parsed, cells_in(data).values())
+        ).encode()  # a broken cell fails alone
+    return b"unreadable!"  # which does not parse
+
+
+def tree_of(file: Path) -> ast.Module | None:
+    return parsed(source_of(file))
+
+
+def has_broken_definition(file: Path) -> bool:
+    """In a notebook that is otherwise readable."""
+    cells = cells_in(file.read_bytes()).values() if file.suffix == ".ipynb" else ()
+    return any(not parsed(cell) and re.search(r"(?m)^\s*(def|class)\b", cell) for cell in cells)
+
+
+def bound_names(node: ast.AST) -> Iterator[str]:
+    """The names that a statement defines in its own scope."""
+    if isinstance(node, Definition):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from bound_names(child)
+
+
+def names_in(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def globals_read(tree: ast.AST) -> set[str]:
+    """The names that its functions use, and do not have as their own."""
+    found = set()
+    for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+        nodes = list(ast.walk(function))
+        own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        own.update(name for statement in function.body for name in bound_names(statement))
+        declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+        found |= names_in(function) - (own - declared)
+    return found
+
+
+def puzzles_in(function: ast.AST) -> Iterator[tuple[str, ast.expr]]:
+    """Each variable that a function sets to a written-out 9x9 puzzle, with that literal."""
+    for node in ast.walk(function):
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                # It may be wrapped, as in np.array([...]).
+                for part in (value, *getattr(value, "args", ())):
+                    if isinstance(part, ast.expr) and _cells_in(part) == 81:
+                        yield name, part
+
+
+def _cells_in(node: ast.expr) -> int:
+    match node:
+        case ast.List(items) | ast.Tuple(items):
+            return sum(map(_cells_in, items))
+        case ast.Constant(str(text)) if len(text) > 1:
+            return len(re.findall(r"[\d._*]", text))
+    return int(isinstance(node, ast.Constant | ast.UnaryOp))
+
+
+def called(node: ast.AST) -> set[str]:
+    """By their last names, so `sudoku.solve()` calls `solve`."""
+    targets = (each.func for each in ast.walk(node) if isinstance(each, ast.Call))
+    return {getattr(target, "id", None) or getattr(target, "attr", "") for target in targets}
+
+
+class Calls:
+    """Who calls whom. Functions of one name count as one, and a class as its `__init__`."""
+
+    def __init__(self, trees: Iterable[ast.Module]) -> None:
+        self.direct: dict[str, set[str]] = defaultdict(set)
+        for node in (node for tree in trees for node in ast.walk(tree)):
+            if isinstance(node, ast.FunctionDef) and node.name != "__init__":
+                self.direct[node.name] |= called(node)
+            elif isinstance(node, ast.ClassDef) and (init := methods(node).get("__init__")):
+                self.direct[node.name] |= called(init)
+
+    def reached(self, names: Iterable[str]) -> frozenset[str]:
+        """These, and all that they call, directly or not."""
+        found, waiting = set(), list(names)
+        while waiting:
+            if (name := waiting.pop()) not in found:
+                found.add(name)
+                waiting += self.direct.get(name, ())
+        return frozenset(found)
+
+
+def methods(node: ast.ClassDef) -> dict[str, ast.FunctionDef]:
+    return {each.name: each for each in node.body if isinstance(each, ast.FunctionDef)}
+
+
+def strings_in(tree: ast.AST) -> list[str]:
+    values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return list(dict.fromkeys(value for value in values if isinstance(value, str)))
+
+
+def imports(tree: ast.AST) -> Iterator[str]:
+    """Each by its dotted name, down to what is taken from it."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            origin = getattr(node, "module", None)
+            yield from (f"{origin}.{each.name}" if origin else each.name for each in node.names)
+
+
+def with_helpers(file: Path) -> set[Path]:
+    """A file, and those beside it that it imports, directly or not."""
+    found, waiting = set(), [file]
+    while waiting:
+        if (current := waiting.pop()) not in found and current.is_file():
+            found.add(current)
+            for dotted in imports(tree_of(current) or ast.Module([], [])):
+                name = dotted.partition(".")[0]
+                waiting += [file.parent / f"{name}.py", *(file.parent / name).glob("**/*.py")]
+    return found

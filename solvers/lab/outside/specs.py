@@ -1,0 +1,237 @@
+"""From what a user names with `--add` to entrants. None of their code is run to do so."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from importlib.machinery import PathFinder
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from solvers.core.options import options_of
+from solvers.core.solver import Solver
+from solvers.errors import UsageError, choices, warn
+from solvers.lab.harness import PACKAGE
+from solvers.lab.harness.store.fingerprints import (
+    fingerprint,
+    fingerprint_of,
+    fingerprint_of_behaviour,
+)
+from solvers.lab.harness.workers.confinement import Confinement
+from solvers.lab.harness.workers.entrant import Entrant, Player, entrant_for, pickled
+from solvers.lab.outside.find.files import lone_file, subfolder, visible
+from solvers.lab.outside.find.starts import Rank, Start, forms_for, starts_in
+from solvers.lab.outside.forms import RARE_BLANKS, TAKES
+from solvers.lab.outside.names import Added
+from solvers.lab.outside.outsider import Outsider
+from solvers.lab.outside.run.modules import FUNCTION, function_player, module_player
+from solvers.lab.outside.run.programs import ProgramPlayer
+from solvers.lab.outside.source import with_helpers
+from solvers.lab.outside.ways import SUFFIXES, Via, Way
+from solvers.lab.system import program_named, split_command
+
+Spec = str | os.PathLike[str] | Callable[..., Any]
+
+LOAD_LIMIT = 10.0  # seconds for an import
+_ENTRY = re.compile(r"(.+):([^\W\d][\w.]*)")
+
+
+def is_spec(text: str) -> bool:
+    return bool(re.search(r"[:/\\]", text)) or text.endswith(SUFFIXES) or os.path.isdir(text)
+
+
+def is_defined(spec: str) -> bool:
+    """Whether a spec leads to something that could be added."""
+    try:
+        return bool(added_by(spec, None))
+    except UsageError:
+        return False
+
+
+def added_by(spec: Spec, takes: str | None, *, trust: bool = False) -> list[Added]:
+    added = _each_added(spec, takes)
+    return [_confined(each, None) for each in added] if trust else added
+
+
+def _confined(added: Added, confinement: Confinement | None) -> Added:
+    return replace(added, entrant=replace(added.entrant, confinement=confinement))
+
+
+def _each_added(spec: Spec, takes: str | None) -> list[Added]:
+    if takes is not None and takes not in TAKES:
+        raise UsageError(f"unknown form {takes!r} for --takes: {choices(takes, TAKES)}")
+    if callable(spec):
+        return [_callable(spec, takes)]
+    text = os.fspath(spec)
+    if text.startswith("cmd:"):
+        return [_program(text, takes)]
+    named = None if os.path.exists(text) else _ENTRY.fullmatch(text)
+    place, entry = named.groups() if named else (text, "")
+    if os.path.isdir(place):
+        return list(_class_folder(Path(place), entry, takes))
+    if os.path.isfile(place):
+        return [_file(Path(place), entry, takes)]
+    return [_module(place, entry, takes)]
+
+
+def own_solver(solver: Solver, *, is_built_in: bool) -> Entrant:
+    """A `Solver` of the caller's own, or one of ours with a function of theirs as an option."""
+    entrant = entrant_for(solver)
+    settings = {**entrant.settings, "kind": "class", "source": fingerprint_of(type(solver))}
+    for key, value in options_of(solver).items():
+        if callable(value):
+            settings[key] = f"function {fingerprint_of_behaviour(value)}"
+    # The source of our own class changes with each release, which must not keep a folder shut.
+    return replace(entrant, settings=settings, contained=True, unchecked=("source",) * is_built_in)
+
+
+def _callable(function: Callable[..., Any], takes: str | None) -> Added:
+    name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
+    settings = {"kind": "function", "takes": takes, "source": fingerprint_of(function)}
+    way = Way(kind="function", call=f"{FUNCTION}(puzzle)")
+    start = Start(way, forms_for(way, takes, list(RARE_BLANKS)))
+    # Pickled at once: a way may be tried on another machine, and the function may change later.
+    load = partial(function_player, pickled(function, name, [function]))
+    return Added(_outsider(name, settings, [start], load, apart=False))
+
+
+def _program(spec: str, takes: str | None) -> Added:
+    try:
+        arguments = split_command(spec.removeprefix("cmd:"))
+    except ValueError as error:
+        raise UsageError(f"--add {spec}: {error}") from None
+    if not arguments or not (program := program_named(arguments[0])):
+        raise UsageError(f"--add {spec}: no such program, or it is not executable")
+    files = [Path(part) for part in arguments[1:] if os.path.isfile(part)]
+    scripts = [file for file in files if file.suffix not in (".txt", ".csv", ".json", "")]
+    name = (scripts or [Path(program)])[0].stem  # `python mine.py` is mine, not python
+    settings = {
+        "kind": "program",
+        "add": spec,
+        "takes": takes,
+        "source": fingerprint([Path(program), *files]),
+    }
+    named: list[Via] = ["argument"] if "{puzzle}" in spec else ["path"] if "{input}" in spec else []
+    vias: list[Via] = named or ["stdin", "argument", "path"]
+    # First in its scratch folder, in case it writes a file; then in the user's, which it may need.
+    starts = [
+        Start(
+            way,
+            forms_for(way, takes, []),
+            reaches=frozenset([""]),
+            rank=Rank(is_second_hand=not apart),
+        )
+        for apart, via in product((True, False), vias)
+        for way in [Way(kind="program", via=via, apart=apart)]
+    ]
+    load = partial(ProgramPlayer, [os.path.abspath(program), *arguments[1:]], folder=os.getcwd())
+    return Added(_outsider(name, settings, starts, load), [f"cmd:{name}"])
+
+
+def _file(file: Path, entry: str, takes: str | None) -> Added:
+    if file.suffix not in SUFFIXES:
+        raise UsageError(
+            f"--add {file}: not a {' or '.join(SUFFIXES)} file; a program is added as cmd:PROGRAM"
+        )
+    submission, sources = lone_file(file, shared=False), with_helpers(file)
+    starts = starts_in(file.parent, [Path(file.name)], entry, takes)
+    if not (entry or any(start.is_usual for start in starts)):  # the solver may be in a helper
+        starts = starts_in(file.parent, submission.sources, entry, takes)
+    _check(file, starts, entry, file)
+    added = _added(file.stem, file, entry, takes, sources, starts, submission.player)
+    return _confined(added, Confinement(submission.readable))
+
+
+def _module(name: str, entry: str, takes: str | None) -> Added:
+    origin, folders = None, [os.getcwd(), *sys.path, str(PACKAGE.parent)]
+    if re.fullmatch(r"\w+(\.\w+)*", name):
+        for part in name.split("."):
+            found = PathFinder.find_spec(part, folders)  # unlike an import, this runs nothing
+            origin = found and found.origin
+            folders = list((found and found.submodule_search_locations) or ())
+    if not origin:
+        raise UsageError(f"--add {name}: no such file, folder or module")
+    file = Path(origin)
+    starts = [
+        replace(start, way=replace(start.way, file=""))
+        for start in starts_in(file.parent, [Path(file.name)], entry, takes)
+        if start.way.kind != "program" and start.way.via != "board"
+    ]
+    _check(name, starts, entry, file)
+    load = partial(module_player, name, Path.cwd())
+    return _added(name.rpartition(".")[2], name, entry, takes, [file], starts, load)
+
+
+def _check(place: Path | str, starts: list[Start], entry: str, file: Path) -> None:
+    if starts:
+        return
+    others = starts_in(file.parent, [Path(file.name)], "", None)
+    names = dict.fromkeys(f"{file.name}:{each.way.entry}" for each in others if each.way.entry)
+    problem = f"it does not define {entry}" if entry else "no evident entry point"
+    advice = f"name one of {', '.join(names)}" if names else "define solve(board)"
+    raise UsageError(f"--add {place}: {problem}; {advice}")
+
+
+def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added]:
+    """A submission that cannot be used still enters, so that its author is told why."""
+    members = [path for path in visible(folder) if path.is_dir() or path.suffix in SUFFIXES]
+    if not members:
+        raise UsageError(f"--add {folder}: it holds no solver's file and no subfolder")
+    used: set[Path] = set()  # such as data that a submission reads
+    for member in members:
+        if member.is_file():
+            name, submission = member.stem, lone_file(member, shared=True)
+            sources = [member]
+        else:
+            name, submission = member.name, subfolder(member)
+            sources = [p for p in submission.folder.glob("**/*") if p.suffix in SUFFIXES]
+            member = member / submission.folder.relative_to(member.absolute())
+        starts = starts_in(submission.folder, submission.sources, entry, takes)
+        added = _added(name, member, entry, takes, sources, starts, submission.player)
+        added.entrant = replace(added.entrant, folder=submission.folder)
+        yield _confined(added, Confinement(submission.readable, folder.absolute()))
+        used |= {submission.folder / file for file in submission.files}
+    if left := [p.name for p in visible(folder) if p not in members and p.absolute() not in used]:
+        advice = "A program in another language is added as cmd:PROGRAM."
+        cause = f"not added from {folder}, as --add takes no such files: {', '.join(left)}"
+        warn(f"Warning: {cause}. {advice}")
+
+
+def _added(
+    name: str,
+    place: Path | str,
+    entry: str,
+    takes: str | None,
+    sources: Iterable[Path],
+    starts: list[Start],
+    load: Callable[[Way], Player],
+) -> Added:
+    settings = {
+        "kind": "function",  # until its way says more
+        "add": f"{place}:{entry}" if entry else str(place),
+        "file": next((start.way.file for start in starts), None),  # the likeliest
+        "entry": entry or None,
+        "takes": takes,
+        "source": fingerprint(sorted(sources)),
+    }
+    likeliest = entry or next((start.way.entry for start in starts), "")
+    suffix = f":{likeliest}" if likeliest else ""
+    apart = isinstance(place, Path)  # a module's name means something only on our import path
+    outsider = _outsider(name, settings, starts, load, apart=apart)
+    return Added(outsider, [f"{name}{suffix}", f"{str(place).removesuffix('.py')}{suffix}"])
+
+
+def _outsider(
+    name: str,
+    settings: dict[str, Any],
+    starts: list[Start],
+    load: Callable[[Way], Player],
+    *,
+    apart: bool = True,
+) -> Outsider:
+    return Outsider(
+        name, b"", settings, load_limit=LOAD_LIMIT, apart=apart, starts=starts, load=load
+    )

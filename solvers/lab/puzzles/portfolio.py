@@ -1,0 +1,141 @@
+"""Ask one solver after another, so that a puzzle gets its answer from whichever is soonest.
+
+A plain solver starts at once, and a compiled one or a library must be loaded first. So those join
+only when about as much time has been spent as loading them takes. Every kind of search has puzzles
+on which it stalls, and then its turn ends.
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import count
+from time import perf_counter
+from typing import TypeVar
+
+from solvers import registry
+from solvers.core.monitor import Monitor
+from solvers.core.solver import Solver, limited
+from solvers.errors import InDoubt, PuzzleError, UsageError
+from solvers.sudoku.grid import Grid, first_clash, geometry_of
+
+Answer = TypeVar("Answer")
+Solutions = Iterator[list[int]]
+
+LOADING = 0.4  # seconds that Numba or OR-Tools takes to import
+
+
+@dataclass
+class Portfolio:
+    # For each compiled solver, the seconds so far on puzzles that it would have taken.
+    spent: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+
+    def ask(
+        self,
+        grid: Grid,
+        question: Callable[[Solutions], Answer],
+        wanted: int,
+        timeout: float | None = None,
+    ) -> Answer:
+        """Put a question to the first `wanted` solutions. The givens must not clash."""
+        limit = Monitor(timeout=timeout).remaining  # only the turns count, and not the loading
+        for solver, patience, renews in self._turns(grid):
+            start = perf_counter()
+            if limit is not None and patience is not None:  # leave the others half of the time
+                patience = min(patience, limit / 2)
+            monitor = _Turn(wanted, limit, patience, renews=renews)
+            try:
+                return question(map(list, limited(lambda m: solver.search(grid, m), monitor)))  # noqa: B023
+            except TimeoutError:
+                if limit is not None and (limit := limit - (perf_counter() - start)) <= 0:
+                    raise
+            finally:
+                self.spent[compiled_for(grid)] += perf_counter() - start
+        raise AssertionError("the turns never run out")
+
+    def _turns(self, grid: Grid) -> Iterator[tuple[Solver, float | None, bool]]:
+        """Each solver, the seconds of its turn, and whether each solution renews those."""
+        first = "csp:wdeg:singles" if geometry_of(grid).beyond_units else "propagation"
+        # Matching sees at once that some cells have too few digits between them; singles never do.
+        others = [
+            ("csp", LOADING / 4),
+            *([("exact-cover", LOADING / 2)] if (is_plain(grid)) else []),
+        ]
+        compiled = compiled_for(grid)
+        longest = (compiled, LOADING if is_plain(grid) else 8 * LOADING)
+        is_due = self.spent[compiled] >= LOADING or (not is_plain(grid) and is_loaded(compiled))
+        turns = [(first, LOADING / 2), *others, longest]
+        if is_due and ready(compiled):
+            turns = [longest, *others]
+        for doubled in count():  # more than once only where CP-SAT is not installed
+            for name, seconds in turns:
+                if solver := ready(name):
+                    yield solver, seconds * 2**doubled, name == compiled
+            if solver := ready("cp-sat"):
+                yield solver, None, False
+
+
+def compiled_for(grid: Grid) -> str:
+    return "bitboard" if is_plain(grid) else "fast-csp"
+
+
+def is_loaded(name: str) -> bool:
+    """Whether a compiled solver could start at once."""
+    return f"{registry.module_of(name)}.engine" in sys.modules
+
+
+def is_plain(grid: Grid) -> bool:
+    """Whether `bitboard` takes it."""
+    return grid.box == (3, 3) and not grid.rules
+
+
+def check_words(grid: Grid, timeout: float | None = None) -> None:
+    """Raise InDoubt if a setter's words seem to hold a rule that was not read."""
+    if not grid.words:
+        return
+    try:
+        found = [] if first_clash(grid) else Portfolio().ask(grid, list, 2, timeout)
+    except TimeoutError:
+        cause = "The time ran out before the rules that were read were shown to be enough."
+        raise InDoubt(f"{cause} To go by those, give --ignore-words.", str(grid.words)) from None
+    grid.words.check(found)
+
+
+def some_solutions(grid: Grid, wanted: int) -> list[Grid]:
+    """At least one, or else an error that says why there is none."""
+    check_words(grid)
+    if clash := first_clash(grid):
+        raise PuzzleError(f"the digits clash: {clash.message}")
+    if not (found := Portfolio().ask(grid, list, wanted)):
+        raise PuzzleError("the grid has no solution, though no two digits clash")
+    return list(map(grid.with_cells, found))
+
+
+@cache
+def ready(name: str) -> Solver | None:
+    """None if its library is not installed."""
+    try:
+        (solver := registry.get_solver(name)).prepare()
+    except UsageError:
+        return None
+    return solver
+
+
+class _Turn(Monitor):
+    """Ends at the time limit, or after `patience`. If it `renews`, each solution restarts that."""
+
+    def __init__(
+        self, wanted: int, limit: float | None, patience: float | None, *, renews: bool
+    ) -> None:
+        super().__init__(timeout=limit, max_solutions=wanted)
+        self.end, self.patience, self.renews = self._deadline, patience, renews
+        self._renew()
+
+    def solved(self) -> None:
+        if self.renews:
+            self._renew()
+
+    def _renew(self) -> None:
+        if self.patience is not None:
+            self._deadline = min(self.end, perf_counter() + self.patience)

@@ -1,0 +1,151 @@
+"""Find the puzzles that a user names: a bundled set, a path, a puzzle typed inline, or `-`."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import cast
+
+from solvers.errors import PuzzleError, UsageError, choices, warn, whole_number
+from solvers.lab.system import is_path
+from solvers.sudoku.formats import Puzzle, as_grid
+from solvers.sudoku.formats.puzzles import Batch, Reading
+from solvers.sudoku.formats.reading import files_in, items_in, parse_puzzle
+from solvers.sudoku.grid import Grid, GridLike, trusted_grid
+from solvers.sudoku.rules import Rule
+from solvers.sudoku.rules.kinds import whole_grid
+from solvers.sudoku.shapes import Box
+from solvers.sudoku.words import Words
+
+Source = GridLike | Puzzle | os.PathLike[str]
+
+
+def bundled_sets() -> dict[str, Path]:
+    """The sets lie inside the package when installed, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[2]
+    folder = package / "data" if (package / "data").is_dir() else package.parent / "data"
+    return {path.stem: path for path in sorted(folder.glob("*.txt"))}
+
+
+@dataclass
+class Reader:
+    """Reads sources lazily, under the options that every command shares.
+
+    `before_wait` is for a caller that streams. It is called before each read of standard input,
+    whose puzzles then come at once, without any solution stored below them. Such a caller may also
+    give `on_batch`, to be handed long stretches of plain lines whole.
+    """
+
+    box: Box | None = None
+    limit: int | None = None
+    skip_bad: bool = False
+    rules: str | Iterable[str | Rule] = ()  # added to every puzzle
+    ignore_words: bool = False
+    before_wait: Callable[[], None] | None = None
+    on_batch: Callable[[Batch], None] | None = None
+
+    def __post_init__(self) -> None:
+        self.added = whole_grid(self.rules)
+        self.boxless = any(rule.replaces_boxes for rule in self.added)
+        if self.limit is not None:
+            whole_number("limit", self.limit, least=1)
+
+    def read(self, source: Source) -> Iterator[Puzzle]:
+        """A source that does not exist is refused now, and a bad puzzle when it is reached."""
+        return map(self._as_asked, self._read(source))
+
+    def _as_asked(self, puzzle: Puzzle) -> Puzzle:
+        """With the added rules. A setter's words are shown even where they are then ignored."""
+        grid = old = puzzle.grid
+        if not (self.added or old.words):
+            return puzzle
+        if old.words and old.words.text:
+            warn(f"{puzzle.name}: {Words(old.words.text)}")
+        if self.added:
+            try:
+                grid = Grid(old.cells, box=old.box, rules=old.rules + self.added)
+            except PuzzleError as error:
+                raise PuzzleError(f"{puzzle.name}: {error}") from None
+        words = None if self.ignore_words else old.words
+        grid = trusted_grid(grid.cells, grid.box, grid.rules, words)
+        return replace(
+            puzzle, grid=grid, solution=puzzle.solution and grid.with_cells(puzzle.solution.cells)
+        )
+
+    def _read(self, source: Source) -> Iterator[Puzzle]:
+        if isinstance(source, Puzzle):
+            return iter([source])
+        if not isinstance(source, str | os.PathLike):
+            grid = as_grid(source)
+            grid = grid if source is grid else Grid(grid.cells, box=self.box)
+            text = grid.words.text if grid.words else ""
+            return iter([Puzzle("inline:1", grid, rules_text=text)])
+        if source == "-":
+            if not sys.stdin:
+                raise UsageError("standard input is closed")
+            stdin = _Announced(cast(io.BufferedIOBase, sys.stdin.buffer), self.before_wait)
+            puzzles = self._stream(stdin, "stdin", "standard input", is_live=True)
+        elif source in (sets := bundled_sets()):
+            puzzles = self._files({str(source): sets[str(source)]})
+        elif is_path(source):
+            puzzles = self._files(files_in(Path(source)))
+        else:
+            name = os.fspath(source)
+            try:
+                if isinstance(source, str):
+                    reading = Reading("", "", self.box, doubt_box=not self.added, keep_clash=True)
+                    return iter([_inline(parse_puzzle(source, reading, boxless=self.boxless))])
+            except PuzzleError:
+                if _is_inline(name):
+                    raise
+            raise UsageError(f"no file or set named {name!r}: {choices(name, sets)}")
+        return islice(puzzles, self.limit and min(self.limit, sys.maxsize))
+
+    def _files(self, files: dict[str, Path]) -> Iterator[Puzzle]:
+        for name, file in files.items():
+            with open(file, "rb") as stream:
+                yield from self._stream(stream, name, str(file), is_live=not file.is_file())
+
+    def _stream(
+        self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool
+    ) -> Iterator[Puzzle]:
+        on_bad = (lambda error: warn(f"skipped {error}")) if self.skip_bad else None
+        reading = Reading(name, place, self.box, on_bad, self.on_batch, doubt_box=not self.boxless)
+        bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))
+        items = items_in(stream, bulk=bulk, boxless=self.boxless)
+        return reading.puzzles(items, eager=is_live and bool(self.before_wait))
+
+
+def _inline(puzzle: Puzzle) -> Puzzle:
+    """Only a setter's form brings its solution and its words along."""
+    is_setters = puzzle.grid.rules or puzzle.rules_text
+    return replace(puzzle, name="inline:1") if is_setters else Puzzle("inline:1", puzzle.grid)
+
+
+class _Announced(io.BufferedIOBase):
+    """A stream that says when it is about to wait for more."""
+
+    def __init__(self, stream: io.BufferedIOBase, announce: Callable[[], None] | None) -> None:
+        self.stream, self.announce = stream, announce
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self.stream.read(size)
+
+    def read1(self, size: int = -1) -> bytes:
+        if self.announce:
+            self.announce()
+        return self.stream.read1(size)
+
+
+def _is_inline(text: str) -> bool:
+    """Whether text that names no file or set was meant as a puzzle. This only picks the error."""
+    is_setters = re.match(r"https?://|[{]|3x3:|N4I|\.\w*~|\.[A-Z][a-z]", text)
+    if "\n" in text or len(text) > 255 or is_setters:
+        return True
+    if re.search(r"[a-z]{4}|\.[a-z]{2,4}$", text):
+        return False
+    return len(text) >= 12 and sum(char.isalpha() for char in text) < len(text) * 0.7

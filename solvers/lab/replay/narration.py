@@ -1,0 +1,241 @@
+"""Follow a search on a board of our own, and put each thing that it does into words."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from solvers.core.reasons import Phrase, Reason, Why
+from solvers.core.wording import phrase, spelt
+from solvers.model.constraints import Relation
+from solvers.model.problem import Problem
+from solvers.sudoku.grid import Grid, broken_rule
+from solvers.sudoku.shapes import in_words
+
+CELL = "\0"  # stands for the cell's name, so that many steps share one sentence
+Candidate = tuple[int, int]  # (cell, digit)
+
+
+class Kind(IntEnum):
+    GUESS = 0
+    FORCED = 1  # a choice of one
+    DEDUCTION = 2
+    STRIKE = 3
+    DEAD_END = 4  # the board as it stands, before anything is taken back
+    UNDO = 5
+    SKIP = 6  # an undo after which no other digit is tried there
+    JUMP = 7  # several choices undone at once; its `cell` is how many stay
+    RESTART = 8
+
+
+PLACED = (Kind.GUESS, Kind.FORCED)
+UNDONE = (Kind.UNDO, Kind.SKIP)
+
+
+class Event(NamedTuple):
+    """One call to the monitor."""
+
+    kind: Kind
+    cell: int
+    digit: int
+    reason: Phrase
+
+
+class Step(NamedTuple):
+    kind: Kind
+    cell: int
+    digit: int
+    words: str
+    struck: tuple[Candidate, ...] = ()
+    shaded: tuple[int, ...] = ()  # the cells that its reason rests on
+    source: int = 0  # the number of the step that learnt the clause which it uses
+
+
+class Narrator:
+    def __init__(self, problem: Problem[Any]) -> None:
+        self.problem, self.model = problem, problem.numbered()
+        self.board = dict(self.model.givens)  # the value of each variable that has one
+        self.rivals = self.model.neighbours
+        self.steps: list[Step] = []
+        self.standing: list[Event] = []  # all that has not been taken back
+        self.struck: list[set[int]] = [set() for _ in self.model.domains]
+        self.strikes_peers = False
+        self.last_dead_end = ""
+        self.jump = ""  # why the next undo will try no other digit
+        self.learnt: list[int] = []  # the number of the step at which each clause was learnt
+
+    def hear(self, event: Event) -> None:
+        latest = self.steps[-1].kind if self.steps else None
+        if event.kind is Kind.UNDO:
+            self._undo(event.cell, latest)
+        elif event.kind is Kind.JUMP:
+            self._jump(event.cell, event.reason)
+        elif event.kind is Kind.DEAD_END and latest in (*UNDONE, Kind.DEAD_END):
+            self.jump = event.reason
+        elif event.kind is Kind.DEAD_END:
+            self._dead_end(event.reason)
+        elif event.kind is Kind.STRIKE:
+            self._strike(event, latest)
+        else:
+            self._write(event)
+
+    def why_none(self, watched: bool) -> str:
+        """For a search that has ended with no solution."""
+        if any(step.kind in PLACED for step in self.steps):
+            return "every branch ends in a dead end"
+        if watched and not (self.steps and self.steps[-1].kind is Kind.DEAD_END):
+            self._dead_end(self._contradiction())
+        cause = self.last_dead_end if watched else self._contradiction()
+        return cause or "its search ruled out every possibility"
+
+    def candidates(self, cell: int) -> set[int]:
+        taken = map(self.board.get, self.rivals[cell])
+        return set(self.model.domains[cell]).difference(taken, self.struck[cell])
+
+    def _write(self, event: Event) -> None:
+        kind, cell, digit, reason = event
+        if kind is Kind.DEDUCTION:
+            words = f"{CELL} must be {self.model.value_name(cell, digit)}: {reason}"
+        else:
+            candidates = set(reason.candidates or self.candidates(cell))
+            if candidates == {digit} or reason.is_forced:
+                kind = Kind.FORCED
+            options = spelt(candidates, [cell], self.model)
+            options = options if len(candidates) > 1 else f"only {options}"
+            blank = "blank" if self.model.is_grid else "unassigned variable"
+            verb = "try" if kind is Kind.GUESS else "write"
+            why = reason.replace("{blank}", blank).replace("{candidates}", options)
+            words = f"{CELL} {why}".rstrip()
+            words += f": {verb} {self.model.value_name(cell, digit)}"
+        self.board[cell] = digit
+        self.standing.append(event)
+        self._tell(Step(kind, cell, digit, words), reason)
+
+    def _strike(self, event: Event, latest: Kind | None) -> None:
+        """Removals in a row for one reason are one step."""
+        _, cell, digit, reason = event
+        joins = latest is Kind.STRIKE and self._is_same(self.standing[-1].reason, reason)
+        struck = (*(self.steps.pop().struck if joins else ()), (cell, digit))
+        pruned = defaultdict(list)  # the cells that lose each list of digits
+        for each, lost in groupby(sorted(struck), itemgetter(0)):
+            values = spelt([value for _, value in lost], [each], self.model)
+            pruned[values].append(str(self.model.names[each]))
+        parts = [f"{digits} from {in_words(cells)}" for digits, cells in pruned.items()]
+        words = f"Strike {'; '.join(parts)}: {reason}"
+        if reason.reason:
+            self.strikes_peers |= reason.reason.why in (Why.TAKEN, Why.CLAIMED)
+        else:
+            self.strikes_peers |= any(self.board.get(peer) == digit for peer in self.rivals[cell])
+        self.struck[cell].add(digit)
+        self.standing.append(event)
+        self._tell(Step(Kind.STRIKE, 0, 0, words, struck), reason)
+
+    @staticmethod
+    def _is_same(one: Phrase, other: Phrase) -> bool:
+        return one == other and _clause_of(one) == _clause_of(other)
+
+    def _tell(self, step: Step, reason: Phrase) -> None:
+        source = 0 if (clause_number := _clause_of(reason)) is None else self.learnt[clause_number]
+        words = step.words.replace("{source}", f"{source:,}") if source else step.words
+        self.steps.append(Step(*step[:3], words, step.struck, tuple(sorted(reason.cells)), source))
+
+    def _dead_end(self, reason: Phrase) -> None:
+        # With no choice to take back, there is no branch that could be called dead.
+        what = "Dead end" if next(self._choices(), None) is not None else "Contradiction"
+        words = f"{what}: {reason}" if reason else f"{what}, for a reason that it does not give"
+        self.last_dead_end = reason
+        self._tell(Step(Kind.DEAD_END, 0, 0, words), reason)
+
+    def _choices(self) -> Iterator[int]:
+        return (n for n, event in enumerate(self.standing) if event.kind is Kind.GUESS)
+
+    def _take_back(self, start: int) -> list[Event]:
+        undone, self.standing[start:] = self.standing[start:], []
+        for kind, cell, digit, _ in undone:
+            if kind is Kind.STRIKE:
+                self.struck[cell].discard(digit)
+            else:
+                self.board.pop(cell, None)
+        return undone
+
+    def _undo(self, cell: int, latest: Kind | None) -> None:
+        starts = range(len(self.standing) - 1, -1, -1)
+        start = next((n for n in starts if self.standing[n][:2] == (Kind.GUESS, cell)), None)
+        if start is None:
+            return
+        if latest not in (*UNDONE, Kind.DEAD_END):
+            self._dead_end(self._contradiction())
+        undone = self._take_back(start)
+        digit, followed = undone[0].digit, sum(each.kind is not Kind.STRIKE for each in undone) - 1
+        words = f"take {self.model.value_name(cell, digit)} back from {CELL}"
+        words += f", and {followed} that followed from it" if followed else ""
+        if self.jump:
+            words = f"Jump back, as {self.jump}: {words}"
+        else:
+            words = f"Nothing works from here: {words}" if latest in UNDONE else "T" + words[1:]
+        self.steps.append(Step(Kind.SKIP if self.jump else Kind.UNDO, cell, digit, words))
+        self.jump = ""
+
+    def _jump(self, kept: int, reason: Phrase) -> None:
+        choices, why = list(self._choices()), reason.reason and reason.reason.why
+        self._take_back(choices[kept])
+        if why is Why.LEARNT:
+            self.learnt.append(len(self.steps) + 1)
+        place = f"choice {kept} of {len(choices)}" if kept else "before the first choice"
+        kind = Kind.RESTART if why is Why.RESTART else Kind.JUMP
+        shaded = tuple(sorted(reason.cells))
+        self.steps.append(Step(kind, kept, 0, f"{reason}. Back to {place}", (), shaded))
+
+    def _contradiction(self) -> Phrase:
+        """What is wrong with the board, for a solver that does not say; empty if nothing shows."""
+        model, board = self.model, self.board
+        # A search meets a cell with no candidate as the next blank, or as a peer of a new digit.
+        near = self.rivals[self.standing[-1].cell] if self.standing else ()
+        blanks = [x for x in range(len(model.domains)) if x not in board]
+        for x in (*blanks[:1], *near, *blanks):
+            if x not in board and not self.candidates(x):
+                return self._phrase(Reason(Why.NO_VALUE, None, [x]))
+        if clash := self._clash():
+            return clash
+        domains = [
+            {board[x]} if x in board else self.candidates(x) for x in range(len(model.names))
+        ]
+        for unit, values in model.permutations.items():
+            if missing := set(values).difference(*(domains[x] for x in unit.cells)):
+                return self._phrase(Reason(Why.NO_PLACE, unit, unit.cells, [min(missing)]))
+        return self._unmet_relation(domains)
+
+    def _clash(self) -> Phrase | None:
+        for group in (each for each in self.model.constraints if each.all_differ):
+            holder: dict[int, int] = {}
+            for x in filter(self.board.__contains__, group.cells):
+                if (first := holder.setdefault(self.board[x], x)) != x:
+                    return self._phrase(Reason(Why.CLASH, group, [first, x], [self.board[x]]))
+        if isinstance(grid := self.problem, Grid):  # a rule's own check says more than "unmet"
+            cells = [self.board.get(cell, 0) for cell in range(len(grid.cells))]
+            if broken := broken_rule(grid.with_cells(cells)):
+                return Phrase(broken.message, broken.cells)
+        return None
+
+    def _unmet_relation(self, domains: list[set[int]]) -> Phrase:
+        """Let each sum or table strike what it can, until one has no way left."""
+        left = domains.copy()
+        for relation in (each for each in self.model.constraints if isinstance(each, Relation)):
+            supported = relation.supported([left[cell] for cell in relation.cells])
+            if not all(supported) or not supported:
+                alone = relation.supported([domains[cell] for cell in relation.cells])
+                unmet = self._phrase(Reason(Why.UNMET, relation, relation.cells))
+                others = " together with the other rules" if alone and all(alone) else ""
+                return Phrase(unmet + others, unmet.cells)
+            for cell, kept in zip(relation.cells, supported, strict=True):
+                left[cell] = kept
+        return Phrase("")
+
+    def _phrase(self, reason: Reason) -> Phrase:
+        return phrase(reason, self.model)
+
+
+def _clause_of(words: Phrase) -> int | None:
+    return words.reason.clause_number if words.reason else None

@@ -1,0 +1,131 @@
+"""Record the steps of a real search through its monitor."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from solvers.core.monitor import Monitor
+from solvers.core.reasons import Phrase, Reason
+from solvers.core.solver import Result, Solver, Status, admit, attempt
+from solvers.core.wording import phrase
+from solvers.lab.replay.narration import Event, Kind, Narrator, Step
+from solvers.model.constraints import Constraint
+from solvers.model.numbered import NumberedModel
+from solvers.model.problem import Problem
+from solvers.sudoku.grid import Grid, geometry_of
+
+DEFAULT_SOLVERS = ("backtracking", "best-cell", "propagation")
+SOLVERS_FOR_RULES = ("csp:mrv:forward", "csp:mrv:arc", "csp:mrv:alldiff")
+MAX_STEPS = 50_000
+TIME_LIMIT = 30.0
+
+
+@dataclass(frozen=True)
+class Story:
+    """What a search did. It is plain data, so that a worker can send it."""
+
+    steps: list[Step]
+    cut: bool
+    watched: bool
+    model: str
+    strikes_peers: bool  # it reports even the plainest removals, so its domains are known
+    why_none: str  # why there is no solution, if that is the result
+
+
+@dataclass(frozen=True)
+class Recording(Story):
+    solver: str
+    result: Result[Any]
+    timeout: float | None
+
+
+class Recorder(Monitor):
+    """Past `max_steps` it only counts, and the search runs on to its end."""
+
+    recording = True
+
+    def __init__(self, problem: Problem[Any], max_steps: int, timeout: float | None) -> None:
+        self.problem, self.narrator, self.max_steps = problem, Narrator(problem), max_steps
+        self.model, self.has_reported = "", False
+        super().__init__(timeout=timeout, max_solutions=1)
+
+    def place(self, cell: int, digit: int, reason: str = "") -> None:
+        super().place(cell, digit)
+        self._note(Kind.GUESS, cell, digit, reason)
+
+    def undo(self, cell: int) -> None:
+        super().undo(cell)
+        self._note(Kind.UNDO, cell, 0, "")
+
+    def deduce(self, cell: int, digit: int, reason: str) -> None:
+        self._note(Kind.DEDUCTION, cell, digit, reason)
+
+    def remove(self, cell: int, digit: int, reason: str) -> None:
+        self._note(Kind.STRIKE, cell, digit, reason)
+
+    def fail(self, reason: str) -> None:
+        self._note(Kind.DEAD_END, 0, 0, reason)
+
+    def jump(self, kept: int, reason: str) -> None:
+        self._note(Kind.JUMP, kept, 0, reason)
+
+    def phrase(self, reason: Reason, model: NumberedModel) -> str:
+        return phrase(reason, model, self._is_obvious)
+
+    def _is_obvious(self, group: Constraint) -> bool:
+        """Whether it goes without saying that these must differ: a row, say, or a border."""
+        if not isinstance(grid := self.problem, Grid):
+            return len(group.cells) == 2
+        return group.cells in grid.units[: 2 * grid.size + len(grid.regions)]
+
+    def report(self, **counters: int | None) -> None:
+        super().report(**counters)
+        self.has_reported = True
+
+    def describe(self, model: str) -> None:
+        self.model = model
+
+    def _note(self, kind: Kind, cell: int, digit: int, reason: str) -> None:
+        if self.recording:
+            self.narrator.hear(Event(kind, int(cell), int(digit), self._as_phrase(reason)))
+            self.recording = len(self.narrator.steps) <= self.max_steps
+
+    def _as_phrase(self, reason: object) -> Phrase:
+        """A solver of your own may give plain text, which is then all that there is to go by."""
+        if isinstance(reason, Phrase):
+            return reason
+        text, model = str(reason or ""), self.narrator.model
+        cells = [model.names.index(n) for n in re.findall(r"\br\d+c\d+", text) if n in model.names]
+        if " in " in text:
+            cells += [
+                x for c in model.constraints if text.endswith(f" in {c.name}") for x in c.cells
+            ]
+        return Phrase(text, cells, is_forced="the only" in text)
+
+
+def usual_solvers(grid: Grid) -> tuple[str, ...]:
+    return SOLVERS_FOR_RULES if geometry_of(grid).beyond_units else DEFAULT_SOLVERS
+
+
+def record(
+    solver: Solver, problem: Problem[Any], *, max_steps: int, timeout: float | None
+) -> Recording:
+    admit(solver, problem)
+    recorder = Recorder(problem, max_steps, timeout)
+    result, _ = attempt(solver, problem, recorder)
+    narrator, stats = recorder.narrator, result.stats
+    silent = result.status is Status.SOLVED and len(narrator.model.givens) < len(narrator.struck)
+    hidden = recorder.has_reported and stats.removals is None  # or it would have shown them
+    watched = bool(narrator.steps) or not (silent or hidden)
+    why_none = narrator.why_none(watched) if result.status is Status.UNSOLVABLE else ""
+    return Recording(
+        solver=solver.name,
+        result=result,
+        timeout=timeout,
+        steps=narrator.steps[:max_steps],
+        cut=len(narrator.steps) > max_steps,
+        watched=watched,
+        model=recorder.model,
+        strikes_peers=narrator.strikes_peers,
+        why_none=why_none,
+    )

@@ -1,0 +1,90 @@
+"""A diagnosis in words, as text and as JSON."""
+
+import json
+from textwrap import fill
+from typing import Any, NamedTuple
+
+from solvers.lab.puzzles.diagnosis import Diagnosis
+from solvers.lab.views.text import marked, plural, printable
+from solvers.sudoku.grid import SYMBOLS, Grid
+from solvers.sudoku.shapes import cell_name, in_words
+
+UNKNOWN = {
+    "solutions": "whether the puzzle has exactly one solution",
+    "candidates": "whether the cells have more candidates than these",
+    "conflict": "whether each of these is needed",
+    "spare": "whether more givens could be left out",
+}
+
+
+class Telling(NamedTuple):
+    headline: str
+    grids: list[Grid]
+    cells: set[int]  # to be marked in each
+    candidates: list[list[str]]  # in rows, if they are worth showing
+    caveat: str
+
+
+def told(found: Diagnosis) -> Telling:
+    grid, grids, cells, candidates = found.grid, found.solutions, set[int](), []
+    if found.doubt:
+        return Telling(f"The answer is unknown. {found.doubt}", [], set(), [], "")
+    if found.status == "unknown":
+        headline = "At least one solution." if grids else "No solution was found yet."
+    elif found.conflict:
+        parts = [_given(found.conflict, n) for n, digit in enumerate(found.conflict.cells) if digit]
+        parts += [str(rule) for rule in found.conflict.rules if not rule.replaces_boxes]
+        needed = "" if found.unknown else ", and each is needed for that"
+        cause = f"These cannot all hold{needed}: {in_words(parts)}."
+        headline = f"No solution. {cause if parts else 'Its regions alone cannot be filled.'}"
+        grids = [found.conflict]
+    elif found.status == "unique":
+        cells, spare = set(found.spare), in_words([_given(grid, cell) for cell in found.spare])
+        headline = "One solution. " + (
+            f"Any one of the marked givens could be left out: {spare}."
+            if spare
+            else ("No given could be left out." if (any(grid.cells) and not found.unknown) else "")
+        )
+    else:
+        cells = {n for n, digit in enumerate(grids[0].cells) if digit != grids[1].cells[n]}
+        headline = f"Several solutions. These two differ in {plural(len(cells), 'marked cell')}."
+        texts = ["".join(SYMBOLS[digit] for digit in sorted(each)) for each in found.candidates]
+        candidates = [texts[first : first + grid.size] for first in range(0, len(texts), grid.size)]
+    caveat = found.unknown and f"The time ran out. It is still unknown {UNKNOWN[found.unknown[0]]}."
+    return Telling(headline.strip(), grids, cells, candidates, caveat or "")
+
+
+def _given(grid: Grid, cell: int) -> str:
+    return f"{cell_name(cell, grid.size)}={SYMBOLS[grid.cells[cell]]}"
+
+
+def as_text(found: Diagnosis) -> str:
+    headline, grids, cells, candidates, caveat = told(found)
+    drawings = [marked(grid, cells) for grid in grids]
+    lines = fill(headline, 80, break_on_hyphens=False).splitlines()
+    if drawings and len(drawings) * (len(drawings[0][0]) + 3) <= 83:
+        lines += map("   ".join, zip(*drawings, strict=True))
+    else:
+        lines += [line for drawing in drawings for line in drawing]
+    lines += [
+        f"+ rule: {rule.in_full()}" for rule in (found.conflict.rules if found.conflict else ())
+    ]
+    if candidates:
+        widths = [max(map(len, column)) for column in zip(*candidates, strict=True)]
+        lines.append("The digits that each cell holds in some solution:")
+        lines += [" ".join(map(str.ljust, row, widths)).rstrip() for row in candidates]
+    return "\n".join(map(printable, lines + fill(caveat, 80).splitlines()))
+
+
+def as_json(name: str, found: Diagnosis) -> str:
+    plain: dict[str, Any] = {
+        "puzzle": name,
+        "status": found.status,
+        "solutions": [each.line() for each in found.solutions],
+        "candidates": list(map(sorted, found.candidates)),
+        "conflict": found.conflict and json.loads(found.conflict.json_line()),
+        "spare": found.spare,
+        "unknown": found.unknown,
+        "doubt": found.doubt and str(found.doubt),
+    }
+    return json.dumps(plain)

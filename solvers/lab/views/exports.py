@@ -1,0 +1,85 @@
+"""Results as CSV and Markdown, in which a name is never a formula or markup."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from solvers.core.monitor import COUNTERS
+from solvers.lab.harness.run import RUN_FIELDS
+from solvers.lab.harness.scoring.findings import Findings, set_of
+from solvers.lab.outside.ways import way_of
+from solvers.lab.views import words
+from solvers.lab.views.cautions import cautions
+from solvers.lab.views.tables import tables_of
+from solvers.lab.views.text import printable
+from solvers.sudoku.rules.kinds import family_of
+
+# A spreadsheet would round a grid to a number; the log keeps these.
+_LEFT_OUT = ("grid", "solutions", "output", "cells")
+RUN_COLUMNS = [name for name in RUN_FIELDS if name not in _LEFT_OUT]
+SCORE_COLUMNS = """size rules rank name wrong trouble puzzles answered timeouts unknown median par2
+    build_seconds search_seconds megabytes"""
+RATIO_COLUMNS = {"slower": "value"} | {f"slower_{end}": end for end in ("low", "high", "bound")}
+
+
+def runs_csv(findings: Findings) -> str:
+    facts = {}
+    for name, puzzle in findings.puzzles.items():
+        grid, clues = puzzle.grid, sum(map(bool, puzzle.grid.cells))
+        facts[name] = [grid.size, clues, set_of(name), puzzle.level, family_of(grid)]
+    rows = (
+        [getattr(run, name) for name in RUN_COLUMNS] + facts[run.puzzle] for run in findings.runs
+    )
+    return _csv([*RUN_COLUMNS, "size", "clues", "set", "level", "rules"], rows)
+
+
+def ranking_csv(findings: Findings) -> str:
+    header = [*SCORE_COLUMNS.split(), *RATIO_COLUMNS, *COUNTERS, "note"]
+    rows = [
+        score.to_json()
+        | {"note": _note(findings, score.name)}
+        | {key: getattr(score.slower, name, None) for key, name in RATIO_COLUMNS.items()}
+        for ranking in findings.rankings
+        for score in ranking.scores
+    ]
+    if findings.unconfirmed and not rows:
+        rows = [{"name": name, "note": _note(findings, name)} for name in findings.manifest.solvers]
+    return _csv(header, ([row.get(name) for name in header] for row in rows))
+
+
+def _note(findings: Findings, solver: str) -> str:
+    way = way_of(findings.manifest, solver)
+    return "; ".join(filter(None, [way.note if way else "", words.left_out(findings)]))
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    # Also after a semicolon, which is where many locales' spreadsheets split a line.
+    return re.sub(r"(^|;)(?=\s*[=+@-])", r"\1'", printable(cell))
+
+
+def markdown(findings: Findings) -> str:
+    blocks = [_escaped(words.agreement(findings)), _escaped(words.scope(findings)) + "."]
+    for ranking in findings.rankings:
+        for table in tables_of(findings, ranking, wide=True):
+            aligns = ["---" if n == table.name_column else "--:" for n in range(len(table.header))]
+            header, *rows = ([*map(_escaped, row)] for row in (table.header, *table.rows))
+            lines = [f"| {' | '.join(row)} |" for row in (header, aligns, *rows)]
+            blocks += [f"**{_escaped(table.title)}**", "\n".join(lines)]
+        blocks += map(_escaped, [words.winner(findings, ranking), words.by_search(ranking)])
+    blocks += [_escaped(words.legend(findings, wide=True)), *map(_escaped, cautions(findings))]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#@]|:(?=//)|^[-+](?= )", r"\\\g<0>", printable(text))

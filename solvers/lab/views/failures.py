@@ -1,0 +1,82 @@
+"""Failed runs, ready to draw."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from solvers.errors import PuzzleError
+from solvers.lab.harness.run import UNANSWERED, Run, Verdict, complexity
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.views.text import duration
+from solvers.sudoku.grid import Grid, grid_of
+
+MOST_EXAMPLES = 3  # for each solver
+
+
+class Failure(NamedTuple):
+    """A failed run, ready to draw."""
+
+    run: Run
+    puzzle: Grid
+    answer: Grid | None
+    cells: set[int]  # those that the message names
+    note: str = ""  # what its author may not know
+
+    @property
+    def was_reached(self) -> bool:
+        """A failure to load is not the puzzle's doing."""
+        return self.run.stage == "solving"
+
+
+def failure_of(findings: Findings, run: Run) -> Failure:
+    like = findings.puzzles[run.puzzle].grid
+
+    def grid(line: str) -> Grid | None:
+        try:
+            return grid_of(line, like)
+        except PuzzleError:
+            return None
+
+    puzzle = grid(run.grid) or like
+    if run.verdict in UNANSWERED and (cause := puzzle.clash()):
+        advice = f"the givens clash, which is worth checking before a search: {cause.message}"
+        run = replace(
+            run, message="; ".join(filter(None, [advice, run.message])), cells=cause.cells
+        )
+    faulty = [
+        line for line in run.solutions if puzzle.fault(puzzle.values_in(line))
+    ] or run.solutions
+    answer = grid(faulty[0]) if faulty and run.verdict not in UNANSWERED else None
+    return Failure(run, puzzle, answer, set(run.cells), _note(findings, run))
+
+
+def _note(findings: Findings, run: Run) -> str:
+    verdicts = {other.verdict for other in findings.runs if other.puzzle == run.puzzle}
+    has_none = run.stage == "solving" and verdicts & {Verdict.UNSOLVABLE, Verdict.INVALID}
+    notes = ["This puzzle has no solution, and a solver should say so."] if (has_none) else []
+    if run.verdict is Verdict.TIMEOUT:
+        limit = f"the limit is {duration(findings.limit)}"
+        if run.solutions:
+            notes.append(f"It answered, but took {duration(run.seconds)}, and {limit}.")
+        else:
+            notes.append(f"It was stopped after {duration(run.seconds)} with no answer; {limit}.")
+    return " ".join(notes)
+
+
+def failures_by_solver(findings: Findings) -> dict[str, list[Run]]:
+    """Each solver's failed runs, wrong answers first."""
+    runs = defaultdict(list)
+    for run in sorted(findings.failures, key=lambda run: run.verdict != "wrong"):
+        runs[run.solver].append(run)
+    return runs
+
+
+def examples(findings: Findings) -> Iterator[tuple[str, int, list[Failure]]]:
+    """Each solver that failed, how often, and the simplest run of each kind of failure."""
+    for solver, runs in failures_by_solver(findings).items():
+        kinds = defaultdict(list)
+        for run in runs:
+            kinds[run.verdict, run.cause, run.depends_on_earlier].append(run)
+        simplest = [min(alike, key=complexity) for alike in kinds.values()][:MOST_EXAMPLES]
+        yield solver, len(runs), [failure_of(findings, run) for run in simplest]

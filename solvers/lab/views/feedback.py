@@ -1,0 +1,142 @@
+"""A page for the author of each added solver. It names no other solver, so it can be handed on."""
+
+import os
+import re
+import shutil
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any, get_args
+
+from solvers.core.solver import Refusal
+from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run, complexity
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.outside.ways import SUFFIXES, Kind, Way, of_kind, way_of
+from solvers.lab.system import join_command, split_command
+from solvers.lab.views import words
+from solvers.lab.views.cautions import remarks
+from solvers.lab.views.failures import Failure, failure_of
+from solvers.lab.views.pages import render
+from solvers.lab.views.text import duration, inline, needs_box
+from solvers.sudoku.grid import Grid
+
+MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them
+# From a root to the last separator. A folder's name may hold spaces, but not end with one.
+_FOLDERS = re.compile(
+    r"""(?<![\w.)\]/\\])(?:/|[A-Z]:[/\\]+)(?:[^\s/\\"':,]+(?: [^\s/\\"':,]+){0,4}[/\\]+)+"""
+)
+
+
+def feedback_paths(findings: Findings) -> dict[str, str]:
+    """File names that are safe, and distinct even where case is ignored."""
+    paths: dict[str, str] = {}
+    for solver in of_kind(findings.manifest, *get_args(Kind)):
+        stem = re.sub(r"[^\w-]", "_", _without_paths(solver))[:60]
+        while f"feedback/{stem}.html".casefold() in map(str.casefold, paths.values()):
+            stem += "_"
+        paths[solver] = f"feedback/{stem}.html"
+    return paths
+
+
+def feedback_page(findings: Findings, solver: str) -> str:
+    runs = [run for run in findings.runs if run.solver == solver]
+    failed = [run for run in runs if run.verdict in FAILED]
+    smallest = min(failed, key=complexity) if failed else _plainly_late(runs)
+    failure = failure_of(findings, smallest) if smallest else None
+    grids = _to_run(findings, failure, runs) if failure else []
+    command = failure and _command(findings, failure, grids)
+    return render(
+        "feedback.html",
+        solver=_without_paths(solver),
+        left_out=words.left_out(findings),
+        scope=words.scope(findings),
+        tally=words.tally(runs),
+        places=[
+            (
+                ranking.title,
+                score.rank,
+                sum(bool(s.rank) for s in ranking.scores),
+                duration(score.par2),
+            )
+            for ranking in findings.rankings
+            for score in ranking.scores
+            if score.name == solver and score.par2 is not None
+        ],
+        remark=_without_paths(remarks(findings).get(solver, "")),
+        way=way_of(findings.manifest, solver),
+        failure=failure and _for_its_author(failure),
+        after_others=smallest and smallest.depends_on_earlier,
+        command=command and _without_paths(command),
+        file="".join(f"{grid.json_line()}\n" for grid in grids).encode() * _need_a_file(grids),
+        refusals=sorted({_refusal(findings, run) for run in runs if run.verdict == "unsupported"}),
+        was_wrong=solver in findings.wrong,
+        is_right=all(run.verdict in RIGHT for run in runs),
+    )
+
+
+def _for_its_author(failure: Failure) -> Failure:
+    run = failure.run
+    texts = {key: _without_paths(getattr(run, key)) for key in ("solver", "message", "output")}
+    return failure._replace(run=replace(run, **texts))  # type: ignore[arg-type]
+
+
+def _without_paths(text: str) -> str:
+    """Of each absolute path, keep only the last name: the rest is about the grader's machine."""
+    return _FOLDERS.sub("", text)
+
+
+def _plainly_late(runs: list[Run]) -> Run | None:
+    """One that never finished; or else the slowest, since a near miss may pass next time."""
+    late = [run for run in runs if run.verdict in UNANSWERED]
+    finished = {(run.puzzle, run.variant) for run in runs if run.solutions or run.verdict in RIGHT}
+    never = [run for run in late if (run.puzzle, run.variant) not in finished]
+    return min(never, key=complexity) if never else max(late, key=lambda r: r.seconds, default=None)
+
+
+def _refusal(findings: Findings, run: Run) -> str:
+    return str(Refusal(findings.puzzles[run.puzzle].grid.size, run.refused_rule or ""))
+
+
+def _to_run(findings: Findings, failure: Failure, runs: list[Run]) -> list[Grid]:
+    earlier = runs[: runs.index(failure.run)] if failure.run.depends_on_earlier else []
+    return [
+        *(failure_of(findings, each).puzzle for each in earlier[-MOST_EARLIER:]),
+        failure.puzzle,
+    ]
+
+
+def _need_a_file(grids: list[Grid]) -> bool:
+    """No shell takes rules on a command line, and one --box would hold for all the puzzles."""
+    return any(grid.rules or (grids[1:] and needs_box(grid)) for grid in grids)
+
+
+def _command(findings: Findings, failure: Failure, grids: list[Grid]) -> str | None:
+    """None for a solver that was passed from Python."""
+    run, settings = failure.run, findings.settings
+    given = findings.manifest.solvers[run.solver]
+    if not isinstance(given.get("add"), str):
+        return None
+    spec = _own_spec(run.solver, given, way_of(findings.manifest, run.solver))
+    options = ["--solvers", "csp" if failure.puzzle.rules else "propagation", "--add", spec]
+    options += ["--takes", str(given["takes"])] if given.get("takes") else []
+    options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
+    if settings.check_unique:
+        options.append("--check-unique")
+    puzzles = ["puzzle.json"] if _need_a_file(grids) else map(inline, grids)
+    return " ".join(["sudoku-solvers compare", *puzzles, join_command(options)])
+
+
+def _own_spec(name: str, given: dict[str, Any], way: Way | None) -> str:
+    """As its author would add it, in a folder that holds only their own files."""
+    if given.get("kind") == "program":
+        program, *rest = split_command(given["add"].removeprefix("cmd:"))
+        names = [PurePath(part).name if os.path.isfile(part) else part for part in (program, *rest)]
+        is_own = os.path.dirname(program) and not shutil.which(names[0])
+        return "cmd:" + join_command([("./" if (is_own) else "") + names[0], *names[1:]])
+    entry = given.get("entry") or ("entry" not in given and way and way.entry)
+    suffix = f":{entry}" if entry else ""
+    place = given["add"].removesuffix(suffix)
+    file = way.file if way else given.get("file")
+    # A folder such as ann/src, which is all that ann holds, was added in the place of ann.
+    parts = PurePath(place).parts[::-1]
+    inner = parts[: parts.index(name)] if name in parts and not place.endswith(SUFFIXES) else ()
+    return PurePath(*reversed(inner), file or parts[0]).as_posix() + suffix

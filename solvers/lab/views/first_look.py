@@ -1,0 +1,109 @@
+"""A comparison for someone who is new to it: few columns, plain words, and what to try next."""
+
+from statistics import fmean
+
+from solvers.lab.harness.run import Verdict
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.harness.scoring.scores import Ranking, Score
+from solvers.lab.views.tables import Table, asked_for
+from solvers.lab.views.text import duration, figure, marked, plural, printable
+from solvers.lab.views.words import WORK, work_measure
+from solvers.registry import BUILT_IN
+from solvers.sudoku.grid import grid_of
+from solvers.sudoku.rules.kinds import family_of
+
+WIDTH = 80
+NEXT = """Try next, with `sudoku-solvers` in front:
+  explain hard --out replay.html    watch three searches, step by step
+  compare --details                 medians, ratios and how sure they are
+  list                              all the solvers and puzzle sets"""
+
+
+def is_first_run(findings: Findings) -> bool:
+    """The usual solvers on one kind of small grid, as `compare.py` runs them with no option."""
+    names = findings.manifest.solvers
+    is_usual = len(names) > 4 and all(n in BUILT_IN and BUILT_IN[n].by_default for n in names)
+    return is_usual and [ranking.size <= 9 for ranking in findings.rankings] == [True]
+
+
+def example(findings: Findings) -> list[str]:
+    """The first puzzle that was solved, beside its solution."""
+    for run in (run for run in findings.runs if run.verdict is Verdict.SOLVED):
+        like = findings.puzzles[run.puzzle].grid
+        if like.words or findings.puzzles[run.puzzle].rules_text:  # this may not be its solution
+            continue
+        before, after = (
+            marked(grid_of(each, like), set()) for each in (run.grid, run.solutions[0])
+        )
+        notes = ["", "One of the puzzles, and", "its solution. Each row,", "column and box must"]
+        notes += ["hold every digit once.", *[""] * len(before)]
+        return [f"{a}  {b}  {note}" for a, b, note in zip(before, after, notes, strict=False)]
+    return []
+
+
+def tables_of(findings: Findings, ranking: Ranking) -> list[Table]:
+    return [_ranking(findings, ranking), *asked_for(findings, ranking)]
+
+
+def _ranking(findings: Findings, ranking: Ranking) -> Table:
+    kind = ranking.size, ranking.rules  # puzzles whose givens clash are not timed, but do count
+    puzzles = [p.name for p in findings.finished if (p.grid.size, family_of(p.grid)) == kind]
+    puzzles = [name for name in puzzles if name not in findings.unconfirmed]
+    lines = [["solver", "idea", "right", "mean time", "dead ends"]]
+    for score in ranking.scores:
+        right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)
+        figures = [score.trouble, "-", "-"]
+        if score.par2 is not None:
+            time = "gave up" if score.unknown else duration(score.par2)
+            time = "wrong" if score.wrong else score.trouble or time
+            figures = [f"{right}/{len(puzzles)}", time, _work(findings, ranking, score)]
+        lines.append([printable(score.name), _idea(findings, score.name), *figures])
+    width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2
+    has_ideas = width <= WIDTH and len({line[1] for line in lines[1:]}) > 1
+    header, *rows = (line if has_ideas else [line[0], *line[2:]] for line in lines)
+    title = (
+        f"{printable(ranking.title)}, {plural(len(puzzles), 'puzzle')}, the fastest solver first"
+    )
+    return Table(title, header, rows, text_columns=1 + has_ideas)
+
+
+def _idea(findings: Findings, solver: str) -> str:
+    entry = BUILT_IN.get(solver.partition(":")[0])
+    return entry.approach if entry and solver not in findings.manifest.ways else ""
+
+
+def _counts(findings: Findings, ranking: Ranking, score: Score) -> tuple[str | None, list[float]]:
+    counted = [findings.timings[score.name][puzzle].stats for puzzle in ranking.puzzles]
+    name = next(filter(None, map(work_measure, counted)), None)
+    return name, [n for each in counted if name and (n := getattr(each, name)) is not None]
+
+
+def _work(findings: Findings, ranking: Ranking, score: Score) -> str:
+    """The mean, since the median of most solvers is 0."""
+    name, counts = _counts(findings, ranking, score)
+    if not name:
+        return "-"
+    mean = fmean(counts)
+    return (f"{mean:,.0f}" if mean >= 10 else figure(mean, 2) or "0") + WORK[name][0]
+
+
+def legend(findings: Findings) -> str:
+    scores = [(ranking, score) for ranking in findings.rankings for score in ranking.scores]
+    used = {_counts(findings, ranking, score)[0] for ranking, score in scores}
+    is_cut = any(
+        score.rank and score.answered + score.unknown < score.puzzles for _, score in scores
+    )
+    sentences = [
+        "Dead ends are the branches that a search had to give up, on average for a puzzle"
+        + (" that it answered" if (is_cut) else "")
+        + ".",
+        *(["* The library's own count of its failures."] if ("conflicts" in used) else []),
+        *(["** Digits tried, as it counts no dead ends."] if ("nodes" in used) else []),
+        *(
+            ["In the mean time, an unanswered puzzle counts as twice the limit."]
+            if (is_cut)
+            else []
+        ),
+        "A puzzle is cross-checked when two or more solvers answered it.",
+    ]
+    return " ".join(sentences)

@@ -1,0 +1,85 @@
+"""The tables in LaTeX's booktabs style, in plain ASCII that any engine takes."""
+
+import re
+import unicodedata
+
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.views import words
+from solvers.lab.views.tables import Table, tables_of
+from solvers.lab.views.text import printable
+
+OPENING = r"""% Compile this file, or \input it into a document that uses the package booktabs.
+\expandafter\ifx\csname @nodocument\endcsname\relax
+  \def\rankingend{}
+\else
+  \documentclass{article}\usepackage[landscape,margin=2cm]{geometry}\usepackage{booktabs}
+  \begin{document}\def\rankingend{\end{document}}
+\fi"""
+
+_COMMANDS = {
+    **{char: "\\" + char for char in "#$%&_{}"},
+    **{char: "{" + char + "}" for char in "[]*-`'"},  # or they may start an option or a ligature
+    "\\": r"\textbackslash{}",
+    "~": r"$\sim$",
+    "^": r"\textasciicircum{}",
+    "<": "$<$",
+    ">": "$>$",
+    "|": "$|$",
+    '"': r"\texttt{\char34}",
+    "µ": r"$\mu$",
+    "ß": r"\ss{}",
+    "ø": r"\o{}",
+    "Ø": r"\O{}",
+    "ł": r"\l{}",
+    "Ł": r"\L{}",
+    "æ": r"\ae{}",
+}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~u.\"rHvc",
+        strict=True,
+    )
+)
+
+
+def latex(findings: Findings) -> str:
+    tables = [table for each in findings.rankings for table in tables_of(findings, each, wide=True)]
+    notes = [
+        f"{words.scope(findings)}.",
+        words.legend(findings, wide=True),
+        words.left_out(findings),
+    ]
+    blocks = [
+        *map(_tabular, tables),
+        rf"{{\footnotesize\noindent {_escaped(' '.join(notes).strip())}\par}}",
+    ]
+    return "\n\n".join([OPENING, *blocks, r"\rankingend"]) + "\n"
+
+
+def _tabular(table: Table) -> str:
+    columns = "".join("l" if n == table.name_column else "r" for n in range(len(table.header)))
+    header, *rows = (" & ".join(map(_escaped, row)) + r" \\" for row in (table.header, *table.rows))
+    return "\n".join(
+        [
+            r"\begin{center}\footnotesize\setlength{\tabcolsep}{4pt}",
+            _escaped(table.title) + r"\par\nopagebreak\smallskip",
+            *(rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows),
+            *(r"\bottomrule", r"\end{tabular}", r"\end{center}"),
+        ]
+    )
+
+
+def _escaped(text: str) -> str:
+    text = "".join(map(_character, unicodedata.normalize("NFC", printable(text))))
+    return re.sub(r"(?<!\{-\})\{-\}(?!\{-\})", "-", text)  # a lone hyphen needs no braces
+
+
+def _character(char: str) -> str:
+    """One that pdfLaTeX has no font for is named by its code point."""
+    if char in _COMMANDS or char.isascii():
+        return _COMMANDS.get(char, char)
+    parts = unicodedata.normalize("NFD", char)
+    if parts[0].isascii() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
+    return f"{{[}}U+{ord(char):04X}{{]}}"

@@ -1,0 +1,58 @@
+"""HTML from the templates. Every value is escaped unless a template says otherwise."""
+
+import re
+from base64 import b64encode
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from solvers.core.solver import Result
+from solvers.lab.puzzles.diagnosis import Diagnosis
+from solvers.lab.views.diagnosis import told
+from solvers.lab.views.drawings import drawing_of
+from solvers.lab.views.text import counters, duration, plural, printable, printable_lines
+from solvers.sudoku.grid import SYMBOLS, Grid, drawn_box
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("solvers.lab.views"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"printable": printable, "lines": printable_lines, "plural": plural}
+    templates.filters["breakable"] = lambda name: Markup("<wbr>").join(
+        re.split("(?<=[:_./])", name)
+    )
+    templates.filters["base64"] = lambda data: b64encode(data).decode()
+    templates.globals |= {"SYMBOLS": SYMBOLS, "drawing_of": drawing_of, "drawn_box": drawn_box}
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def grid_html(grid: Grid) -> str:
+    return render("snippet.html", grid=grid, caption="")
+
+
+def diagnosis_html(found: Diagnosis) -> str:
+    return render("diagnosis.html", told=told(found), puzzle=found.grid)
+
+
+def result_html(result: Result[Any]) -> str:
+    parts = [
+        f"{result.status} in {duration(result.seconds)}",
+        result.message,
+        counters(result.stats),
+    ]
+    grid = result.solution if isinstance(result.solution, Grid) else None
+    parts.append("" if grid or result.solution is None else str(result.solution))
+    return render("snippet.html", grid=grid, caption="; ".join(filter(None, parts)))

@@ -1,0 +1,142 @@
+"""The puzzles on which the solvers lie furthest apart, each with the commands to look closer."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from heapq import nlargest
+from itertools import islice
+from pathlib import PurePath
+from statistics import median
+from typing import NamedTuple
+
+from solvers.lab.harness.run import RIGHT, UNANSWERED, Run
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.harness.scoring.scores import Ranking
+from solvers.lab.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
+from solvers.lab.outside.ways import SUFFIXES, of_kind, way_of
+from solvers.lab.system import join_command
+from solvers.lab.views import words
+from solvers.lab.views.text import duration, figure, inline
+from solvers.registry import BUILT_IN, is_name
+from solvers.sudoku.grid import Grid
+
+HERE = PurePath()
+MOST_CARDS = 4
+RECORDING = 3.0  # seconds at least for a replay, since to be recorded slows a search
+ENDS = 5  # of a long list of solvers, the fastest and the slowest so many are shown
+MOST_ADDED = 3  # in one replay
+
+
+class Separator(NamedTuple):
+    title: str
+    grid: Grid  # as it was timed
+    rows: list[tuple[str, str, str]]  # solver, time and nodes
+    commands: list[str]
+    file: str  # in the result folder, for a puzzle whose rules are too much for a command line
+    where: str  # the folder in which to run the commands, if that matters
+
+
+def separators(findings: Findings, ranking: Ranking, folder: PurePath = HERE) -> list[Separator]:
+    puzzles, solvers = set(ranking.puzzles), set(ranking.sound)
+    variants: dict[str, dict[int, list[Run]]] = {
+        name: defaultdict(list) for name in ranking.puzzles
+    }
+    for run in findings.runs:
+        if run.puzzle in puzzles and run.solver in solvers and run.verdict in RIGHT | UNANSWERED:
+            variants[run.puzzle][run.variant].append(run)
+    widest = [max(each.values(), key=_gap) for each in variants.values() if each]
+    chosen = nlargest(MOST_CARDS, widest, key=_gap)
+    return [_card(findings, runs, folder) for runs in chosen if _gap(runs) > (0, 1)]
+
+
+def _gap(runs: Sequence[Run]) -> tuple[int, float]:
+    """Where some timed out, the ratio would be the limit over the winner's time, which is noise.
+
+    So those come first, by how many did, and then by the work of the others.
+    """
+    right = [run for run in runs if run.verdict in RIGHT]
+    if len({run.solver for run in runs}) < 2 or not right:
+        return 0, 0
+    if late := len(runs) - len(right):
+        return late, sum(run.dead_ends or run.conflicts or 0 for run in right)
+    times = defaultdict(list)
+    for run in right:
+        times[run.solver].append(max(run.seconds, CLOCK_TICK))
+    medians = [median(each) for each in times.values()]
+    return 0, max(medians) / min(medians)
+
+
+def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separator:
+    name, variant = runs[0].puzzle, runs[0].variant
+    grid = next(islice(findings.settings.variants(findings.puzzles[name]), variant, None)).grid
+    timings = {solver: each[name] for solver, each in timings_of(runs, findings.limit).items()}
+    order = sorted(timings, key=lambda s: (timings[s].or_never, s))
+    late = sum(not timing.answered for timing in timings.values())
+    ratio = figure(timings[order[-1]].seconds / timings[order[0]].seconds, 2)
+    gap = f"{late} of {len(order)} did not answer" if late else f"{ratio}x from fastest to slowest"
+    shown = order if len(order) <= 2 * ENDS + 1 else order[:ENDS] + order[-ENDS:]
+    rows = [_row(solver, timings[solver], findings.settings.check_unique) for solver in shown]
+    if shown != order:
+        rows.insert(ENDS, (f"({len(order) - len(shown)} others)", "", ""))
+    place = f"{name}, variant {variant}" if findings.settings.shuffle else name
+    file = (
+        f"puzzles/{sha256(grid.json_line().encode()).hexdigest()[:8]}.json" if (grid.rules) else ""
+    )
+    commands = _commands(findings, file or inline(grid), order, folder if file else HERE)
+    where = ""
+    if commands and file:
+        where = "that holds this report"
+    elif commands and findings.manifest.ways:
+        where = "where the comparison ran"
+    return Separator(f"{place}: {gap}", grid, rows, commands, file, where)
+
+
+def _row(solver: str, timing: Timing, sought_two: bool) -> tuple[str, str, str]:
+    """A replay stops at one solution, so the nodes of a search for two would not match it."""
+    nodes = None if sought_two else timing.stats.nodes
+    time = duration(timing.seconds) if timing.answered else words.unanswered([timing])
+    return solver, time, "-" if nodes is None else f"{nodes:,.0f}"
+
+
+def _commands(findings: Findings, source: str, order: list[str], folder: PurePath) -> list[str]:
+    """Replay some of those that were compared; time again the slowest and the fastest, if they are
+    added ones that cannot be watched."""
+    ends, settings = [order[-1], order[0]], findings.manifest.solvers
+    # `csp` and `csp:mrv` are one solver under two names.
+    ours = list({(n.partition(":")[0], repr(settings[n])): n for n in order if is_name(n)}.values())
+    specs = {
+        solver: spec for solver in (*ends, *order) if (spec := _spec(findings, solver, folder))
+    }
+    watched = [solver for solver in specs if solver in of_kind(findings.manifest, "class")]
+    seen = [name for name in ours if BUILT_IN[name.partition(":")[0]].is_watchable]
+    solvers = dict.fromkeys([*seen[-1:], *seen[len(seen) // 2 :][:1], *seen[:1]])
+
+    def command(verb: str, names: Iterable[str], added: list[str], *more: str) -> str:
+        limit = max(findings.settings.timeout, RECORDING * (verb == "explain"))
+        options = ["--solvers", ",".join(names), "--timeout", f"{limit:g}"]
+        options += [word for solver in added for word in ("--add", specs[solver])]
+        return f"sudoku-solvers {verb} {source} {join_command([*options, *more])}"
+
+    commands = []
+    if solvers or watched:
+        commands.append(command("explain", solvers, watched[:MOST_ADDED], "--out", "replay.html"))
+    if unwatched := [solver for solver in ends if solver in specs and solver not in watched]:
+        commands.append(command("compare", ours[:1], unwatched))
+    return commands
+
+
+def _spec(findings: Findings, solver: str, folder: PurePath) -> str | None:
+    """What adds just this solver, in a command that is run in that folder."""
+    given, way = findings.manifest.solvers[solver], way_of(findings.manifest, solver)
+    if not (way and isinstance(spec := given.get("add"), str)):
+        return None
+    if way.kind == "program" and not way.file:
+        return spec
+    place = PurePath(spec.removesuffix(f":{way.entry}"))
+    file = (place.parent if place.suffix in SUFFIXES else place) / way.file
+    if way.file and not file.is_absolute():
+        with suppress(ValueError):  # on Windows, the folder may be on another drive
+            file = PurePath(os.path.relpath(file, folder))
+    return f"{file}:{way.entry}" if way.entry else str(file)

@@ -1,0 +1,202 @@
+"""The tables of a comparison as plain cells, for each view to draw in its own way."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import combinations, zip_longest
+from typing import NamedTuple
+
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.harness.scoring.ratio import Ratio
+from solvers.lab.harness.scoring.scores import Ranking, Score, median_time
+from solvers.lab.harness.scoring.sweeps import sweeps
+from solvers.lab.harness.scoring.timings import Timing
+from solvers.lab.views.text import duration, figure, plural, printable
+from solvers.lab.views.words import call, interval, search_time, times, unanswered, work
+
+MOST_COLUMNS = 5  # of figures in a table that can be cut into several
+MOST_PAIRED = 60  # solvers
+
+
+class Table(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    name_column: int = 0
+    text_columns: int = 1  # from that one on, so many are words and not figures
+
+
+def ranking_table(findings: Findings, ranking: Ranking) -> Table:
+    header = ["#", "solver", "answered", "time-outs", "median", "PAR-2", "slower", "dead ends"]
+    rows = [_score_row(findings, ranking, score) for score in ranking.scores]
+    if best := ranking.virtual_best:
+        answered = f"{best.answered}/{len(ranking.puzzles)}"
+        rows.append(["", "(virtual best)", answered, "", "", duration(best.par2), "", ""])
+    title = f"{printable(ranking.title)}, {plural(len(ranking.puzzles), 'puzzle')}"
+    return Table(title, header, rows, name_column=1)
+
+
+def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
+    name = printable(score.name)
+    if score.par2 is None:
+        return ["-", name, score.trouble, "-", "-", "-", "-", "-"]
+    is_base = score.name == ranking.baseline and score.answered
+    best = "-" if not is_base else "base" if findings.baseline else "best"
+    return [
+        str(score.rank),
+        name,
+        f"{score.answered}/{score.puzzles}",
+        str(score.timeouts),
+        _median([findings.timings[score.name][puzzle] for puzzle in ranking.puzzles]),
+        duration(score.par2),
+        "wrong"
+        if score.wrong
+        else score.trouble or (times(score.slower) if score.slower else best),
+        work(score.stats),
+    ]
+
+
+def baseline_table(findings: Findings, ranking: Ranking) -> Table | None:
+    rows = [
+        [printable(score.name), times(ratio), interval(ratio) or "-", call(ratio)]
+        for score in ranking.scores
+        if findings.baseline and (ratio := score.slower)
+    ]
+    title = f"Time over that of {printable(findings.baseline or '')}"
+    return Table(title, ["solver", "ratio", "95% interval", "so it is"], rows) if rows else None
+
+
+def pairs_table(findings: Findings, ranking: Ranking) -> Table | None:
+    """Every solver against every other. Columns go by rank, which is narrower than a name."""
+    ranks = {s.name: s.rank for s in ranking.scores if s.name in ranking.sound and not s.trouble}
+    names = list(ranks)
+    if not 2 <= len(names) <= MOST_PAIRED:
+        return None
+    ratios = {(a, b): findings.ratio(a, b, ranking.puzzles) for b, a in combinations(names, 2)}
+    ratios |= {(b, a): ratio and ratio.inverse() for (a, b), ratio in ratios.items()}
+
+    def cell(ratio: Ratio | None) -> str:
+        return f"{times(ratio)}\n{interval(ratio).removesuffix('x')}".strip() if ratio else "-"
+
+    rows = [
+        [str(rank), printable(a), *(cell(ratios.get((a, b))) for b in names)]
+        for a, rank in ranks.items()
+    ]
+    title = "All pairs: the row's time over the column's, with the 95% interval"
+    return Table(title, ["#", "solver", *(f"#{row[0]}" for row in rows)], rows, name_column=1)
+
+
+def breakdown_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
+    """Median times for each set or level, if there are several."""
+    groups, solvers = findings.groups(ranking), [s.name for s in ranking.scores if s.rank]
+    if len(groups) < 2:
+        return
+    lines = [["solver", *(f"{printable(group)} ({len(p)})" for group, p in groups.items())]]
+    for solver in solvers:
+        timings = findings.timings[solver]
+        cells = [_median([timings[p] for p in names]) for names in groups.values()]
+        lines.append([printable(solver), *cells])
+    if len(groups) > max(MOST_COLUMNS, len(solvers)):  # the longer list runs down the page
+        lines[0][0] = "set or level"
+        lines = [list(column) for column in zip(*lines, strict=True)]
+    yield from in_parts(Table("Median time by set or level", lines[0], lines[1:]), MOST_COLUMNS)
+
+
+def in_parts(table: Table, most: int) -> Iterator[Table]:
+    """A wide table as several of even width, each with the names."""
+    kept = table.name_column + 1
+    count = len(table.header) - kept
+    width = math.ceil(count / math.ceil(count / most)) if count else 1
+    for first in range(kept, len(table.header), width):
+        header, *rows = (
+            row[:kept] + row[first : first + width] for row in (table.header, *table.rows)
+        )
+        title = table.title + (" (continued)" if (first > kept) else "")
+        yield Table(title, header, rows, table.name_column)
+
+
+def spread_table(findings: Findings, ranking: Ranking) -> Table | None:
+    """How much shuffling moves each solver's time; None without at least two variants."""
+    if findings.settings.shuffle < 2:
+        return None
+    rows = []
+    for score in ranking.scores:
+        if score.spread and score.worst_spread:
+            timings = findings.timings[score.name]
+            worst = next(p for p in ranking.puzzles if timings[p].spread == score.worst_spread)
+            most = f"{'>' * timings[worst].cut_short}{figure(score.worst_spread, 2)}x"
+            rows.append([printable(score.name), f"{figure(score.spread, 2)}x", most])
+        elif score.rank:
+            rows.append([printable(score.name), "-", "-"])
+    title = "Spread: a puzzle's slowest variant over its fastest"
+    return Table(title, ["solver", "median", "worst"], rows)
+
+
+def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
+    """For each sweep of two options, one against the other: the work, and the time."""
+    stats = {score.name: score.stats for score in ranking.scores if score.rank}
+
+    def time(name: str) -> str:
+        return _median([findings.timings[name][puzzle] for puzzle in ranking.puzzles])
+
+    ranked = {name: each for name, each in findings.manifest.solvers.items() if name in stats}
+    for sweep in sweeps(ranked):
+        header = [printable(word) for word in (sweep.down, *sweep.columns)]
+        for title, cell in (("dead ends", lambda name: work(stats[name])), ("time", time)):
+            rows = [[printable(word), *map(cell, names)] for word, names in sweep.rows.items()]
+            yield Table(f"Median {title}: {sweep.down} against {sweep.across}", header, rows)
+
+
+def share_table(findings: Findings, ranking: Ranking) -> Table | None:
+    """Of a solver that may give up, the first thing to know is how often it does not."""
+    rows = []
+    for score in (score for score in ranking.scores if score.rank):
+        timings = (findings.timings[score.name][puzzle] for puzzle in ranking.puzzles)
+        solved = [timing for timing in timings if timing.answered]
+        share, time = f"{score.answered / score.puzzles:.0%}", _median(solved) if solved else "-"
+        rows.append([printable(score.name), share, str(score.unknown), time])
+    header = ["solver", "solved", "gave up", "median when solved"]
+    return Table("Share solved", header, rows) if any(s.unknown for s in ranking.scores) else None
+
+
+def building_table(ranking: Ranking) -> Table | None:
+    """For a library, most of the time may go by before the search begins."""
+    if not any(score.build_seconds is not None for score in ranking.scores):
+        return None
+    rows = []
+    for score in (score for score in ranking.scores if score.rank):
+        building, searching, share = score.build_seconds, search_time(score), "-"
+        if building and searching is not None:
+            share = f"{building / (building + searching):.0%}"
+        parts = ("-" if part is None else duration(part) for part in (building, searching))
+        rows.append([printable(score.name), *parts, share])
+    header = ["solver", "building", "searching", "share building"]
+    return Table("Median time, building the model against searching", header, rows)
+
+
+def asked_for(findings: Findings, ranking: Ranking) -> list[Table]:
+    """The tables that follow from some option of the comparison."""
+    tables = [share_table(findings, ranking), baseline_table(findings, ranking)]
+    tables += [*sweep_tables(findings, ranking), spread_table(findings, ranking)]
+    return list(filter(None, tables))
+
+
+def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> list[Table]:
+    """The ranking, and those of the others that apply. A terminal has no room for a `wide` one."""
+    first = ranking_table(findings, ranking)
+    if wide:
+        first.header[-1:] = ["95% interval", first.header[-1], "memory"]
+        for row, score in zip_longest(first.rows, ranking.scores):
+            ends = interval(score.slower) if score and score.slower else ""
+            peak = score and (
+                f"{score.megabytes:,.0f} MB" if score.megabytes and score.rank else "-"
+            )
+            row[-1:] = [ends, row[-1], peak or ""]
+    others = [*asked_for(findings, ranking), *breakdown_tables(findings, ranking)]
+    building = building_table(ranking) if wide else None
+    return [first, *others, building] if building else [first, *others]
+
+
+def _median(timings: Sequence[Timing]) -> str:
+    if (seconds := median_time(timings)) is not None:
+        return duration(seconds)
+    return unanswered(timings)

@@ -1,0 +1,106 @@
+"""A comparison in the terminal, within 80 columns."""
+
+from io import StringIO
+from textwrap import fill
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.outside.ways import way_from
+from solvers.lab.views import first_look, words
+from solvers.lab.views.cautions import cautions
+from solvers.lab.views.failures import Failure, failure_of, failures_by_solver
+from solvers.lab.views.tables import Table, tables_of
+from solvers.lab.views.text import marked, plural, printable, printable_lines
+
+LINES_SHOWN = 6
+UNDERLINED = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
+
+
+def as_text(findings: Findings, *, details: bool = True) -> str:
+    text = StringIO()
+    console = Console(file=text, width=80, force_jupyter=False, color_system=None)
+    show(findings, console, details=details)
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def show(findings: Findings, console: Console, *, details: bool) -> None:
+    def say(text: str = "", style: str = "") -> None:
+        for line in printable_lines(text).splitlines() or [""]:
+            # A grid on one line stays whole, so that it can be copied.
+            wrapped = fill(
+                line, min(console.width, 80), break_long_words=False, break_on_hyphens=False
+            )
+            console.print(Text(wrapped, style), soft_wrap=True)
+
+    for solver, (run, *others) in failures_by_solver(findings).items():
+        more = f" (and {plural(len(others), 'more failed run')})" if others else ""
+        say(printable(f"{run.verdict.upper()}: {solver} on {run.puzzle}{more}"), "bold red")
+        failure = failure_of(findings, run)
+        say("\n".join(filter(None, [failure.note, run.message])))
+        if run.verdict == "crashed" and (printed := run.output.splitlines()[-LINES_SHOWN:]):
+            say("\n".join(["It printed:", *(f"  {line[:160]}" for line in printed)]), "dim")
+        if failure.was_reached:
+            say("\n".join(_grids(failure)))
+        say()
+    say(words.scope(findings), "bold")
+    is_first = not details and not findings.failures and first_look.is_first_run(findings)
+    if is_first and (example := first_look.example(findings)):
+        say("\n".join(example))
+    for ranking in findings.rankings:
+        for table in (tables_of if details else first_look.tables_of)(findings, ranking):
+            say()
+            say(table.title, "bold")
+            console.print(_drawn(table), width=min(console.width, 80))
+        if winner := words.winner(findings, ranking, details=details):
+            say()
+            say(printable(winner))
+    if details:
+        say()
+    if findings.rankings:
+        say((words if details else first_look).legend(findings), "dim")
+    for solver, record in findings.manifest.ways.items():
+        if not (way := way_from(record)).is_plain:
+            say(printable(f"{solver}: {way}."), "dim")
+    for caution in cautions(findings):
+        say(printable(caution))
+    say(printable(words.agreement(findings)), "bold red" if findings.failures else "bold green")
+    if is_first:
+        say("\n" + first_look.NEXT)
+
+
+def _drawn(table: Table) -> RichTable:
+    widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
+    gap = int(sum(widths) + 2 * len(widths) - 2 <= 80)  # give up spacing before folding a name
+    drawn = RichTable(box=UNDERLINED, show_edge=False, pad_edge=False, padding=(0, gap, 0, 0))
+    for index, title in enumerate(table.header):
+        is_name = index == table.name_column
+        widest = max(len(row[index]) for row in table.rows) if table.rows else 0
+        drawn.add_column(
+            Text(title),
+            justify="left" if 0 <= index - table.name_column < table.text_columns else "right",
+            overflow="fold",
+            # Only names and headings may fold: a number split over two lines misleads.
+            min_width=None if is_name else widest,
+            no_wrap=not is_name and len(title) <= max(widest, 9),
+        )
+    for row in table.rows:
+        drawn.add_row(*map(Text, row))
+    return drawn
+
+
+def _grids(failure: Failure) -> list[str]:
+    """The puzzle, and the answer with the offending cells in brackets."""
+    lines = str(failure.puzzle).splitlines()
+    drawn = len(lines) - len(failure.puzzle.rules)
+    puzzle, rules = ["puzzle", *lines[:drawn]], lines[drawn:]
+    if not failure.answer:
+        return puzzle + rules
+    answer = ["answer", *marked(failure.answer, failure.cells)]
+    width = len(puzzle[1])
+    if 2 * width + 3 > 80:
+        return puzzle + answer + rules
+    return [f"{left:{width}}   {right}" for left, right in zip(puzzle, answer, strict=True)] + rules

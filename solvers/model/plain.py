@@ -1,0 +1,96 @@
+"""A numbered model as plain data, for a worker or a result folder. It holds no code."""
+
+from collections.abc import Hashable
+from itertools import chain
+from typing import Any
+
+from solvers.model.constraints import AllDifferent, Automaton, Constraint, Linear, Table, moves_of
+from solvers.model.normalise import Normaliser
+from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import no_limit
+
+
+def plain_data(model: NumberedModel) -> dict[str, Any]:
+    """Many constraints share their rows, so those are listed once, in `tables`."""
+    tables: dict[str, int] = {}
+    known: dict[int, int] = {}  # by the id of some rows, which the model keeps alive
+
+    def number_of(rows: Any) -> int:
+        return tables.setdefault(_as_text(chain.from_iterable(rows)), len(tables))
+
+    def plain(each: Constraint) -> dict[str, Any]:
+        data: dict[str, Any] = {"kind": type(each).__name__, "name": str(each.name)}
+        data["cells"] = _as_text(each.cells)
+        if isinstance(each, Table):
+            if id(each.rows) not in known:
+                known[id(each.rows)] = number_of(each.rows)
+            data["table"] = known[id(each.rows)]
+        elif isinstance(each, Automaton):
+            data["table"] = number_of(_moves(each, model))
+        elif isinstance(each, Linear):
+            data |= {"total": each.total, "weights": _as_text(each.weights)}
+        return data
+
+    constraints = list(map(plain, model.constraints))
+    variables = [
+        {"name": str(name), "values": {str(n): model.value_name(x, n) for n in model.domains[x]}}
+        for x, name in enumerate(model.names)
+    ]
+    return {"variables": variables, "constraints": constraints, "tables": list(tables)}
+
+
+def from_plain_data(data: dict[str, Any]) -> NumberedModel:
+    """Checked as any model is."""
+    words = [
+        {int(n): str(word) for n, word in each["values"].items()} for each in data["variables"]
+    ]
+    normaliser = Normaliser({x: tuple(each) for x, each in enumerate(words)})
+    tables: dict[tuple[int, int], list[tuple[int, ...]]] = {}
+
+    def rows_of(number: int, width: int) -> list[tuple[int, ...]]:
+        if (number, width) not in tables:
+            flat = iter(_numbers(data["tables"][number]))
+            tables[number, width] = list(zip(*[flat] * width, strict=True))
+        return tables[number, width]
+
+    def stated(each: dict[str, Any]) -> Constraint:
+        cells = _numbers(each["cells"])
+        match each["kind"]:
+            case "AllDifferent":
+                return AllDifferent(cells)
+            case "Table":
+                return Table(cells, rows_of(each["table"], len(cells)))
+            case "Automaton":
+                steps = {(state, value): after for state, value, after in rows_of(each["table"], 3)}
+                return Automaton(cells, 0, lambda state, value: steps.get((state, value)), 1)
+            case "Linear":
+                return Linear(cells, each["total"], _numbers(each["weights"]))
+        raise ValueError(f"there is no constraint {each['kind']!r}")
+
+    constraints = [
+        normal
+        for each in data["constraints"]
+        for normal in normaliser.normalised(stated(each), str(each["name"]))
+    ]
+    names = [str(each["name"]) for each in data["variables"]]
+    model = NumberedModel(names, normaliser.domains, constraints, lambda x, n: words[x][n])
+    return model.with_choices()
+
+
+def _moves(automaton: Automaton, model: NumberedModel) -> list[tuple[int, int, int]]:
+    """Each state at each cell gets a number of its own. The start is 0, and the end is 1."""
+    layers = moves_of(automaton, [model.domains[x] for x in automaton.cells], no_limit)
+    numbers: dict[Hashable, int] = {(0, automaton.start): 0, (len(layers), automaton.end): 1}
+    return [
+        (numbers[place, state], value, numbers.setdefault((place + 1, after), len(numbers)))
+        for place, moves in enumerate(layers)
+        for state, value, after in moves
+    ]
+
+
+def _as_text(numbers: Any) -> str:
+    return " ".join(map(str, numbers))
+
+
+def _numbers(text: str) -> list[int]:
+    return list(map(int, text.split()))

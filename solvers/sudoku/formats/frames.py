@@ -1,0 +1,240 @@
+"""Find the grids in a block of rows: past labels, borders and the empty margins of a sheet."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from solvers.sudoku.formats.items import Entry, Flaw
+from solvers.sudoku.formats.rows import Row, by_column
+from solvers.sudoku.formats.symbols import BLANKS, canonical, extends, is_cell, is_full
+from solvers.sudoku.shapes import SIZES, Box
+
+
+class Frame(NamedTuple):
+    size: int
+    left: int
+    tops: tuple[int, ...]
+    tight: bool  # no empty row or column at its edges
+    whole: bool  # no row or column left over
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(len(row.cells) for row in rows if not row.filler)
+    return widths.most_common(1)[0][0] if widths else len(rows[0].cells)
+
+
+def grids_in(rows: list[Row], sizes: Sequence[int]) -> list[Entry] | Flaw:
+    """Every row must be accounted for: a block is read whole, or not at all."""
+    readings = list(_readings(rows))
+    for reading in readings:
+        if pair := _beside_solution(reading):
+            return pair
+        for body in _without_labels(_without_notes(reading)):
+            frames = _frames(body, sizes)
+            if len(frames) > 1:
+                cause = "empty rows or columns leave it unclear where the grid lies"
+                return Flaw(rows[0].line, f"{cause}: write its blanks as 0")
+            if frames:
+                found = _entries(body, frames[0])
+                empty = {row.line for row in rows if row.cells and not any(row.cells)}
+                if isinstance(found, Flaw) or not any(_lost_a_row(e, empty) for e in found):
+                    return found
+    return _misfit(readings[0] or rows)
+
+
+def _lost_a_row(grid: Entry, empty_lines: set[int]) -> bool:
+    """Where blanks are empty fields, an empty line is a row too, unless it parts two bands."""
+    lines, size = grid.row_lines, len(grid.row_lines)
+    dropped = empty_lines.intersection(range(lines[0], lines[-1])).difference(lines)
+    gaps = sorted({bisect(lines, line) for line in dropped})  # how many rows stand above each
+    if not gaps or "" not in grid.symbols:
+        return False
+    return size % gaps[0] != 0 or gaps != list(range(gaps[0], size, gaps[0]))
+
+
+def _readings(rows: list[Row]) -> Iterator[list[Row]]:
+    """The ways to take the rows that hold no digit, the likeliest first."""
+    real = [row for row in rows if not row.filler]
+    used = {cell for row in real for cell in row.cells}
+    if not real or any("" in row.cells for row in rows):
+        yield _only(rows, [row for row in rows if not real or not any(row.cells) or not row.filler])
+    width = usual_width(rows)
+    blank_rows = [
+        row
+        for row in rows
+        if not row.filler or (len(row.cells) == width and any(row.cells) and set(row.cells) <= used)
+    ]
+    if len(blank_rows) > len(real):
+        yield _only(rows, blank_rows)
+    if real and all(row.barred for row in real) and not set(map(canonical, used)) & BLANKS:
+        drawn = _only(rows, [row for row in rows if not (row.filler and row.cells)])
+        headless = drawn[1:] if not drawn[0].cells and drawn[1:] and drawn[1].after_border else []
+        for body in filter(None, (drawn, headless)):  # a Markdown table must have a header
+            if all(row.barred for row in body) and (columns := by_column(body)):
+                yield columns
+    yield _only(rows, real)
+
+
+def _only(rows: list[Row], kept: list[Row]) -> list[Row]:
+    """The kept rows, each noting whether a border was dropped before it."""
+    ids, bordered, result = set(map(id, kept)), False, []
+    for row in rows:
+        bordered |= row.after_border
+        if id(row) in ids:
+            result.append(replace(row, after_border=bordered))
+            bordered = False
+        else:
+            bordered |= any(row.cells)
+    return result
+
+
+def _beside_solution(rows: list[Row]) -> list[Entry] | None:
+    """A grid with its solution drawn to the right. No one grid holds a digit twice in a row."""
+    size = len(rows)
+    if size not in SIZES or any(len(r.cells) < 2 * size or any(r.cells[size:-size]) for r in rows):
+        return None
+    puzzle = [cell for row in rows for cell in row.cells[:size]]
+    solution = [cell for row in rows for cell in row.cells[-size:]]
+    if not (is_full(solution, puzzle) and extends(puzzle, solution)):
+        return None
+    found = _entries(rows, Frame(size, 0, (0,), tight=True, whole=False))
+    return None if isinstance(found, Flaw) else [found[0]._replace(solution=solution)]
+
+
+def _without_notes(rows: list[Row]) -> list[Row]:
+    """The rows less a last or first column that holds only words."""
+    if len({len(row.cells) for row in rows}) != 1 or not rows[0].cells:
+        return rows
+    for end, kept in ((-1, slice(-1)), (0, slice(1, None))):
+        column = [row.cells[end] for row in rows if row.cells and row.cells[end]]
+        if len(column) > 1 and not any(map(is_cell, column)):
+            rows = [replace(row, cells=row.cells[kept]) for row in rows]
+    return rows
+
+
+def _without_labels(rows: list[Row]) -> Iterator[list[Row]]:
+    """The rows less any column headings and row numbers; and last, the rows as they are."""
+    first = next((index for index, row in enumerate(rows) if not row.filler), 0)
+    heads = list(map(canonical, rows[first].cells)) if rows else []
+    named = sorted(heads) == list(ascii_uppercase[: min(9, len(heads))])
+    if named and {len(row.cells) for row in rows} == {len(heads)}:  # lettered, in any order
+        order = [heads.index(letter) for letter in sorted(heads)]
+        rows = [replace(row, cells=[row.cells[column] for column in order]) for row in rows]
+    headed = bool(rows) and _counts_up([cell for cell in rows[first].cells if cell])
+    for body in ([rows[first + 1 :]] if headed else []) + [rows]:
+        real = [row for row in body if not row.filler]
+        if _counts_up([row.cells[0] for row in real if row.cells]):
+            yield [_unlabelled(row) for row in body]
+        yield body
+
+
+def _unlabelled(row: Row) -> Row:
+    return replace(row, cells=row.cells[1:])
+
+
+def _counts_up(labels: list[str]) -> bool:
+    labels = [canonical(label) for label in labels]
+    numbers = [str(number) for number in range(len(labels) + 1)]
+    runs = (numbers[:-1], numbers[1:], list(ascii_uppercase[: len(labels)]))
+    return len(labels) >= 4 and labels in runs
+
+
+def _frames(rows: list[Row], sizes: Sequence[int]) -> list[Frame]:
+    """The best ways to lay square grids over the rows; more than one if it is unclear."""
+    filled = [index for index, row in enumerate(rows) if any(row.cells)]
+    if not filled:
+        square = len(rows) in sizes and {len(row.cells) for row in rows} == {len(rows)}
+        return [Frame(len(rows), 0, (0,), tight=False, whole=True)] if square else []
+    widths = {len(rows[index].cells) for index in filled}
+    width = min(widths)
+    columns = [column for row in rows for column, cell in enumerate(row.cells) if cell]
+    low, high = min(columns), max(columns) + 1
+    # Trailing separators may come and go, but not where a lost field could pass for one.
+    if high > width or (len(widths) > 1 and any("" in rows[i].cells[:width] for i in filled)):
+        return []
+    frames = [
+        Frame(size, left, tops, tight and size == high - low, whole and size == width)
+        for size in sizes
+        if high - low <= size <= width
+        for tops, tight, whole in _stackings(len(rows), filled, size)
+        for left in range(max(0, high - size), min(low, width - size) + 1)
+    ]
+    used = {canonical(cell) for row in rows for cell in row.cells if cell}
+    if used & {".", "-1"} or any(row.cells.count("0") > 1 for row in rows):
+        # Empty fields are then margins, unless the grid would fall short without them.
+        return ([f for f in frames if f.tight] or [f for f in frames if f.whole])[:1]
+    for wanted in (  # a real 9x9 with a margin is far likelier than a 10x10 with empty edges
+        [frame for frame in frames if frame.tight and frame.size == 9 and len(columns) >= 17],
+        [frame for frame in frames if frame.whole],
+        [frame for frame in frames if frame.tight],
+    ):
+        if wanted:
+            return wanted[:1]
+    return frames
+
+
+def _stackings(
+    count: int, filled: list[int], size: int
+) -> Iterator[tuple[tuple[int, ...], bool, bool]]:
+    """The top rows of grids that cover all the filled rows; and whether tightly, or wholly."""
+    first, last = filled[0], filled[-1]
+    if last - first < size:
+        for top in range(max(0, last + 1 - size), min(first, count - size) + 1):
+            yield (top,), last - first + 1 == size, count == size
+        return
+    tops: list[int] = []
+    for index in filled:
+        if not tops or index >= tops[-1] + size:
+            tops.append(index)
+    if {top + size - 1 for top in tops} <= set(filled):
+        yield tuple(tops), True, count == size * len(tops)
+    elif count == size * len({index // size for index in filled}):
+        yield tuple(range(0, count, size)), False, True
+
+
+def _entries(rows: list[Row], frame: Frame) -> list[Entry] | Flaw:
+    size, entries = frame.size, []
+    for top in frame.tops:
+        grid = rows[top : top + size]
+        cut = [row.cells[frame.left : frame.left + size] for row in grid]
+        symbols = [cell for cells in cut for cell in [*cells, *[""] * (size - len(cells))]]
+        box = _drawn_box(grid)
+        if box and box[0] * box[1] != size:
+            cause = (
+                f"the borders draw {box[0]}x{box[1]} boxes, which do not fit a {size}x{size} grid"
+            )
+            return Flaw(grid[0].line, cause)
+        entries.append(Entry(grid[0].line, symbols, None, box, [row.line for row in grid]))
+    return entries
+
+
+def _drawn_box(rows: list[Row]) -> Box | None:
+    size = len(rows)
+    width = max(row.box_width for row in rows)
+    bordered = [index for index, row in enumerate(rows) if index and row.after_border]
+    regular = (
+        bordered and bordered[0] > 1 and bordered == list(range(bordered[0], size, bordered[0]))
+    )
+    height = bordered[0] if regular and size % bordered[0] == 0 else 0
+    if not (width or height):
+        return None
+    return height or size // width, width or size // height
+
+
+def _misfit(rows: list[Row]) -> Flaw:
+    width, real = usual_width(rows), [row for row in rows if not row.filler] or rows
+    if len(real) == 1:
+        return Flaw(real[0].line, f"found {width} cells: neither a puzzle nor part of a grid")
+    for row in real:
+        if len(row.cells) != width:
+            return Flaw(row.line, f"this row has {len(row.cells)} cells, the others {width}")
+    for row in real:
+        if words := [cell for cell in row.cells if not is_cell(cell)]:
+            return Flaw(row.line, f"{words[0][:20]!r} is not a cell")
+    span = f"lines {rows[0].line} to {rows[-1].line} hold {len(rows)} rows of {width} cells"
+    if len(rows) == width and width not in SIZES:
+        return Flaw(rows[0].line, f"{span}, but sizes are {', '.join(map(str, SIZES))}")
+    return Flaw(rows[0].line, f"{span}, which do not make a square grid")

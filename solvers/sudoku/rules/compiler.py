@@ -1,0 +1,78 @@
+"""Turn a grid's extra rules into units and constraints, once for all the grids that share them."""
+
+from functools import cache
+from typing import NamedTuple
+
+from solvers.model.constraints import Constraint
+from solvers.model.normalise import Normaliser
+from solvers.sudoku.grid import Grid, RuleSet, geometry_of, trusted_grid
+from solvers.sudoku.shapes import (
+    Geometry,
+    Groups,
+    RuledGeometry,
+    classic_geometry,
+    extended,
+    geometry_for,
+)
+
+
+class Compiled(NamedTuple):
+    geometry: RuledGeometry
+    constraints: tuple[Constraint, ...] = ()  # those that are no units
+
+
+def constraints_of(grid: Grid) -> tuple[Constraint, ...]:
+    """What the rules say besides their units."""
+    return compiled(grid).constraints if grid.rules else ()
+
+
+def rivals_of(grid: Grid) -> Groups:
+    """For each cell, all that must differ from it: its peers, a knight's moves, a cage..."""
+    groups = [tuple(each.cells) for each in constraints_of(grid) if each.all_differ]
+    return extended(Geometry(*geometry_of(grid)[:3]), groups).peers
+
+
+def compiled(grid: Grid) -> Compiled:
+    rules = grid.rules
+    assert isinstance(rules, RuleSet)
+    rules.compiled = rules.compiled or _compile(grid)
+    found: Compiled = rules.compiled
+    return found
+
+
+def _compile(grid: Grid) -> Compiled:
+    size, board = grid.size, _board(grid)
+    # The rules are asked about an empty grid that has only its rows, columns and regions so far.
+    empty = trusted_grid((0,) * size**2, grid.box, so_far := RuleSet(grid.rules))
+    so_far.compiled = Compiled(board)
+    normaliser = _normaliser(size).anew()
+    units, names, others, beyond_units = list(board.units), list(board.unit_names), [], ""
+    for rule in grid.rules:
+        place = str(rule)
+        for given in rule.constraints(empty):
+            for constraint in normaliser.normalised(given, place):
+                if constraint.all_differ and len(constraint.cells) == size:
+                    units.append(tuple(constraint.cells))
+                    names.append(constraint.name)
+                else:
+                    others.append(constraint)
+                    beyond_units = beyond_units or rule.kind
+    whole = extended(Geometry(*board[:3]), units[len(board.units) :])
+    geometry = RuledGeometry(*whole, tuple(names), board.regions, beyond_units)
+    return Compiled(geometry, tuple(others))
+
+
+@cache
+def _normaliser(size: int) -> Normaliser:
+    return Normaliser(dict.fromkeys(range(size**2), tuple(range(1, size + 1))))
+
+
+def _board(grid: Grid) -> RuledGeometry:
+    """Rows and columns, with the boxes or whatever replaces them."""
+    size, classic = grid.size, classic_geometry(grid.box)
+    if not (rule := next((rule for rule in grid.rules if rule.replaces_boxes), None)):
+        return classic
+    regions = tuple(tuple(sorted(grid.locate(each))) for each in getattr(rule, "regions", ()))
+    names = (*classic.unit_names[: 2 * size], *(f"region {n + 1}" for n in range(len(regions))))
+    plain = geometry_for((*classic.units[: 2 * size], *regions), size)
+    return RuledGeometry(*plain, names, regions)

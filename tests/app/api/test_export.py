@@ -1,0 +1,91 @@
+"""Each form is read back by a program that is not ours."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from solvers import Model, UsageError, export, get_solver
+from solvers.rules import AllDifferent, Linear
+from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.shapes import cell_names
+from tests.helpers import SEVERAL, WORKED, grids, needs
+
+KILLER = next(grid for grid in grids("rules") if family_of(grid) == "killer")
+
+
+def output(*command):
+    return subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+
+
+def by_minizinc(file):
+    text = output("minizinc", "--solver", "gecode", "-G", "std", file)
+    return dict(zip(cell_names(9), re.findall(r"\d+", text.partition("[")[2]), strict=True))
+
+
+def by_picosat(file):
+    true = set(output("picosat", file).split())
+    meanings = re.findall(r"(?m)^c (\d+)\b.*?(r\dc\d) = (\d)", file.read_text())
+    return {cell: digit for number, cell, digit in meanings if number in true}
+
+
+def by_glpsol(file):
+    output("glpsol", "--lp", file, "-o", answer := file.with_suffix(".out"))
+    return dict(re.findall(r"(r\dc\d)\w*_(\d)\s+\*\s+1 ", answer.read_text()))
+
+
+def by_cvc5(file):
+    return dict(re.findall(r"\((r\dc\d) (\d)\)", output("cvc5", file)))
+
+
+def by_clingo(file):
+    return dict(re.findall(r"holds\((r\dc\d),(\d)\)", output(sys.executable, "-m", "clingo", file)))
+
+
+@pytest.mark.parametrize("grid", [WORKED, KILLER], ids=["plain", "killer"])
+@pytest.mark.parametrize(
+    ("form", "read"),
+    [
+        pytest.param("minizinc", by_minizinc, marks=needs("minizinc")),
+        pytest.param("dimacs", by_picosat, marks=needs("picosat")),
+        pytest.param("lp", by_glpsol, marks=needs("glpsol")),
+        pytest.param("smtlib", by_cvc5, marks=needs("cvc5")),
+        ("asp", by_clingo),
+    ],
+)
+def test_read_back(cli, tmp_path, grid, form, read):
+    assert cli("export", grid.json_line(), "--to", form, "--out", tmp_path).status == 0
+    (file,) = tmp_path.iterdir()
+    assert file.read_text() == export(grid, form)
+    found = read(file)
+    cells = [int(found.get(name, d)) for name, d in zip(cell_names(9), grid.cells, strict=True)]
+    assert tuple(cells) == get_solver("sat").solve(grid).solution.cells
+
+
+@needs("picosat")
+@pytest.mark.parametrize(
+    "problem",
+    [SEVERAL, Model(dict.fromkeys("abcdef", range(6)), [Linear("abcdef", 4), AllDifferent("ab")])],
+    ids=["grid", "model"],
+)
+def test_helper_variables_do_not_multiply_a_count(tmp_path, problem):
+    (tmp_path / "a.cnf").write_text(export(problem, "dimacs"))
+    expected = get_solver("csp").count(problem)
+    assert f"s SOLUTIONS {expected}\n" in output("picosat", "--all", tmp_path / "a.cnf")
+
+
+@pytest.mark.parametrize("form", ["minizinc", "dimacs", "lp", "smtlib", "asp"])
+def test_users_names_stay_in_comments(form):
+    name = "x\nconstraint false; é"
+    text = export(Model({name: ["a\n.", 2], "end": [2, 3]}, [AllDifferent([name, "end"])]), form)
+    assert text.isascii()
+    assert {line[0] for line in text.splitlines() if "constraint false" in line} == {text[0]}
+
+
+def test_several_puzzles_need_a_folder(cli, tmp_path):
+    assert "--out DIR" in cli("export", "easy", "--to", "lp").err
+    assert cli("export", "easy", "--limit", 3, "--to", "dimacs", "--out", tmp_path).status == 0
+    assert len(list(tmp_path.glob("*.cnf"))) == 3
+    with pytest.raises(UsageError, match="dimacs"):
+        export(WORKED, "dimac")

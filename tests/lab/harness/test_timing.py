@@ -1,0 +1,72 @@
+"""What is on the clock, and what runs before it. Speeds themselves belong in benchmarks/."""
+
+from collections import Counter
+
+import pytest
+
+from solvers import PropagationSolver, base, compare
+from tests.helpers import WORKED, grids
+
+
+class Diarist(PropagationSolver):
+    def __init__(self, diary, pause=0):
+        super().__init__(name=f"pause {pause}")
+        self.diary, self.pause, self.now = str(diary), pause, 0.0
+
+    def prepare(self):
+        # In its worker only the pauses take time, so it is quick or slow on any machine.
+        base.perf_counter = lambda: self.now
+
+    def search(self, grid, monitor):
+        with open(self.diary, "a") as diary:
+            print(self.pause, grid.line(), file=diary)
+        print(grid.line())
+        self.now += self.pause
+        return iter(()) if grid == WORKED else super().search(grid, monitor)
+
+
+@pytest.mark.parametrize("size", [9, 4])
+def test_a_quick_solver_is_warmed_before_each_run_and_a_slow_one_is_not(
+    tmp_path, monkeypatch, size
+):
+    # A run during which the machine stalls is done again, and would be in the diary twice.
+    monkeypatch.setattr("solvers.lab.harness.workers.supervisor.TRIES", 1)
+    puzzles = grids("hard" if size == 9 else "sizes", 6)
+    lines, diary = [grid.line() for grid in puzzles], tmp_path / "diary"
+    compare(puzzles, solvers=[Diarist(diary), Diarist(diary, 0.03)])
+    calls = [tuple(line.split()) for line in diary.read_text().splitlines()]
+    timed = [number for number, (_, line) in enumerate(calls) if line in lines]
+    assert Counter(calls[number][1] for number in timed) == dict.fromkeys(lines, 2)
+    assert [calls[number][0] for number in timed] == ["0", "0.03", "0.03", "0"] * 3
+    for number in timed:
+        if calls[number][0] == "0":
+            pause, line = calls[number - 1]
+            assert (pause, line in lines, len(line)) == ("0", False, size * size)
+    assert [pause for pause, _ in calls].count("0.03") <= len(lines) + 3
+
+
+def test_what_is_printed_while_warming_is_not_the_runs(tmp_path):
+    run = compare([*grids("hard", 1), WORKED], solvers=Diarist(tmp_path / "diary")).runs[1]
+    assert (run.verdict, set(run.output.split()) <= {WORKED.line()}) == ("wrong", True)
+
+
+def test_our_own_checks_are_off_the_clock(monkeypatch):
+    now = [0.0]
+
+    def slowed(function):
+        def call(*arguments, **options):
+            now[0] += 100
+            return function(*arguments, **options)
+
+        return call
+
+    class Takes3(PropagationSolver):
+        def search(self, grid, monitor):
+            now[0] += 3
+            return super().search(grid, monitor)
+
+    for module in ("base", "monitor"):
+        monkeypatch.setattr(f"solvers.{module}.perf_counter", lambda: now[0], raising=False)
+    for name in ("first_clash", "_as_solution"):
+        monkeypatch.setattr(base, name, slowed(getattr(base, name)))
+    assert (Takes3().solve(WORKED).seconds, now) == (3, [203])
