@@ -9,9 +9,8 @@ from unittest.mock import patch
 
 from constraint import OptimizedBacktrackingSolver
 
-from benchmarks.measure import Targets, load, parser_for, side_by_side
+from benchmarks.measure import Targets, bundled, load, parser_for, side_by_side
 from solvers import CpSatSolver, GaveUp, Grid, PythonConstraintSolver, compare, get_solver, textbook
-from solvers.lab.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
 
 
@@ -21,7 +20,7 @@ def with_the_default_search(grid: Grid) -> None:
 
 
 def against_textbook(targets: Targets) -> None:
-    grids = [puzzle.grid for puzzle in Reader(limit=30).read("hard")]
+    grids = bundled("hard", 30)
     programs = {"backtracking": textbook.backTrack, "best-cell": textbook.resolution_sudoku}
     for name, program in programs.items():
         plain = partial(lambda program, grid: program(grid.rows()), program)

@@ -6,9 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import Targets, load, parser_for, side_by_side
-from solvers import Grid, get_solver
-from solvers.lab.puzzles.sources import Reader
+from benchmarks.measure import Targets, bundled, load, parser_for, side_by_side
+from solvers import Grid, Solver, get_solver, problems
 from solvers.sudoku.candidates import digits_in, starting_candidates
 
 # Their order and inference for each of ours, and how many times faster ours must be.
@@ -17,6 +16,7 @@ SEARCHES = {
     "csp:mrv:arc": ("mrv", "mac", 2.0),
     "csp:mrv:forward": ("mrv", "forward_checking", 0.67),
 }
+QUEENS = {"csp:first:none": "no_inference", "csp:first:forward": "forward_checking"}
 FINISHED = {"arc": 0, "singles": 511, "alldiff": 844, "shaving": 1229}
 
 
@@ -43,6 +43,35 @@ def their_nodes(aima: Any, order: str, inference: str, grid: Grid) -> int:
     return int(problem.nassigns)
 
 
+def their_queens(aima: Any, inference: str, n: int) -> int:
+    columns = list(range(n))
+    others = {x: [y for y in columns if y != x] for x in columns}
+    problem = aima.CSP(columns, dict.fromkeys(columns, columns), others, aima.queen_constraint)
+
+    def ascending(variable: int, assignment: Any, problem: Any) -> list[int]:
+        return sorted(problem.choices(variable))
+
+    aima.backtracking_search(
+        problem, aima.first_unassigned_variable, ascending, getattr(aima, inference)
+    )
+    return int(problem.nassigns)
+
+
+def queens(aima: Any, targets: Targets) -> None:
+    """Each side states the problem anew in each run, and that counts."""
+    for name, inference in QUEENS.items():
+        theirs, solver = partial(their_queens, aima, inference), get_solver(name)
+
+        def ours(n: int, solver: Solver = solver) -> int | None:
+            return solver.solve(problems.queens(n)).stats.nodes
+
+        if (nodes := theirs(16)) != ours(16):
+            sys.exit(f"{name}: the node counts on 16 queens differ")
+        (slow,), (fast,) = side_by_side([16], theirs, ours, rounds=5)
+        detail = f"{fast * 1e3:.0f} ms against {slow * 1e3:.0f}; both {nodes:,} assignments"
+        targets.at_least(f"{name} on 16 queens: times faster", slow / fast, 1, detail)
+
+
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("aima", type=Path, help="a checkout of aimacode/aima-python")
@@ -50,7 +79,8 @@ def main() -> None:
     sys.path.insert(0, str(options.aima))
     aima: Any = import_module("aima.csp")
     aima.argmin_random_tie = min  # ties to the first, as ours go
-    grids = [puzzle.grid for puzzle in Reader(limit=30).read("hard")]
+    queens(aima, targets)
+    grids = bundled("hard", 30)
     for name, (order, inference, target) in SEARCHES.items():
         theirs, ours = partial(their_nodes, aima, order, inference), get_solver(name).solve
         if list(map(theirs, grids)) != [ours(grid).stats.nodes for grid in grids]:

@@ -2,16 +2,15 @@
 
 from statistics import geometric_mean, median
 
-from benchmarks.measure import COMMAND, Targets, whole_process
+from benchmarks.measure import COMMAND, Targets, bundled, whole_process
 from solvers import Grid, compare, get_solver
-from solvers.lab.puzzles.sources import Reader
 
 PAIR = ("propagation", "bitboard")
 
 
 def in_a_loop(grids: list[Grid]) -> float:
     """Each solver alone on one puzzle after another, by the same clock, after some others."""
-    others = [puzzle.grid for puzzle in Reader().read("extreme")]
+    others = bundled("extreme")
     slow, fast = (
         geometric_mean([solver.solve(grid).seconds for grid in others + grids][len(others) :])
         for solver in map(get_solver, PAIR)
@@ -28,7 +27,7 @@ def in_a_comparison(grids: list[Grid], solvers: tuple[str, ...] | None) -> float
 
 
 def main() -> None:
-    targets, grids = Targets(), [puzzle.grid for puzzle in Reader().read("hard")]
+    targets, grids = Targets(), bundled("hard")
     rounds = [
         (in_a_loop(grids), in_a_comparison(grids, None), in_a_comparison(grids, PAIR))
         for _ in range(5)

@@ -8,8 +8,7 @@ from pathlib import Path
 import openpyxl
 from openpyxl.styles import PatternFill
 
-from benchmarks.measure import COMMAND, Targets, whole_process
-from solvers.lab.puzzles.sources import Reader
+from benchmarks.measure import COMMAND, Targets, bundled, whole_process
 from solvers.sudoku.formats.items import MAX_WHOLE
 
 READ = """import sys, solvers
@@ -23,8 +22,8 @@ FEWER |= {"short lists": 560_000, "small objects": 840_000, "numbers": 5_000_000
 
 def items() -> dict[str, str]:
     """Each is repeated to fill a JSON list as large as is allowed."""
-    grid = next(Reader().read("hard")).grid
-    small, *_, large = (puzzle.grid for puzzle in Reader().read("sizes"))
+    grid = bundled("hard")[0]
+    small, *_, large = bundled("sizes")
     record = {"id": 1, "puzzle": grid.line(), "level": "hard"}
     return {
         "rows": json.dumps(grid.rows(), separators=(",", ":")),
@@ -57,7 +56,7 @@ def main() -> None:
             targets.at_most(f"{size:.0f} MiB of {name}: seconds", seconds, 30)
             targets.at_most(f"{size:.0f} MiB of {name}: MB", megabytes, 1000)
         book = openpyxl.Workbook()
-        for row in next(Reader().read("hard")).grid.rows():
+        for row in bundled("hard")[0].rows():
             book.worksheets[0].append(row)
         book.worksheets[0]["XFD1"].fill = PatternFill("solid", fgColor="FF0000")
         book.save(sheet := Path(folder, "far.xlsx"))

@@ -2,9 +2,8 @@
 
 from statistics import mean
 
-from benchmarks.measure import Targets, load, parser_for, side_by_side
+from benchmarks.measure import Targets, bundled, load, parser_for, side_by_side
 from solvers import get_solver
-from solvers.lab.puzzles.sources import Reader
 
 UNAIDED = ["csp:arc", "cdcl:minimal", "csp:singles", "cdcl:extended", "csp:alldiff", "mip"]
 UNAIDED += ["csp:shaving"]
@@ -26,7 +25,7 @@ def main() -> None:
         hardest, *(get_solver(n).solve for n in ("cdcl", "csp:mrv:alldiff"))
     )
     targets.at_most("time over csp:mrv:alldiff's", sum(ours) / sum(theirs), 1)
-    sets = load(folder, "17-clue")[::41], [puzzle.grid for puzzle in Reader().read("hard")]
+    sets = load(folder, "17-clue")[::41], bundled("hard")
     for solver in (get_solver(f"{name}:guess=no") for name in UNAIDED):
         shares = (mean(solver.solve(grid).status == "solved" for grid in each) for each in sets)
         print(f"{solver.name:28}", *(f"{share:5.0%}" for share in shares))

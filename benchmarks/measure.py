@@ -13,6 +13,7 @@ import psutil
 
 from solvers import Grid, read_puzzles
 from solvers.lab.harness import PACKAGE
+from solvers.lab.puzzles.sources import bundled_sets
 
 Item = TypeVar("Item")
 
@@ -29,6 +30,10 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
 
 def load(folder: Path, name: str) -> list[Grid]:
     return [puzzle.grid for puzzle in read_puzzles(folder / f"{name}.txt")]
+
+
+def bundled(name: str, limit: int | None = None) -> list[Grid]:
+    return [puzzle.grid for puzzle in read_puzzles(bundled_sets()[name])][:limit]
 
 
 def side_by_side(

@@ -10,9 +10,8 @@ from time import perf_counter
 from types import FrameType
 
 import solvers
-from benchmarks.measure import Targets, side_by_side
+from benchmarks.measure import Targets, bundled, side_by_side
 from solvers import Grid, PuzzleError, Solver, generate, get_solver
-from solvers.lab.puzzles.sources import Reader
 from solvers.registry import BUILT_IN
 from solvers.sudoku.rules.kinds import family_of
 
@@ -57,8 +56,8 @@ def cell(solver: Solver, grids: list[Grid]) -> str:
 
 def main() -> None:
     targets = Targets()
-    hard = [puzzle.grid for puzzle in Reader(limit=20).read("hard")]
-    ruled = (puzzle.grid for puzzle in Reader().read("rules"))
+    hard = bundled("hard", 20)
+    ruled = bundled("rules")
     killers = [grid for grid in ruled if family_of(grid) == "killer"]
     sets = {"classic": hard, "killer": killers, "16x16": list(generate(9, 16, "hard", seed=1))}
     print("| solver |", " | ".join(sets), "|\n| --- |", "--: |" * len(sets))

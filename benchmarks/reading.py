@@ -6,9 +6,8 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from benchmarks.measure import COMMAND, Targets, whole_process
+from benchmarks.measure import COMMAND, Targets, bundled, whole_process
 from solvers import PropagationSolver
-from solvers.lab.puzzles.sources import Reader
 
 READ = [
     sys.executable,
@@ -19,7 +18,7 @@ READ = [
 
 def main() -> None:
     targets = Targets()
-    grids = [puzzle.grid for puzzle in Reader().read("easy")]
+    grids = bundled("easy")
     pairs = [(grid.line(), next(PropagationSolver().solutions(grid)).line()) for grid in grids]
     kinds = {
         "lines": [f"{puzzle}\n" for puzzle, _ in pairs],

@@ -7,8 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import Targets
-from solvers.lab.puzzles.sources import Reader
+from benchmarks.measure import Targets, bundled
 
 SOLVERS = ("csp", "python-constraint", "cp-sat", "sat")
 ROUNDS = 3
@@ -42,8 +41,8 @@ def main() -> None:
         for name in options.solvers:
             for source in ("hard", "rules"):
                 now = before = 0.0
-                for puzzle in Reader().read(source):
-                    request = f"{name} {puzzle.grid.json_line()}"
+                for grid in bundled(source):
+                    request = f"{name} {grid.json_line()}"
                     rounds = [[seconds(each, request) for each in timers] for _ in range(ROUNDS)]
                     ours, theirs = map(min, zip(*rounds, strict=True))
                     now, before = now + ours, before + theirs

@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `_LAZY`
     from solvers.app.api.play import generate as generate
     from solvers.app.api.play import hint as hint
     from solvers.app.api.play import rate as rate
+    from solvers.app.api.solve import solve as solve
     from solvers.backtracking import BacktrackingSolver as BacktrackingSolver
     from solvers.best_cell import BestCellSolver as BestCellSolver
     from solvers.bitboard import BitboardSolver as BitboardSolver
@@ -56,6 +57,7 @@ _LAZY = {
     "app.api.explain": ["Replay", "explain"],
     "app.api.export": ["export"],
     "app.api.play": ["generate", "hint", "rate"],
+    "app.api.solve": ["solve"],
     "core.model_solver": ["ModelSolver"],
     "core.monitor": ["Monitor", "Stats"],
     "core.solver": ["Result", "Solver", "Status"],
@@ -77,6 +79,8 @@ if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
     def __getattr__(name: str) -> object:
         if name == "__all__":
             return __dir__()
+        if name in ("problems", "rules"):
+            return loaded(f"solvers.{name}", name)
         if name not in (homes := _homes()):
             raise AttributeError(f"module 'solvers' has no attribute {name!r}")
         globals()[name] = getattr(loaded(homes[name], name), name)

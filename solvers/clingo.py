@@ -28,6 +28,7 @@ class ClingoSolver(ModelSolver):
     """A node is one of clingo's choices."""
 
     name = "clingo"
+    takes_inequalities = True
 
     def prepare(self) -> None:
         optional("clingo", "clingo")

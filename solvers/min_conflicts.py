@@ -1,61 +1,101 @@
-"""Min-conflicts: local search. Fill every blank at random, then repair the grid a cell at a time.
+"""Min-conflicts: local search. Give each variable any value, then repair them one at a time.
 
-A *conflict* is two peers with the same digit. Each step takes a cell in conflict and gives it the
-digit with the fewest. There is no tree and nothing to take back, and it solves a million queens.
+A *conflict* is two neighbours with the same value, or any other constraint that is broken. Each
+step takes a variable in conflict and gives it the value with the fewest. There is no tree and
+nothing to take back, and it does well where solutions are many, as with queens.
 
 Sudoku is another matter. With one solution and many grids that are nearly right, it wanders among
 those. It never covers all the grids, so it can never say that there is no solution, or no other.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from random import Random
 from typing import ClassVar
 
+from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
-from solvers.core.options import Option, SolverWithOptions, options_of
+from solvers.core.options import Option, options_of
 from solvers.errors import GaveUp
-from solvers.sudoku.grid import Grid
+from solvers.model.constraints import Relation
+from solvers.model.numbered import NumberedModel
 
-NOISE = 0.1  # the share of steps that take any digit, as a way out of a local minimum
+NOISE = 0.1  # the share of steps that take any value, as a way out of a local minimum
 
 
-class MinConflictsSolver(SolverWithOptions):
+class MinConflictsSolver(ModelSolver):
     """A node is one repair. The same seed gives the same search."""
 
     name = "min-conflicts"
-    takes_rules = "units"
+    takes_inequalities = True
     OPTIONS: ClassVar = {"seed": Option(number=0), "max_steps": Option(number=50_000)}
 
-    def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
-        options, digits = options_of(self), range(1, grid.size + 1)
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        """Russell and Norvig's figure 6.8, with noise."""
+        options, domains, givens = options_of(self), model.domains, model.givens
         random, steps = Random(options["seed"]), 0
-        blanks = [cell for cell, given in enumerate(grid.cells) if not given]
-        board = [given or random.choice(digits) for given in grid.cells]
-        # For each cell and digit, how many of the cell's peers hold that digit.
-        conflicts = [[0] * (grid.size + 1) for _ in board]
-
-        def count(cell: int, change: int) -> None:
-            for peer in grid.peers[cell]:
-                conflicts[peer][board[cell]] += change
-
-        for cell in range(len(board)):
-            count(cell, +1)
+        free = [x for x in range(len(domains)) if x not in givens]
+        current = [givens[x] if x in givens else random.choice(d) for x, d in enumerate(domains)]
+        conflicts = Conflicts(model, current, monitor)
+        counts = conflicts.counts
         try:
-            while conflicted := [cell for cell in blanks if conflicts[cell][board[cell]]]:
+            while conflicted := [x for x in free if counts[x][current[x]]]:
                 monitor.check()
                 if steps == options["max_steps"]:
-                    raise GaveUp(
-                        f"{len(conflicted)} cells are still in conflict after {steps:,} steps"
-                    )
+                    left = f"{len(conflicted)} {model.noun}s"
+                    raise GaveUp(f"{left} are still in conflict after {steps:,} steps")
                 steps += 1
-                cell = random.choice(conflicted)
-                fewest = min(conflicts[cell][1:])
-                best = [digit for digit in digits if conflicts[cell][digit] == fewest]
-                count(cell, -1)
-                board[cell] = random.choice(digits if random.random() < NOISE else best)
-                count(cell, +1)
+                x = random.choice(conflicted)
+                fewest = min(map(counts[x].__getitem__, domains[x]))
+                best = [value for value in domains[x] if counts[x][value] == fewest]
+                conflicts.change(x, random.choice(domains[x] if random.random() < NOISE else best))
         finally:
-            monitor.report(nodes=steps)
-        yield board
-        if blanks:
+            monitor.report(nodes=steps, checks=conflicts.checks)
+        if any(counts[x][value] for x, value in givens.items()):
+            return  # the givens break a constraint among themselves
+        yield current
+        if free:
             raise GaveUp("local search cannot tell whether there is another solution")
+
+
+class Conflicts:
+    """`counts[x][value]` is how many conflicts x would have with that value, the rest unchanged."""
+
+    def __init__(self, model: NumberedModel, current: list[int], monitor: Monitor) -> None:
+        self.model, self.current, self.monitor, self.checks = model, current, monitor, 0
+        self.counts: list[dict[int, int]] = [defaultdict(int) for _ in current]
+        self.relations_on: list[list[Relation]] = [[] for _ in current]
+        self.breaking: dict[tuple[Relation, int], set[int]] = {}  # the values of x that would
+        for x in range(len(current)):
+            monitor.check()
+            self.tell_neighbours(x, +1)
+        for relation in (each for each in model.constraints if isinstance(each, Relation)):
+            for x in relation.cells:
+                self.relations_on[x].append(relation)
+                self.look_at(relation, x)
+
+    def change(self, x: int, value: int) -> None:
+        self.tell_neighbours(x, -1)
+        self.current[x] = value
+        self.tell_neighbours(x, +1)
+        for relation in self.relations_on[x]:
+            for y in relation.cells:
+                if y != x:
+                    self.look_at(relation, y)
+
+    def tell_neighbours(self, x: int, change: int) -> None:
+        counts, value, neighbours = self.counts, self.current[x], self.model.neighbours[x]
+        for y in neighbours:
+            counts[y][value] += change
+        self.checks += len(neighbours)
+
+    def look_at(self, relation: Relation, x: int) -> None:
+        domain = set(self.model.domains[x])
+        domains = [domain if y == x else {self.current[y]} for y in relation.cells]
+        supported = relation.supported(domains, self.monitor.check)
+        for value in self.breaking.get((relation, x), ()):
+            self.counts[x][value] -= 1
+        self.breaking[relation, x] = domain - supported[relation.cells.index(x)]
+        for value in self.breaking[relation, x]:
+            self.counts[x][value] += 1
+        self.checks += 1

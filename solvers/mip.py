@@ -32,6 +32,7 @@ class MipSolver(ModelSolver):
     """SCIP, from OR-Tools. With `guess=no`, only the linear relaxation, by GLOP."""
 
     name = "mip"
+    takes_inequalities = True
     OPTIONS: ClassVar = {"guess": Option(("yes", "no")), "implied": IMPLIED}
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:

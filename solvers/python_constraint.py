@@ -24,6 +24,7 @@ class PythonConstraintSolver(ModelSolver):
     """One variable a cell, one AllDifferent a unit."""
 
     name = "python-constraint"
+    takes_inequalities = True
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         cells = range(len(model.domains))

@@ -60,6 +60,18 @@ BUILT_IN = {
 }
 
 
+# For models, the first two stand in for `backtracking` and `best-cell`, which need a grid.
+MODEL_LINE_UP = (
+    "csp:first:none",
+    "csp:mrv:forward",
+    "csp",
+    "min-conflicts",
+    "python-constraint",
+    "cp-sat",
+    "fast-csp",
+)
+
+
 def module_of(name: str) -> str:
     return "solvers." + name.replace("-", "_")
 
@@ -88,8 +100,9 @@ def versions(names: frozenset[str]) -> dict[str, str]:
     return found
 
 
-def default_names() -> list[str]:
-    return [name for name, entry in BUILT_IN.items() if entry.by_default and not install_hint(name)]
+def default_names(*, for_models: bool = False) -> list[str]:
+    usual = MODEL_LINE_UP if for_models else [n for n, each in BUILT_IN.items() if each.by_default]
+    return [name for name in usual if not install_hint(name.partition(":")[0])]
 
 
 def class_of(name: str) -> type[Solver]:
@@ -140,7 +153,7 @@ def described(kind: type[Solver]) -> list[str]:
     return [f"{key}={'/'.join(option.words) or option.number}" for key, option in known.items()]
 
 
-def expanded(name: str) -> list[str]:
+def expanded(name: str, things: str = "solvers") -> list[str]:
     """Every combination of the values between slashes: `csp:first/mrv:arc` is two solvers."""
     head, *parts = name.split(":")
     sweeps = [
@@ -149,7 +162,7 @@ def expanded(name: str) -> list[str]:
     ]
     if (count := prod(map(len, sweeps))) > MOST_SWEPT:
         raise UsageError(
-            f"a sweep may stand for {MOST_SWEPT:,} solvers, and this one for {count:,}"
+            f"a sweep may stand for {MOST_SWEPT:,} {things}, and this one for {count:,}"
         )
     return [":".join([head, *chosen]) for chosen in product(*sweeps)]
 

@@ -31,6 +31,7 @@ class SatSolver(ModelSolver):
     """An encoding over the remaining candidates, solved by one of PySAT's engines."""
 
     name = "sat"
+    takes_inequalities = True
     OPTIONS: ClassVar = {
         "encoding": Option(ENCODINGS),
         "engine": Option(ENGINES),

@@ -26,6 +26,7 @@ class Z3Solver(ModelSolver):
     """A node is one of Z3's decisions."""
 
     name = "z3"
+    takes_inequalities = True
     OPTIONS: ClassVar = {"model": Option(("boolean", "int")), "implied": IMPLIED}
 
     def prepare(self) -> None:

@@ -54,6 +54,14 @@ def quick_comparisons(request):
         yield
 
 
+@pytest.fixture
+def with_plots(monkeypatch):
+    from solvers.lab.views import plots
+
+    for name in ("plots_of", "size_plots"):
+        monkeypatch.setattr(f"solvers.lab.views.files.{name}", getattr(plots, name))
+
+
 @pytest.fixture(scope="module")
 def browser():
     program = next(

@@ -26,7 +26,8 @@ CLASHING = parse(CASES[5]["cells"])
 SEVENTEEN = parse(CASES[15]["cells"])
 COMMAND = [sys.executable, "-m", "solvers"]
 INSTALLED = [name for name in BUILT_IN if not install_hint(name)]
-MODEL_SOLVERS = [name for name in INSTALLED if issubclass(class_of(name), ModelSolver)]
+COMPLETE = [name for name in INSTALLED if name != "min-conflicts"]
+MODEL_SOLVERS = [name for name in COMPLETE if issubclass(class_of(name), ModelSolver)]
 # Each value of each option that is not its default, and the solver that may give up.
 VARIED = [
     f"{name}:{key}={word}" + ":forward" * (key == "backjump")

@@ -17,7 +17,7 @@ from solvers import GaveUp, Grid, Monitor, PuzzleError, Stats, get_solver, parse
 from solvers.core.solver import attempt
 from tests.helpers import (
     CASES,
-    INSTALLED,
+    COMPLETE,
     ROOT,
     SEVENTEEN,
     VARIED,
@@ -31,7 +31,6 @@ from tests.helpers import (
 )
 
 EMPTY = Grid([0] * 81)
-COMPLETE = [name for name in INSTALLED if name != "min-conflicts"]
 
 STOP_LIKE_ANOTHER = ("best-cell", "propagation", "exact-cover", "csp", "cdcl")
 

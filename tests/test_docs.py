@@ -1,14 +1,12 @@
 """The examples in the README and docs/ do what they say."""
 
 import doctest
-import json
 import re
 import shlex
 
 import pytest
 
 from solvers import parse
-from solvers.lab.views.plots import plots_of
 from tests.helpers import INSTALLED, ROOT, WORKED, WORKED_SOLUTION, python
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -64,8 +62,11 @@ def test_the_guides_four_programs(number):
     assert "".join(done.stdout.split()) == WORKED_SOLUTION.line(), done.stderr
 
 
-@pytest.mark.parametrize("block", blocks(PAGES[0], "text"), ids=["solvers", "ideas"])
-def test_the_readmes_output(cli, block):
+OUTPUTS = [block for page in PAGES for block in blocks(page, "text") if block.startswith("$ ")]
+
+
+@pytest.mark.parametrize("block", OUTPUTS, ids=lambda block: block[17:40])
+def test_the_output_that_is_shown(cli, block):
     """Times vary, and so does a library's own count, with its version."""
 
     def steady(line):
@@ -83,9 +84,9 @@ def test_the_conflict_that_the_guide_follows(cli):
     assert {*shown, shown[-1].replace("57", "301")} <= set(map(str.strip, out.splitlines()))
 
 
+@pytest.mark.usefixtures("with_plots")
 def test_the_hardness_study_on_a_smaller_grid(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("solvers.lab.views.files.plots_of", plots_of)
     (block,) = blocks(ROOT / "docs/guide/hardness.md", "shell")
     making, comparing = (line.split()[1:] for line in block.replace("25", "9").splitlines())
     (tmp_path / making[-1]).write_text(cli(*making[:-2]).out)
@@ -118,11 +119,14 @@ def test_the_guides_tables_are_what_their_commands_give(cli, command, table):
     if "minizinc" in command and "minizinc" not in INSTALLED:
         pytest.skip("no minizinc on PATH")
     arguments = command.replace("inkala.txt", blocks(GUIDE, "text")[0]).split()
-    runs = json.loads(cli(*arguments, "--json").out)["runs"]
+    printed = [line.split() for line in cli(*arguments).out.splitlines()]
     header, _, *rows = (
         [cell.strip(" `") for cell in row.split("|")[1:-1]] for row in table.splitlines()
     )
-    for run, row in zip(runs, rows, strict=True):
-        for title, cell in zip(header, row, strict=True):
-            if title != "conflicts":  # these vary with the libraries' versions
-                assert str(run[title.replace(" ", "_")]) == cell.replace(",", "")
+    for name, *cells in rows:
+        line = next(words for words in printed if words[:1] == [name])
+        if "--by" in command:
+            counts = dict(zip(["nodes", "dead ends", "checks"], line[2:], strict=True))
+            assert [counts[title] for title in header[1:]] == cells
+        elif "conflicts" not in header:  # those vary with the libraries' versions
+            assert " ".join(cells) in " ".join(line)

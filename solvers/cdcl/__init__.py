@@ -43,6 +43,7 @@ class CdclSolver(ModelSolver):
     """A node is a choice. With `learn=no` this is the older algorithm DPLL."""
 
     name = "cdcl"
+    takes_inequalities = True
     OPTIONS: ClassVar = {
         "learn": Option(tuple(LEARNING)),
         "order": Option(tuple(ORDERS)),

@@ -30,7 +30,8 @@ class Search:
                     return
                 trail.jump(trail.not_these_choices(), is_kept=True)  # not that solution again
             elif not may_guess:
-                raise GaveUp(f"inference alone leaves {len(self.order.blanks)} cells open")
+                left, noun = len(self.order.blanks), self.trail.formula.model.noun
+                raise GaveUp(f"inference alone leaves {left} {noun}s open")
             elif self.conflicts >= next_restart and trail.choices:
                 next_restart = self.conflicts + next(limits)
                 trail.restart()  # the learnt clauses and the activities stay

@@ -14,6 +14,7 @@ class ModelSolver(SolverWithOptions):
     """A subclass writes `search_model`. It then takes every grid, every rule and every `Model`."""
 
     takes_rules = "all"
+    takes_inequalities: ClassVar[bool] = False  # if not, each `AtMost` comes as an `Automaton`
     OPTIONS: ClassVar = {"implied": IMPLIED}
 
     def __init_subclass__(cls) -> None:
@@ -31,4 +32,6 @@ class ModelSolver(SolverWithOptions):
         model = problem.numbered(options_of(self).get("implied") != "no", monitor.check)
         if model.is_hopeless:
             return []
+        if not self.takes_inequalities:
+            model = model.without_inequalities()
         return self.search_model(model, monitor) if model.domains else [[]]

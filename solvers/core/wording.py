@@ -54,7 +54,7 @@ def phrase(
         constraint=constraint and constraint.name,
         cause=cause,
         facts=", or ".join(facts),
-        variable="cell" if model.is_grid else "variable",
+        variable=model.noun,
         value="digit" if model.is_grid else "value",
     )
     shaded = set(cause.cells if cause else reason.cells)

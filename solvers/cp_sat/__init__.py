@@ -42,6 +42,7 @@ class CpSatSolver(ModelSolver):
     """`model` picks one of `models`. Any other keyword, or `parameters`, sets CP-SAT's own."""
 
     name = "cp-sat"
+    takes_inequalities = True
     OPTIONS: ClassVar = {"model": Option(tuple(MODELS)), "implied": IMPLIED}
 
     def __init__(

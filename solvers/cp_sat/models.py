@@ -7,7 +7,7 @@ from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
 from solvers.core.monitor import Monitor
 from solvers.model.clauses import Formula
-from solvers.model.constraints import Linear
+from solvers.model.constraints import WeightedSum
 from solvers.model.encodings import Clause, ExactlyOne
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import in_time
@@ -56,10 +56,12 @@ def integers(target: CpModel, model: NumberedModel, monitor: Monitor) -> list[In
     booleans.add([[formula.true]])
     linked = set(model.givens)
     for relation in relations:
-        if isinstance(relation, Linear):
-            terms = [variables[x] for x in relation.cells]
-            target.add(LinearExpr.weighted_sum(terms, relation.weights) == relation.total)
-            if relation.choices is None:  # with those, the solver can also learn about sets
+        if isinstance(relation, WeightedSum):
+            added = LinearExpr.weighted_sum(
+                [variables[x] for x in relation.cells], relation.weights
+            )
+            target.add(added == relation.total if relation.sign == "=" else added <= relation.total)
+            if getattr(relation, "choices", None) is None:  # those let it learn about sets too
                 continue
         for x in in_time(sorted(set(relation.cells) - linked), monitor.check):
             linked.add(x)

@@ -55,6 +55,7 @@ class CspSolver(ModelSolver):
     """Every blank is a node. `order(csp)` and `values(csp, variable)` may be functions."""
 
     name = "csp"
+    takes_inequalities = True
     OPTIONS: ClassVar = {
         "order": Option(tuple(ORDERS), or_function=True),
         "values": Option(tuple(VALUES), or_function=True),
@@ -91,7 +92,7 @@ class CspSolver(ModelSolver):
             if not all(csp.domains.values()) or csp.dead_end(strategy.infer, csp.unassigned.copy()):
                 return
             if options["guess"] == "no" and (left := sum(len(d) > 1 for d in csp.domains.values())):
-                raise GaveUp(f"inference alone leaves {left} cells open")
+                raise GaveUp(f"inference alone leaves {left} {model.noun}s open")
             for assignment in search(csp, strategy):
                 yield [assignment[cell] for cell in csp.variables]
         finally:

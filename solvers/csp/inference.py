@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from solvers.core.reasons import Reason, Why
 from solvers.csp import steps
 from solvers.csp.problem import CSP, DeadEnd, Value, Variable
+from solvers.model.constraints import Relation
 
 Step = Callable[[CSP, Any], list[Variable]]
 Propagator = Callable[[], list[Variable]]  # it prunes, and returns the variables that shrank
@@ -29,10 +30,15 @@ def no_inference(csp: CSP, changed: Iterable[Variable]) -> None:
 
 def forward_checking(csp: CSP, changed: Iterable[Variable]) -> None:
     """Prune the value just assigned from its neighbours, and look no further."""
+    relations: list[Relation] = []
     for y in changed:
         if y in csp.assignment:
             steps.differ(csp, y)
-    for relation in dict.fromkeys(each for y in changed for each in csp.relations_on[y]):
+            steps.along_arcs(csp, y)
+            relations += csp.wide_on[y]
+        else:  # before the first choice
+            relations += csp.relations_on[y]
+    for relation in dict.fromkeys(relations):
         steps.keep_only(csp, relation, csp.allowed_by(relation))
 
 

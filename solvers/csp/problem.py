@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from random import Random
 from typing import Any
 
@@ -13,8 +13,10 @@ from solvers.model.numbered import NumberedModel
 
 Variable = int
 Value = int
+Denial = tuple[Variable, list[Value], Reason]  # it cannot have these values, and why
 
 MANY = 100  # variables in an AllDifferent, whose pairs take time worth a look at the clock
+MOST_REMEMBERED = 10_000  # answers of `allowed_by`, which a search asks for again and again
 
 
 class DeadEnd(Exception):
@@ -40,6 +42,9 @@ class CSP:
         self.is_pruned = is_pruned  # whether inference keeps illegal values out of the domains
         self.constraints_on: list[list[Constraint]] = [[] for _ in self.variables]
         self.relations_on: list[list[Relation]] = [[] for _ in self.variables]  # sums, tables...
+        # Those again in two parts: the ones on two variables, each with the other; and the rest.
+        self.arcs_from: list[list[tuple[Variable, Relation]]] = [[] for _ in self.variables]
+        self.wide_on: list[list[Relation]] = [[] for _ in self.variables]
         # For each variable, those that must differ from it, each with a constraint that says so.
         self.neighbours: dict[Variable, dict[Variable, Constraint]] = {x: {} for x in self.domains}
         self.trail: list[tuple[Variable, Value, Reason | None]] = []  # None: another was chosen
@@ -49,6 +54,8 @@ class CSP:
         self.checks = self.removals = 0
         self.recording = monitor.recording
         self.random: Random | None = None  # to break ties with
+        self.allowed: dict[Hashable, dict[Variable, set[Value]]] = {}  # what `allowed_by` has found
+        self.denied: dict[tuple[Variable, Value], list[Denial]] = {}  # and `denied_by`
         for constraint in self.constraints:
             monitor.check()
             self._connect(constraint)
@@ -59,6 +66,12 @@ class CSP:
             self.constraints_on[x].append(constraint)
             if isinstance(constraint, Relation):
                 self.relations_on[x].append(constraint)
+                if len(constraint.cells) == 2:
+                    self.arcs_from[x].append(
+                        (next(y for y in constraint.cells if y != x), constraint)
+                    )
+                else:
+                    self.wide_on[x].append(constraint)
             else:
                 if len(unassigned) > MANY:
                     self.monitor.check()
@@ -85,16 +98,31 @@ class CSP:
 
     def allowed_by(self, relation: Relation) -> dict[Variable, set[Value]]:
         """What a relation leaves each of its variables, by the assignment alone."""
-        domains = [
-            {self.assignment[x]} if x in self.assignment else self.first_domains[x]
-            for x in relation.cells
-        ]
-        return self.supported(relation, domains)
+        self.checks += 1
+        held = (relation, *map(self.assignment.get, relation.cells))
+        if held not in self.allowed:
+            if len(self.allowed) == MOST_REMEMBERED:
+                self.allowed.clear()
+            domains = [
+                {self.assignment[x]} if x in self.assignment else self.first_domains[x]
+                for x in relation.cells
+            ]
+            self.allowed[held] = self.supported(relation, domains)
+        return self.allowed[held]
+
+    def denied_by(self, y: Variable) -> list[Denial]:
+        """What the value of y rules out along each of its arcs."""
+        if (choice := (y, self.assignment[y])) not in self.denied:
+            self.denied[choice] = denials = []
+            for x, relation in self.arcs_from[y]:
+                domains = [{choice[1]} if z == y else self.first_domains[z] for z in relation.cells]
+                lost = self.first_domains[x] - self.supported(relation, domains)[x]
+                denials.append((x, sorted(lost), Reason(Why.UNSUPPORTED, relation, relation.cells)))
+        return self.denied[choice]
 
     def supported(
         self, relation: Relation, domains: list[set[Value]]
     ) -> dict[Variable, set[Value]]:
-        self.checks += 1
         kept = relation.supported(domains, self.monitor.check)
         return dict(zip(relation.cells, kept, strict=True))
 
@@ -108,20 +136,20 @@ class CSP:
     def unassign(self, variable: Variable) -> None:
         """Take back the latest assignment, and all that was inferred from it."""
         mark = self.marks.pop()
-        while len(self.trail) > mark:
-            pruned, value, _ = self.trail.pop()
+        for pruned, value, _ in reversed(self.trail[mark:]):
             self.domains[pruned].add(value)
+        del self.trail[mark:]
         del self.assignment[variable]
         insort(self.unassigned, variable)
 
     def prune(self, variable: Variable, value: Value, reason: Reason) -> None:
         """Remove a value. Raises DeadEnd if it was the last."""
-        self.domains[variable].remove(value)
+        (domain := self.domains[variable]).remove(value)
         self.trail.append((variable, value, reason))
         self.removals += 1
         if self.recording:
             self.monitor.remove(variable, value, self.told(reason))
-        if not self.domains[variable]:
+        if not domain:
             raise DeadEnd(Reason(Why.NO_VALUE, reason.constraint, [variable]))
 
     def dead_end(

@@ -12,15 +12,27 @@ from solvers.model.constraints import Constraint, Relation
 
 def differ(csp: CSP, y: Variable) -> list[Variable]:
     """A variable that has one value left denies it to its neighbours."""
-    (value,), pruned = csp.domains[y], []
-    why = Why.TAKEN if y in csp.assignment else Why.CLAIMED
+    assignment, domains = csp.assignment, csp.domains
+    (value,), pruned = domains[y], []
+    why = Why.TAKEN if y in assignment else Why.CLAIMED
     for x, constraint in csp.neighbours[y].items():
-        if x not in csp.assignment:
+        if x not in assignment:
             csp.checks += 1
-            if value in csp.domains[x]:
+            if value in domains[x]:
                 csp.prune(x, value, Reason(why, constraint, [y], [value]))
                 pruned.append(x)
     return pruned
+
+
+def along_arcs(csp: CSP, y: Variable) -> None:
+    """The same, for an assigned variable and each other constraint on just two."""
+    assignment, domains = csp.assignment, csp.domains
+    for x, denied, reason in csp.denied_by(y):
+        if x not in assignment:
+            csp.checks += 1
+            for value in denied:
+                if value in domains[x]:
+                    csp.prune(x, value, reason)
 
 
 def hidden_singles(csp: CSP, constraint: Constraint) -> list[Variable]:
@@ -56,6 +68,7 @@ def regin(csp: CSP, constraint: Constraint) -> list[Variable]:
 
 def revise(csp: CSP, relation: Relation) -> list[Variable]:
     """A sum, a table or an automaton knows which values can still be part of a way to meet it."""
+    csp.checks += 1
     return keep_only(
         csp, relation, csp.supported(relation, [csp.domains[x] for x in relation.cells])
     )
@@ -64,8 +77,11 @@ def revise(csp: CSP, relation: Relation) -> list[Variable]:
 def keep_only(csp: CSP, relation: Relation, allowed: dict[Variable, set[Value]]) -> list[Variable]:
     if not all(allowed.values()):
         raise DeadEnd(Reason(Why.UNMET, relation, relation.cells))
-    pruned = [x for x in relation.cells if x not in csp.assignment and csp.domains[x] - allowed[x]]
-    for x in pruned:
-        for value in sorted(csp.domains[x] - allowed[x]):
-            csp.prune(x, value, Reason(Why.UNSUPPORTED, relation, relation.cells))
+    pruned = []
+    for x, values in allowed.items():
+        if x not in csp.assignment and (lost := csp.domains[x] - values):
+            reason = Reason(Why.UNSUPPORTED, relation, relation.cells)
+            for value in sorted(lost):
+                csp.prune(x, value, reason)
+            pruned.append(x)
     return pruned

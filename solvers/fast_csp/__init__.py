@@ -1,7 +1,7 @@
 """The ideas of `csp`, compiled: one queue, hidden singles, weights from dead ends, and restarts.
 
 A domain is one machine word, with a bit for each value, so striking a value is one instruction.
-It knows the four kinds of constraint and nothing of rules, so a new rule is as fast as any.
+It knows the five kinds of constraint and nothing of rules, so a new rule is as fast as any.
 
     layout.py     where everything stands in the arrays
     building.py   from a model to those arrays, in Python
@@ -27,6 +27,7 @@ class FastCspSolver(ModelSolver):
     """A node is each side of a two-way guess: the variable has this value, or it has not."""
 
     name = "fast-csp"
+    takes_inequalities = True
 
     def prepare(self) -> None:
         loaded("solvers.fast_csp.engine", self.name)

@@ -8,7 +8,7 @@ from typing import cast
 
 from solvers.errors import Unsupported
 from solvers.fast_csp import layout
-from solvers.model.constraints import Automaton, Constraint, Linear, Table
+from solvers.model.constraints import AtMost, Automaton, Constraint, Linear, Table
 from solvers.model.numbered import NumberedModel, groups_on
 
 LARGEST = 2**60  # so that no sum overflows
@@ -22,7 +22,7 @@ def word(mask: int) -> int:
 
 
 # The cheap steps go first, and those that seldom strike anything last.
-TURN_OF = {layout.PAIR: 1, layout.LINEAR: 2, layout.TABLE: 2}
+TURN_OF = {layout.PAIR: 1, layout.LINEAR: 2, layout.AT_MOST: 2, layout.TABLE: 2}
 TURN_OF |= {layout.ALL_DIFFERENT: 3, layout.AUTOMATON: 3}
 
 
@@ -42,6 +42,8 @@ class Program:
             check()
             if isinstance(constraint, Linear):
                 self.linear(constraint)
+            elif isinstance(constraint, AtMost):
+                self.add(layout.AT_MOST, constraint.cells, constraint.total, *constraint.weights)
             elif isinstance(constraint, Table):
                 self.table(constraint.cells, cast(Rows, constraint.rows))
             elif isinstance(constraint, Automaton):

@@ -19,6 +19,7 @@ TABLE = 2  # the number of rows, and where they stand
 LINEAR = 3  # the total, a weight for each cell, the number of its sets or -1, those sets, and
 # the list of its groups: runs of cells that have one weight and differ, each as where it ends
 AUTOMATON = 4  # the most states at a cell, the end state, and where each cell's states stand
+AT_MOST = 5  # the total, and a weight for each cell
 
 TURNS = 4  # The queue has a ring for each, and the lowest goes first. Turn 0 is for variables.
 

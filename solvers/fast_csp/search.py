@@ -124,6 +124,8 @@ def take_a_step(csp: CSP, subject: int) -> bool:
         holds = steps.pair(csp, cells, at)
     elif kind == layout.LINEAR:
         holds = steps.linear(csp, cells, at)
+    elif kind == layout.AT_MOST:
+        holds = steps.at_most(csp, cells, at)
     elif kind == layout.TABLE:
         holds = steps.table(csp, cells, at)
     else:

@@ -230,6 +230,24 @@ def end_of(csp: CSP, x: int, weight: int) -> int:
 
 
 @inlined
+def at_most(csp: CSP, cells: Any, at: int) -> bool:
+    """A value fits if it does when all the other cells add the least that they can."""
+    program, room = csp.program, csp.program[at]
+    for place in range(len(cells)):
+        room -= end_of(csp, cells[place], program[at + 1 + place])
+    for place in range(len(cells)):
+        x, weight = cells[place], program[at + 1 + place]
+        left, most, fitting = csp.domains[x], end_of(csp, x, weight) + room, 0
+        while left:
+            if weight * program[csp.values[x] + lowest(left)] <= most:
+                fitting |= left & -left
+            left &= left - 1
+        if not keep_only(csp, x, fitting):
+            return False
+    return True
+
+
+@inlined
 def on_a_way_to_the_total(csp: CSP, cells: Any, at: int) -> bool:
     """Find the sums that can be reached from the left, and then those needed from the right.
 

@@ -24,6 +24,7 @@ class MiniZincSolver(ModelSolver):
     """`engine` is any solver that `minizinc --solvers` lists."""
 
     name = "minizinc"
+    takes_inequalities = True
     OPTIONS: ClassVar = {
         "engine": Option(("gecode",), or_any=True),
         "order": Option(tuple(ORDERS)),

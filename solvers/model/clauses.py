@@ -11,7 +11,7 @@ from itertools import combinations
 from operator import neg
 
 from solvers.model import encodings
-from solvers.model.constraints import Automaton, Constraint, Linear, Table
+from solvers.model.constraints import AtMost, Automaton, Constraint, Linear, Table
 from solvers.model.encodings import AtMostOne, Clause, ExactlyOne, Holds, OneState
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import in_time
@@ -52,7 +52,7 @@ class Formula:
     def encoded(self, constraint: Constraint) -> Iterable[Clause]:
         cells = [self.holds[x] for x in constraint.cells]
         match constraint:
-            case Linear(choices=None):
+            case Linear(choices=None) | AtMost():
                 return encodings.a_sum(cells, constraint, self.fresh, self.check)
             case Linear(choices=sets) if sets is not None:
                 return encodings.one_of_the_sets(cells, sets, self.fresh)

@@ -1,15 +1,18 @@
-"""The kinds of constraint. Solvers see only the first four, as a `Predicate` becomes a `Table`.
+"""The kinds of constraint.
 
-A constraint's `cells` are its variables, and its `name` is for messages.
+Solvers see five: `AllDifferent`, `Table`, `Linear`, `AtMost` and `Automaton`. Each of the others
+is a handier way to state one of those. A constraint's `cells` are its variables, and its `name` is
+for messages.
 """
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, ClassVar, Self
 
 from solvers.errors import PuzzleError
@@ -73,6 +76,19 @@ class Relation(Constraint):
         """For each of its cells, the values that can still be part of a way to meet it."""
 
 
+class Rows(tuple[tuple[int, ...], ...]):
+    """A table's rows as solvers get them. Many tables may share them."""
+
+    @cached_property
+    def partners(self) -> list[dict[int, set[int]]]:
+        """For each of two columns, the values of the other that go with each of its own."""
+        forward, backward = defaultdict(set), defaultdict(set)
+        for a, b in self:
+            forward[a].add(b)
+            backward[b].add(a)
+        return [forward, backward]
+
+
 @dataclass(eq=False)
 class Table(Relation):
     """The cells' values are one of the rows."""
@@ -89,24 +105,31 @@ class Table(Relation):
 
     def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
         check()
+        if len(domains) == 2 and isinstance(self.rows, Rows):  # there is no need to scan those
+            return [
+                {value for value in own if not others.isdisjoint(partners[value])}
+                for own, others, partners in zip(
+                    domains, domains[::-1], self.rows.partners, strict=True
+                )
+            ]
         rows = [row for row in self.rows if all(map(set.__contains__, domains, row))]
         return [set(column) for column in zip(*rows, strict=True)] or [set() for _ in domains]
 
 
 @dataclass(eq=False)
-class Linear(Relation):
-    """The values, each times its weight (1 if none is given), add up to the total."""
+class WeightedSum(Constraint):
+    """Compares the values, each times its weight (1 if none is given), with a total."""
 
     total: int
     weights: Sequence[int] = ()
-    # If the values must also differ: the sets of them that have this total. The model fills it in.
-    choices: Sequence[frozenset[int]] | None = field(default=None, kw_only=True)
+    sign: ClassVar[str]  # as most languages write that comparison
 
     def __post_init__(self) -> None:
         super().__post_init__()
         cells, weights = list(self.cells), list(self.weights) or [1] * len(self.cells)
         if len(weights) != len(cells):
-            raise PuzzleError(f"a Linear has {len(cells)} cells, but {len(weights)} weights")
+            kind = type(self).__name__
+            raise PuzzleError(f"{kind} has {len(cells)} cells, but {len(weights)} weights")
         if len(set(cells)) < len(cells):  # a cell that is named twice counts twice
             merged = dict.fromkeys(cells, 0)
             for cell, weight in zip(cells, weights, strict=True):
@@ -114,10 +137,76 @@ class Linear(Relation):
             cells, weights = list(merged), list(merged.values())
         self.cells, self.weights = cells, weights
 
-    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+    def sum_of(self, values: tuple[Any, ...]) -> int:
         # As Python's own integers, since NumPy's would overflow.
         terms = zip(self.weights, values, strict=True)
-        return sum(int(weight.real) * int(value.real) for weight, value in terms) == self.total
+        return sum(int(weight.real) * int(value.real) for weight, value in terms)
+
+    def terms(self, domains: Sequence[Collection[int]]) -> tuple[list[dict[int, int]], int]:
+        """What each value adds above the least that its cell can add, and the total likewise."""
+        terms, target = [], self.total
+        for weight, domain in zip(self.weights, domains, strict=True):
+            least = weight * (min if weight > 0 else max)(domain, default=0)
+            terms.append({value: weight * value - least for value in domain})
+            target -= least
+        return terms, target
+
+    def as_automaton(self, domains: Sequence[Collection[int]]) -> "Automaton":
+        return self.adding(*self.terms(domains))
+
+    def adding(self, terms: list[dict[int, int]], target: int) -> "Automaton":
+        """Its state is how many terms it has read, and what they leave of the target."""
+        most = most_from(terms)
+
+        def step(state: tuple[int, int], value: int) -> tuple[int, int] | None:
+            read, left = state[0] + 1, state[1] - terms[state[0]][value]
+            if self.sign == "<=":  # more room than the rest could fill makes no difference
+                left = min(left, most[read])
+            return (read, left) if 0 <= left <= most[read] else None
+
+        return Automaton(self.cells, (0, target), step, (len(terms), 0), name=self.name)
+
+
+def most_from(terms: list[dict[int, int]]) -> list[int]:
+    """For each place, and for the end, the most that the terms from there on can add."""
+    highest = (max(term.values(), default=0) for term in reversed(terms))
+    return list(accumulate(highest, initial=0))[::-1]
+
+
+class AtMost(WeightedSum, Relation):
+    """The sum is no more than the total."""
+
+    sign = "<="
+
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        return self.sum_of(values) <= self.total
+
+    def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
+        """A value fits if it does when all the other cells add the least that they can."""
+        check()
+        terms, room = self.terms(domains)
+        return [{value for value, step in term.items() if step <= room} for term in terms]
+
+
+class AtLeast(WeightedSum):
+    """The sum is no less than the total. With all signs turned round, that is an `AtMost`."""
+
+    sign = ">="
+
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        return self.sum_of(values) >= self.total
+
+
+@dataclass(eq=False)
+class Linear(WeightedSum, Relation):
+    """The sum is the total."""
+
+    sign = "="
+    # If the values must also differ: the sets of them that have this total. The model fills it in.
+    choices: Sequence[frozenset[int]] | None = field(default=None, kw_only=True)
+
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        return self.sum_of(values) == self.total
 
     def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
         check()
@@ -136,15 +225,6 @@ class Linear(Relation):
             {value for value, step in term.items() if most - spare <= step <= target}
             for term, most in zip(terms, highest, strict=True)
         ]
-
-    def terms(self, domains: Sequence[Collection[int]]) -> tuple[list[dict[int, int]], int]:
-        """What each value adds above the least that its cell can add, and the total likewise."""
-        terms, target = [], self.total
-        for weight, domain in zip(self.weights, domains, strict=True):
-            least = weight * (min if weight > 0 else max)(domain, default=0)
-            terms.append({value: weight * value - least for value in domain})
-            target -= least
-        return terms, target
 
 
 def _on_a_way_to(target: int, terms: list[dict[int, int]]) -> list[set[int]]:
@@ -223,3 +303,30 @@ class Predicate(Constraint):
 
     def is_met_by(self, values: tuple[Any, ...]) -> bool:
         return bool(self.holds(*values))
+
+
+@dataclass(eq=False)
+class Count(Constraint):
+    """At least `least` of the cells hold the value, and at most `most` if that is given."""
+
+    value: Any
+    least: int = 0
+    most: int | None = None
+
+    def is_met_by(self, values: tuple[Any, ...]) -> bool:
+        held = values.count(self.value)
+        return held >= self.least and (self.most is None or held <= self.most)
+
+    def as_automaton(self) -> Automaton:
+        """Its state is how many cells it has read, and how many of them hold the value."""
+        counted, size, least = self.value, len(self.cells), self.least
+        most = size if self.most is None else self.most
+
+        def step(state: tuple[int, int], value: Any) -> tuple[int, int] | None:
+            read, held = state[0] + 1, state[1] + [value].count(counted)
+            if held > most or held + size - read < least:
+                return None
+            is_settled = held >= least and held + size - read <= most
+            return (read, least) if is_settled else (read, held)  # all settled counts are alike
+
+        return Automaton(self.cells, (0, 0), step, (size, least))

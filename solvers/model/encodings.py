@@ -6,16 +6,17 @@ have their values, each helper has only one value left, so helpers never multipl
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from itertools import product
 
-from solvers.model.constraints import Automaton, Linear, Table, moves_of
+from solvers.model.constraints import Automaton, Table, WeightedSum, most_from, moves_of
 
 Clause = list[int]
 Holds = dict[int, int]  # for one cell, the literal of each value that it may hold
 Fresh = Callable[[], int]
 
 MOST_MOVES = 100_000  # for a sum as an automaton; a larger one is added up in binary
+ROUNDED_MOVES = 10_000
 
 
 class AtMostOne(Clause):
@@ -86,41 +87,52 @@ def a_path(
 
 
 def a_sum(
-    cells: list[Holds], linear: Linear, fresh: Fresh, check: Callable[[], None]
+    cells: list[Holds], linear: WeightedSum, fresh: Fresh, check: Callable[[], None]
 ) -> Iterator[Clause]:
-    """A sum is an automaton too. Its state is how many terms it has read, and what they lack."""
+    """As an automaton, unless that would have too many moves."""
     terms, target = linear.terms(cells)
-    most, states, moves = [0], 1, 0  # `most[n]` is the most that the terms from n on can add
-    for term in reversed(terms):
-        most.insert(0, most[0] + max(term.values(), default=0))
+    most, states, moves = most_from(terms), 1, 0
     if not 0 <= target <= most[0]:
-        return iter([[]])
+        if target < 0 or linear.sign == "=":
+            yield []
+        return
     for term, rest in zip(terms, most[1:], strict=True):
         moves += states * len(term)
         states = min(states * len(term), min(target, rest) - max(0, target - most[0] + rest) + 1)
-    if moves > MOST_MOVES:
-        return _in_binary(cells, terms, target, fresh)
+    if moves <= MOST_MOVES:
+        yield from a_path(cells, linear.adding(terms, target), fresh, check)
+        return
+    if linear.sign == "<=":
+        # With every number rounded down it must still hold, and that shows a large sum early.
+        unit = 1 + target * sum(map(len, terms)) // ROUNDED_MOVES
+        rounded = [{value: step // unit for value, step in term.items()} for term in terms]
+        yield from a_path(cells, linear.adding(rounded, target // unit), fresh, check)
+    bits = yield from _added_in_binary(cells, terms, fresh)
+    ones = [place for place in range(target.bit_length()) if target >> place & 1]
+    if linear.sign == "=":
+        yield from ([bits[place]] if place in bits else [] for place in ones)
+    # A larger sum has a 1 where the target has a 0, and all of the target's 1s above that place.
+    for place in bits.keys() - ones:
+        above = [one for one in ones if one > place and linear.sign == "<="]
+        if bits.keys() >= set(above):
+            yield [-bits[each] for each in (place, *above)]
 
-    def step(state: tuple[int, int], value: int) -> tuple[int, int] | None:
-        read, lack = state[0] + 1, state[1] - terms[state[0]][value]
-        return (read, lack) if 0 <= lack <= most[read] else None
 
-    adding = Automaton(linear.cells, (0, target), step, (len(cells), 0))
-    return a_path(cells, adding, fresh, check)
+def _added_in_binary(
+    cells: list[Holds], terms: list[dict[int, int]], fresh: Fresh
+) -> Generator[Clause, None, dict[int, int]]:
+    """Add as a processor does. That takes few clauses, but shows a wrong sum only late.
 
-
-def _in_binary(
-    cells: list[Holds], terms: list[dict[int, int]], target: int, fresh: Fresh
-) -> Iterator[Clause]:
-    """Add as a processor does. That takes few clauses, but shows a wrong sum only late."""
+    Returns the literal of each bit of the sum, by its place.
+    """
     columns: dict[int, deque[int]] = defaultdict(deque)  # the bits still to add, by their place
     for cell, term in zip(cells, terms, strict=True):
         for place in range(max(term.values(), default=0).bit_length()):
             columns[place].append(bit := fresh())
             yield from ([-cell[v], bit if step >> place & 1 else -bit] for v, step in term.items())
-    place = 0
-    while columns or target >> place > 0:
-        column = columns.pop(place, deque())
+    result = {}
+    while columns:
+        column = columns.pop(place := min(columns))
         while len(column) > 1:
             bits = [column.popleft() for _ in range(min(3, len(column)))]
             column.append(low := fresh())
@@ -129,5 +141,5 @@ def _in_binary(
                 unless = [-bit if value else bit for bit, value in zip(bits, values, strict=True)]
                 yield [*unless, low if sum(values) % 2 else -low]
                 yield [*unless, carry if sum(values) > 1 else -carry]
-        yield from [list(column)] if target >> place & 1 else [[-bit] for bit in column]
-        place += 1
+        result[place] = column[0]
+    return result

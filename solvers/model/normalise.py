@@ -6,20 +6,27 @@ is dropped if it holds, and is a table with no rows if it does not.
 """
 
 import reprlib
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
-from itertools import compress, count, product
+from itertools import compress, count, product, starmap
 from math import prod
+from operator import itemgetter
+from random import Random
 from typing import Any
 
 from solvers.errors import PuzzleError
 from solvers.model.constraints import (
     AllDifferent,
+    AtLeast,
+    AtMost,
     Automaton,
     Constraint,
+    Count,
     Linear,
     Predicate,
+    Rows,
     Table,
+    WeightedSum,
     whole,
 )
 
@@ -33,11 +40,20 @@ def _is_row(row: Any, width: int) -> bool:
         return False
 
 
+def _check_whole(constraint: Constraint, *numbers: Any) -> None:
+    for number in numbers:
+        if type(number) is not int and whole(number) is None:
+            kind = type(constraint).__name__
+            raise PuzzleError(f"{kind} needs whole numbers, not {reprlib.repr(number)}")
+
+
 class Normaliser:
     """Variables are numbered from 0. A whole number stands for itself, and any other value gets a
-    number above all of those."""
+    number above all of those. With `shuffled`, the values then swap their numbers at random."""
 
-    def __init__(self, domains: Mapping[Any, tuple[Any, ...]]) -> None:
+    def __init__(
+        self, domains: Mapping[Any, tuple[Any, ...]], shuffled: Random | None = None
+    ) -> None:
         self.index = dict(zip(domains, count()))
         self.given = list(domains.values())
         values = dict.fromkeys(value for domain in dict.fromkeys(self.given) for value in domain)
@@ -45,6 +61,9 @@ class Normaliser:
         others = [value for value in values if value not in wholes]
         self.first_other = max(wholes.values(), default=0) + 1
         self.codes = wholes | dict(zip(others, count(self.first_other)))
+        if shuffled:
+            numbers = shuffled.sample(list(self.codes.values()), len(self.codes))
+            self.codes = dict(zip(self.codes, numbers, strict=True))
         coded = {d: tuple(sorted(map(self.codes.__getitem__, d))) for d in set(self.given)}
         self.domains = [coded[domain] for domain in self.given]
         self.distinct: dict[Any, Any] = {}  # so that equal tables share their rows
@@ -82,53 +101,64 @@ class Normaliser:
         match given:
             case AllDifferent():
                 return len(set(cells)) == len(cells) and (len(cells) < 2 or AllDifferent(cells))
-            case Linear():
-                return self._linear(given, cells)
+            case WeightedSum():
+                return self._sum(given, cells)
             case Table():
-                return self._table(cells, given.rows)
+                return self._table(cells, given.rows, self._listed)
             case Predicate():
-                return self._table(cells, self._rows_where(given, cells))
+                return self._table(cells, given.holds, self._where)
+            case Count():
+                _check_whole(given, given.least, 0 if given.most is None else given.most)
+                return (
+                    self._automaton(given.as_automaton(), cells) if cells else given.is_met_by(())
+                )
             case Automaton():
                 return self._automaton(given, cells) if cells else given.start == given.end
         raise PuzzleError(f"no solver knows the constraint {type(given).__name__}")
 
-    def _linear(self, given: Linear, cells: tuple[int, ...]) -> Linear | bool:
-        for number in (given.total, *given.weights):
-            if type(number) is not int and whole(number) is None:
-                raise PuzzleError(f"a Linear needs whole numbers, not {reprlib.repr(number)}")
+    def _sum(self, given: WeightedSum, cells: tuple[int, ...]) -> WeightedSum | bool:
+        _check_whole(given, given.total, *given.weights)
         for name, x in zip(given.cells, cells, strict=True):
             if self.domains[x] and self.domains[x][-1] >= self.first_other:
                 odd = next(value for value in self.given[x] if whole(value) is None)
-                raise PuzzleError(f"a Linear needs whole numbers, but {name!r} may be {odd!r}")
-        terms = {x: int(weight) for x, weight in zip(cells, given.weights, strict=True) if weight}
-        total = int(given.total)
-        return Linear(tuple(terms), total, tuple(terms.values())) if terms else total == 0
+                kind = type(given).__name__
+                raise PuzzleError(f"{kind} needs whole numbers, but {name!r} may be {odd!r}")
+        sign = -1 if isinstance(given, AtLeast) else 1
+        terms = {x: sign * int(w) for x, w in zip(cells, given.weights, strict=True) if w}
+        form = Linear if isinstance(given, Linear) else AtMost
+        normal = form(tuple(terms), sign * int(given.total), tuple(terms.values()))
+        return normal if terms else normal.is_met_by(())
 
-    def _rows_where(self, given: Predicate, cells: tuple[int, ...]) -> list[tuple[Any, ...]]:
+    def _table(
+        self, cells: tuple[int, ...], source: Any, rows_of: Callable[[Any, tuple[int, ...]], Rows]
+    ) -> Table | bool:
+        """Many constraints share their rows, or their function, which is then tabled only once."""
+        firsts = tuple(map(cells.index, cells))  # where each variable is first named
+        domains = tuple(map(self.domains.__getitem__, cells))
+        if (key := (id(source), firsts, domains)) not in self.tables:
+            found = rows_of(source, cells)
+            # Keeping the source keeps its id from being used again.
+            self.tables[key] = source, self.distinct.setdefault(found, found)
+        distinct, kept = tuple(dict.fromkeys(cells)), self.tables[key][1]
+        return Table(distinct, kept) if cells else bool(kept)
+
+    def _where(self, holds: Callable[..., object], cells: tuple[int, ...]) -> Rows:
         distinct = list(dict.fromkeys(cells))
-        if (size := prod(len(self.given[x]) for x in distinct)) > MOST_COMBINATIONS:
+        given = [self.given[x] for x in distinct]
+        if (size := prod(map(len, given))) > MOST_COMBINATIONS:
             raise PuzzleError(
                 f"a Predicate may have {MOST_COMBINATIONS:,} combinations of values, and this has "
                 f"{size:,}: split it up, or use Linear or Automaton"
             )
-        places = list(map(distinct.index, cells))
-        picks = product(*(self.given[x] for x in distinct))
-        rows = (tuple(map(pick.__getitem__, places)) for pick in picks)
-        return [row for row in rows if given.holds(*row)]
+        picks: Iterable[tuple[Any, ...]] = product(*given)
+        if len(distinct) < len(cells):
+            picks = map(itemgetter(*map(distinct.index, cells)), picks)
+        coded = product(*(map(self.codes.__getitem__, each) for each in given))
+        return Rows(compress(coded, starmap(holds, picks)))
 
-    def _table(self, cells: tuple[int, ...], rows: Iterable[Any]) -> Table | bool:
-        firsts = tuple(map(cells.index, cells))  # where each variable is first named
-        domains = tuple(map(self.domains.__getitem__, cells))
-        # Many tables share their rows. Keeping those keeps their id from being used again.
-        if (key := (id(rows), firsts, domains)) not in self.tables:
-            found = self._rows(list(rows), firsts, list(map(set, domains)))
-            self.tables[key] = rows, self.distinct.setdefault(found, found)
-        distinct, kept = tuple(dict.fromkeys(cells)), self.tables[key][1]
-        return Table(distinct, kept) if cells else bool(kept)
-
-    def _rows(
-        self, rows: list[Any], firsts: tuple[int, ...], domains: list[set[int]]
-    ) -> tuple[tuple[int, ...], ...]:
+    def _listed(self, given: Iterable[Any], cells: tuple[int, ...]) -> Rows:
+        rows, firsts = list(given), tuple(map(cells.index, cells))
+        domains = [set(self.domains[x]) for x in cells]
         try:  # a column at a time, which is far quicker than a row at a time
             columns = [list(map(self.codes.get, each)) for each in zip(*rows, strict=True)]
             if rows and len(columns) != len(firsts):
@@ -142,12 +172,13 @@ class Normaliser:
         coded: Any = compress(zip(*columns, strict=True), map(all, zip(*fits, strict=True)))
         kept = dict.fromkeys(coded if firsts else [() for _ in rows])
         if len(places := list(dict.fromkeys(firsts))) == len(firsts):
-            return tuple(kept)
+            return Rows(kept)
         agreeing = (row for row in kept if row == tuple(row[first] for first in firsts))
-        return tuple(tuple(row[place] for place in places) for row in agreeing)
+        return Rows(tuple(row[place] for place in places) for row in agreeing)
 
     def _automaton(self, given: Automaton, cells: tuple[int, ...]) -> Automaton:
-        is_plain = all(set(map(type, self.given[x])) <= {int} for x in cells)
+        used = (value for x in cells for value in self.given[x])
+        is_plain = all(type(value) is int and self.codes[value] == value for value in used)
         if is_plain and len(set(cells)) == len(cells):
             return Automaton(cells, given.start, given.step, given.end)
         values = {x: {self.codes[value]: value for value in self.given[x]} for x in cells}

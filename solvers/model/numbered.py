@@ -7,7 +7,7 @@ from itertools import combinations
 from math import comb
 
 from solvers.errors import Unsupported
-from solvers.model.constraints import Constraint, Linear, Table
+from solvers.model.constraints import AtMost, Constraint, Linear, Table, WeightedSum
 
 MOST_SETS = 100  # of values that make up a sum; with more, the plain sum serves better
 MOST_SETS_TRIED = 20_000
@@ -25,6 +25,10 @@ class NumberedModel:
     constraints: Sequence[Constraint]
     value_name: Callable[[int, int], str] = lambda x, value: str(value)  # as its author wrote it
     is_grid: bool = False  # so people speak of cells and digits, not variables and values
+
+    @property
+    def noun(self) -> str:
+        return "cell" if self.is_grid else "variable"
 
     @property
     def is_hopeless(self) -> bool:
@@ -68,7 +72,7 @@ class NumberedModel:
     def values_of(self, constraint: Constraint) -> tuple[int, ...]:
         return _union(frozenset(map(self.domains.__getitem__, constraint.cells)))
 
-    def reach_of(self, linear: Linear) -> int:
+    def reach_of(self, linear: WeightedSum) -> int:
         """The largest number, of either sign, that can come up in a sum."""
         terms = zip(linear.weights, map(self.domains.__getitem__, linear.cells), strict=True)
         sizes = (abs(weight) * max(1, -domain[0], domain[-1]) for weight, domain in terms if domain)
@@ -79,7 +83,7 @@ class NumberedModel:
         most = max(
             [abs(end) for each in set(self.domains) for end in each[:1] + each[-1:]], default=0
         )
-        sums = [each for each in self.constraints if isinstance(each, Linear)]
+        sums = [each for each in self.constraints if isinstance(each, WeightedSum)]
         # A rough bound clears nearly every sum, and is far quicker.
         large = [
             s for s in sums if max(abs(s.total), sum(map(abs, s.weights)) * (most + 1)) > largest
@@ -90,6 +94,16 @@ class NumberedModel:
         ]:
             if size > largest:
                 raise Unsupported(f"{user} takes numbers up to {largest:,}; {place} has {size:,}")
+
+    def without_inequalities(self) -> "NumberedModel":
+        """With an automaton in place of each `AtMost`, for a solver that does not know those."""
+        constraints = [
+            each.as_automaton([self.domains[x] for x in each.cells])
+            if isinstance(each, AtMost)
+            else each
+            for each in self.constraints
+        ]
+        return replace(self, constraints=constraints)
 
     def with_choices(self, check: Callable[[], None] = lambda: None) -> "NumberedModel":
         """A sum of values that must differ has few ways to be made: 17 in two cells is 8 and 9."""

@@ -1,13 +1,25 @@
 """A numbered model as plain data, for a worker or a result folder. It holds no code."""
 
 from collections.abc import Hashable
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
-from solvers.model.constraints import AllDifferent, Automaton, Constraint, Linear, Table, moves_of
+from solvers.errors import PuzzleError
+from solvers.model.constraints import (
+    STATES_BETWEEN_CHECKS,
+    AllDifferent,
+    AtMost,
+    Automaton,
+    Constraint,
+    Linear,
+    Table,
+    WeightedSum,
+    moves_of,
+)
 from solvers.model.normalise import Normaliser
 from solvers.model.numbered import NumberedModel
-from solvers.model.pacing import no_limit
+
+MOST_STATES = 500_000  # of an automaton, at all its cells together
 
 
 def plain_data(model: NumberedModel) -> dict[str, Any]:
@@ -27,7 +39,7 @@ def plain_data(model: NumberedModel) -> dict[str, Any]:
             data["table"] = known[id(each.rows)]
         elif isinstance(each, Automaton):
             data["table"] = number_of(_moves(each, model))
-        elif isinstance(each, Linear):
+        elif isinstance(each, WeightedSum):
             data |= {"total": each.total, "weights": _as_text(each.weights)}
         return data
 
@@ -65,6 +77,8 @@ def from_plain_data(data: dict[str, Any]) -> NumberedModel:
                 return Automaton(cells, 0, lambda state, value: steps.get((state, value)), 1)
             case "Linear":
                 return Linear(cells, each["total"], _numbers(each["weights"]))
+            case "AtMost":
+                return AtMost(cells, each["total"], _numbers(each["weights"]))
         raise ValueError(f"there is no constraint {each['kind']!r}")
 
     constraints = [
@@ -79,7 +93,16 @@ def from_plain_data(data: dict[str, Any]) -> NumberedModel:
 
 def _moves(automaton: Automaton, model: NumberedModel) -> list[tuple[int, int, int]]:
     """Each state at each cell gets a number of its own. The start is 0, and the end is 1."""
-    layers = moves_of(automaton, [model.domains[x] for x in automaton.cells], no_limit)
+    checks = count(-len(automaton.cells))  # there is one at each cell, however few its states
+
+    def check() -> None:
+        if next(checks) * STATES_BETWEEN_CHECKS > MOST_STATES:
+            cause = (
+                f"has more than the {MOST_STATES:,} states that can be stored or sent to a worker"
+            )
+            raise PuzzleError(f"{automaton.name} {cause}")
+
+    layers = moves_of(automaton, [model.domains[x] for x in automaton.cells], check)
     numbers: dict[Hashable, int] = {(0, automaton.start): 0, (len(layers), automaton.end): 1}
     return [
         (numbers[place, state], value, numbers.setdefault((place + 1, after), len(numbers)))

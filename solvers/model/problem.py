@@ -50,3 +50,7 @@ class Problem(Generic[Answer]):
     @abstractmethod
     def values_in(self, line: str) -> list[int]:
         """The inverse of `as_line`."""
+
+    def as_text(self, values: Sequence[int]) -> str:
+        """Values on one line, for people."""
+        return self.as_line(values)

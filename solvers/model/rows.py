@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from solvers.model.clauses import Formula
-from solvers.model.constraints import Constraint, Linear
+from solvers.model.constraints import Constraint, WeightedSum
 from solvers.model.encodings import AtMostOne, Clause, ExactlyOne
 
 LARGEST = 100_000  # a larger sum stays as clauses, since floating point could be off by one
@@ -32,9 +32,9 @@ class Row(NamedTuple):
 def rows_of(formula: Formula) -> Iterator[tuple[Constraint | None, Iterable[Row]]]:
     """What the domains say, and then each constraint with what it says."""
     for constraint, clauses in formula.parts():
-        if isinstance(constraint, Linear) and formula.model.reach_of(constraint) <= LARGEST:
+        if isinstance(constraint, WeightedSum) and formula.model.reach_of(constraint) <= LARGEST:
             yield constraint, [_sum(formula, constraint)]
-            if constraint.choices is None:  # with those, the solver can also reason about sets
+            if getattr(constraint, "choices", None) is None:  # those let it reason about sets too
                 continue
         yield constraint, map(_row, clauses)
 
@@ -46,7 +46,7 @@ def _row(clause: Clause) -> Row:
     )
 
 
-def _sum(formula: Formula, linear: Linear) -> Row:
+def _sum(formula: Formula, linear: WeightedSum) -> Row:
     pairs = zip(linear.weights, linear.cells, strict=True)
     terms = [(w * value, literal) for w, x in pairs for value, literal in formula.holds[x].items()]
-    return Row(terms, linear.total, linear.total)
+    return Row(terms, linear.total if linear.sign == "=" else None, linear.total)

@@ -89,6 +89,7 @@ def test_a_module_named_like_a_solver_is_still_found(cli, tmp_path, monkeypatch)
     }
 
 
+@pytest.mark.usefixtures("with_plots")
 def test_a_sweep_in_the_table_the_manifest_and_the_csv(cli, tmp_path):
     sweep = "csp:first/mrv:none/forward/arc/alldiff"
     done = cli(
@@ -106,7 +107,6 @@ def test_a_sweep_in_the_table_the_manifest_and_the_csv(cli, tmp_path):
     with open(tmp_path / "runs.csv", newline="") as file:
         run = next(row for row in csv.DictReader(file) if row["solver"] == "csp:mrv:arc")
     assert (run["dead_ends"], int(run["checks"]) > int(run["removals"]) > 0) == ("2", True)
-    assert list(run)[8:10] == ["conflicts", "message"]
     assert "sat (its conflicts)" in (tmp_path / "nodes.svg").read_text()
 
 

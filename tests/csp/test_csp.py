@@ -93,7 +93,7 @@ def test_backjumping_does_jump():
 
 
 def test_the_orders_pick_what_they_say():
-    csp = CSP(parse.numbered("12.." + "...." * 3), Monitor())
+    csp = CSP(parse("12.." + "...." * 3).numbered(), Monitor())
     assert orders.mrv(csp) == 2
     assert orders.degree(csp) == 4 - 2  # r1c3 and r2c1 tie with five blank peers each
     csp.assign(10, 1)  # one of r1c3's peers
@@ -131,7 +131,7 @@ def test_orders_of_ones_own():
 
 
 def test_the_trail_keeps_each_reason_as_data():
-    csp = CSP(parse.numbered("1..." + "...." * 3), Monitor())
+    csp = CSP(parse("1..." + "...." * 3).numbered(), Monitor())
     csp.assign(1, 2)
     inference.forward_checking(csp, [1])
     why, constraint, cells, values, *_ = next(each[2] for each in csp.trail if each[:2] == (2, 2))

@@ -17,15 +17,16 @@ from solvers import (
     ModelSolver,
     PuzzleError,
     compare,
-    explain,
     export,
     get_solver,
+    hint,
     model_of,
+    rate,
     rules,
 )
 from solvers.lab.harness.problems import problem_from_json
 from solvers.model import clauses, constraints, encodings
-from solvers.rules import AllDifferent, Automaton, Linear, Predicate, Table
+from solvers.rules import AllDifferent, AtLeast, AtMost, Automaton, Count, Linear, Predicate, Table
 from solvers.sudoku.shapes import cell_names
 from tests.helpers import MODEL_SOLVERS, VARIED, WORKED, WORKED_SOLUTION
 
@@ -46,6 +47,13 @@ def holds(constraint, values):
             return all(a != b for a, b in combinations(values, 2))
         case Linear():
             return sum(map(int.__mul__, constraint.weights, values)) == constraint.total
+        case AtMost():
+            return sum(map(int.__mul__, constraint.weights, values)) <= constraint.total
+        case AtLeast():
+            return sum(map(int.__mul__, constraint.weights, values)) >= constraint.total
+        case Count():
+            most = 99 if constraint.most is None else constraint.most
+            return constraint.least <= sum(each == constraint.value for each in values) <= most
         case Table():
             return list(values) in map(list, constraint.rows)
         case Predicate():
@@ -83,6 +91,9 @@ def models(draw):
             [
                 AllDifferent(random.sample(names, random.randint(2, len(names)))),
                 Linear(numeric, total + (random.random() < 0.1), weights),
+                AtMost(numeric, total + random.randint(-2, 3), weights),
+                AtLeast(numeric, total + random.randint(-3, 2), weights),
+                Count(cells, values[0], random.randrange(3), random.choice([None, 0, 1, 2, 3])),
                 Table(cells, [*rows, values]),
                 Automaton(cells, 0, step, random.randrange(3)),
                 Predicate(cells, lambda *values: sum(code[value] for value in values) % 3),
@@ -123,6 +134,58 @@ def test_what_only_large_models_need(model, name):
         for limit in ("MOST_IN_PAIRS", "FEW"):
             patch.setattr(clauses, limit, 1)
         assert_finds_all(name, model)
+
+
+@settings(max_examples=150)
+@given(models(), st.randoms(use_true_random=True))
+def test_a_shuffled_or_stored_model_has_the_same_solutions(model, random):
+    solver, expected = get_solver("csp"), brute_force(model)
+    twin = model.shuffled(random)
+    found = list(solver.solutions(twin))
+    assert len(found) == len(expected)
+    assert all(each in expected for each in found)
+    stored = problem_from_json(json.loads(json.dumps(twin.to_json())), None)
+    assert [twin.named(list(each.values())) for each in solver.solutions(stored)] == found
+
+
+@settings(max_examples=150)
+@given(models())
+def test_min_conflicts_never_says_more_than_it_knows(model):
+    result, expected = get_solver("min-conflicts:max_steps=3000").solve(model), brute_force(model)
+    assert result.solution in expected if expected else result.status in ("unknown", "unsolvable")
+
+
+@settings(max_examples=100)
+@given(models())
+def test_a_solver_of_your_own_meets_only_the_four_kinds(model):
+    class Own(ModelSolver):
+        def search_model(self, model, monitor):
+            assert set(map(type, model.constraints)) <= {AllDifferent, Linear, Table, Automaton}
+            return CspSolver().search_model(model, monitor)
+
+    assert Own().count(model) == len(brute_force(model))
+
+
+@pytest.mark.parametrize("name", MODEL_SOLVERS)
+def test_inequalities_and_counts(name):
+    solver = get_solver(name)
+    assert solver.count(Model(dict.fromkeys(range(7), range(10)), [AtMost(range(7), 3)])) == 120
+    many = Model(dict.fromkeys(range(10), "abcd"), [Count(range(10), "a", least=3)])
+    assert list(solver.solve(many).solution.values()).count("a") >= 3
+    weights, worths = ([(n * step) % 997 + 1 for n in range(30)] for step in (389, 613))
+    limits = [AtMost(range(30), sum(weights) // 2, weights), AtLeast(range(30), 7000, worths)]
+    packed = solver.solve(Model(dict.fromkeys(range(30), (0, 1)), limits), timeout=60).solution
+    assert sum(worths[n] for n in packed if packed[n]) >= 7000
+
+
+def test_one_function_is_tabled_once():
+    calls = []
+
+    def shared(*pair):
+        calls.append(pair)
+
+    Model(dict.fromkeys(range(9), "ab"), [Predicate([n, n + 1], shared) for n in range(8)])
+    assert len(calls) == 4
 
 
 def own_rule(make):
@@ -176,6 +239,8 @@ def test_a_table_that_reaches_past_the_digits_can_be_shuffled():
         ({"a": [1]}, Table(["a"], [(1, 2)]), r"\(1, 2\) is not a row of 1"),
         ({"a": ["x"]}, Linear(["a"], 1), "whole numbers, but 'a' may be 'x'"),
         ({"a": [1]}, Linear(["a"], 1.5), "whole numbers, not 1.5"),
+        ({"a": ["x"]}, AtLeast(["a"], 1), "AtLeast needs whole numbers, but 'a' may be 'x'"),
+        ({"a": [1]}, Count(["a"], 1, most="two"), "Count needs whole numbers, not 'two'"),
         ({"a": [1]}, "a < 2", "'a < 2' is not a constraint"),
         ({"a": [[1]]}, AllDifferent([]), "domain of 'a' must be a list of hashable"),
         ({"a": count()}, AllDifferent([]), "1,000,000 values"),
@@ -219,9 +284,7 @@ def test_a_sudoku_as_a_model():
     assert (["r1c4"], 4) in [(each.cells, each.total) for each in implied]
 
 
-@pytest.mark.parametrize(
-    "use", [compare, lambda model: compare([model]), explain, get_solver("best-cell").solve]
-)
+@pytest.mark.parametrize("use", [rate, hint, get_solver("best-cell").solve])
 def test_what_needs_a_grid_refuses_a_model(use):
     with pytest.raises(PuzzleError, match="takes a Sudoku grid, not a Model"):
         use(Model({"a": [1]}))
@@ -238,7 +301,7 @@ def test_only_a_subclass_that_searches_the_model_takes_rules():
 
     assert (OnGrids.takes_rules, OnModels.takes_rules) == ("none", "all")
     assert OnModels().count(Model({"a": "xyz"})) == 3
-    with pytest.raises(PuzzleError, match="takes no Model"):
+    with pytest.raises(PuzzleError, match="not a Model"):
         OnGrids().solve(Model({"a": [1]}))
 
 

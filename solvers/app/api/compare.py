@@ -17,7 +17,9 @@ from solvers.lab.harness.scoring.ratio import Ratio
 from solvers.lab.harness.scoring.scores import Score
 from solvers.lab.puzzles.sources import Reader, Source
 from solvers.model.model import Model
+from solvers.registry import default_names
 from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.formats.puzzles import AnyPuzzle
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules import Rule
 from solvers.sudoku.shapes import Box
@@ -51,13 +53,13 @@ class Comparison:
         return [score for ranking in self._findings.rankings for score in ranking.scores]
 
     def ratio(self, a: str, b: str) -> Ratio:
-        """How many times faster `a` is than `b`, over all the scored puzzles that both take."""
+        """How many times less time, or work, `a` takes than `b`, on the puzzles that both take."""
         findings = self._findings
         for name in (a, b):
             findings.manifest.check_named(name)
         puzzles = [name for ranking in findings.rankings for name in ranking.puzzles]
         if not (ratio := findings.ratio(b, a, puzzles)):
-            raise UsageError(f"no puzzle has a time for both {a} and {b}")
+            raise UsageError(f"no puzzle has a figure for both {a} and {b}")
         return ratio
 
     def __str__(self) -> str:
@@ -97,12 +99,14 @@ def compare(
     baseline: str | None = None,
     ignore_words: bool = False,
     trust: bool = False,
+    colours: int | None = None,
+    by: str = "time",
 ) -> Comparison:
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 
-    A source is a bundled set's name, a path, a puzzle as text, or a `Grid`. A solver is a name,
-    a `Solver` or its class, a plain function, or anything that `--add` takes; `add` joins
-    them, or the default ones. The keywords mirror the options of the command.
+    A source is the name of a set or a problem, a path, a puzzle as text, a `Grid` or a `Model`.
+    A solver is a name, a `Solver` or its class, a plain function, or anything that `--add` takes;
+    `add` joins them, or the default ones. The keywords mirror the options of the command.
     """
     runner = set_up(**locals())
     runner.run()
@@ -121,8 +125,11 @@ def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
         return {name: options.pop(name) for name in names}
 
     settings = Settings(**take(*(field.name for field in fields(Settings))))
-    reader = Reader(**take("box", "limit", "skip_bad", "rules", "ignore_words"))
+    reader = Reader(**take("box", "limit", "skip_bad", "rules", "ignore_words", "colours"))
     puzzles = gather_puzzles(sources, reader)
+    if options["solvers"] is None:
+        has_models = any(isinstance(puzzle.grid, Model) for puzzle in puzzles)
+        options["solvers"] = default_names(for_models=has_models)
     plan = plan_for(settings=settings, **take("solvers", "add", "takes", "trust"))
     if options["cluster"] is None:  # there, each machine's workers check for themselves
         for entrant in plan.entrants:
@@ -131,9 +138,9 @@ def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
     return Runner(puzzles, plan, **options)
 
 
-def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[Puzzle]:
+def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[AnyPuzzle]:
     """Read every source before any run, so that bad input costs no waiting."""
-    puzzles: list[Puzzle] = []
+    puzzles: list[AnyPuzzle] = []
     seen: Counter[str] = Counter()
     for source in _each_source(sources):
         for puzzle in reader.read(source):
@@ -143,6 +150,8 @@ def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[P
                 group, _, number = puzzle.name.rpartition(":")
                 copy = seen[puzzle.name]
                 name = f"inline:{copy}" if group == "inline" else f"{group}~{copy}:{number}"
+                if isinstance(puzzle.grid, Model):
+                    name = f"{puzzle.name}~{copy}"
             seen[name] += 1
             puzzles.append(replace(puzzle, name=name))
     if not puzzles:

@@ -1,9 +1,10 @@
-"""`diagnose`: whether a puzzle is proper, and if not, why."""
+"""`diagnose`: whether a puzzle or a model has one solution, and if not, why."""
 
 from solvers.errors import InDoubt, displayed
 from solvers.lab.puzzles import diagnosis
-from solvers.lab.puzzles.diagnosis import Examiner, Progress
-from solvers.sudoku.formats import as_grid
+from solvers.lab.puzzles.diagnosis import GridExaminer, ModelExaminer, Progress
+from solvers.model.model import Model
+from solvers.sudoku.formats.reading import as_problem
 from solvers.sudoku.grid import Grid, GridLike
 
 
@@ -20,19 +21,20 @@ class Diagnosis(diagnosis.Diagnosis):
 
 
 def diagnose(
-    grid: GridLike, timeout: float | None = None, *, ignore_words: bool = False
+    grid: GridLike | Model, timeout: float | None = None, *, ignore_words: bool = False
 ) -> Diagnosis:
     """Find up to two solutions; and then a conflict, the spare givens, or each cell's candidates.
 
     At the time limit it returns what it knows, and `unknown` names what is incomplete.
     """
-    return diagnosed(as_grid(grid, ignore_words=ignore_words), timeout, lambda done, total: None)
+    return diagnosed(as_problem(grid, ignore_words=ignore_words), timeout, lambda done, total: None)
 
 
-def diagnosed(grid: Grid, timeout: float | None, progress: Progress) -> Diagnosis:
+def diagnosed(grid: Grid | Model, timeout: float | None, progress: Progress) -> Diagnosis:
     result = Diagnosis(grid)
+    examiner = GridExaminer if isinstance(grid, Grid) else ModelExaminer
     try:
-        Examiner(result, timeout, progress).examine()
+        examiner(result, timeout, progress).examine()
     except InDoubt as doubt:
         result.doubt = doubt
     return result

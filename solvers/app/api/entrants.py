@@ -23,13 +23,13 @@ REFERENCE = "cp-sat"  # the surest at proving that no solution exists, at every 
 
 
 def plan_for(
-    solvers: Contender | Iterable[Contender] | None,
+    solvers: Contender | Iterable[Contender],
     add: Contender | Iterable[Contender],
     takes: str | None,
     settings: Settings,
     trust: bool = False,
 ) -> Plan:
-    given, specs = sorted_out(registry.default_names() if solvers is None else solvers, add)
+    given, specs = sorted_out(solvers, add)
     entrants = list(map(_entrant, given))
     added = [each for spec in specs for each in added_by(spec, takes, trust=trust)]
     if takes and not added:

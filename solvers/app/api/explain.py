@@ -1,4 +1,4 @@
-"""`explain`: watch solvers work through one puzzle."""
+"""`explain`: watch solvers work through one puzzle or model."""
 
 import os
 from collections.abc import Iterable
@@ -19,14 +19,15 @@ from solvers.lab.replay.recording import (
     usual_solvers,
 )
 from solvers.lab.views import replay
-from solvers.sudoku.formats import as_grid
+from solvers.model.model import Model
+from solvers.sudoku.formats.reading import as_problem
 from solvers.sudoku.grid import Grid, GridLike
 
 
 class Replay:
     """What `explain` returns. It prints as text, plays in a notebook, and saves as a page."""
 
-    def __init__(self, grid: Grid, recordings: list[Recording]) -> None:
+    def __init__(self, grid: Grid | Model, recordings: list[Recording]) -> None:
         self._grid, self._recordings = grid, recordings
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -48,12 +49,12 @@ def check_replaceable(path: Path) -> None:
     if path.is_file():
         with open(path, "rb") as file:
             head = file.read(1000)
-        if head and not (head.startswith(b"<!doctype html>") and replay.TITLE in head):
+        if head and not (head.startswith(b"<!doctype html>") and replay.MARK in head):
             raise UsageError(f"{path} exists, and is not a replay: choose another name")
 
 
 def explain(
-    grid: GridLike,
+    grid: GridLike | Model,
     *,
     solvers: Contender | Iterable[Contender] | None = None,
     add: Contender | Iterable[Contender] = (),
@@ -65,11 +66,11 @@ def explain(
     """Record each solver's steps on a puzzle, up to `max_steps` of them.
 
     The default solvers are `backtracking`, `best-cell` and `propagation`; or three kinds of `csp`
-    for rules that those do not take. They are named as for `compare`, but an added one must be
-    a `Solver`.
+    for a model, or rules that those do not take. They are named as for `compare`, but an added one
+    must be a `Solver`.
     """
     whole_number("max_steps", max_steps, least=1)
-    puzzle = as_grid(grid, ignore_words=ignore_words)
+    puzzle = as_problem(grid, ignore_words=ignore_words)
     check_words(puzzle, timeout)
     chosen, specs = sorted_out(usual_solvers(puzzle) if solvers is None else solvers, add)
     added = [each for spec in specs for each in added_by(spec, None, trust=trust)]

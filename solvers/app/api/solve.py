@@ -1,22 +1,37 @@
-"""Answer a stream of puzzles for `solve`: many plain ones as a batch, and the rest one by one."""
+"""`solve`: one problem; or a stream of them, with many plain puzzles as a batch."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any, cast
 
 from solvers.bitboard import BitboardSolver
 from solvers.core.monitor import FOREVER
-from solvers.core.solver import Solver, Status
+from solvers.core.solver import Result, Solver, Status, Written
 from solvers.errors import GaveUp, InDoubt, warn
-from solvers.lab.puzzles.portfolio import LOADING, Portfolio, Solutions, check_words, is_plain
-from solvers.sudoku.formats.puzzles import Batch, Puzzle
-from solvers.sudoku.grid import first_clash, line_of
+from solvers.lab.puzzles.portfolio import (
+    LOADING,
+    Portfolio,
+    Solutions,
+    Soonest,
+    check_words,
+    is_plain,
+)
+from solvers.model.model import pairs_text
+from solvers.model.problem import Problem
+from solvers.sudoku.formats.puzzles import AnyPuzzle, Batch
+from solvers.sudoku.grid import Grid, line_of
 
 SECONDS_A_PUZZLE = 4e-4  # for `propagation` on an easy one; a batch needs far less for any
 WORTH_A_BATCH = 8  # fewer puzzles are solved sooner one by one than packed into an array
 
 Answer = Status | str | int  # why there is no answer, a solution as one line, or a count
+
+
+def solve(problem: Problem[Any] | Written, timeout: float | None = None) -> Result[Any]:
+    """One solution of a puzzle or a `Model`, from whichever solver has it soonest."""
+    return Soonest().solve(problem, timeout=timeout)
 
 
 @dataclass
@@ -29,7 +44,7 @@ class Answerer:
     jobs: int = 1
     portfolio: Portfolio = field(default_factory=Portfolio)
 
-    def answers(self, puzzles: Sequence[Puzzle]) -> Iterator[list[Answer]]:
+    def answers(self, puzzles: Sequence[AnyPuzzle]) -> Iterator[list[Answer]]:
         """The answers in order, each lot as soon as it is known."""
         if isinstance(puzzles, Batch) and self.takes_batches(len(puzzles)):
             yield from self._batch(puzzles, puzzles.digits)
@@ -39,7 +54,9 @@ class Answerer:
             for index, puzzle in enumerate(alike):
                 left = len(alike) - index
                 if are_plain and left >= WORTH_A_BATCH and self.takes_batches(left):
-                    digits = b"".join([bytes(each.grid.cells) for each in alike[index:]])
+                    digits = b"".join(
+                        [bytes(cast(Grid, each.grid).cells) for each in alike[index:]]
+                    )
                     yield from self._batch(alike[index:], digits)
                     break
                 yield [self._answer(puzzle)]
@@ -52,7 +69,7 @@ class Answerer:
             self.portfolio.spent["bitboard"] += LOADING
         return self.portfolio.spent["bitboard"] >= LOADING
 
-    def _batch(self, puzzles: Sequence[Puzzle], digits: bytes) -> Iterator[list[Answer]]:
+    def _batch(self, puzzles: Sequence[AnyPuzzle], digits: bytes) -> Iterator[list[Answer]]:
         import numpy as np
 
         (solver := BitboardSolver()).prepare()
@@ -72,23 +89,26 @@ class Answerer:
             return
         lines: list[Answer] = [text[start : start + 81] for start in range(0, len(text), 81)]
         for index in (blank.start() for blank in re.finditer(r"\.", text[::81])):
-            lines[index] = Status.INVALID if first_clash(puzzles[index].grid) else Status.UNSOLVABLE
+            lines[index] = Status.INVALID if puzzles[index].grid.clash() else Status.UNSOLVABLE
         yield lines
 
-    def _answer(self, puzzle: Puzzle) -> Answer:
+    def _answer(self, puzzle: AnyPuzzle) -> Answer:
         grid, limit, timeout = puzzle.grid, self.max_solutions, self.timeout
         try:
-            if grid.words:
+            if isinstance(grid, Grid) and grid.words:
                 check_words(grid, timeout)
                 grid = grid.with_cells(grid.cells)  # without them, or a solver would check again
             if self.solver and limit:
                 return self.solver.count(grid, max_solutions=limit, timeout=timeout)
             if self.solver:
-                result = self.solver.solve(grid, timeout=timeout)
-                return result.solution.line() if result.solution else result.status
-            if first_clash(grid):
+                result: Result[Any] = self.solver.solve(grid, timeout=timeout)
+                return result.status if result.solution is None else _as_text(result.solution)
+            if grid.clash():
                 return 0 if limit else Status.INVALID
-            return self.portfolio.ask(grid, _count if limit else _first, limit or 1, timeout)
+            if limit:
+                return self.portfolio.ask(grid, _count, limit, timeout)
+            found = self.portfolio.ask(grid, list, 1, timeout)
+            return _as_text(grid.answer(found[0])) if found else Status.UNSOLVABLE
         except TimeoutError:
             return Status.TIMEOUT
         except InDoubt as doubt:
@@ -99,14 +119,13 @@ class Answerer:
             return Status.UNKNOWN
 
 
-def _fits_a_batch(puzzle: Puzzle) -> bool:
-    return is_plain(puzzle.grid) and not puzzle.grid.words
+def _fits_a_batch(puzzle: AnyPuzzle) -> bool:
+    return isinstance(puzzle.grid, Grid) and is_plain(puzzle.grid) and not puzzle.grid.words
 
 
 def _count(solutions: Solutions) -> Answer:
     return sum(1 for _ in solutions)
 
 
-def _first(solutions: Solutions) -> Answer:
-    found = list(solutions)
-    return line_of(bytes(found[0])) if found else Status.UNSOLVABLE
+def _as_text(solution: Any) -> str:
+    return solution.line() if isinstance(solution, Grid) else pairs_text(solution)

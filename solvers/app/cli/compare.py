@@ -7,7 +7,13 @@ import click
 
 from solvers.app.api.compare import DEFAULT_SET, set_up
 from solvers.app.cli.options import at_least_one, source_options, timeout_option, trust_option
-from solvers.app.cli.output import baseline_option, details_option, json_option, print_findings
+from solvers.app.cli.output import (
+    baseline_option,
+    by_option,
+    details_option,
+    json_option,
+    print_findings,
+)
 from solvers.app.cli.progress import progress_bar
 from solvers.errors import warn
 from solvers.lab.harness.plan import Settings
@@ -27,7 +33,7 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
     "--solvers",
     metavar="A,B",
     help="Which solvers to run, with any options: csp:first/mrv:arc,cp-sat; or `all`. See `list`.  "
-    "[default: the eight usual ones]",
+    "[default: the usual ones]",
 )
 @click.option(
     "--add",
@@ -70,12 +76,13 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options
 @baseline_option
+@by_option
 @details_option
 @json_option
 def command(sources: tuple[str, ...], as_json: bool, details: bool, **options: Any) -> int:
     """Check that the solvers agree, and time them.
 
-    A SOURCE is a bundled set (see `list`), a file, a folder, a puzzle typed inline, or `-` for
+    A SOURCE is a set or a problem (see `list`), a file, a folder, a puzzle typed inline, or `-` for
     standard input. The default is the set `standard`.
     """
     runner, out = set_up(sources=sources or DEFAULT_SET, **options), options["out"]

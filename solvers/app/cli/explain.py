@@ -21,7 +21,7 @@ ON_A_TERMINAL = 100
 @click.option(
     "--solvers",
     metavar="A,B",
-    help=f"[default: {','.join(DEFAULT_SOLVERS)}; csp for most extra rules]",
+    help=f"[default: {','.join(DEFAULT_SOLVERS)}; csp for models and most rules]",
 )
 @click.option("--add", metavar="SPEC", multiple=True, help="Add a Solver subclass: mine.py[:Mine].")
 @trust_option
@@ -46,7 +46,8 @@ def command(
 ) -> None:
     """Show each solver's steps on one puzzle, with their reasons.
 
-    SOURCE is a puzzle typed inline, a file, a bundled set, or `-` for standard input. If it holds
+    SOURCE is a puzzle typed inline, a file, a set or a problem (see `list`), or `-` for
+    standard input. If it holds
     several puzzles, the first is used.
     """
     puzzles = list(islice(Reader(**options).read(source), 2))

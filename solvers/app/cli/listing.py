@@ -6,6 +6,7 @@ import click
 
 from solvers.errors import MissingLibrary
 from solvers.lab.puzzles.sources import bundled_sets
+from solvers.lab.puzzles.stock import STOCK, usage
 from solvers.registry import BUILT_IN, class_of, described, install_hint
 from solvers.sudoku.formats import read_puzzles
 
@@ -13,7 +14,7 @@ from solvers.sudoku.formats import read_puzzles
 @click.command("list")
 @click.argument("solver", required=False)
 def command(solver: str | None) -> None:
-    """Show the solvers and the bundled puzzle sets, or the options of one SOLVER."""
+    """Show the solvers, the puzzle sets and the problems, or the options of one SOLVER."""
     if solver:
         _show_options(solver)
         return
@@ -27,6 +28,10 @@ def command(solver: str | None) -> None:
     for name, path in bundled_sets().items():
         summary = path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
         print(f"  {name:10}{sum(1 for _ in read_puzzles(path)):4}  {summary}")
+    print("\nOther problems. Slashes sweep a parameter, as in queens:8/16/32.")
+    for name, problem in STOCK.items():
+        print(f"  {usage(name)}\n      {str(problem.__doc__).splitlines()[0]}")
+    print("  FILE.col --colours N\n      Colour a graph in the DIMACS format.")
 
 
 def _lack(name: str) -> str | None:

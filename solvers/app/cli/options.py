@@ -64,6 +64,9 @@ def source_options(command: Command) -> Command:
             is_flag=True,
             help="Go by the rules that were read, whatever a setter's words or drawings say.",
         ),
+        click.option(
+            "--colours", metavar="N", type=at_least_one, help="Colours for a graph in a .col file."
+        ),
         click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
     ]
     for option in reversed(options):

@@ -8,6 +8,7 @@ from rich.console import Console
 
 from solvers.errors import warn
 from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.harness.scoring.timings import MEASURES
 from solvers.lab.views.terminal import as_text, show
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
@@ -16,6 +17,13 @@ details_option = click.option(
 )
 baseline_option = click.option(
     "--baseline", metavar="NAME", help="Give ratios against this solver.  [default: the best]"
+)
+by_option = click.option(
+    "--by",
+    type=click.Choice(MEASURES),
+    default="time",
+    show_default=True,
+    help="Rank by time, or by a count of work.",
 )
 
 

@@ -16,9 +16,8 @@ from solvers.core.solver import Status, clash_message
 from solvers.errors import PuzzleError, UsageError, warn
 from solvers.lab.puzzles.sources import Reader
 from solvers.registry import get_solver
-from solvers.sudoku.formats import Puzzle
-from solvers.sudoku.formats.puzzles import Batch
-from solvers.sudoku.grid import grid_of
+from solvers.sudoku.formats.puzzles import AnyPuzzle, Batch
+from solvers.sudoku.grid import Grid, grid_of
 
 BATCH = 4096
 SMALLEST_BATCH = 100  # fewer lines are better off waiting for others to join them
@@ -59,7 +58,8 @@ def command(
     """Solve puzzles, in input order.
 
     Prints each solution, or else `unsolvable`, `invalid`, `timeout` or `unknown`. A SOURCE is a
-    file, a folder, a bundled set, a puzzle typed inline, or `-` for standard input, the default.
+    file, a folder, a set or a problem (see `list`), a puzzle typed inline, or `-` for standard
+    input, the default.
     """
     if max_solutions and not count:
         raise UsageError("--max-solutions goes with --count")
@@ -98,12 +98,12 @@ class Printer:
     answerer: Answerer
     cap: int | None
     layout: str | None  # None until it is known whether there is only one puzzle
-    waiting: list[Puzzle] = field(default_factory=list)
+    waiting: list[AnyPuzzle] = field(default_factory=list)
     printed: int = 0
     unsolved: bool = False
     has_pointed: bool = False  # to `diagnose`, which once is enough
 
-    def add(self, puzzle: Puzzle) -> None:
+    def add(self, puzzle: AnyPuzzle) -> None:
         self.waiting.append(puzzle)
         if len(self.waiting) == BATCH:
             self.flush()
@@ -125,7 +125,7 @@ class Printer:
         puzzles, self.waiting = self.waiting, []
         self._answer(puzzles)
 
-    def _answer(self, puzzles: Sequence[Puzzle]) -> None:
+    def _answer(self, puzzles: Sequence[AnyPuzzle]) -> None:
         done = 0
         try:
             for answers in self.answerer.answers(puzzles):
@@ -136,24 +136,24 @@ class Printer:
         except PuzzleError as error:
             raise PuzzleError(f"{puzzles[done].name}: {error}") from None
 
-    def _warn(self, puzzle: Puzzle, answer: Answer) -> None:
-        carried = puzzle.solution if puzzle.grid.rules else None
+    def _warn(self, puzzle: AnyPuzzle, answer: Answer) -> None:
+        carried = puzzle.solution if isinstance(puzzle.grid, Grid) and puzzle.grid.rules else None
         if carried and type(answer) is str and answer != carried.line():
             warn(f"{puzzle.name}: our solution is not the one that it carries.")
 
-    def _texts(self, answers: list[Any], puzzles: Sequence[Puzzle], first: int) -> list[str]:
+    def _texts(self, answers: list[Any], puzzles: Sequence[AnyPuzzle], first: int) -> list[str]:
         if self.layout == "line" and set(map(type, answers)) == {str}:  # all are solutions
             self.printed += len(answers)
             return answers
         return [self._text(answer, puzzles, n) for n, answer in enumerate(answers, first)]
 
-    def _text(self, answer: Answer, puzzles: Sequence[Puzzle], index: int) -> str:
+    def _text(self, answer: Answer, puzzles: Sequence[AnyPuzzle], index: int) -> str:
         """A batch makes a puzzle only when asked, so look it up only if the text needs it."""
         self.printed += 1
         if type(answer) is str:
-            if self.layout == "line":
+            if self.layout == "line" or not isinstance(grid := puzzles[index].grid, Grid):
                 return answer
-            return ("\n" if (self.printed > 1) else "") + str(grid_of(answer, puzzles[index].grid))
+            return ("\n" if self.printed > 1 else "") + str(grid_of(answer, grid))
         if answer in (Status.INVALID, 0) and (message := clash_message(puzzles[index].grid)):
             warn(f"{puzzles[index].name}: {message}")
         if answer is Status.UNSOLVABLE and not self.has_pointed:

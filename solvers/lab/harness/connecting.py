@@ -12,7 +12,8 @@ from solvers.lab.harness.workers.entrant import Claim, Entrant, Record
 from solvers.lab.harness.workers.process import Stopped
 from solvers.lab.harness.workers.supervisor import Supervisor
 from solvers.lab.harness.workers.warm_up import warm_up_box
-from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.formats.puzzles import AnyPuzzle
+from solvers.sudoku.grid import Grid
 from solvers.sudoku.shapes import Box
 
 
@@ -31,9 +32,10 @@ class Newcomer(Entrant, ABC):
     def connected(self, way: Record) -> Entrant: ...
 
 
-def trial_box(puzzles: Sequence[Puzzle]) -> Box:
+def trial_box(puzzles: Sequence[AnyPuzzle]) -> Box:
     """Most solvers take only 9x9 grids; but one that is given none may be made for another size."""
-    boxes = Counter(warm_up_box(puzzle.grid) for puzzle in puzzles if not puzzle.grid.rules)
+    grids = [puzzle.grid for puzzle in puzzles if isinstance(puzzle.grid, Grid)]
+    boxes = Counter(warm_up_box(grid) for grid in grids if not grid.rules)
     return (3, 3) if (3, 3) in boxes or not boxes else boxes.most_common(1)[0][0]
 
 

@@ -22,7 +22,7 @@ from solvers.lab.harness.workers.confinement import DENIED
 from solvers.lab.harness.workers.entrant import Claim, Entrant
 from solvers.lab.harness.workers.process import OPEN_FILES, Stopped
 from solvers.lab.harness.workers.supervisor import WARM_UP_LIMIT, Supervisor
-from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.formats.puzzles import AnyPuzzle
 
 REFERENCE_LIMIT = 10.0
 SPARE_FILES = 20  # for each job: to start a worker or two, to watch it and to clean up after it
@@ -41,7 +41,7 @@ class Job:
         for variant, puzzle in enumerate(self.settings.variants(task.puzzle)):
             yield from self._run_variant(task, variant, puzzle)
 
-    def _run_variant(self, task: Task, variant: int, puzzle: Puzzle) -> Iterator[Run]:
+    def _run_variant(self, task: Task, variant: int, puzzle: AnyPuzzle) -> Iterator[Run]:
         timeout, wanted = self.settings.timeout, 2 if self.settings.check_unique else 1
         judge = Judge(puzzle, timeout, self._ask_reference)
         for entrant, repeat in self.plan.turns(task, variant):

@@ -13,7 +13,7 @@ from solvers.lab.harness.problems import AnyProblem
 from solvers.lab.harness.run import RIGHT, Run, Verdict
 from solvers.lab.harness.workers.entrant import Claim
 from solvers.model.problem import Fault
-from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.formats.puzzles import AnyPuzzle
 from solvers.sudoku.grid import Grid
 
 UNCONFIRMED = "unconfirmed: the reference solver could not settle it"
@@ -24,7 +24,7 @@ class Judge:
 
     def __init__(
         self,
-        puzzle: Puzzle[AnyProblem],
+        puzzle: AnyPuzzle,
         timeout: float,
         reference: Callable[[AnyProblem, int], Claim],
     ) -> None:
@@ -74,7 +74,8 @@ class Judge:
             sound = not [solution for solution in advice.solutions if self._verify(solution)]
             self.all_found = sound and advice.verdict in RIGHT and advice.exhausted
         if others := [solution for solution in self.verified if solution not in found]:
-            return _wrong(_refutation(found, f"this is one: {others[0]}"), claim.message)
+            other = self.problem.as_text(self.problem.values_in(others[0]))
+            return _wrong(_refutation(found, f"this is one: {other}"), claim.message)
         return {
             "verdict": Verdict.SOLVED if found else Verdict.UNSOLVABLE,
             "unique": True if found else None,

@@ -10,7 +10,8 @@ from solvers.errors import UsageError, whole_number
 from solvers.lab.harness.run import RunKey
 from solvers.lab.harness.workers.entrant import Entrant
 from solvers.lab.puzzles.shuffle import shuffle_for
-from solvers.sudoku.formats import Puzzle
+from solvers.model.model import Model
+from solvers.sudoku.formats.puzzles import AnyPuzzle
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +38,15 @@ class Settings:
         """For one solver."""
         return self.repeat * max(1, self.shuffle)
 
-    def variants(self, puzzle: Puzzle) -> Iterator[Puzzle]:
-        """They depend only on the seed and the grid, so every solver and machine gets the same."""
+    def variants(self, puzzle: AnyPuzzle) -> Iterator[AnyPuzzle]:
+        """They depend only on the seed and the puzzle, so each solver and machine gets the same."""
         if not self.shuffle:
             yield puzzle
         for variant in range(self.shuffle):
+            if isinstance(puzzle.grid, Model):
+                random = Random(f"{self.seed} {variant} {puzzle.name}")
+                yield replace(puzzle, grid=puzzle.grid.shuffled(random))
+                continue
             random = Random(f"{self.seed} {variant} {puzzle.grid.line()}")
             shuffle = shuffle_for(puzzle.grid, random)
             solution = puzzle.solution and shuffle(puzzle.solution)
@@ -52,7 +57,7 @@ class Task(NamedTuple):
     """All that is left to run on one puzzle."""
 
     number: int
-    puzzle: Puzzle
+    puzzle: AnyPuzzle
     done: frozenset[RunKey] = frozenset()
 
 

@@ -20,7 +20,8 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.store.environment import Environment, cores, environment
 from solvers.lab.harness.store.folder import Store, open_store
 from solvers.lab.harness.store.manifest import Manifest
-from solvers.sudoku.formats import Puzzle
+from solvers.model.model import Model
+from solvers.sudoku.formats.puzzles import AnyPuzzle
 
 MOST_TRIALS = 4  # at a time: they are not timed, but each needs open files and a core
 
@@ -30,7 +31,7 @@ class Runner:
 
     def __init__(
         self,
-        puzzles: list[Puzzle],
+        puzzles: list[AnyPuzzle],
         plan: Plan,
         *,
         jobs: int = 1,
@@ -38,6 +39,7 @@ class Runner:
         out: str | os.PathLike[str] | None = None,
         retry: bool = False,
         baseline: str | None = None,
+        by: str = "time",
     ) -> None:
         whole_number("jobs", jobs, least=1)
         if cluster is not None and jobs > 1:
@@ -52,8 +54,10 @@ class Runner:
         solvers = {entrant.name: entrant.settings for entrant in plan.entrants}
         entrants = {entrant.name: entrant for entrant in plan.entrants}
         self.manifest = Manifest(plan.settings, solvers, puzzles, entrants=entrants)
-        self.manifest.check_named(baseline)
-        self.retry, self.baseline, self.runs = retry, baseline, list[Run]()
+        self.retry, self.baseline, self.by, self.runs = retry, baseline, by, list[Run]()
+        self.findings()  # which checks its options, before there is anything to lose
+        for model in (puzzle.grid for puzzle in puzzles if isinstance(puzzle.grid, Model)):
+            model.to_json()  # likewise, since it may be too large
 
     def run(self, progress: Callable[[int], None] = lambda done: None) -> None:
         if self.out is None:
@@ -67,7 +71,7 @@ class Runner:
             self._run(store, progress)
 
     def findings(self) -> Findings:
-        return Findings(self.manifest, self.runs, self.baseline)
+        return Findings(self.manifest, self.runs, self.baseline, self.by)
 
     def _run(self, store: Store | None, progress: Callable[[int], None]) -> None:
         def record(run: Run) -> None:

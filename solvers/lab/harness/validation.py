@@ -6,7 +6,13 @@ import msgspec
 
 Kind = TypeVar("Kind")
 
-MALFORMED = (AttributeError, KeyError, TypeError, ValueError, RecursionError)  # what a check raises
+MALFORMED = (
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RecursionError,
+)  # what a check raises
 
 
 def checked(data: Any, kind: type[Kind]) -> Kind:

@@ -85,7 +85,8 @@ def own_solver(solver: Solver, *, is_built_in: bool) -> Entrant:
         if callable(value):
             settings[key] = f"function {fingerprint_of_behaviour(value)}"
     # The source of our own class changes with each release, which must not keep a folder shut.
-    return replace(entrant, settings=settings, contained=True, unchecked=("source",) * is_built_in)
+    unchecked = ("source",) if is_built_in else ()
+    return replace(entrant, settings=settings, contained=True, unchecked=unchecked)
 
 
 def _callable(function: Callable[..., Any], takes: str | None) -> Added:
@@ -162,7 +163,10 @@ def _module(name: str, entry: str, takes: str | None) -> Added:
     ]
     _check(name, starts, entry, file)
     load = partial(module_player, name, Path.cwd())
-    return _added(name.rpartition(".")[2], name, entry, takes, [file], starts, load)
+    added = _added(name.rpartition(".")[2], name, entry, takes, [file], starts, load)
+    if file.is_relative_to(PACKAGE):  # as for our own classes: it may change with each release
+        added.entrant = replace(added.entrant, unchecked=("source",))
+    return added
 
 
 def _check(place: Path | str, starts: list[Start], entry: str, file: Path) -> None:

@@ -21,7 +21,7 @@ from solvers.lab.harness.workers.supervisor import Supervisor
 from solvers.lab.outside.outsider import Outsider
 from solvers.lab.outside.run.modules import NotASolver
 from solvers.lab.replay.recording import Recording, Story, record
-from solvers.sudoku.grid import Grid, grid_of
+from solvers.model.problem import Problem
 
 UNWATCHABLE = "it cannot be watched: only a subclass of Solver tells its steps"
 SENDING = 10.0  # seconds past the time limit, for the worker to send a long story
@@ -36,8 +36,7 @@ class _Watcher(SolverPlayer):
     def claim(self, grid: Any, timeout: float, wanted: int) -> Claim:
         recording = record(self.solver, grid, max_steps=self.max_steps, timeout=self.timeout)
         result = recording.result
-        lines = [result.solution.line()] if result.solution else []
-        claim = Claim(Verdict(result.status), result.seconds, lines, result.message, result.stats)
+        claim = Claim(Verdict(result.status), result.seconds, [], result.message, result.stats)
         claim.story = {field.name: getattr(recording, field.name) for field in fields(Story)}
         return claim
 
@@ -48,7 +47,9 @@ def _watcher(load: Callable[[], Player], max_steps: int, timeout: float | None) 
     return _Watcher(player.solver, max_steps, timeout)
 
 
-def watched(outsider: Outsider, grid: Grid, max_steps: int, timeout: float | None) -> Recording:
+def watched(
+    outsider: Outsider, grid: Problem[Any], max_steps: int, timeout: float | None
+) -> Recording:
     """Loading its likeliest start tells whether that is a `Solver`, or else what is amiss."""
     if outsider.confinement:
         outsider.confinement.check()
@@ -69,7 +70,7 @@ def watched(outsider: Outsider, grid: Grid, max_steps: int, timeout: float | Non
         cause = UNWATCHABLE if claim.cause == NotASolver.__name__ else cause
         cause = f"{cause}. {DENIED}" if claim.was_denied else cause
         raise UsageError(f"{outsider.name}: {' '.join(cause.split())}")
-    solution = grid_of(claim.solutions[0], grid) if claim.solutions else None
+    story = checked(claim.story, Story)
+    solution = None if story.values is None else grid.answer(story.values)
     result = Result(Status(claim.verdict), solution, claim.message, claim.seconds, claim.stats)
-    story = vars(checked(claim.story, Story))
-    return Recording(**story, solver=outsider.name, result=result, timeout=timeout)
+    return Recording(**vars(story), solver=outsider.name, result=result, timeout=timeout)

@@ -1,6 +1,7 @@
-"""A setter's questions: why there is no solution, how several differ, which givens are spare."""
+"""An author's questions: why there is no solution, how several differ, which givens are spare."""
 
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -9,12 +10,13 @@ from typing import Any, Literal
 
 from solvers.core.monitor import Monitor
 from solvers.csp import CspSolver
-from solvers.errors import InDoubt
+from solvers.errors import InDoubt, Unsupported
 from solvers.lab.puzzles.portfolio import ready
+from solvers.model.model import Model
 from solvers.sudoku.grid import Grid, GridRule, RuleSet, domains_of, trusted_grid
 
 Domains = list[tuple[int, ...]]
-Part = int | GridRule  # a given, by its cell, or a rule
+Part = int | GridRule  # a grid's given, by its cell, or rule; or the place of a model's constraint
 Progress = Callable[[int, int], None]  # how many questions are settled, and of how many
 
 LISTED = 300  # solutions: if there are no more than these, they show every candidate
@@ -22,12 +24,15 @@ LISTED = 300  # solutions: if there are no more than these, they show every cand
 
 @dataclass
 class Diagnosis:
-    """What `diagnose` returns. Each attribute that is named in `unknown` may be incomplete."""
+    """What `diagnose` returns. Each attribute that is named in `unknown` may be incomplete.
 
-    grid: Grid
-    solutions: list[Grid] = field(default_factory=list)  # none, one or two
-    candidates: list[set[int]] = field(default_factory=list)  # of each cell, in some solution
-    conflict: Grid | None = None  # with no solution: givens and rules that are all to blame
+    For a `Model`, a solution is a dict, and so is `candidates`; and `conflict` is a `Model`.
+    """
+
+    grid: Any
+    solutions: list[Any] = field(default_factory=list)  # none, one or two
+    candidates: Any = field(default_factory=list)  # for each cell, its digits in some solution
+    conflict: Any = None  # with no solution: givens and rules that are all to blame
     spare: list[int] = field(default_factory=list)  # with one: givens that could each be left out
     unknown: tuple[str, ...] = ("solutions", "candidates", "conflict", "spare")
     doubt: InDoubt | None = None  # why nothing is known, if a setter's words are the reason
@@ -53,29 +58,46 @@ class _Effort(Monitor):
         super().check()
 
 
-class Examiner:
-    """Fills in a diagnosis by asking for solutions of the puzzle, or of a changed one."""
+class Examiner(ABC):
+    """Fills in a diagnosis by asking for solutions of the problem, or of a changed one."""
 
     def __init__(self, result: Diagnosis, timeout: float | None, progress: Progress) -> None:
         self.is_compiled = bool(ready("fast-csp"))  # before the clock starts
-        self.result, self.grid, self.progress = result, result.grid, progress
+        self.result, self.problem, self.progress = result, result.grid, progress
         self.clock, self.effort = Monitor(timeout=timeout), _Effort(Monitor(), inf)
-        self.rules: Sequence[GridRule] | None = None  # those of the model that was last built
+        self.seen = [set[int]() for _ in self.domains_of(self.problem)]  # in some solution
+        self.built: Any = None  # the problem whose model is at hand
         self.model: Any = None
         self.engine: Any = None
 
+    @abstractmethod
+    def domains_of(self, problem: Any) -> Domains: ...
+
+    @abstractmethod
+    def parts(self) -> list[Part]:
+        """Those that may be to blame."""
+
+    @abstractmethod
+    def only(self, parts: list[Part]) -> Any: ...
+
+    def without_givens(self, problem: Any) -> Any:
+        """Problems that are alike in this share one model, and differ in their domains."""
+        return problem
+
+    def find_spare(self) -> None:  # noqa: B027
+        """Only a grid has givens to leave out."""
+
+    def frees_others(self, part: Part, rest: Any) -> bool:
+        """Whether, with this part gone, one that was needed may be so no longer."""
+        return False
+
     def examine(self) -> None:
-        result, grid = self.result, self.grid
-        result.candidates = [set() for _ in grid.cells]
+        result = self.result
         with suppress(TimeoutError):
-            solutions = self.solutions(grid, domains_of(grid))
-            first = islice(solutions, 2)
-            if grid.words:
-                grid.words.check(listed := list(map(tuple, first)))
-                first = islice(listed, 2)
-            for cells in first:
-                result.solutions.append(grid.with_cells(cells))
-                self.note(cells)
+            solutions = self.solutions(self.problem, self.domains_of(self.problem))
+            for values in self.first_two(solutions):
+                result.solutions.append(self.problem.answer(values))
+                self.note(values)
             result.unknown = (("conflict", "spare", "candidates")[len(result.solutions)],)
             if result.solutions[1:]:
                 self.find_candidates(solutions)
@@ -84,57 +106,52 @@ class Examiner:
             else:
                 self.find_conflict()
             result.unknown = ()
+        result.candidates = self.seen
+
+    def first_two(self, solutions: Iterator[Sequence[int]]) -> Iterable[Sequence[int]]:
+        return islice(solutions, 2)
 
     def solutions(
-        self, ruled: Grid, domains: Domains, most: float = inf
+        self, problem: Any, domains: Domains, most: float = inf
     ) -> Iterator[Sequence[int]]:
         self.clock.check()
-        if ruled.rules != self.rules:
-            empty = ruled.with_cells([0] * len(ruled.cells))
-            self.rules, self.model = ruled.rules, empty.numbered(True, self.clock.check)
-            if self.is_compiled:
+        if (general := self.without_givens(problem)) != self.built:
+            self.built, self.model = general, general.numbered(True, self.clock.check)
+            self.engine = None
+            if self.is_compiled and not self.model.is_hopeless:
                 from solvers.fast_csp.engine import Engine
 
-                self.engine = Engine(self.model, self.clock.check)
+                with suppress(Unsupported):
+                    self.engine = Engine(self.model, self.clock.check)
         self.effort = _Effort(self.clock, most)
         if self.model.is_hopeless or not all(domains):
             return iter(())
-        if self.engine:
+        if self.engine and domains:
             found: Iterator[Sequence[int]] = self.engine.solutions(self.effort, domains)
             return found
         narrowed = replace(self.model, domains=domains)
         return CspSolver(order="wdeg").search_model(narrowed, self.effort)
 
-    def note(self, cells: Sequence[int]) -> None:
-        for seen, digit in zip(self.result.candidates, cells, strict=True):
-            seen.add(digit)
+    def note(self, values: Sequence[int]) -> None:
+        for seen, value in zip(self.seen, values, strict=True):
+            seen.add(value)
 
     def find_candidates(self, others: Iterator[Sequence[int]]) -> None:
-        """For each cell, ask for a solution with a digit that no solution so far has there."""
-        for cells in islice(others, LISTED):
-            self.note(cells)
-        domains, seen = domains_of(self.grid), self.result.candidates
+        """For each variable, ask for a solution with a value that none so far has there."""
+        for values in islice(others, LISTED):
+            self.note(values)
+        domains = self.domains_of(self.problem)
         if not (last := next(others, None)):
             return
         self.note(last)
-        for cell, domain in enumerate(domains):
-            self.progress(cell, len(domains))
+        for x, domain in enumerate(domains):
+            self.progress(x, len(domains))
             while True:
-                domains[cell] = tuple(digit for digit in domain if digit not in seen[cell])
-                if not (found := next(self.solutions(self.grid, domains), None)):
+                domains[x] = tuple(value for value in domain if value not in self.seen[x])
+                if not (found := next(self.solutions(self.problem, domains), None)):
                     break
                 self.note(found)
-            domains[cell] = tuple(sorted(seen[cell]))  # which shortens the later searches
-
-    def find_spare(self) -> None:
-        """A given is spare if no solution has another digit in its place."""
-        givens = [(cell, digit) for cell, digit in enumerate(self.grid.cells) if digit]
-        for number, (cell, digit) in enumerate(givens):
-            self.progress(number, len(givens))
-            domains = domains_of(self.grid)
-            domains[cell] = tuple(d for d in range(1, self.grid.size + 1) if d != digit)
-            if not next(self.solutions(self.grid, domains), None):
-                self.result.spare.append(cell)
+            domains[x] = tuple(sorted(self.seen[x]))  # which shortens the later searches
 
     def find_conflict(self) -> None:
         """Leave out each part in turn, and put it back if the rest then has a solution.
@@ -142,32 +159,79 @@ class Examiner:
         The first round also puts back a part without which the proof would be much longer. That
         leads to a conflict which is plain to see, and the last round is then quick.
         """
-        parts: list[Part] = [rule for rule in self.grid.rules if not rule.replaces_boxes]
-        parts += [cell for cell, digit in enumerate(self.grid.cells) if digit]
-        self.result.conflict, needed, total = self.grid, set[Part](), len(parts)
+        parts = self.parts()
+        self.result.conflict, needed, total = self.problem, set[Part](), len(parts)
         most: float = 2 * self.effort.looks + 2
         while waiting := [part for part in parts if part not in needed]:
             for part in waiting:
                 self.progress(total - len(parts) + len(needed), total)
                 rest = self.only([other for other in parts if other != part])
                 with suppress(TimeoutError):
-                    if next(self.solutions(rest, domains_of(rest), most), None):
+                    if next(self.solutions(rest, self.domains_of(rest), most), None) is not None:
                         needed.add(part)
                         continue
                     parts.remove(part)
                     self.result.conflict = rest
-                    if not isinstance(part, int) and any(map(_may_read_others, rest.rules)):
+                    if self.frees_others(part, rest):
                         needed.clear()
                 self.clock.check()
             most *= 8
 
+
+class ModelExaminer(Examiner):
+    problem: Model
+
+    def domains_of(self, problem: Model) -> Domains:
+        return list(problem.numbered().domains)
+
+    def parts(self) -> list[Part]:
+        return list(range(len(self.problem.constraints)))
+
+    def only(self, parts: list[Any]) -> Model:
+        return self.problem.only(parts)
+
+    def examine(self) -> None:
+        super().examine()
+        self.result.candidates = self.problem.named_sets(self.seen)
+
+
+class GridExaminer(Examiner):
+    problem: Grid
+
+    def domains_of(self, problem: Grid) -> Domains:
+        return domains_of(problem)
+
+    def parts(self) -> list[Part]:
+        rules = [rule for rule in self.problem.rules if not rule.replaces_boxes]
+        return [*rules, *(cell for cell, digit in enumerate(self.problem.cells) if digit)]
+
     def only(self, parts: list[Part]) -> Grid:
-        grid, kept = self.grid, set(parts)
+        grid, kept = self.problem, set(parts)
         cells = tuple(digit if cell in kept else 0 for cell, digit in enumerate(grid.cells))
         rules = tuple(rule for rule in grid.rules if rule.replaces_boxes or rule in kept)
         return trusted_grid(cells, grid.box, rules and RuleSet(rules))
 
+    def without_givens(self, problem: Grid) -> Grid:
+        return trusted_grid((0,) * len(problem.cells), problem.box, problem.rules)
 
-def _may_read_others(rule: GridRule) -> bool:
-    """Under "all dots are given", to leave out a dot is to add a constraint."""
-    return not (rule.named_cells() or rule.replaces_boxes)
+    def first_two(self, solutions: Iterator[Sequence[int]]) -> Iterable[Sequence[int]]:
+        if not self.problem.words:
+            return super().first_two(solutions)
+        self.problem.words.check(listed := list(map(tuple, islice(solutions, 2))))
+        return listed
+
+    def frees_others(self, part: Part, rest: Grid) -> bool:
+        """Under "all dots are given", to leave out a dot is to add a constraint."""
+        are_local = (rule.named_cells() or rule.replaces_boxes for rule in rest.rules)
+        return not isinstance(part, int) and not all(are_local)
+
+    def find_spare(self) -> None:
+        """A given is spare if no solution has another digit in its place."""
+        grid = self.problem
+        givens = [(cell, digit) for cell, digit in enumerate(grid.cells) if digit]
+        for number, (cell, digit) in enumerate(givens):
+            self.progress(number, len(givens))
+            domains = domains_of(grid)
+            domains[cell] = tuple(d for d in range(1, grid.size + 1) if d != digit)
+            if not next(self.solutions(grid, domains), None):
+                self.result.spare.append(cell)

@@ -12,12 +12,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import count
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from solvers import registry
-from solvers.core.monitor import Monitor
+from solvers.core.monitor import Monitor, Stats, counters_of
 from solvers.core.solver import Solver, limited
-from solvers.errors import InDoubt, PuzzleError, UsageError
+from solvers.errors import InDoubt, PuzzleError, Unsupported, UsageError
+from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, first_clash, geometry_of
 
 Answer = TypeVar("Answer")
@@ -30,16 +31,18 @@ LOADING = 0.4  # seconds that Numba or OR-Tools takes to import
 class Portfolio:
     # For each compiled solver, the seconds so far on puzzles that it would have taken.
     spent: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    stats: Stats = field(default_factory=Stats)  # of the latest turn
 
     def ask(
         self,
-        grid: Grid,
+        grid: Problem[Any],
         question: Callable[[Solutions], Answer],
         wanted: int,
         timeout: float | None = None,
     ) -> Answer:
         """Put a question to the first `wanted` solutions. The givens must not clash."""
         limit = Monitor(timeout=timeout).remaining  # only the turns count, and not the loading
+        refused = set[str]()
         for solver, patience, renews in self._turns(grid):
             start = perf_counter()
             if limit is not None and patience is not None:  # leave the others half of the time
@@ -50,13 +53,19 @@ class Portfolio:
             except TimeoutError:
                 if limit is not None and (limit := limit - (perf_counter() - start)) <= 0:
                     raise
+            except Unsupported:  # a model may be too large for some of them
+                if solver.name in refused and {"csp", "fast-csp"} <= refused:
+                    raise
+                refused.add(solver.name)
             finally:
+                self.stats = monitor.stats
                 self.spent[compiled_for(grid)] += perf_counter() - start
         raise AssertionError("the turns never run out")
 
-    def _turns(self, grid: Grid) -> Iterator[tuple[Solver, float | None, bool]]:
+    def _turns(self, grid: Problem[Any]) -> Iterator[tuple[Solver, float | None, bool]]:
         """Each solver, the seconds of its turn, and whether each solution renews those."""
-        first = "csp:wdeg:singles" if geometry_of(grid).beyond_units else "propagation"
+        has_only_units = isinstance(grid, Grid) and not geometry_of(grid).beyond_units
+        first = "propagation" if has_only_units else "csp:wdeg:singles"
         # Matching sees at once that some cells have too few digits between them; singles never do.
         others = [
             ("csp", LOADING / 4),
@@ -76,7 +85,19 @@ class Portfolio:
                 yield solver, None, False
 
 
-def compiled_for(grid: Grid) -> str:
+class Soonest(Solver):
+    """The portfolio as one solver. Its counters are those of the solver that answered."""
+
+    name, takes_rules, takes_models = "solve", "all", True
+
+    def search(self, problem: Problem[Any], monitor: Monitor) -> list[list[int]]:
+        portfolio = Portfolio()
+        found = portfolio.ask(problem, list, monitor.max_solutions or 1, monitor.remaining)
+        monitor.report(**counters_of(portfolio.stats))
+        return found
+
+
+def compiled_for(grid: Problem[Any]) -> str:
     return "bitboard" if is_plain(grid) else "fast-csp"
 
 
@@ -85,14 +106,14 @@ def is_loaded(name: str) -> bool:
     return f"{registry.module_of(name)}.engine" in sys.modules
 
 
-def is_plain(grid: Grid) -> bool:
+def is_plain(grid: Problem[Any]) -> bool:
     """Whether `bitboard` takes it."""
-    return grid.box == (3, 3) and not grid.rules
+    return isinstance(grid, Grid) and grid.box == (3, 3) and not grid.rules
 
 
-def check_words(grid: Grid, timeout: float | None = None) -> None:
+def check_words(grid: Problem[Any], timeout: float | None = None) -> None:
     """Raise InDoubt if a setter's words seem to hold a rule that was not read."""
-    if not grid.words:
+    if not (isinstance(grid, Grid) and grid.words):
         return
     try:
         found = [] if first_clash(grid) else Portfolio().ask(grid, list, 2, timeout)

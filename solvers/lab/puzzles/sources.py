@@ -1,4 +1,4 @@
-"""Find the puzzles that a user names: a bundled set, a path, a puzzle typed inline, or `-`."""
+"""Find the puzzles that a user names: a set, a path, a stock problem, one typed inline, or `-`."""
 
 import io
 import os
@@ -6,14 +6,16 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import cast
 
 from solvers.errors import PuzzleError, UsageError, choices, warn, whole_number
+from solvers.lab.puzzles import stock
 from solvers.lab.system import is_path
+from solvers.model.model import Model
 from solvers.sudoku.formats import Puzzle, as_grid
-from solvers.sudoku.formats.puzzles import Batch, Reading
+from solvers.sudoku.formats.puzzles import AnyPuzzle, Batch, Reading
 from solvers.sudoku.formats.reading import files_in, items_in, parse_puzzle
 from solvers.sudoku.grid import Grid, GridLike, trusted_grid
 from solvers.sudoku.rules import Rule
@@ -21,7 +23,7 @@ from solvers.sudoku.rules.kinds import whole_grid
 from solvers.sudoku.shapes import Box
 from solvers.sudoku.words import Words
 
-Source = GridLike | Puzzle | os.PathLike[str]
+Source = GridLike | Model | AnyPuzzle | os.PathLike[str]
 
 
 def bundled_sets() -> dict[str, Path]:
@@ -45,22 +47,28 @@ class Reader:
     skip_bad: bool = False
     rules: str | Iterable[str | Rule] = ()  # added to every puzzle
     ignore_words: bool = False
+    colours: int | None = None  # for a graph
     before_wait: Callable[[], None] | None = None
     on_batch: Callable[[Batch], None] | None = None
 
     def __post_init__(self) -> None:
         self.added = whole_grid(self.rules)
         self.boxless = any(rule.replaces_boxes for rule in self.added)
+        self.places = count(1)  # in the list of sources
         if self.limit is not None:
             whole_number("limit", self.limit, least=1)
 
-    def read(self, source: Source) -> Iterator[Puzzle]:
+    def read(self, source: Source) -> Iterator[AnyPuzzle]:
         """A source that does not exist is refused now, and a bad puzzle when it is reached."""
         return map(self._as_asked, self._read(source))
 
-    def _as_asked(self, puzzle: Puzzle) -> Puzzle:
+    def _as_asked(self, puzzle: AnyPuzzle) -> AnyPuzzle:
         """With the added rules. A setter's words are shown even where they are then ignored."""
-        grid = old = puzzle.grid
+        if isinstance(old := puzzle.grid, Model):
+            if self.added:
+                raise UsageError(f"--rules is for Sudoku grids, and {puzzle.name} is a model")
+            return puzzle
+        grid = old
         if not (self.added or old.words):
             return puzzle
         if old.words and old.words.text:
@@ -76,7 +84,10 @@ class Reader:
             puzzle, grid=grid, solution=puzzle.solution and grid.with_cells(puzzle.solution.cells)
         )
 
-    def _read(self, source: Source) -> Iterator[Puzzle]:
+    def _read(self, source: Source) -> Iterator[AnyPuzzle]:
+        place = next(self.places)
+        if isinstance(source, Model):
+            return iter([stock.as_puzzle(source, place)])
         if isinstance(source, Puzzle):
             return iter([source])
         if not isinstance(source, str | os.PathLike):
@@ -93,6 +104,8 @@ class Reader:
             puzzles = self._files({str(source): sets[str(source)]})
         elif is_path(source):
             puzzles = self._files(files_in(Path(source)))
+        elif stock.is_stock(source):
+            puzzles = stock.stock_puzzles(str(source))
         else:
             name = os.fspath(source)
             try:
@@ -102,17 +115,20 @@ class Reader:
             except PuzzleError:
                 if _is_inline(name):
                     raise
-            raise UsageError(f"no file or set named {name!r}: {choices(name, sets)}")
+            advice = choices(name.partition(":")[0], [*sets, *stock.STOCK])
+            raise UsageError(f"no file or set named {name!r}: {advice}")
         return islice(puzzles, self.limit and min(self.limit, sys.maxsize))
 
-    def _files(self, files: dict[str, Path]) -> Iterator[Puzzle]:
+    def _files(self, files: dict[str, Path]) -> Iterator[AnyPuzzle]:
         for name, file in files.items():
             with open(file, "rb") as stream:
                 yield from self._stream(stream, name, str(file), is_live=not file.is_file())
 
     def _stream(
         self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool
-    ) -> Iterator[Puzzle]:
+    ) -> Iterator[AnyPuzzle]:
+        if name.lower().endswith((".col", ".col.gz")) or (is_live and self.colours):
+            return iter([stock.graph_puzzle(stream, name, place, self.colours)])
         on_bad = (lambda error: warn(f"skipped {error}")) if self.skip_bad else None
         reading = Reading(name, place, self.box, on_bad, self.on_batch, doubt_box=not self.boxless)
         bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))

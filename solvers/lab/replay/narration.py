@@ -94,6 +94,11 @@ class Narrator:
         taken = map(self.board.get, self.rivals[cell])
         return set(self.model.domains[cell]).difference(taken, self.struck[cell])
 
+    def domains(self) -> list[list[int]]:
+        """What is left of each, as the board stands."""
+        board, variables = self.board, range(len(self.model.domains))
+        return [[board[x]] if x in board else sorted(self.candidates(x)) for x in variables]
+
     def _write(self, event: Event) -> None:
         kind, cell, digit, reason = event
         if kind is Kind.DEDUCTION:
@@ -199,9 +204,7 @@ class Narrator:
                 return self._phrase(Reason(Why.NO_VALUE, None, [x]))
         if clash := self._clash():
             return clash
-        domains = [
-            {board[x]} if x in board else self.candidates(x) for x in range(len(model.names))
-        ]
+        domains = list(map(set, self.domains()))
         for unit, values in model.permutations.items():
             if missing := set(values).difference(*(domains[x] for x in unit.cells)):
                 return self._phrase(Reason(Why.NO_PLACE, unit, unit.cells, [min(missing)]))

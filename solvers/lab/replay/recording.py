@@ -1,6 +1,7 @@
 """Record the steps of a real search through its monitor."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from solvers.sudoku.grid import Grid, geometry_of
 
 DEFAULT_SOLVERS = ("backtracking", "best-cell", "propagation")
 SOLVERS_FOR_RULES = ("csp:mrv:forward", "csp:mrv:arc", "csp:mrv:alldiff")
+SOLVERS_FOR_MODELS = ("csp:first:none", "csp:mrv:forward", "csp:mrv:arc")
 MAX_STEPS = 50_000
 TIME_LIMIT = 30.0
 
@@ -30,6 +32,8 @@ class Story:
     model: str
     strikes_peers: bool  # it reports even the plainest removals, so its domains are known
     why_none: str  # why there is no solution, if that is the result
+    values: list[int] | None  # those of its solution
+    left: list[list[int]]  # of each domain, if it gave up before any guess
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,9 @@ class Recorder(Monitor):
         return Phrase(text, cells, is_forced="the only" in text)
 
 
-def usual_solvers(grid: Grid) -> tuple[str, ...]:
+def usual_solvers(grid: Problem[Any]) -> tuple[str, ...]:
+    if not isinstance(grid, Grid):
+        return SOLVERS_FOR_MODELS
     return SOLVERS_FOR_RULES if geometry_of(grid).beyond_units else DEFAULT_SOLVERS
 
 
@@ -112,12 +118,22 @@ def record(
 ) -> Recording:
     admit(solver, problem)
     recorder = Recorder(problem, max_steps, timeout)
-    result, _ = attempt(solver, problem, recorder)
+    found = []
+
+    def answer(values: Sequence[int]) -> Any:
+        solution = problem.answer(values)
+        found.append(problem.values_in(problem.as_line(values)))
+        return solution
+
+    result, _ = attempt(solver, problem, recorder, answer)
     narrator, stats = recorder.narrator, result.stats
     silent = result.status is Status.SOLVED and len(narrator.model.givens) < len(narrator.struck)
     hidden = recorder.has_reported and stats.removals is None  # or it would have shown them
     watched = bool(narrator.steps) or not (silent or hidden)
     why_none = narrator.why_none(watched) if result.status is Status.UNSOLVABLE else ""
+    is_stuck = (
+        result.status is Status.UNKNOWN and watched and recorder.recording and not stats.nodes
+    )
     return Recording(
         solver=solver.name,
         result=result,
@@ -128,4 +144,6 @@ def record(
         model=recorder.model,
         strikes_peers=narrator.strikes_peers,
         why_none=why_none,
+        values=found[0] if found else None,
+        left=narrator.domains() if is_stuck else [],
     )

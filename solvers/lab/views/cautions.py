@@ -9,7 +9,8 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import of_kind, way_from
 from solvers.lab.puzzles.shuffle import can_shuffle
 from solvers.lab.views.text import plural
-from solvers.lab.views.words import left_out
+from solvers.lab.views.words import left_out, measure
+from solvers.sudoku.grid import Grid
 from solvers.sudoku.shapes import in_words
 from solvers.sudoku.words import Words
 
@@ -68,7 +69,8 @@ def _conditions(findings: Findings) -> Iterator[str]:
 def _ratios(findings: Findings) -> Iterator[str]:
     scores = [score for ranking in findings.rankings for score in ranking.scores]
     if any(score.slower and score.slower.both_timed_out for score in scores):
-        yield "A ratio marked ~ is rough: both left puzzles unanswered. Raise --timeout."
+        who = "one or both" if findings.counter else "both"
+        yield f"A ratio marked ~ is rough: {who} left {findings.noun}s unanswered. Raise --timeout."
     if findings.baseline and (lost := [r.title for r in findings.rankings if not r.baseline]):
         cause = "gave a wrong answer" if findings.baseline in findings.wrong else "has no rank"
         yield f"No ratios for {', '.join(lost)}: the baseline {findings.baseline} {cause}."
@@ -106,25 +108,37 @@ def _unranked(findings: Findings) -> Iterator[str]:
             refused[run.solver].add(run.refused_rule)
     for solver, kinds in refused.items():
         yield f"Rules that {solver} does not take: {', '.join(sorted(kinds))}."
+    reasons = defaultdict(set)
+    for run in findings.runs:
+        if run.verdict is Verdict.UNSUPPORTED and not run.grid:
+            reasons[run.message].add(run.solver)
+    for reason, solvers in islice(reasons.items(), MOST_DOUBTS):
+        yield f"Unsupported by {', '.join(sorted(solvers))}: {reason}."
+    scores = (score for ranking in findings.rankings for score in ranking.scores)
+    if uncounted := sorted({score.name for score in scores if score.trouble == "no count"}):
+        yield f"Unranked, with no count of {measure(findings)}: {', '.join(uncounted)}."
 
 
 def _puzzles(findings: Findings) -> Iterator[str]:
     if findings.unconfirmed:
         yield left_out(findings)
     shuffled = findings.puzzles.values() if findings.settings.shuffle else ()
-    if fixed := sum(not can_shuffle(puzzle.grid) for puzzle in shuffled):
+    if fixed := sum(isinstance(p.grid, Grid) and not can_shuffle(p.grid) for p in shuffled):
         yield f"Not shuffled: {plural(fixed, 'puzzle')} whose rules keep no symmetry."
 
 
 def _doubts(findings: Findings) -> Iterator[str]:
     """Solvers are judged on the rules that were read, which may not be all the setter's."""
     for puzzle in findings.puzzles.values():
+        if not isinstance(puzzle.grid, Grid):
+            continue
         if words := puzzle.grid.words or (puzzle.rules_text and Words(puzzle.rules_text)):
             yield f"{puzzle.name} was run by the rules that were read. {words}"
     told = set()
     for run in () if findings.settings.shuffle else findings.runs:
         puzzle = findings.puzzles[run.puzzle]
-        carried = puzzle.solution if puzzle.grid.rules and run.puzzle not in told else None
+        is_ruled = isinstance(puzzle.grid, Grid) and puzzle.grid.rules
+        carried = puzzle.solution if is_ruled and run.puzzle not in told else None
         if carried and run.verdict is Verdict.SOLVED and carried.line() not in run.solutions:
             told.add(run.puzzle)
             yield f"{run.puzzle}: our solution is not the one that it carries."

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from textwrap import fill
 from typing import NamedTuple
 
+from solvers.core.monitor import Stats
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Score
 from solvers.lab.harness.scoring.timings import Timing
@@ -21,7 +22,7 @@ from solvers.lab.views.canvas import (
 )
 from solvers.lab.views.looks import looks
 from solvers.lab.views.text import duration, figure, printable
-from solvers.lab.views.words import work_measure
+from solvers.lab.views.words import measure, work_measure
 
 WIDTH = 5.0  # inches: so narrow that a phone shows all of it, and its text can still be read
 ACROSS = 54  # characters that fit that
@@ -48,22 +49,29 @@ class Data:
 
     def __post_init__(self) -> None:
         self.looks = looks(self.findings.manifest.solvers)
-        self.limit = self.findings.limit
         self.solvers = [score.name for score in self.scores]
         self.puzzles = [name for names in self.groups.values() for name in names]
+        self.top = self.findings.limit  # the amount at which an unanswered puzzle is drawn
+        if self.findings.counter:
+            known = (t.amount for s in self.solvers for t in self.timings(s) if t.answered)
+            self.top = 3 * max([*known, 3])
+        self.work = measure(self.findings) if self.findings.counter else "dead ends"
 
     def timings(self, solver: str, puzzles: Iterable[str] = ()) -> list[Timing]:
-        return [self.findings.timings[solver][name] for name in puzzles or self.puzzles]
+        """A solver that lacks the count which is plotted is treated as if it had not run."""
+        timings = (self.findings.timings[solver][name] for name in puzzles or self.puzzles)
+        blank = {"supported": False, "answered": False, "stats": Stats()}
+        return [each if each.has_amount else each._replace(**blank) for each in timings]  # type: ignore[arg-type]
 
     def measure(self, solver: str, notes: Notes) -> str | None:
         """The counter that stands for its work. The legend says so unless that is dead ends."""
         answered = [timing for timing in self.timings(solver) if timing.answered]
-        measure = next(filter(None, (work_measure(timing.stats) for timing in answered)), None)
-        if measure != "dead_ends":
-            notes[solver] = (
-                f"its {measure}" if measure else "no count" if answered else "none answered"
-            )
-        return measure
+        if answered and self.findings.counter:
+            return self.findings.counter
+        name = next(filter(None, (work_measure(timing.stats) for timing in answered)), None)
+        if name != "dead_ends":
+            notes[solver] = f"its {name}" if name else "no count" if answered else "none answered"
+        return name
 
     def label(self, name: str, width: int = LABEL_WIDTH) -> str:
         chars = (f"<U+{ord(c):04X}>" if c in self.undrawable else c for c in printable(name))
@@ -88,11 +96,26 @@ def plotted(
     return Plot(re.sub(r"[^\w-]", "-", name), caption, svg, png)
 
 
+def amount_axis(axes: Axes, data: Data, label: str) -> None:
+    """Of whatever the comparison is about. The label has {} for that."""
+    if data.findings.counter:
+        work_axis(axes, data.top, label.format(data.work))
+    else:
+        time_axis(axes, data, label.format("time"))
+
+
+def work_axis(axes: Axes, top: float, label: str) -> None:
+    axes.set_yscale("symlog", linthresh=1, linscale=0.5)  # a count may be 0
+    axes.set(ylim=(max(0, axes.dataLim.y0) * 0.5 - 0.3 if axes.lines else 0, 2 * top), ylabel=label)
+    axes.yaxis.set_major_formatter(FuncFormatter(short_count))
+
+
 def time_axis(axes: Axes, data: Data, label: str) -> None:
-    axes.set_ylim(min(axes.dataLim.y0 * 0.6, data.limit / 100), data.limit * 2.2)
+    limit = data.findings.limit
+    axes.set_ylim(min(axes.dataLim.y0 * 0.6, limit / 100), limit * 2.2)
     axes.set_yscale("log")
-    axes.axhline(data.limit, color="#555555", linewidth=0.8, linestyle="--")
-    axes.text(0.01, data.limit, "limit", transform=axes.get_yaxis_transform(), va="bottom")
+    axes.axhline(limit, color="#555555", linewidth=0.8, linestyle="--")
+    axes.text(0.01, limit, "limit", transform=axes.get_yaxis_transform(), va="bottom")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda seconds, _: duration(seconds)))
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.set_ylabel(label)

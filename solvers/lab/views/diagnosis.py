@@ -1,17 +1,19 @@
 """A diagnosis in words, as text and as JSON."""
 
 import json
+from collections.abc import Iterator, Sequence
 from textwrap import fill
 from typing import Any, NamedTuple
 
 from solvers.lab.puzzles.diagnosis import Diagnosis
 from solvers.lab.views.text import marked, plural, printable
+from solvers.model.model import Model, pairs_text
 from solvers.sudoku.grid import SYMBOLS, Grid
 from solvers.sudoku.shapes import cell_name, in_words
 
 UNKNOWN = {
     "solutions": "whether the puzzle has exactly one solution",
-    "candidates": "whether the cells have more candidates than these",
+    "candidates": "whether there are more candidates than these",
     "conflict": "whether each of these is needed",
     "spare": "whether more givens could be left out",
 }
@@ -23,14 +25,23 @@ class Telling(NamedTuple):
     cells: set[int]  # to be marked in each
     candidates: list[list[str]]  # in rows, if they are worth showing
     caveat: str
+    lines: Sequence[str] = ()  # for a model, in place of grids and candidates
 
 
 def told(found: Diagnosis) -> Telling:
     grid, grids, cells, candidates = found.grid, found.solutions, set[int](), []
     if found.doubt:
         return Telling(f"The answer is unknown. {found.doubt}", [], set(), [], "")
+    caveat = (
+        f"The time ran out. It is still unknown {UNKNOWN[found.unknown[0]]}."
+        if found.unknown
+        else ""
+    )
+    if isinstance(grid, Model):
+        headline, *lines = _of_a_model(found)
+        return Telling(headline, [], set(), [], caveat, lines)
     if found.status == "unknown":
-        headline = "At least one solution." if grids else "No solution was found yet."
+        headline = _so_far(found)
     elif found.conflict:
         parts = [_given(found.conflict, n) for n, digit in enumerate(found.conflict.cells) if digit]
         parts += [str(rule) for rule in found.conflict.rules if not rule.replaces_boxes]
@@ -50,8 +61,43 @@ def told(found: Diagnosis) -> Telling:
         headline = f"Several solutions. These two differ in {plural(len(cells), 'marked cell')}."
         texts = ["".join(SYMBOLS[digit] for digit in sorted(each)) for each in found.candidates]
         candidates = [texts[first : first + grid.size] for first in range(0, len(texts), grid.size)]
-    caveat = found.unknown and f"The time ran out. It is still unknown {UNKNOWN[found.unknown[0]]}."
-    return Telling(headline.strip(), grids, cells, candidates, caveat or "")
+    return Telling(headline.strip(), grids, cells, candidates, caveat)
+
+
+def _so_far(found: Diagnosis) -> str:
+    return "At least one solution." if found.solutions else "No solution was found yet."
+
+
+def _of_a_model(found: Diagnosis) -> Iterator[str]:
+    """The headline, and then the lines below it."""
+    if found.conflict:
+        empty = [str(name) for name, domain in found.conflict.domains.items() if not domain]
+        needed = "" if found.unknown else ", and each is needed for that"
+        cause = f"{empty[0]} has no value at all." if empty else f"These cannot all hold{needed}:"
+        yield f"No solution. {cause}"
+        yield from (f"  {each}" for each in _constraints(found.conflict))
+        return
+    headlines = {"unique": "One solution.", "several": "Several solutions, such as these two."}
+    yield headlines.get(found.status) or _so_far(found)
+    yield from (f"  {pairs_text(solution)}" for solution in found.solutions)
+    if found.status == "several":
+        yield "The values that each variable takes in some solution:"
+        yield from (f"  {name}: {' '.join(values)}" for name, values in _candidates(found).items())
+
+
+def _constraints(model: Model) -> list[str]:
+    """Each by its name, or by its number in the whole model; with its variables."""
+    return [
+        f"{label}: {type(each).__name__} on {in_words(list(map(str, each.cells))) or 'nothing'}"
+        for label, each in zip(model.labels, model.constraints, strict=True)
+    ]
+
+
+def _candidates(found: Diagnosis) -> dict[str, list[str]]:
+    return {
+        str(name): [str(value) for value in domain if value in found.candidates[name]]
+        for name, domain in found.grid.domains.items()
+    }
 
 
 def _given(grid: Grid, cell: int) -> str:
@@ -59,16 +105,15 @@ def _given(grid: Grid, cell: int) -> str:
 
 
 def as_text(found: Diagnosis) -> str:
-    headline, grids, cells, candidates, caveat = told(found)
+    headline, grids, cells, candidates, caveat, below = told(found)
     drawings = [marked(grid, cells) for grid in grids]
-    lines = fill(headline, 80, break_on_hyphens=False).splitlines()
+    lines = fill(headline, 80, break_on_hyphens=False).splitlines() + list(below)
     if drawings and len(drawings) * (len(drawings[0][0]) + 3) <= 83:
         lines += map("   ".join, zip(*drawings, strict=True))
     else:
         lines += [line for drawing in drawings for line in drawing]
-    lines += [
-        f"+ rule: {rule.in_full()}" for rule in (found.conflict.rules if found.conflict else ())
-    ]
+    if isinstance(found.conflict, Grid):
+        lines += [f"+ rule: {rule.in_full()}" for rule in found.conflict.rules]
     if candidates:
         widths = [max(map(len, column)) for column in zip(*candidates, strict=True)]
         lines.append("The digits that each cell holds in some solution:")
@@ -77,12 +122,21 @@ def as_text(found: Diagnosis) -> str:
 
 
 def as_json(name: str, found: Diagnosis) -> str:
-    plain: dict[str, Any] = {
+    solutions: list[Any]
+    candidates: Any
+    if isinstance(found.grid, Model):
+        solutions = [{str(x): str(value) for x, value in s.items()} for s in found.solutions]
+        candidates, conflict = _candidates(found), found.conflict and _constraints(found.conflict)
+    else:
+        solutions = [each.line() for each in found.solutions]
+        candidates = list(map(sorted, found.candidates))
+        conflict = found.conflict and json.loads(found.conflict.json_line())
+    plain = {
         "puzzle": name,
         "status": found.status,
-        "solutions": [each.line() for each in found.solutions],
-        "candidates": list(map(sorted, found.candidates)),
-        "conflict": found.conflict and json.loads(found.conflict.json_line()),
+        "solutions": solutions,
+        "candidates": candidates,
+        "conflict": conflict,
         "spare": found.spare,
         "unknown": found.unknown,
         "doubt": found.doubt and str(found.doubt),

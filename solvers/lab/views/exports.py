@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 
 from solvers.core.monitor import COUNTERS
+from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import RUN_FIELDS
 from solvers.lab.harness.scoring.findings import Findings, set_of
 from solvers.lab.outside.ways import way_of
 from solvers.lab.views import words
 from solvers.lab.views.cautions import cautions
-from solvers.lab.views.tables import tables_of
+from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import Grid
 
 # A spreadsheet would round a grid to a number; the log keeps these.
 _LEFT_OUT = ("grid", "solutions", "output", "cells")
@@ -26,8 +27,9 @@ RATIO_COLUMNS = {"slower": "value"} | {f"slower_{end}": end for end in ("low", "
 def runs_csv(findings: Findings) -> str:
     facts = {}
     for name, puzzle in findings.puzzles.items():
-        grid, clues = puzzle.grid, sum(map(bool, puzzle.grid.cells))
-        facts[name] = [grid.size, clues, set_of(name), puzzle.level, family_of(grid)]
+        size, family = size_and_family(puzzle)
+        clues = sum(map(bool, puzzle.grid.cells)) if isinstance(puzzle.grid, Grid) else None
+        facts[name] = [size, clues, set_of(name) if size else family, puzzle.level, family]
     rows = (
         [getattr(run, name) for name in RUN_COLUMNS] + facts[run.puzzle] for run in findings.runs
     )
@@ -35,10 +37,10 @@ def runs_csv(findings: Findings) -> str:
 
 
 def ranking_csv(findings: Findings) -> str:
-    header = [*SCORE_COLUMNS.split(), *RATIO_COLUMNS, *COUNTERS, "note"]
+    header = [*SCORE_COLUMNS.split(), *RATIO_COLUMNS, *COUNTERS, "by", "note"]
     rows = [
         score.to_json()
-        | {"note": _note(findings, score.name)}
+        | {"by": findings.by, "note": _note(findings, score.name)}
         | {key: getattr(score.slower, name, None) for key, name in RATIO_COLUMNS.items()}
         for ranking in findings.rankings
         for score in ranking.scores
@@ -70,15 +72,24 @@ def _inert(cell: object) -> object:
 
 def markdown(findings: Findings) -> str:
     blocks = [_escaped(words.agreement(findings)), _escaped(words.scope(findings)) + "."]
+    blocks += [
+        *map(_markdown_table, family_tables(findings)),
+        _escaped(words.order_differs(findings)),
+    ]
     for ranking in findings.rankings:
-        for table in tables_of(findings, ranking, wide=True):
-            aligns = ["---" if n == table.name_column else "--:" for n in range(len(table.header))]
-            header, *rows = ([*map(_escaped, row)] for row in (table.header, *table.rows))
-            lines = [f"| {' | '.join(row)} |" for row in (header, aligns, *rows)]
-            blocks += [f"**{_escaped(table.title)}**", "\n".join(lines)]
-        blocks += map(_escaped, [words.winner(findings, ranking), words.by_search(ranking)])
+        blocks += map(_markdown_table, tables_of(findings, ranking, wide=True))
+        blocks += map(
+            _escaped, [words.winner(findings, ranking), words.by_search(findings, ranking)]
+        )
     blocks += [_escaped(words.legend(findings, wide=True)), *map(_escaped, cautions(findings))]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _markdown_table(table: Table) -> str:
+    aligns = ["---" if n == table.name_column else "--:" for n in range(len(table.header))]
+    header, *rows = ([*map(_escaped, row)] for row in (table.header, *table.rows))
+    lines = [f"| {' | '.join(row)} |" for row in (header, aligns, *rows)]
+    return "\n".join([f"**{_escaped(table.title)}**", "", *lines])
 
 
 def _escaped(text: str) -> str:

@@ -18,7 +18,7 @@ class Failure(NamedTuple):
     """A failed run, ready to draw."""
 
     run: Run
-    puzzle: Grid
+    puzzle: Grid | None  # a model is not drawn
     answer: Grid | None
     cells: set[int]  # those that the message names
     note: str = ""  # what its author may not know
@@ -31,6 +31,8 @@ class Failure(NamedTuple):
 
 def failure_of(findings: Findings, run: Run) -> Failure:
     like = findings.puzzles[run.puzzle].grid
+    if not isinstance(like, Grid):
+        return Failure(run, None, None, set(), _note(findings, run))
 
     def grid(line: str) -> Grid | None:
         try:
@@ -54,7 +56,9 @@ def failure_of(findings: Findings, run: Run) -> Failure:
 def _note(findings: Findings, run: Run) -> str:
     verdicts = {other.verdict for other in findings.runs if other.puzzle == run.puzzle}
     has_none = run.stage == "solving" and verdicts & {Verdict.UNSOLVABLE, Verdict.INVALID}
-    notes = ["This puzzle has no solution, and a solver should say so."] if (has_none) else []
+    notes = (
+        [f"This {findings.noun} has no solution, and a solver should say so."] if (has_none) else []
+    )
     if run.verdict is Verdict.TIMEOUT:
         limit = f"the limit is {duration(findings.limit)}"
         if run.solutions:

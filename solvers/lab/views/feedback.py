@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Any, get_args
 
 from solvers.core.solver import Refusal
+from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run, complexity
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import SUFFIXES, Kind, Way, of_kind, way_of
@@ -16,7 +17,7 @@ from solvers.lab.views import words
 from solvers.lab.views.cautions import remarks
 from solvers.lab.views.failures import Failure, failure_of
 from solvers.lab.views.pages import render
-from solvers.lab.views.text import duration, inline, needs_box
+from solvers.lab.views.text import inline, needs_box
 from solvers.sudoku.grid import Grid
 
 MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them
@@ -43,10 +44,11 @@ def feedback_page(findings: Findings, solver: str) -> str:
     smallest = min(failed, key=complexity) if failed else _plainly_late(runs)
     failure = failure_of(findings, smallest) if smallest else None
     grids = _to_run(findings, failure, runs) if failure else []
-    command = failure and _command(findings, failure, grids)
+    command = failure and grids and _command(findings, failure, grids)
     return render(
         "feedback.html",
         solver=_without_paths(solver),
+        by=findings.counter and words.measure(findings),
         left_out=words.left_out(findings),
         scope=words.scope(findings),
         tally=words.tally(runs),
@@ -55,7 +57,9 @@ def feedback_page(findings: Findings, solver: str) -> str:
                 ranking.title,
                 score.rank,
                 sum(bool(s.rank) for s in ranking.scores),
-                duration(score.par2),
+                words.amount(findings, score.par2)
+                if not findings.counter
+                else words.mean(findings, score),
             )
             for ranking in findings.rankings
             for score in ranking.scores
@@ -93,15 +97,14 @@ def _plainly_late(runs: list[Run]) -> Run | None:
 
 
 def _refusal(findings: Findings, run: Run) -> str:
-    return str(Refusal(findings.puzzles[run.puzzle].grid.size, run.refused_rule or ""))
+    size, _ = size_and_family(findings.puzzles[run.puzzle])
+    return str(Refusal(size, run.refused_rule)) if size else run.message
 
 
 def _to_run(findings: Findings, failure: Failure, runs: list[Run]) -> list[Grid]:
     earlier = runs[: runs.index(failure.run)] if failure.run.depends_on_earlier else []
-    return [
-        *(failure_of(findings, each).puzzle for each in earlier[-MOST_EARLIER:]),
-        failure.puzzle,
-    ]
+    grids = [failure_of(findings, each).puzzle for each in earlier[-MOST_EARLIER:]]
+    return list(filter(None, [*grids, failure.puzzle])) if failure.puzzle else []
 
 
 def _need_a_file(grids: list[Grid]) -> bool:
@@ -116,7 +119,7 @@ def _command(findings: Findings, failure: Failure, grids: list[Grid]) -> str | N
     if not isinstance(given.get("add"), str):
         return None
     spec = _own_spec(run.solver, given, way_of(findings.manifest, run.solver))
-    options = ["--solvers", "csp" if failure.puzzle.rules else "propagation", "--add", spec]
+    options = ["--solvers", "csp" if grids[-1].rules else "propagation", "--add", spec]
     options += ["--takes", str(given["takes"])] if given.get("takes") else []
     options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
     if settings.check_unique:

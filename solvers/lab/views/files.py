@@ -45,6 +45,7 @@ def _views(findings: Findings, folder: Path) -> Iterator[tuple[str, str | bytes]
     for solver, path in feedback_paths(findings).items():
         yield path, feedback_page(findings, solver)
     cards = {ranking.title: separators(findings, ranking, folder) for ranking in findings.rankings}
-    for card in (card for card in chain(*cards.values()) if card.file):
-        yield card.file, card.grid.json_line() + "\n"
+    for card in chain(*cards.values()):
+        if card.grid and card.file:
+            yield card.file, card.grid.json_line() + "\n"
     yield "report.html", report_page(findings, plots, across, cards)

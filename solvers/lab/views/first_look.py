@@ -1,18 +1,26 @@
 """A comparison for someone who is new to it: few columns, plain words, and what to try next."""
 
+from collections.abc import Iterator
 from statistics import fmean
 
+from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking, Score
-from solvers.lab.views.tables import Table, asked_for
-from solvers.lab.views.text import duration, figure, marked, plural, printable
-from solvers.lab.views.words import WORK, work_measure
+from solvers.lab.views.tables import (
+    Table,
+    asked_for,
+    baseline_table,
+    breakdown_tables,
+    spread_table,
+)
+from solvers.lab.views.text import duration, marked, plural, printable
+from solvers.lab.views.words import WORK, count, mean, measure, work_measure
 from solvers.registry import BUILT_IN
-from solvers.sudoku.grid import grid_of
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import Grid, grid_of
 
 WIDTH = 80
+BY_TIME, COUNTS = ["mean time", "dead ends"], ["nodes", "dead_ends", "checks"]  # the columns
 NEXT = """Try next, with `sudoku-solvers` in front:
   explain hard --out replay.html    watch three searches, step by step
   compare --details                 medians, ratios and how sure they are
@@ -23,15 +31,19 @@ def is_first_run(findings: Findings) -> bool:
     """The usual solvers on one kind of small grid, as `compare.py` runs them with no option."""
     names = findings.manifest.solvers
     is_usual = len(names) > 4 and all(n in BUILT_IN and BUILT_IN[n].by_default for n in names)
-    return is_usual and [ranking.size <= 9 for ranking in findings.rankings] == [True]
+    return (
+        is_usual
+        and not findings.counter
+        and [0 < ranking.size <= 9 for ranking in findings.rankings] == [True]
+    )
 
 
 def example(findings: Findings) -> list[str]:
     """The first puzzle that was solved, beside its solution."""
     for run in (run for run in findings.runs if run.verdict is Verdict.SOLVED):
         like = findings.puzzles[run.puzzle].grid
-        if like.words or findings.puzzles[run.puzzle].rules_text:  # this may not be its solution
-            continue
+        if not isinstance(like, Grid) or like.words or findings.puzzles[run.puzzle].rules_text:
+            continue  # under a setter's words, this may not be its solution
         before, after = (
             marked(grid_of(each, like), set()) for each in (run.grid, run.solutions[0])
         )
@@ -42,18 +54,27 @@ def example(findings: Findings) -> list[str]:
 
 
 def tables_of(findings: Findings, ranking: Ranking) -> list[Table]:
-    return [_ranking(findings, ranking), *asked_for(findings, ranking)]
+    """Under a table of families, the rest is kept short: `--details` has it all."""
+    swept = [] if ranking.size else breakdown_tables(findings, ranking)
+    own = [_ranking(findings, ranking), *swept]
+    if not findings.has_families:
+        return own + asked_for(findings, ranking)
+    asked = list(filter(None, [baseline_table(findings, ranking), spread_table(findings, ranking)]))
+    return own + asked if asked or ranking.puzzles[1:] else []
 
 
 def _ranking(findings: Findings, ranking: Ranking) -> Table:
     kind = ranking.size, ranking.rules  # puzzles whose givens clash are not timed, but do count
-    puzzles = [p.name for p in findings.finished if (p.grid.size, family_of(p.grid)) == kind]
+    puzzles = [p.name for p in findings.finished if size_and_family(p) == kind]
     puzzles = [name for name in puzzles if name not in findings.unconfirmed]
-    lines = [["solver", "idea", "right", "mean time", "dead ends"]]
+    titles = [name.replace("_", " ") for name in COUNTS] if findings.counter else BY_TIME
+    lines = [["solver", "idea", "right", *titles]]
     for score in ranking.scores:
         right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)
-        figures = [score.trouble, "-", "-"]
-        if score.par2 is not None:
+        figures = [score.trouble, *["-"] * len(titles)]
+        if score.par2 is not None and findings.counter:
+            figures = [f"{right}/{len(puzzles)}", *_mean_counts(findings, ranking, score)]
+        elif score.par2 is not None:
             time = "gave up" if score.unknown else duration(score.par2)
             time = "wrong" if score.wrong else score.trouble or time
             figures = [f"{right}/{len(puzzles)}", time, _work(findings, ranking, score)]
@@ -61,14 +82,15 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
     width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2
     has_ideas = width <= WIDTH and len({line[1] for line in lines[1:]}) > 1
     header, *rows = (line if has_ideas else [line[0], *line[2:]] for line in lines)
-    title = (
-        f"{printable(ranking.title)}, {plural(len(puzzles), 'puzzle')}, the fastest solver first"
-    )
+    best = f"the fewest {measure(findings)}" if findings.counter else "the fastest solver"
+    title = f"{printable(ranking.title)}, {plural(len(puzzles), findings.noun)}, {best} first"
     return Table(title, header, rows, text_columns=1 + has_ideas)
 
 
 def _idea(findings: Findings, solver: str) -> str:
     entry = BUILT_IN.get(solver.partition(":")[0])
+    if findings.counter:  # the counts need the room
+        return ""
     return entry.approach if entry and solver not in findings.manifest.ways else ""
 
 
@@ -83,27 +105,42 @@ def _work(findings: Findings, ranking: Ranking, score: Score) -> str:
     name, counts = _counts(findings, ranking, score)
     if not name:
         return "-"
-    mean = fmean(counts)
-    return (f"{mean:,.0f}" if mean >= 10 else figure(mean, 2) or "0") + WORK[name][0]
+    return count(fmean(counts)) + WORK[name][0]
+
+
+def _mean_counts(findings: Findings, ranking: Ranking, score: Score) -> Iterator[str]:
+    counted = [findings.timings[score.name][puzzle].stats for puzzle in ranking.puzzles]
+    for name in COUNTS:
+        counts = [getattr(stats, name) for stats in counted]
+        if name == findings.counter:
+            yield mean(findings, score)
+        else:
+            yield "-" if None in counts else count(fmean(counts))
 
 
 def legend(findings: Findings) -> str:
+    if findings.counter:
+        return (
+            f"Each figure is the mean for a {findings.noun}. A node is a value tried, a dead end a "
+            "branch given up, and a check one look at a constraint."
+        )
     scores = [(ranking, score) for ranking in findings.rankings for score in ranking.scores]
     used = {_counts(findings, ranking, score)[0] for ranking, score in scores}
     is_cut = any(
         score.rank and score.answered + score.unknown < score.puzzles for _, score in scores
     )
+    noun = findings.noun
     sentences = [
-        "Dead ends are the branches that a search had to give up, on average for a puzzle"
+        f"Dead ends are the branches that a search had to give up, on average for a {noun}"
         + (" that it answered" if (is_cut) else "")
         + ".",
         *(["* The library's own count of its failures."] if ("conflicts" in used) else []),
-        *(["** Digits tried, as it counts no dead ends."] if ("nodes" in used) else []),
+        *(["** Values tried, as it counts no dead ends."] if ("nodes" in used) else []),
         *(
-            ["In the mean time, an unanswered puzzle counts as twice the limit."]
+            [f"In the mean time, an unanswered {noun} counts as twice the limit."]
             if (is_cut)
             else []
         ),
-        "A puzzle is cross-checked when two or more solvers answered it.",
+        f"A {noun} is cross-checked when two or more solvers answered it.",
     ]
     return " ".join(sentences)

@@ -5,7 +5,7 @@ import unicodedata
 
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.views import words
-from solvers.lab.views.tables import Table, tables_of
+from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
 
 OPENING = r"""% Compile this file, or \input it into a document that uses the package booktabs.
@@ -51,7 +51,7 @@ def latex(findings: Findings) -> str:
         words.left_out(findings),
     ]
     blocks = [
-        *map(_tabular, tables),
+        *map(_tabular, family_tables(findings) + tables),
         rf"{{\footnotesize\noindent {_escaped(' '.join(notes).strip())}\par}}",
     ]
     return "\n\n".join([OPENING, *blocks, r"\rankingend"]) + "\n"

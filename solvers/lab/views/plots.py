@@ -6,11 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from solvers.lab.harness.scoring.curves import band, by_clues, by_size
+from solvers.lab.harness.scoring.curves import band, by_clues, by_parameter, by_size
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.views.canvas import Figure, FuncFormatter, MaxNLocator
-from solvers.lab.views.charts import ACROSS, Data, Notes, Plot, plotted, short_count, time_axis
+from solvers.lab.views.charts import (
+    ACROSS,
+    Data,
+    Notes,
+    Plot,
+    amount_axis,
+    plotted,
+    short_count,
+    time_axis,
+)
 from solvers.lab.views.curves import CAPTION, curves
 from solvers.lab.views.looks import Look
 from solvers.lab.views.readings import coinciding, peak
@@ -23,41 +32,55 @@ CURVES_HEIGHT = 6.0
 def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
     data = Data(findings, ranking.title, ranking.scores, findings.groups(ranking))
     suffix = f"-{ranking.title}" if len(findings.rankings) > 1 else ""
-    for name, (draw, caption) in KINDS.items():
+    is_lone_model = not ranking.size and len(ranking.puzzles) == 1
+    for name in ["by-set"] if is_lone_model else KINDS:
+        draw, caption = KINDS[name]
         remark = coinciding(data) if name == "nodes" else ""
-        yield plotted(name + suffix, caption + remark, draw, data)
+        yield plotted(name + suffix, caption.format(findings.noun, data.work) + remark, draw, data)
+    cells = ranking.size**2
     if axis := by_clues(findings, ranking):
-        draw = partial(curves, axis=axis, cells=ranking.size**2)
-        caption = f"By clues. {CAPTION}{coinciding(data)}"
-        plot = plotted("by-clues" + suffix, caption, draw, data, CURVES_HEIGHT)
-        yield plot._replace(finding=peak(data, axis, ranking.size**2))
+        name, finding = "clues", peak(data, axis, lambda n: f"{n} clues ({n / cells:.0%})")
+        label = f"clues, and their share of a {data.title} grid"
+    elif swept := by_parameter(findings, ranking):
+        label, axis = swept
+        name, finding = label, peak(data, axis, lambda n: f"{label}={n:g}")
+    else:
+        return
+    draw = partial(curves, axis=axis, label=label, cells=cells)
+    caption = f"By {name}. {CAPTION}{coinciding(data)}"
+    yield plotted(f"by-{name}{suffix}", caption, draw, data, CURVES_HEIGHT)._replace(
+        finding=finding
+    )
 
 
 def size_plots(findings: Findings) -> Iterator[Plot]:
     for rules, axis in by_size(findings):
-        scores = [score for r in findings.rankings if r.rules == rules for score in r.scores]
+        scores = [
+            score for r in findings.rankings if r.size and r.rules == rules for score in r.scores
+        ]
         # In the legend, a solver is unsupported only if it is so at every size.
         best = {score.name: score for score in sorted(scores, key=lambda score: bool(score.rank))}
         groups = {str(size): puzzles for size, puzzles in axis.items()}
         data = Data(findings, rules and f"({rules})", list(best.values()), groups)
-        name, draw = "by-size" + (rules and f"-{rules}"), partial(curves, axis=axis, cells=None)
+        name = "by-size" + (rules and f"-{rules}")
+        draw = partial(curves, axis=axis, label=f"side of the grid {data.title}")
         yield plotted(name, f"By size. {CAPTION}", draw, data, CURVES_HEIGHT)
 
 
 def cactus(canvas: Figure, data: Data) -> Notes:
     axes, notes = canvas.add_subplot(), {}
     for solver in data.solvers:
-        seconds = np.sort([timing.seconds for timing in data.timings(solver) if timing.answered])
-        if not len(seconds):
+        amounts = np.sort([timing.amount for timing in data.timings(solver) if timing.answered])
+        if not len(amounts):
             notes[solver] = "none answered"
             continue
-        kept = np.unique(np.linspace(0, len(seconds) - 1, MOST_POINTS).round().astype(int))
+        kept = np.unique(np.linspace(0, len(amounts) - 1, MOST_POINTS).round().astype(int))
         marks = sorted({*range(0, len(kept), max(1, len(kept) // 6)), len(kept) - 1})
-        axes.plot(kept + 1, seconds[kept], markevery=marks, markersize=5, **data.looks[solver])
+        axes.plot(kept + 1, amounts[kept], markevery=marks, markersize=5, **data.looks[solver])
     axes.set_xlim(0, len(data.puzzles) * 1.02 + 0.2)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set_xlabel(data.label(f"{data.title} puzzles answered", ACROSS - 8))
-    time_axis(axes, data, "time allowed for each")
+    axes.set_xlabel(data.label(f"{data.title} {data.findings.noun}s answered", ACROSS - 8))
+    amount_axis(axes, data, "{} allowed for each")
     return notes
 
 
@@ -70,7 +93,7 @@ def by_group(canvas: Figure, data: Data) -> Notes:
             if not all(timing.supported for timing in timings):
                 continue
             times = band(timing.or_never for timing in timings)
-            low, middle, high = (min(seconds, data.limit) for seconds in times)
+            low, middle, high = (min(amount, data.top) for amount in times)
             x = place + 0.8 * ((order + 0.5) / len(data.solvers) - 0.5)
             fill = "white" if times.middle == math.inf else look["color"]
             axes.plot([x, x], [low, high], color=look["color"])
@@ -89,7 +112,7 @@ def by_group(canvas: Figure, data: Data) -> Notes:
     axes.grid(False, axis="x")
     for edge in range(1, count):
         axes.axvline(edge - 0.5, color="#cccccc", linewidth=0.8)
-    time_axis(axes, data, "time")
+    amount_axis(axes, data, "{}")
     return {}
 
 
@@ -113,21 +136,22 @@ def against_work(canvas: Figure, data: Data) -> Notes:
     axes.set_xscale("symlog", linthresh=1, linscale=0.5)  # many puzzles meet no dead end at all
     axes.set_xlim(-0.3, most * 2)
     axes.xaxis.set_major_formatter(FuncFormatter(short_count))
-    axes.set_xlabel("dead ends")
+    axes.set_xlabel(data.work)
     time_axis(axes, data, "time")
     return notes
 
 
+# In a caption, {0} stands for what is solved, and {1} for the work that is counted.
 KINDS: dict[str, tuple[Callable[[Figure, Data], Notes], str]] = {
-    "cactus": (cactus, "Each solver's puzzles, fastest first. Lower and further right is better."),
+    "cactus": (cactus, "Each solver's {0}s, easiest first. Lower and further right is better."),
     "by-set": (
         by_group,
-        "Median and quartiles by set or level. A hollow mark at the limit means that at least "
+        "Median and quartiles by set or level. A hollow mark at the top means that at least "
         "half went unanswered.",
     ),
     "nodes": (
         against_work,
-        "A point for each answered puzzle. Further left is less search; lower at the same "
-        "position is cheaper search. A solver that counts no dead ends shows what the legend says.",
+        "A point for each answered {0}. Further left is less search; lower at the same "
+        "position is cheaper search. A solver that counts no {1} shows what the legend says.",
     ),
 }

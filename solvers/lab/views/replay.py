@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import count
 from typing import Any
 
 from solvers.core.solver import Status
-from solvers.lab.replay.narration import CELL, Candidate
+from solvers.errors import UsageError
+from solvers.lab.replay.narration import CELL, PLACED, UNDONE, Candidate, Kind
 from solvers.lab.replay.recording import Recording
 from solvers.lab.views.drawings import drawing_of
 from solvers.lab.views.pages import render
+from solvers.lab.views.pictures import picture_of
 from solvers.lab.views.text import counters, duration, plural, printable
-from solvers.sudoku.grid import Grid, drawn_box, first_clash
+from solvers.model.model import Model
+from solvers.model.numbered import NumberedModel
+from solvers.sudoku.grid import Grid, drawn_box
 from solvers.sudoku.rules.compiler import rivals_of
-from solvers.sudoku.shapes import cell_name
 
-TITLE = b"<title>Sudoku replay</title>"  # by which a page of any release is known as ours
+MARK = b" replay</title>"  # by which a page of any release is known as ours
+MOST_DRAWN = 20_000  # values, in all the domains of a model
+
+Places = list[dict[int, int]]  # for each variable, what the page calls each of its values
 
 
 def outcome(recording: Recording) -> str:
@@ -31,17 +38,16 @@ def outcome(recording: Recording) -> str:
     return f"{ending}{f': {counts}' if counts else ''}."
 
 
-def difference(recordings: Sequence[Recording]) -> str:
+def difference(problem: Grid | Model, recordings: Sequence[Recording]) -> str:
     """A word on answers that are not all the same."""
-    found = [(each.solver, each.result.solution) for each in recordings if each.result.solution]
-    for solver, solution in found[1:]:
-        first, other = found[0]
-        if apart := [n for n, digit in enumerate(solution.cells) if digit != other.cells[n]]:
-            where = f"{plural(len(apart), 'cell')}, from {cell_name(apart[0], solution.size)} on"
-            sound = not (
-                first_clash(solution) or first_clash(other) or 0 in solution.cells + other.cells
-            )
-            meaning = "the puzzle has more than one solution" if sound else "one breaks a rule"
+    found = [(each.solver, each.values) for each in recordings if each.values]
+    for solver, values in found[1:]:
+        (first, other), model = found[0], problem.numbered()
+        if apart := [x for x, value in enumerate(values) if value != other[x]]:
+            where = f"{plural(len(apart), model.noun)}, from {model.names[apart[0]]} on"
+            meaning = f"the {'puzzle' if model.is_grid else 'problem'} has more than one solution"
+            if problem.fault(values) or problem.fault(other):
+                meaning = "one breaks a rule"
             return f"The answers of {first} and {solver} differ in {where}: {meaning}."
     return ""
 
@@ -56,64 +62,108 @@ def caveat(recording: Recording) -> str:
     return ""
 
 
-def as_text(grid: Grid, recordings: Sequence[Recording]) -> str:
-    lines = str(grid).splitlines()
+def as_text(problem: Grid | Model, recordings: Sequence[Recording]) -> str:
+    model = problem.numbered()
+    lines = str(problem).splitlines() if model.is_grid else _listed(model, model.domains)
     for recording in recordings:
         lines += ["", recording.solver]
         for number, step in enumerate(recording.steps, 1):
-            lines.append(f"{number:6}  {step.words.replace(CELL, cell_name(step.cell, grid.size))}")
+            name = str(model.names[step.cell]) if CELL in step.words else ""
+            lines.append(f"{number:6}  {step.words.replace(CELL, name)}")
         lines += filter(None, [caveat(recording), outcome(recording)])
-        if recording.result.solution:
-            lines.append(recording.result.solution.line())
-    if remark := difference(recordings):
+        if recording.values is not None:
+            lines.append(problem.as_text(recording.values))
+        elif not model.is_grid:
+            lines += _listed(model, recording.left)
+    if remark := difference(problem, recordings):
         lines += ["", remark]
     return "\n".join(map(printable, lines))
 
 
-def page(grid: Grid, recordings: Sequence[Recording]) -> str:
-    data = {
+def _listed(model: NumberedModel, domains: Sequence[Sequence[int]]) -> list[str]:
+    return [
+        f"{model.names[x]}: {' '.join(model.value_name(x, value) for value in domain)}"
+        for x, domain in enumerate(domains)
+    ]
+
+
+def page(problem: Grid | Model, recordings: Sequence[Recording]) -> str:
+    """On the page, a value is a digit, or its place in its domain from 1; 0 stands for none."""
+    model = problem.numbered()
+    if isinstance(problem, Grid):
+        data, digits = _grid_data(problem), range(problem.size + 1)
+        places = [dict(zip(digits, digits, strict=True))] * len(problem.cells)
+    else:
+        places = [{value: n for n, value in enumerate(each, 1)} for each in model.domains]
+        data = _model_data(problem, places)
+    data["names"] = [printable(str(name)) for name in model.names]
+    data["width"] = width = 1 + max(map(len, places), default=0)
+    data["solvers"] = [_data(recording, places, width) for recording in recordings]
+    return render(
+        "replay.html",
+        grid=problem if isinstance(problem, Grid) else None,
+        recordings=recordings,
+        caveat=caveat,
+        difference=difference(problem, recordings),
+        data=data,
+    )
+
+
+def _grid_data(grid: Grid) -> dict[str, Any]:
+    return {
         "cells": grid.cells,
         "size": grid.size,
         "box": drawn_box(grid),
         "peers": rivals_of(grid),
         "clashing": sorted({cell for clash in grid.clashes() for cell in clash.cells}),
         "labelled": sorted(drawing_of(grid).labelled),
-        "solvers": [_data(recording) for recording in recordings],
     }
-    return render(
-        "replay.html",
-        grid=grid,
-        recordings=recordings,
-        caveat=caveat,
-        difference=difference(recordings),
-        data=data,
-    )
 
 
-def framed(grid: Grid, recordings: Sequence[Recording]) -> str:
+def _model_data(problem: Model, places: Places) -> dict[str, Any]:
+    model = problem.numbered()
+    if (size := sum(map(len, places))) > MOST_DRAWN:
+        cause = f"a page can draw {MOST_DRAWN:,} values, and this model has {size:,}"
+        raise UsageError(f"{cause}: print the replay as text")
+    return {
+        "cells": [1 if x in model.givens else 0 for x in range(len(places))],
+        "domains": model.domains,
+        "symbols": [
+            ["", *(printable(model.value_name(x, value)) for value in each)]
+            for x, each in enumerate(model.domains)
+        ],
+        "peers": model.neighbours,
+        "picture": picture_of(problem),
+    }
+
+
+def framed(grid: Grid | Model, recordings: Sequence[Recording]) -> str:
     """In a frame, the page's keys and styles stay out of the notebook's."""
     source, style = escape(page(grid, recordings)), "width:100%;height:720px;border:0"
     return f'<iframe title="Replay" style="{style}" srcdoc="{source}"></iframe>'
 
 
-def _data(recording: Recording) -> dict[str, Any]:
+def _data(recording: Recording, places: Places, width: int) -> dict[str, Any]:
+    def place(x: int, value: int) -> int:
+        return places[x].get(value, 0)
+
     sentences: dict[tuple[str, tuple[int, ...], tuple[Candidate, ...], int], int] = {}
-    steps = [
+    steps = []
+    for kind, cell, digit, words, struck, shaded, source in recording.steps:
+        sentence = sentences.setdefault((words, shaded, struck, source), len(sentences))
+        held = place(cell, digit) if kind in (*PLACED, Kind.DEDUCTION, *UNDONE) else 0
         # One number a step keeps a page small; replay.js unpacks it.
-        (sentences.setdefault((words, shaded, struck, source), len(sentences)) << 19)
-        + (kind << 15 | digit << 10 | cell)
-        for kind, cell, digit, words, struck, shaded, source in recording.steps
-    ]
-    solution = recording.result.solution
+        steps.append(((sentence * len(Kind) + kind) * width + held) * (len(places) + 1) + cell)
+    values = recording.values
     return {
         "steps": steps,
         "sentences": [
-            [words, shaded, source, *(32 * c + digit for c, digit in struck)]
+            [words, shaded, source, *(width * x + place(x, value) for x, value in struck)]
             for words, shaded, struck, source in sentences
         ],
         "outcome": outcome(recording),
         "cut": recording.cut,
         "watched": recording.watched,
         "strikesPeers": recording.strikes_peers,
-        "solution": solution and solution.cells,
+        "solution": values and list(map(place, count(), values)),
     }

@@ -15,7 +15,14 @@ from solvers.lab.views.looks import MARKERS, looks
 from solvers.lab.views.pages import render
 from solvers.lab.views.plots import plots_of
 from solvers.lab.views.separators import Separator
-from solvers.lab.views.tables import MOST_PAIRED, Table, in_parts, pairs_table, tables_of
+from solvers.lab.views.tables import (
+    MOST_PAIRED,
+    Table,
+    family_tables,
+    in_parts,
+    pairs_table,
+    tables_of,
+)
 from solvers.lab.views.text import printable
 
 PAIRS_ACROSS = 6  # columns that fit a page
@@ -76,6 +83,7 @@ def _render(template: str, findings: Findings, **values: object) -> str:
         words=words,
         cautions=cautions,
         swatches=swatches,
+        families=family_tables(findings),
         failures=failures,
         **values,
     )

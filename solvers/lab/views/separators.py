@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from heapq import nlargest
 from itertools import islice
@@ -16,6 +17,7 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
 from solvers.lab.outside.ways import SUFFIXES, of_kind, way_of
+from solvers.lab.puzzles.stock import is_stock
 from solvers.lab.system import join_command
 from solvers.lab.views import words
 from solvers.lab.views.text import duration, figure, inline
@@ -31,14 +33,17 @@ MOST_ADDED = 3  # in one replay
 
 class Separator(NamedTuple):
     title: str
-    grid: Grid  # as it was timed
-    rows: list[tuple[str, str, str]]  # solver, time and nodes
+    grid: Grid | None  # as it was timed; a model is not drawn
+    rows: list[tuple[str, str, str]]  # solver, time and nodes; or solver, work and time
     commands: list[str]
     file: str  # in the result folder, for a puzzle whose rules are too much for a command line
     where: str  # the folder in which to run the commands, if that matters
 
 
 def separators(findings: Findings, ranking: Ranking, folder: PurePath = HERE) -> list[Separator]:
+    if len(ranking.puzzles) == 1 and not ranking.size:  # a card would repeat the table
+        return []
+    gap = partial(_gap, counter=findings.counter)
     puzzles, solvers = set(ranking.puzzles), set(ranking.sound)
     variants: dict[str, dict[int, list[Run]]] = {
         name: defaultdict(list) for name in ranking.puzzles
@@ -46,12 +51,12 @@ def separators(findings: Findings, ranking: Ranking, folder: PurePath = HERE) ->
     for run in findings.runs:
         if run.puzzle in puzzles and run.solver in solvers and run.verdict in RIGHT | UNANSWERED:
             variants[run.puzzle][run.variant].append(run)
-    widest = [max(each.values(), key=_gap) for each in variants.values() if each]
-    chosen = nlargest(MOST_CARDS, widest, key=_gap)
-    return [_card(findings, runs, folder) for runs in chosen if _gap(runs) > (0, 1)]
+    widest = [max(each.values(), key=gap) for each in variants.values() if each]
+    chosen = nlargest(MOST_CARDS, widest, key=gap)
+    return [_card(findings, runs, folder) for runs in chosen if gap(runs) > (0, 1)]
 
 
-def _gap(runs: Sequence[Run]) -> tuple[int, float]:
+def _gap(runs: Sequence[Run], counter: str | None) -> tuple[int, float]:
     """Where some timed out, the ratio would be the limit over the winner's time, which is noise.
 
     So those come first, by how many did, and then by the work of the others.
@@ -63,24 +68,35 @@ def _gap(runs: Sequence[Run]) -> tuple[int, float]:
         return late, sum(run.dead_ends or run.conflicts or 0 for run in right)
     times = defaultdict(list)
     for run in right:
-        times[run.solver].append(max(run.seconds, CLOCK_TICK))
+        times[run.solver].append(
+            getattr(run, counter) + 1 if counter else max(run.seconds, CLOCK_TICK)
+        )
     medians = [median(each) for each in times.values()]
     return 0, max(medians) / min(medians)
 
 
 def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separator:
     name, variant = runs[0].puzzle, runs[0].variant
-    grid = next(islice(findings.settings.variants(findings.puzzles[name]), variant, None)).grid
-    timings = {solver: each[name] for solver, each in timings_of(runs, findings.limit).items()}
+    timed = timings_of(runs, findings.limit, findings.counter)
+    timings = {solver: each[name] for solver, each in timed.items()}
     order = sorted(timings, key=lambda s: (timings[s].or_never, s))
     late = sum(not timing.answered for timing in timings.values())
-    ratio = figure(timings[order[-1]].seconds / timings[order[0]].seconds, 2)
-    gap = f"{late} of {len(order)} did not answer" if late else f"{ratio}x from fastest to slowest"
+    gap = f"{late} of {len(order)} did not answer"
+    if not late:
+        ends = "least to most work" if findings.counter else "fastest to slowest"
+        gap = f"{figure(_gap(runs, findings.counter)[1], 2)}x from {ends}"
     shown = order if len(order) <= 2 * ENDS + 1 else order[:ENDS] + order[-ENDS:]
-    rows = [_row(solver, timings[solver], findings.settings.check_unique) for solver in shown]
+    rows = [_row(findings, solver, timings[solver]) for solver in shown]
     if shown != order:
         rows.insert(ENDS, (f"({len(order) - len(shown)} others)", "", ""))
     place = f"{name}, variant {variant}" if findings.settings.shuffle else name
+    if not isinstance(findings.puzzles[name].grid, Grid):
+        can_be_named = is_stock(name) and not findings.settings.shuffle
+        source = join_command([name.partition("~")[0]])
+        commands = _commands(findings, source, order, HERE) if can_be_named else []
+        return Separator(f"{place}: {gap}", None, rows, commands, "", "")
+    grid = next(islice(findings.settings.variants(findings.puzzles[name]), variant, None)).grid
+    assert isinstance(grid, Grid)
     file = (
         f"puzzles/{sha256(grid.json_line().encode()).hexdigest()[:8]}.json" if (grid.rules) else ""
     )
@@ -93,10 +109,12 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
     return Separator(f"{place}: {gap}", grid, rows, commands, file, where)
 
 
-def _row(solver: str, timing: Timing, sought_two: bool) -> tuple[str, str, str]:
+def _row(findings: Findings, solver: str, timing: Timing) -> tuple[str, str, str]:
     """A replay stops at one solution, so the nodes of a search for two would not match it."""
-    nodes = None if sought_two else timing.stats.nodes
+    nodes = None if findings.settings.check_unique else timing.stats.nodes
     time = duration(timing.seconds) if timing.answered else words.unanswered([timing])
+    if findings.counter:
+        return solver, words.count(timing.amount) if timing.answered else "-", time
     return solver, time, "-" if nodes is None else f"{nodes:,.0f}"
 
 

@@ -1,17 +1,29 @@
 """The tables of a comparison as plain cells, for each view to draw in its own way."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, zip_longest
+from statistics import median
 from typing import NamedTuple
 
+from solvers.lab.harness.scoring.curves import by_parameter
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.ratio import Ratio
-from solvers.lab.harness.scoring.scores import Ranking, Score, median_time
+from solvers.lab.harness.scoring.scores import Ranking, Score, median_amount
 from solvers.lab.harness.scoring.sweeps import sweeps
 from solvers.lab.harness.scoring.timings import Timing
 from solvers.lab.views.text import duration, figure, plural, printable
-from solvers.lab.views.words import call, interval, search_time, times, unanswered, work
+from solvers.lab.views.words import (
+    amount,
+    call,
+    interval,
+    mean,
+    measure,
+    search_time,
+    times,
+    unanswered,
+    work,
+)
 
 MOST_COLUMNS = 5  # of figures in a table that can be cut into several
 MOST_PAIRED = 60  # solvers
@@ -27,11 +39,17 @@ class Table(NamedTuple):
 
 def ranking_table(findings: Findings, ranking: Ranking) -> Table:
     header = ["#", "solver", "answered", "time-outs", "median", "PAR-2", "slower", "dead ends"]
+    if findings.counter:
+        header[-3:] = ["mean", "ratio", "time"]
     rows = [_score_row(findings, ranking, score) for score in ranking.scores]
     if best := ranking.virtual_best:
         answered = f"{best.answered}/{len(ranking.puzzles)}"
-        rows.append(["", "(virtual best)", answered, "", "", duration(best.par2), "", ""])
-    title = f"{printable(ranking.title)}, {plural(len(ranking.puzzles), 'puzzle')}"
+        is_known = not findings.counter or best.answered == len(ranking.puzzles)
+        least = amount(findings, best.par2) if is_known else "-"
+        rows.append(["", "(virtual best)", answered, "", "", least, "", ""])
+    title = f"{printable(ranking.title)}, {plural(len(ranking.puzzles), findings.noun)}"
+    if findings.counter:
+        title += f", by {measure(findings)}"
     return Table(title, header, rows, name_column=1)
 
 
@@ -41,27 +59,28 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
         return ["-", name, score.trouble, "-", "-", "-", "-", "-"]
     is_base = score.name == ranking.baseline and score.answered
     best = "-" if not is_base else "base" if findings.baseline else "best"
+    timings = [findings.timings[score.name][puzzle] for puzzle in ranking.puzzles]
     return [
         str(score.rank),
         name,
         f"{score.answered}/{score.puzzles}",
         str(score.timeouts),
-        _median([findings.timings[score.name][puzzle] for puzzle in ranking.puzzles]),
-        duration(score.par2),
+        _median(findings, timings),
+        mean(findings, score) if findings.counter else duration(score.par2),
         "wrong"
         if score.wrong
         else score.trouble or (times(score.slower) if score.slower else best),
-        work(score.stats),
+        _median_time(timings) if findings.counter else work(score.stats),
     ]
 
 
 def baseline_table(findings: Findings, ranking: Ranking) -> Table | None:
     rows = [
-        [printable(score.name), times(ratio), interval(ratio) or "-", call(ratio)]
+        [printable(score.name), times(ratio), interval(ratio) or "-", call(findings, ratio)]
         for score in ranking.scores
         if findings.baseline and (ratio := score.slower)
     ]
-    title = f"Time over that of {printable(findings.baseline or '')}"
+    title = f"{measure(findings).capitalize()} over that of {printable(findings.baseline or '')}"
     return Table(title, ["solver", "ratio", "95% interval", "so it is"], rows) if rows else None
 
 
@@ -81,24 +100,28 @@ def pairs_table(findings: Findings, ranking: Ranking) -> Table | None:
         [str(rank), printable(a), *(cell(ratios.get((a, b))) for b in names)]
         for a, rank in ranks.items()
     ]
-    title = "All pairs: the row's time over the column's, with the 95% interval"
+    title = f"All pairs: the row's {measure(findings)} over the column's, with the 95% interval"
     return Table(title, ["#", "solver", *(f"#{row[0]}" for row in rows)], rows, name_column=1)
 
 
 def breakdown_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
-    """Median times for each set or level, if there are several."""
+    """Medians for each set or level, if there are several."""
     groups, solvers = findings.groups(ranking), [s.name for s in ranking.scores if s.rank]
     if len(groups) < 2:
         return
+    what = "set or level"
+    if swept := by_parameter(findings, ranking):
+        what, groups = swept[0], {f"{value:g}": names for value, names in swept[1].items()}
     lines = [["solver", *(f"{printable(group)} ({len(p)})" for group, p in groups.items())]]
     for solver in solvers:
         timings = findings.timings[solver]
-        cells = [_median([timings[p] for p in names]) for names in groups.values()]
+        cells = [_median(findings, [timings[p] for p in names]) for names in groups.values()]
         lines.append([printable(solver), *cells])
     if len(groups) > max(MOST_COLUMNS, len(solvers)):  # the longer list runs down the page
-        lines[0][0] = "set or level"
+        lines[0][0] = what
         lines = [list(column) for column in zip(*lines, strict=True)]
-    yield from in_parts(Table("Median time by set or level", lines[0], lines[1:]), MOST_COLUMNS)
+    title = f"Median {measure(findings)} by {what}"
+    yield from in_parts(Table(title, lines[0], lines[1:]), MOST_COLUMNS)
 
 
 def in_parts(table: Table, most: int) -> Iterator[Table]:
@@ -127,7 +150,9 @@ def spread_table(findings: Findings, ranking: Ranking) -> Table | None:
             rows.append([printable(score.name), f"{figure(score.spread, 2)}x", most])
         elif score.rank:
             rows.append([printable(score.name), "-", "-"])
-    title = "Spread: a puzzle's slowest variant over its fastest"
+    title = f"Spread: a {findings.noun}'s slowest variant over its fastest"
+    if findings.counter:
+        title = f"Spread: the most {measure(findings)} on a variant over the fewest"
     return Table(title, ["solver", "median", "worst"], rows)
 
 
@@ -135,13 +160,17 @@ def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
     """For each sweep of two options, one against the other: the work, and the time."""
     stats = {score.name: score.stats for score in ranking.scores if score.rank}
 
-    def time(name: str) -> str:
-        return _median([findings.timings[name][puzzle] for puzzle in ranking.puzzles])
+    def timings(name: str) -> list[Timing]:
+        return [findings.timings[name][puzzle] for puzzle in ranking.puzzles]
 
+    cells: dict[str, Callable[[str], str]] = {"dead ends": lambda name: work(stats[name])}
+    if findings.counter:
+        cells = {measure(findings): lambda name: _median(findings, timings(name))}
+    cells["time"] = lambda name: _median_time(timings(name))
     ranked = {name: each for name, each in findings.manifest.solvers.items() if name in stats}
     for sweep in sweeps(ranked):
         header = [printable(word) for word in (sweep.down, *sweep.columns)]
-        for title, cell in (("dead ends", lambda name: work(stats[name])), ("time", time)):
+        for title, cell in cells.items():
             rows = [[printable(word), *map(cell, names)] for word, names in sweep.rows.items()]
             yield Table(f"Median {title}: {sweep.down} against {sweep.across}", header, rows)
 
@@ -152,7 +181,10 @@ def share_table(findings: Findings, ranking: Ranking) -> Table | None:
     for score in (score for score in ranking.scores if score.rank):
         timings = (findings.timings[score.name][puzzle] for puzzle in ranking.puzzles)
         solved = [timing for timing in timings if timing.answered]
-        share, time = f"{score.answered / score.puzzles:.0%}", _median(solved) if solved else "-"
+        share, time = (
+            f"{score.answered / score.puzzles:.0%}",
+            _median(findings, solved) if solved else "-",
+        )
         rows.append([printable(score.name), share, str(score.unknown), time])
     header = ["solver", "solved", "gave up", "median when solved"]
     return Table("Share solved", header, rows) if any(s.unknown for s in ranking.scores) else None
@@ -171,6 +203,16 @@ def building_table(ranking: Ranking) -> Table | None:
         rows.append([printable(score.name), *parts, share])
     header = ["solver", "building", "searching", "share building"]
     return Table("Median time, building the model against searching", header, rows)
+
+
+def family_tables(findings: Findings) -> list[Table]:
+    """Solvers down the side, families along the top."""
+    if not findings.has_families:
+        return []
+    columns = [{s.name: mean(findings, s) for s in each.scores} for each in findings.rankings]
+    rows = [[printable(n), *(column[n] for column in columns)] for n in findings.manifest.solvers]
+    header = ["solver", *(printable(ranking.title) for ranking in findings.rankings)]
+    return list(in_parts(Table(f"Mean {measure(findings)} by family", header, rows), MOST_COLUMNS))
 
 
 def asked_for(findings: Findings, ranking: Ranking) -> list[Table]:
@@ -192,11 +234,15 @@ def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> li
             )
             row[-1:] = [ends, row[-1], peak or ""]
     others = [*asked_for(findings, ranking), *breakdown_tables(findings, ranking)]
-    building = building_table(ranking) if wide else None
+    building = building_table(ranking) if wide and not findings.counter else None
     return [first, *others, building] if building else [first, *others]
 
 
-def _median(timings: Sequence[Timing]) -> str:
-    if (seconds := median_time(timings)) is not None:
-        return duration(seconds)
-    return unanswered(timings)
+def _median(findings: Findings, timings: Sequence[Timing]) -> str:
+    middle = median_amount(timings)
+    return unanswered(timings) if middle is None else amount(findings, middle)
+
+
+def _median_time(timings: Sequence[Timing]) -> str:
+    seconds = median(timing.seconds_or_never for timing in timings)
+    return duration(seconds) if seconds < math.inf else unanswered(timings)

@@ -13,7 +13,7 @@ from solvers.lab.outside.ways import way_from
 from solvers.lab.views import first_look, words
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.failures import Failure, failure_of, failures_by_solver
-from solvers.lab.views.tables import Table, tables_of
+from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import marked, plural, printable, printable_lines
 
 LINES_SHOWN = 6
@@ -36,6 +36,12 @@ def show(findings: Findings, console: Console, *, details: bool) -> None:
             )
             console.print(Text(wrapped, style), soft_wrap=True)
 
+    def draw(tables: list[Table]) -> None:
+        for table in tables:
+            say()
+            say(table.title, "bold")
+            console.print(_drawn(table), width=min(console.width, 80))
+
     for solver, (run, *others) in failures_by_solver(findings).items():
         more = f" (and {plural(len(others), 'more failed run')})" if others else ""
         say(printable(f"{run.verdict.upper()}: {solver} on {run.puzzle}{more}"), "bold red")
@@ -50,11 +56,11 @@ def show(findings: Findings, console: Console, *, details: bool) -> None:
     is_first = not details and not findings.failures and first_look.is_first_run(findings)
     if is_first and (example := first_look.example(findings)):
         say("\n".join(example))
+    draw(family_tables(findings))
+    if differs := words.order_differs(findings):
+        say("\n" + printable(differs))
     for ranking in findings.rankings:
-        for table in (tables_of if details else first_look.tables_of)(findings, ranking):
-            say()
-            say(table.title, "bold")
-            console.print(_drawn(table), width=min(console.width, 80))
+        draw((tables_of if details else first_look.tables_of)(findings, ranking))
         if winner := words.winner(findings, ranking, details=details):
             say()
             say(printable(winner))
@@ -80,7 +86,7 @@ def _drawn(table: Table) -> RichTable:
         is_name = index == table.name_column
         widest = max(len(row[index]) for row in table.rows) if table.rows else 0
         drawn.add_column(
-            Text(title),
+            Text(title if gap else title.replace(":", ": ")),  # so that it may fold there
             justify="left" if 0 <= index - table.name_column < table.text_columns else "right",
             overflow="fold",
             # Only names and headings may fold: a number split over two lines misleads.
@@ -94,6 +100,8 @@ def _drawn(table: Table) -> RichTable:
 
 def _grids(failure: Failure) -> list[str]:
     """The puzzle, and the answer with the offending cells in brackets."""
+    if not failure.puzzle:
+        return []
     lines = str(failure.puzzle).splitlines()
     drawn = len(lines) - len(failure.puzzle.rules)
     puzzle, rules = ["puzzle", *lines[:drawn]], lines[drawn:]

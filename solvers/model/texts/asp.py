@@ -5,7 +5,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from solvers.model.constraints import AllDifferent, Linear
+from solvers.model.constraints import AllDifferent, WeightedSum
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.texts.labels import labels_of
@@ -20,8 +20,9 @@ place(C,V,X) :- differ(C,X), domain(X,V).
 value(C,V) :- place(C,V,_).
 :- value(C,V), 2 { holds(X,V) : place(C,V,X) }.
 :- value(C,V), full(C), not holds(X,V) : place(C,V,X).
-% The terms of a sum, each with its weight W, make its total.
+% The terms of a sum, each with its weight W, make its total, or stay within its limit.
 :- total(C,T), not #sum { W*V,X : holds(X,V), term(C,X,W) } = T.
+:- limit(C,T), #sum { W*V,X : holds(X,V), term(C,X,W) } > T.
 % If they must also differ, they use exactly one of the sets of values that have that total.
 1 { uses(C,S) : set(C,S,_) } 1 :- set(C,_,_).
 :- uses(C,S), set(C,S,V), not holds(X,V) : term(C,X,_).
@@ -30,7 +31,7 @@ value(C,V) :- place(C,V,_).
 fits(C,R) :- row(C,R,_,_), holds(X,V) : row(C,R,X,V).
 :- table(C,X), holds(X,V), not fits(C,R) : row(C,R,X,V).
 #defined differ/2. #defined full/1. #defined total/2. #defined term/3.
-#defined set/3. #defined row/4. #defined table/2.
+#defined limit/2. #defined set/3. #defined row/4. #defined table/2.
 #show. #show holds(X,V) : holds(X,V), shown(X)."""
 
 
@@ -52,10 +53,10 @@ class _Writer(Writer):
         if each in self.model.permutations:
             yield f"full({self.number})."
 
-    def linear(self, each: Linear, cells: list[str]) -> Iterator[str]:
-        yield f"total({self.number},{each.total})."
+    def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]:
+        yield f"{'total' if each.sign == '=' else 'limit'}({self.number},{each.total})."
         yield from self._terms(each.weights, cells)
-        for index, values in enumerate(each.choices or ()):
+        for index, values in enumerate(getattr(each, "choices", None) or ()):
             yield f"set({self.number},{index},{_any(sorted(values))})."
 
     def _terms(self, weights: Sequence[int], cells: list[str]) -> Iterator[str]:

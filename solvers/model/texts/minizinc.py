@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from solvers.model.constraints import AllDifferent, Linear
+from solvers.model.constraints import AllDifferent, WeightedSum
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.texts.labels import labels_of
@@ -47,10 +47,10 @@ class _Writer(Writer):
     def all_different(self, each: AllDifferent, cells: list[str]) -> Iterator[str]:
         yield f"constraint {INFERENCES[self.inference].format(_list(cells))};"
 
-    def linear(self, each: Linear, cells: list[str]) -> Iterator[str]:
+    def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]:
         # Looking at each value of a sum takes time that grows steeply with its length.
         strength = " :: domain" if self.inference != "bounds" and len(cells) <= 4 else ""
-        yield f"constraint ({_sum(each.weights, cells)} = {each.total}){strength};"
+        yield f"constraint ({_sum(each.weights, cells)} {each.sign} {each.total}){strength};"
 
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         text = " | ".join(", ".join(map(str, row)) for row in rows)

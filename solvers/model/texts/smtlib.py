@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from solvers.model.clauses import Formula
-from solvers.model.constraints import AllDifferent, Linear
+from solvers.model.constraints import AllDifferent, WeightedSum
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.rows import Row, rows_of
@@ -23,8 +23,8 @@ class _Writer(Writer):
     def all_different(self, each: AllDifferent, cells: list[str]) -> Iterator[str]:
         yield f"(assert (distinct {' '.join(cells)}))"
 
-    def linear(self, each: Linear, cells: list[str]) -> Iterator[str]:
-        yield f"(assert (= {_sum(each.weights, cells)} {_number(each.total)}))"
+    def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]:
+        yield f"(assert ({each.sign} {_sum(each.weights, cells)} {_number(each.total)}))"
 
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         yield _one_of(cells, rows)

@@ -5,7 +5,15 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from solvers.model.constraints import AllDifferent, Automaton, Linear, Table, moves_of
+from solvers.model.constraints import (
+    AllDifferent,
+    AtMost,
+    Automaton,
+    Linear,
+    Table,
+    WeightedSum,
+    moves_of,
+)
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.texts.labels import heading, labels_of
@@ -25,7 +33,7 @@ class Writer(ABC):
     def all_different(self, each: AllDifferent, cells: list[str]) -> Iterator[str]: ...
 
     @abstractmethod
-    def linear(self, each: Linear, cells: list[str]) -> Iterator[str]: ...
+    def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]: ...
 
     @abstractmethod
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]: ...
@@ -38,6 +46,7 @@ class Writer(ABC):
         kinds: dict[type, Callable[[Any, list[str]], Iterator[str]]] = {
             AllDifferent: self.all_different,
             Linear: self.linear,
+            AtMost: self.linear,
             Table: lambda each, cells: self.table(each.rows, cells),
             Automaton: self.automaton,
         }

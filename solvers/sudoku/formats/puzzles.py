@@ -6,6 +6,7 @@ from math import isqrt
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from solvers.errors import PuzzleError, warn
+from solvers.model.model import Model
 from solvers.sudoku.formats.boxes import check_boxes
 from solvers.sudoku.formats.items import (
     MAX_RULES_TEXT,
@@ -43,6 +44,10 @@ class Puzzle(Generic[Kind]):
     solution: Grid | None = None
     level: str = ""
     rules_text: str = ""  # its rules in the setter's words, which no solver reads
+    family: str = ""  # of a model: those that are ranked together
+
+
+AnyPuzzle = Puzzle[Grid | Model]
 
 
 class Batch(Sequence[Puzzle]):

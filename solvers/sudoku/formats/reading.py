@@ -44,10 +44,7 @@ def as_grid(grid: GridLike, *, ignore_words: bool = False) -> Grid:
         grid = grid if isinstance(grid, Grid) else parse(grid)
         return trusted_grid(grid.cells, grid.box, grid.rules) if ignore_words else grid
     if isinstance(grid, Model):
-        raise PuzzleError(
-            "this takes a Sudoku grid, not a Model: "
-            "solve a Model with a general solver, such as get_solver('csp') or 'cp-sat'"
-        )
+        raise PuzzleError("this takes a Sudoku grid, not a Model")
     rows = grid.tolist() if hasattr(grid, "tolist") else grid
     if not isinstance(rows, list | tuple) or not rows:
         return Grid(rows)
@@ -57,6 +54,10 @@ def as_grid(grid: GridLike, *, ignore_words: bool = False) -> Grid:
         return Grid(rows)
     size_of(len(rows))
     return Grid(digits_of([str(cell).strip() for cell in rows]))
+
+
+def as_problem(problem: GridLike | Model, *, ignore_words: bool = False) -> Grid | Model:
+    return problem if isinstance(problem, Model) else as_grid(problem, ignore_words=ignore_words)
 
 
 def read_puzzles(

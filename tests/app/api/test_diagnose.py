@@ -3,7 +3,7 @@ import json
 import pytest
 from hypothesis import given, settings
 
-from solvers import Grid, diagnose, get_solver
+from solvers import Grid, Model, diagnose, get_solver, rules
 from solvers.lab.puzzles import diagnosis
 from solvers.lab.puzzles.digging import with_digit
 from solvers.rules import Cage, Kropki, NonConsecutive
@@ -79,5 +79,34 @@ def test_the_time_limit_says_what_is_unknown():
     assert diagnose(WORKED, timeout=0).status == "unknown"
     found = diagnose(Grid([0] * 625), timeout=0.5)
     assert (found.status, found.unknown) == ("several", ("candidates",))
-    assert "still unknown whether the cells have more" in " ".join(str(found).split())
+    assert "still unknown whether there are more" in " ".join(str(found).split())
     assert "The time ran out" in found._repr_html_()
+
+
+def test_a_model_names_just_the_constraints_that_cannot_all_hold():
+    def greater(a, b):
+        return rules.Predicate([a, b], lambda a, b: a > b)
+
+    circle = [greater("x", "y"), greater("y", "z"), greater("z", "x")]
+    others = [rules.AllDifferent("xw"), rules.AtMost("wy", 150), greater("w", "z")]
+    mixed = [others[0], circle[0], others[1], *circle[1:], others[2]]
+    found = diagnose(Model(dict.fromkeys("wxyz", range(100)), mixed))
+    assert (found.status, list(found.conflict.constraints)) == ("unsolvable", circle)
+    assert str(found).splitlines()[1:] == [
+        "  constraint 2: Predicate on x and y",
+        "  constraint 4: Predicate on y and z",
+        "  constraint 5: Predicate on z and x",
+    ]
+    assert "constraint 5" in found._repr_html_()
+
+
+def test_a_models_candidates_are_its_authors_values():
+    model = Model({"a": ["red", "blue"], "b": ["red"], "c": [0, 1]}, [rules.AllDifferent("ab")])
+    found = diagnose(model)
+    assert (found.status, found.candidates) == (
+        "several",
+        {"a": {"blue"}, "b": {"red"}, "c": {0, 1}},
+    )
+    assert found.solutions[0] == {"a": "blue", "b": "red", "c": 0}
+    assert "a has no value at all" in str(diagnose(Model({"a": [], "b": [1]})))
+    assert diagnose(Model({})).status == "unique"

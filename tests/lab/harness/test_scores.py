@@ -72,7 +72,8 @@ def test_wrong_comes_last_and_unsupported_is_unranked():
 
 
 def test_a_crash_has_no_time_to_compare():
-    assert ranking({"a": [0.1, 0.1], "b": [0.2, CRASH]}).scores[1].slower.value == pytest.approx(2)
+    score = ranking({"a": [0.1, 0.1], "b": [0.2, CRASH]}).scores[1]
+    assert (score.slower, score.trouble) == (None, "crashed")
 
 
 def test_clashing_grids_are_not_scored():

@@ -141,8 +141,8 @@ def test_damage_is_named(cli, folder):
     log, manifest = folder / "runs.jsonl", folder / "manifest.json"
     log.write_text(log.read_text().replace('"solved"', '"solve', 1))
     assert "runs.jsonl, line 1: not a usable run" in cli("report", folder).err
-    manifest.write_text(manifest.read_text().replace('"format": 3', '"format": 4'))
-    assert "format 4 needs a newer" in cli("report", folder).err
+    manifest.write_text(manifest.read_text().replace('"format": 4', '"format": 5'))
+    assert "format 5 needs a newer" in cli("report", folder).err
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,10 @@ def test_every_format_still_opens_whole(cli, tmp_path, stored):
     shutil.copytree(stored, tmp_path, dirs_exist_ok=True)
     report = json.loads(cli("report", tmp_path, "--json").out)
     lines = [json.loads(line) for line in (stored / "runs.jsonl").read_text().splitlines()]
-    assert (report["complete"], report["cross_checked"]) == (True, 3)
+    assert (report["complete"], report["cross_checked"]) == (
+        True,
+        5 if stored.name == "format-4" else 3,
+    )
     for run, line in zip(report["runs"], lines, strict=True):
         assert run.items() >= line.items()
     assert {run["verdict"] for run in report["runs"]} >= {"solved", "unsolvable", "invalid"}
@@ -212,7 +215,7 @@ def test_format_1_still_resumes(cli, tmp_path):
     assert (done.status, json.loads(done.out)["complete"]) == (0, True)
     assert log.read_text().startswith(kept)
     assert [run["timing"] for run in json.loads(done.out)["runs"]] == ["cold"] * 7 + ["warm"] * 5
-    assert json.loads((tmp_path / "manifest.json").read_text())["format"] == 3
+    assert json.loads((tmp_path / "manifest.json").read_text())["format"] == 4
     assert "timed in two ways" in (tmp_path / "report.html").read_text()
 
 
@@ -305,7 +308,9 @@ def test_later_formats_still_resume(tmp_path, folder):
     log.write_text("".join(log.read_text().splitlines(keepends=True)[:5]))
     runs = compare(format_2_puzzles(), out=tmp_path, **FORMAT_2).runs
     assert runs[:5] == stored[:5]
-    assert [run.verdict for run in runs] == [run.verdict for run in stored]
+    for run, old in zip(runs, stored, strict=True):
+        now_takes_rules = run.solver.startswith("min-conflicts") and old.verdict == "unsupported"
+        assert run.verdict == old.verdict or now_takes_rules
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from solvers import PropagationSolver, base, compare
+from solvers import Grid, PropagationSolver, compare
+from solvers.core import solver as base
 from tests.helpers import WORKED, grids
 
 
@@ -65,8 +66,8 @@ def test_our_own_checks_are_off_the_clock(monkeypatch):
             now[0] += 3
             return super().search(grid, monitor)
 
-    for module in ("base", "monitor"):
-        monkeypatch.setattr(f"solvers.{module}.perf_counter", lambda: now[0], raising=False)
-    for name in ("first_clash", "_as_solution"):
-        monkeypatch.setattr(base, name, slowed(getattr(base, name)))
+    for module in ("solver", "monitor"):
+        monkeypatch.setattr(f"solvers.core.{module}.perf_counter", lambda: now[0], raising=False)
+    for owner, name in ((base, "first_clash"), (Grid, "answer")):
+        monkeypatch.setattr(owner, name, slowed(getattr(owner, name)))
     assert (Takes3().solve(WORKED).seconds, now) == (3, [203])

@@ -76,8 +76,8 @@ def test_every_submission_is_ranked_and_gets_a_page(graded):
     folder, _ = graded
     assert len(list((folder / "out/feedback").iterdir())) == len(CLASS)
     with open(folder / "out/ranking.csv", newline="") as file:
-        wrong = [row["wrong"] for row in csv.DictReader(file)]
-    assert (len(wrong), wrong) == (len(CLASS) + 1, sorted(wrong))
+        places = [(not row["rank"], row["wrong"]) for row in csv.DictReader(file)]
+    assert (len(places), places) == (len(CLASS) + 1, sorted(places))
 
 
 def test_a_feedback_page_and_its_command(graded, cli, visit, monkeypatch):

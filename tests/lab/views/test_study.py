@@ -272,3 +272,20 @@ def test_latex_compiles_alone_and_in_a_document(tmp_path, file):
         True,
         file == "thesis",
     )
+
+
+@pytest.mark.parametrize("by", ["time", "checks"])
+def test_a_report_on_families_of_models(cli, visit, tmp_path, by):
+    sources = ["random:8:4:tightness=0.2/0.5/0.8:seed=1/2", "australia"]
+    options = ["--solvers", "csp:first:none,csp,best-cell,python-constraint", "--timeout", 20]
+    assert cli("compare", *sources, *options, "--by", by, "--out", tmp_path).status == 0
+    assert (tmp_path / "by-tightness-random-8-4-by-tightness.svg").exists()
+    for name in ("ranking.md", "ranking.tex"):
+        assert f"Mean {by} by family" in (tmp_path / name).read_text("utf-8")
+    for width in (375, 1280):
+        page = visit(tmp_path / "report.html", width)
+        header = page.locator("table").first.locator("th").all_text_contents()
+        assert header == ["solver", "random:8:4 by tightness", "australia"]
+        assert "The work peaks at tightness=0." in page.inner_text("body")
+    command = page.locator(".separator pre").first.inner_text().split()
+    assert cli(*command[1:-2]).status == 0

@@ -10,7 +10,6 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from solvers.lab.harness.judging.checks import clash
 
 from solvers import (
     CpSatSolver,
@@ -113,7 +112,7 @@ def test_solvers_find_exactly_the_grids_that_a_rules_own_check_accepts(kind):
     @given(ANY.get(kind, st.just(None)), BESIDE.get(kind, st.just([])), st.integers(0, 575))
     def check(rule, beside, number):
         empty = Grid([0] * 16, rules=[rule or KINDS[kind](), *beside])
-        accepted = [c for c in latin_squares() if not clash(empty.with_cells(c).line(), empty)]
+        accepted = [c for c in latin_squares() if not empty.with_cells(c).clash()]
         source = (accepted or latin_squares())[number % len(accepted or latin_squares())]
         kept = Random(number).sample(range(16), 2)
         grid = empty.with_cells([digit * (cell in kept) for cell, digit in enumerate(source)])
@@ -153,7 +152,7 @@ def test_whole_grid_rules_on_grids_with_room_for_them(kind, size):
         ]
         objects = any((cells[a], cells[b]) not in table.rows for table in tables)
         objects |= cells[a] == cells[b] and b in rivals[a]
-        assert bool(clash(grid.line(), grid)) == objects
+        assert bool(grid.clash()) == objects
         objections += bool(empty.rules[0].broken(grid))
     assert objections
 
@@ -201,7 +200,7 @@ def test_no_solver_ignores_a_rule_in_silence(tmp_path):
                 f"does not support the {kind} rule",
             )
     assert "Rules that bitboard does not take: cage, diagonal." in str(comparison)
-    for name in set(INSTALLED) - set(MODEL_SOLVERS):
+    for name in set(INSTALLED) - {*MODEL_SOLVERS, "min-conflicts"}:
         with pytest.raises(PuzzleError, match="does not support the cage rule"):
             get_solver(name).solve(KILLER)
     with pytest.raises(PuzzleError, match="does not keep its rules"):
@@ -236,6 +235,7 @@ def test_cages_imply_sums_unless_that_is_switched_off():
     assert on < off
 
 
+@pytest.mark.usefixtures("with_plots")
 def test_families_are_ranked_apart_and_shuffled_as_far_as_they_allow(tmp_path):
     knight = Grid([1] + [0] * 15, rules=[rules.AntiKnight()])
     lopsided = Grid([0] * 16, rules=[CAGE, rules.Thermo(("r2c3", "r3c3"))])

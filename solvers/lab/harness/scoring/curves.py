@@ -1,14 +1,16 @@
-"""Puzzles along an axis, their count of clues or their size, and the typical value at each."""
+"""Puzzles along an axis, such as their count of clues, and the typical value at each."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
+from solvers.sudoku.grid import Grid
 
-Axis = dict[int, list[str]]  # the puzzles at each point, in order
+Axis = dict[float, list[str]]  # the puzzles at each point, in order
 
 
 class Band(NamedTuple):
@@ -28,11 +30,14 @@ def band(values: Iterable[float]) -> Band:
 def by_clues(findings: Findings, ranking: Ranking) -> Axis | None:
     """None unless the clues really vary: by design, or widely and not through a few odd grids."""
     puzzles = [findings.puzzles[name] for name in ranking.puzzles]
-    clues = {each.name: sum(map(bool, each.grid.cells)) for each in puzzles}
+    grids = {each.name: each.grid for each in puzzles if isinstance(each.grid, Grid)}
+    if not (clues := {name: sum(map(bool, grid.cells)) for name, grid in grids.items()}):
+        return None
     low, _, high = band(clues.values())
     # `generate --clues` gives each puzzle such a level.
     is_study = all(each.level == f"{clues[each.name]}-clues" for each in puzzles)
-    axis, reach = defaultdict(list), 1.5 * (high - low)
+    axis: Axis = defaultdict(list)
+    reach = 1.5 * (high - low)
     for name, count in clues.items():
         if is_study or low - reach <= count <= high + reach:
             axis[count].append(name)
@@ -40,9 +45,21 @@ def by_clues(findings: Findings, ranking: Ranking) -> Axis | None:
     return dict(sorted(axis.items())) if len(axis) > 1 and (is_study or is_wide) else None
 
 
+def by_parameter(findings: Findings, ranking: Ranking) -> tuple[str, Axis] | None:
+    """For a family of models whose levels sweep one parameter, such as `n=8` and `n=16`."""
+    axes: dict[str, Axis] = defaultdict(lambda: defaultdict(list))
+    for name in ranking.puzzles:
+        level = re.fullmatch(r"(\w+)=(\d+\.?\d*)", str(findings.puzzles[name].level))
+        if ranking.size or not level:
+            return None
+        axes[level[1]][float(level[2])].append(name)
+    (parameter, axis), *others = axes.items()
+    return (parameter, dict(sorted(axis.items()))) if len(axis) > 1 and not others else None
+
+
 def by_size(findings: Findings) -> Iterator[tuple[str, Axis]]:
     """For each family of rules that comes in several sizes."""
     axes: dict[str, Axis] = defaultdict(dict)
-    for ranking in findings.rankings:
+    for ranking in (each for each in findings.rankings if each.size):
         axes[ranking.rules][ranking.size] = ranking.puzzles
     return ((rules, axis) for rules, axis in axes.items() if len(axis) > 1)

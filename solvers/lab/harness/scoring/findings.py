@@ -7,14 +7,16 @@ from functools import cached_property
 from typing import Any
 
 from solvers.core.monitor import FOREVER
+from solvers.errors import UsageError, choices
 from solvers.lab.harness.judge import corroborate, cross_examine
-from solvers.lab.harness.problems import size_and_rules
+from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
 from solvers.lab.harness.scoring.scores import Ranking, rank
-from solvers.lab.harness.scoring.timings import CLOCK_TICK, Timings, timings_of
+from solvers.lab.harness.scoring.timings import CLOCK_TICK, MEASURES, Timings, timings_of
 from solvers.lab.harness.store.manifest import FORMAT, Manifest
-from solvers.sudoku.formats import Puzzle
+from solvers.model.model import Model
+from solvers.sudoku.formats.puzzles import AnyPuzzle
 
 MOST_LONE_SETS = 30  # beyond this, files of one puzzle each are a collection, and not sets
 
@@ -25,10 +27,15 @@ def set_of(puzzle: str) -> str:
 
 class Findings:
     def __init__(
-        self, manifest: Manifest, runs: Sequence[Run], baseline: str | None = None
+        self, manifest: Manifest, runs: Sequence[Run], baseline: str | None = None, by: str = "time"
     ) -> None:
         manifest.check_named(baseline)
-        self.baseline = baseline
+        if by not in MEASURES:
+            raise UsageError(f"a comparison cannot go by {by!r}: {choices(str(by), MEASURES)}")
+        self.baseline, self.by = baseline, by
+        self.counter = None if by == "time" else by.replace("-", "_")
+        self.has_models = any(isinstance(each.grid, Model) for each in manifest.puzzles)
+        self.noun = "problem" if self.has_models else "puzzle"
         self.manifest, self.settings = manifest, manifest.settings
         self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
         self.puzzles = {puzzle.name: puzzle for puzzle in manifest.puzzles}
@@ -46,10 +53,10 @@ class Findings:
 
     @cached_property
     def timings(self) -> Timings:
-        return timings_of(self.runs, self.limit)
+        return timings_of(self.runs, self.limit, self.counter)
 
     @cached_property
-    def finished(self) -> list[Puzzle]:
+    def finished(self) -> list[AnyPuzzle]:
         """The puzzles on which every solver has had all its turns."""
         counts = Counter(run.puzzle for run in self.runs)
         full = len(self.manifest.solvers) * self.settings.runs_per_puzzle
@@ -57,31 +64,38 @@ class Findings:
 
     @cached_property
     def rankings(self) -> list[Ranking]:
-        """One for each size and family of rules. Clashing grids reach no search, and no score."""
+        """One for each size and family. Clashing grids reach no search, and no score."""
         alike = defaultdict(list)
         for puzzle in self.finished:
             if not (puzzle.name in self.unconfirmed or puzzle.grid.clash()):
-                alike[size_and_rules(puzzle.grid)].append(puzzle.name)
+                alike[size_and_family(puzzle)].append(puzzle.name)
         peaks: dict[str, float] = {}
         for run in self.runs:
             if run.megabytes:
                 peaks[run.solver] = max(run.megabytes, peaks.get(run.solver, 0))
         solvers = list(self.manifest.solvers)
+        kinds = sorted(kind for kind in alike if kind[0])
+        kinds += [kind for kind in alike if not kind[0]]  # models stay in the order given
         return [
-            rank(size, rules, puzzles, solvers, self.timings, self.wrong, self.baseline, peaks)
-            for (size, rules), puzzles in sorted(alike.items())
+            rank(*kind, alike[kind], solvers, self.timings, self.wrong, self.baseline, peaks)
+            for kind in kinds
         ]
 
+    @property
+    def has_families(self) -> bool:
+        """Whether several rankings, among them some of models, are to be set side by side."""
+        return self.has_models and len(self.rankings) > 1
+
     def ratio(self, slow: str, fast: str, puzzles: Iterable[str]) -> Ratio | None:
-        """The time of one solver over another's, on those of the puzzles that both take."""
+        """The amount of one solver over another's, on those of the puzzles that both take."""
         pairs = ((self.timings[slow][name], self.timings[fast][name]) for name in puzzles)
-        return ratio_of([pair for pair in pairs if pair[0].supported and pair[1].supported])
+        return ratio_of(list(pairs))
 
     def groups(self, ranking: Ranking) -> dict[str, list[str]]:
         """A ranking's puzzles by set if there are several, or else by level."""
         sets, levels = defaultdict(list), defaultdict(list)
         for name in ranking.puzzles:
-            sets[set_of(name) or "other"].append(name)
+            sets[(set_of(name) or "other") if ranking.size else ranking.rules].append(name)
             levels[str(self.puzzles[name].level or "other")].append(name)
         is_no_grouping = len(sets) == 1 or len(sets) == len(ranking.puzzles) > MOST_LONE_SETS
         if is_no_grouping and len(levels) > 1:
@@ -96,6 +110,7 @@ class Findings:
             "unconfirmed": sorted(self.unconfirmed),
             "complete": len(self.runs) == self.manifest.planned_runs,
             "baseline": self.baseline,
+            "by": self.by,
             "settings": asdict(self.settings),
             "environments": self.manifest.environments,
             "virtual_best": [asdict(r.virtual_best) for r in self.rankings if r.virtual_best],

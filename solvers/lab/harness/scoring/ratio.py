@@ -42,10 +42,11 @@ class Ratio:
 def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
     """The first of each pair over the second. To fail or to give up is not to be slow, so a puzzle
     on which either did is left out."""
-    pairs = [pair for pair in pairs if not any(each.failed or each.gave_up for each in pair)]
+    pairs = [pair for pair in pairs if all(map(_is_comparable, pair))]
     if not any(top.answered or bottom.answered for top, bottom in pairs):
         return None
-    logs = np.log([top.seconds / bottom.seconds for top, bottom in pairs])
+    shift = 1 if pairs[0][0].is_work else 0  # a count may be 0
+    logs = np.log([(top.amount + shift) / (bottom.amount + shift) for top, bottom in pairs])
     low = high = None
     if len(logs) >= FEWEST_PUZZLES:
         random = np.random.default_rng(0)  # the same runs always give the same report
@@ -53,5 +54,11 @@ def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
         means = np.hstack([random.choice(logs, (len(lot), len(logs))).mean(1) for lot in lots])
         low, high = np.exp(np.percentile(means, [2.5, 97.5])).tolist()
     top_cut, bottom_cut = (any(pair[side].timed_out for pair in pairs) for side in (0, 1))
+    if pairs[0][0].is_work:  # nobody knows how much work the rest would have been
+        top_cut = bottom_cut = top_cut or bottom_cut
     bound = "" if top_cut == bottom_cut else "at least" if top_cut else "at most"
     return Ratio(float(np.exp(logs.mean())), len(logs), low, high, bound, top_cut and bottom_cut)
+
+
+def _is_comparable(timing: Timing) -> bool:
+    return timing.supported and timing.has_amount and not (timing.failed or timing.gave_up)

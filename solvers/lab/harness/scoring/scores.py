@@ -1,4 +1,4 @@
-"""Rank the solvers on the puzzles of one grid size and family of rules."""
+"""Rank the solvers on one grid size and family of rules, or on one family of models."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -14,7 +14,7 @@ from solvers.lab.harness.scoring.timings import Timing, Timings, median_stats
 
 @dataclass(frozen=True)
 class Score:
-    """One solver's line in a ranking. Counts are of puzzles, and times are seconds."""
+    """One solver's line in a ranking. `median` and `par2` are seconds, or else counts of work."""
 
     name: str
     size: int
@@ -34,7 +34,7 @@ class Score:
     megabytes: float | None = None  # its peak in the whole comparison, libraries included
     build_seconds: float | None = None  # the medians of a time's two parts, for a model solver
     search_seconds: float | None = None
-    trouble: str = ""  # what stands in place of a time: crashed, memory, unsupported or did not run
+    trouble: str = ""  # in place of a figure: crashed, memory, unsupported, did not run, no count
 
     def to_json(self) -> dict[str, Any]:
         plain = asdict(self)
@@ -55,7 +55,7 @@ class VirtualBest:
 
 @dataclass(frozen=True)
 class Ranking:
-    size: int
+    size: int  # 0 for models
     rules: str  # their family; empty for classic Sudoku
     puzzles: list[str]
     scores: list[Score]
@@ -69,7 +69,7 @@ class Ranking:
 
     @property
     def title(self) -> str:
-        return f"{self.size}x{self.size} {self.rules}".strip()
+        return f"{self.size}x{self.size} {self.rules}".strip() if self.size else self.rules
 
 
 def rank(
@@ -82,7 +82,10 @@ def rank(
     baseline: str | None,
     peaks: Mapping[str, float],
 ) -> Ranking:
-    """By PAR-2; then those that were ever wrong; then, unranked, those that cannot take part."""
+    """By PAR-2; then those that were ever wrong; then, unranked, those that cannot take part.
+
+    Work has no limit at which to count an unanswered puzzle, so there the most answers come first.
+    """
     rows = {name: [timings[name][puzzle] for puzzle in puzzles] for name in solvers}
     scores = [
         replace(
@@ -91,7 +94,8 @@ def rank(
         for name in solvers
     ]
     ranked = [score for score in scores if score.par2 is not None]
-    ranked.sort(key=lambda score: (score.wrong, score.par2))
+    is_work = any(timing.is_work for row in rows.values() for timing in row)
+    ranked.sort(key=lambda score: (score.wrong, -score.answered if is_work else 0, score.par2))
     sound = {score.name: rows[score.name] for score in ranked if not score.wrong}
     baseline = baseline or next((s.name for s in ranked if s.name in sound and not s.trouble), None)
     baseline = baseline if baseline in sound else None
@@ -115,15 +119,16 @@ def _virtual_best(size: int, rows: dict[str, list[Timing]]) -> VirtualBest | Non
         best = [min(variant) for variant in zip(*(t.costs for t in timings), strict=True)]
         solved = [any(t.solved[n] for t in timings) for n in range(len(best))]
         for n in compress(range(len(best)), solved):
-            wins[names[[timing.costs[n] for timing in timings].index(best[n])]] += 1
+            places = [(not timing.solved[n], timing.costs[n]) for timing in timings]
+            wins[names[places.index(min(places))]] += 1
         answered += all(solved)
         costs.append(fmean(best))
     return VirtualBest(size, answered, fmean(costs), wins)
 
 
-def median_time(timings: Sequence[Timing]) -> float | None:
-    seconds = median(timing.or_never for timing in timings)
-    return seconds if seconds < math.inf else None
+def median_amount(timings: Sequence[Timing]) -> float | None:
+    amount = median(timing.or_never for timing in timings)
+    return amount if amount < math.inf else None
 
 
 def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
@@ -131,6 +136,8 @@ def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
         return Score(name, size, len(timings), wrong, trouble="unsupported")
     if not any(timing.has_loaded for timing in timings):
         return Score(name, size, len(timings), wrong, trouble="did not run")
+    if not all(timing.has_amount for timing in timings):
+        return Score(name, size, len(timings), wrong, trouble="no count")
     # With no answer on any variant, all count at the limit and would look alike.
     spreads = [t.spread for t in timings if len(t.costs) > 1 and any(t.solved) and not t.failed]
     builds = [t.seconds * t.building for t in timings if t.answered and t.building is not None]
@@ -145,7 +152,7 @@ def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
         answered=sum(timing.answered for timing in timings),
         timeouts=sum(timing.timed_out for timing in timings),
         unknown=sum(timing.gave_up for timing in timings),
-        median=median_time(timings),
+        median=median_amount(timings),
         par2=fmean(timing.par2 for timing in timings),
         stats=median_stats([timing.stats for timing in timings]),
         spread=median(spreads) if spreads else None,

@@ -12,18 +12,18 @@ from solvers.lab.harness.store.environment import Environment
 from solvers.lab.harness.store.fingerprints import fingerprint_of
 from solvers.lab.harness.validation import checked
 from solvers.lab.harness.workers.entrant import Entrant, Record
-from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.formats.puzzles import AnyPuzzle, Puzzle
 from solvers.sudoku.grid import Grid, grid_of
 from solvers.sudoku.rules import Rule
 from solvers.sudoku.rules.kinds import is_own, rule_from_json
 from solvers.sudoku.rules.stored import StoredRule
 from solvers.sudoku.shapes import Box
 
-FORMAT = 3
+FORMAT = 4
 PRODUCT = "sudoku-solvers"
 
 
-class _StoredPuzzle(TypedDict):
+class _StoredGrid(TypedDict):
     name: str
     box: Box
     cells: str
@@ -33,19 +33,28 @@ class _StoredPuzzle(TypedDict):
     rules_text: NotRequired[str]
 
 
+class _StoredModel(TypedDict):
+    name: str
+    family: str
+    level: Any
+    variables: list[dict[str, Any]]
+    constraints: list[dict[str, Any]]
+    tables: list[str]
+
+
 class _Stored(TypedDict):
     settings: dict[str, Any]  # which `Settings` checks
     solvers: dict[str, dict[str, Any]]
     ways: NotRequired[dict[str, Record]]
     environments: list[Environment]
-    puzzles: list[_StoredPuzzle]
+    puzzles: list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Manifest:
     settings: Settings
     solvers: dict[str, dict[str, Any]]  # each name with that solver's settings
-    puzzles: list[Puzzle]
+    puzzles: list[AnyPuzzle]
     environments: list[Environment] = field(default_factory=list)
     ways: dict[str, Record] = field(default_factory=dict)  # how each newcomer is called
     entrants: dict[str, Entrant] = field(default_factory=dict)  # not stored: those about to run
@@ -115,7 +124,10 @@ class Manifest:
         return next(filter(None, found), None)
 
 
-def _puzzle_to_json(puzzle: Puzzle) -> dict[str, Any]:
+def _puzzle_to_json(puzzle: AnyPuzzle) -> dict[str, Any]:
+    if not isinstance(puzzle.grid, Grid):
+        labels = {"name": puzzle.name, "family": puzzle.family, "level": puzzle.level}
+        return labels | puzzle.grid.to_json()
     data = {"name": puzzle.name, **puzzle.grid.to_json(), "rules_text": puzzle.rules_text}
     for rule, plain in zip(puzzle.grid.rules, data["rules"], strict=True):
         if is_own(rule):  # a rule of the user's own is its code too
@@ -126,7 +138,12 @@ def _puzzle_to_json(puzzle: Puzzle) -> dict[str, Any]:
     return data | {"solution": puzzle.solution and puzzle.solution.line(), "level": puzzle.level}
 
 
-def _puzzle_from_json(data: _StoredPuzzle) -> Puzzle:
+def _puzzle_from_json(plain: dict[str, Any]) -> AnyPuzzle:
+    if "variables" in plain:
+        labels = checked(plain, _StoredModel)
+        model = problem_from_json(plain, _stored_rule)
+        return Puzzle(labels["name"], model, level=labels["level"], family=labels["family"])
+    data = checked(plain, _StoredGrid)
     grid = problem_from_json(dict(data), _stored_rule)
     assert isinstance(grid, Grid)
     solution = grid_of(data["solution"], grid) if data["solution"] else None

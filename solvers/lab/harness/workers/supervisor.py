@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from copy import copy
 from threading import Event
+from typing import Any
 
 from solvers.lab.harness.problems import AnyProblem
 from solvers.lab.harness.run import RIGHT, Verdict
@@ -81,7 +82,13 @@ class Supervisor:
         rules = problem.rules if isinstance(problem, Grid) else ()
         own = {rule.kind: type(rule) for rule in rules if is_own(rule)}
         classes = pickled(own, ", ".join(own), own.values()) if own else b""
-        request = (problem.to_json(), classes, timeout, wanted, warmed)
+        data: dict[str, Any] | None = problem.to_json()
+        if not isinstance(problem, Grid):  # a large model takes long to unpack, so it goes ahead
+            unpacked = worker.ask((data,), Entrant.load_limit, last_try=self.last_try)
+            if unpacked.verdict is not Verdict.SOLVED:
+                return unpacked
+            data = None
+        request = (data, classes, timeout, wanted, warmed)
         return worker.ask(request, timeout + grace(timeout), last_try=self.last_try)
 
     def start(self, *, last_try: bool = True) -> Claim:

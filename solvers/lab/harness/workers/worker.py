@@ -31,6 +31,7 @@ from solvers.lab.harness.workers.entrant import Claim, Player, SolverPlayer, uns
 from solvers.lab.harness.workers.imports import forgetting_imports
 from solvers.lab.harness.workers.memory import peak_megabytes
 from solvers.lab.harness.workers.warm_up import warm, warm_up_box
+from solvers.model.model import Model, restored
 from solvers.sudoku.grid import Grid, geometry_of
 from solvers.sudoku.rules.kinds import KINDS, rule_from_json
 
@@ -101,8 +102,13 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
         replies.claim(failure(error, 0.0))
         return pickle.load(requests)
     replies.claim(Claim(Verdict.SOLVED))
-    while len(request := pickle.load(requests)) > 2:
-        claim = play(player, *request)
+    model: Any = None
+    while len(request := pickle.load(requests)) != 2:
+        if len(request) == 1:  # a model, for the next request
+            model = restored(request[0])
+            replies.claim(Claim(Verdict.SOLVED))
+            continue
+        claim = play(player, request[0] or model, *request[1:])
         claim.megabytes = peak_megabytes(of_children=getattr(player, "is_program", False))
         replies.claim(claim)
     return request
@@ -115,7 +121,7 @@ def _plain_number(value: Any) -> float:
 
 def play(
     player: Player,
-    data: dict[str, Any],
+    data: dict[str, Any] | Model,
     own_rules: bytes,
     timeout: float,
     wanted: int,
@@ -127,7 +133,8 @@ def play(
     """
     try:
         kinds = KINDS | (pickle.loads(own_rules) if own_rules else {})
-        problem = problem_from_json(data, partial(rule_from_json, kinds=kinds))
+        read_rule = partial(rule_from_json, kinds=kinds)
+        problem = data if isinstance(data, Model) else problem_from_json(data, read_rule)
         if isinstance(problem, Grid):
             geometry_of(problem)
     except BaseException as error:  # in a rule of the user's own

@@ -1,21 +1,24 @@
 // Plays back steps that the real solvers took. Nothing here searches.
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { cells, size, box, peers, clashing, labelled, solvers } = JSON.parse(byId("data").textContent);
-const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
+const data = JSON.parse(byId("data").textContent);
+const { cells, names, peers, width, solvers } = data;
 const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART] = Array(9).keys();
 const KINDS = ["guess", "forced", "deduction"];
 const number = (n) => n.toLocaleString("en");
-const nameOf = (cell) => `r${Math.floor(cell / size) + 1}c${(cell % size) + 1}`;
+const divmod = (n, by) => [Math.floor(n / by), n % by];
+const escaped = (text) => text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 
 // What is written and struck on a board forms a stack. Each state points to the one under it, so
 // any step can be drawn at once, without replaying those before it.
 function statesOf({ steps, sentences }) {
   const states = [{ counts: Array(9).fill(0), depth: 0, top: null, struck: [] }];
   for (const packed of steps) {
-    const [cell, digit] = [packed % 1024, Math.floor(packed / 1024) % 32];
-    const kind = Math.floor(packed / 2 ** 15) % 16;
-    const [words, shaded, source, ...struck] = sentences[Math.floor(packed / 2 ** 19)];
+    const [above, cell] = divmod(packed, cells.length + 1);
+    const [rest, digit] = divmod(above, width);
+    const [sentence, kind] = divmod(rest, RESTART + 1);
+    const [words, shaded, source, ...pairs] = sentences[sentence];
+    const struck = pairs.map((pair) => divmod(pair, width));
     let { counts, depth, top } = states.at(-1);
     counts = [...counts];
     // A contradiction before any choice is no leaf of the search.
@@ -35,24 +38,7 @@ function statesOf({ steps, sentences }) {
   return states;
 }
 
-// `left` and `struck` have a bit for each digit. `low` keeps clear of a cage's total.
-function marks(left, struck, low) {
-  const all = Array.from({ length: size }, (_, index) => index + 1);
-  const among = (mask) => all.filter((digit) => (mask >> digit) & 1);
-  let slots = among(left | struck);
-  // A large grid has no room for many candidates, but a strike is always shown.
-  if (size > 9 && slots.length > 4) slots = among(struck);
-  if (size <= 9) slots = all.map((digit) => slots.includes(digit) && digit);
-  const side = Math.max(2, Math.ceil(Math.sqrt(slots.length)));
-  const [across, gap] = low ? [Math.ceil(slots.length / (side - 1)), ""] : [side, " "];
-  const mark = (digit) => ((struck >> digit) & 1 ? `<s>${SYMBOLS[digit]}</s>` : SYMBOLS[digit]);
-  // One piece of text, not an element for each: laying those out made scrubbing lag.
-  let text = "";
-  for (let slot = 0; slot < across * (side - low); slot++) {
-    text += (slot % across ? gap : slot ? "\n" : "") + (slots[slot] ? mark(slots[slot]) : " ");
-  }
-  return slots.length ? `<small class="${low ? "low" : ""}" style="--marks:${side}">${text}</small>` : "";
-}
+{% include "grid.js" if grid else "model.js" %}
 
 {% include "tree.js" %}
 
@@ -66,14 +52,7 @@ class Panel {
     this.section = section;
     this.part = (selector) => section.querySelector(selector);
     this.drawn = [];
-    this.squares = cells.map((_, cell) => {
-      const square = this.part(".board").appendChild(document.createElement("div"));
-      const [row, column] = [Math.floor(cell / size) + 1, (cell % size) + 1];
-      square.title = nameOf(cell);
-      square.toggleAttribute("data-right", column % box[1] === 0 && column < size);
-      square.toggleAttribute("data-below", row % box[0] === 0 && row < size);
-      return square;
-    });
+    this.board = new Board(this.part);
     this.canvas = this.part("canvas");
     if (!this.canvas) return;
     this.tree = new Tree(this.part(".tree"), this.states, solver.solution && !solver.cut);
@@ -93,7 +72,7 @@ class Panel {
     // After a cut, the digits last recorded have nothing to do with the answer.
     const answered = ended && solver.solution;
     this.drawBoard(answered && solver.cut ? this.states[0] : state, answered);
-    const words = state.words && position <= this.length ? `${state.words.replace("\0", nameOf(state.cell))}.` : "";
+    const words = state.words && position <= this.length ? `${state.words.replace("\0", () => names[state.cell])}.` : "";
     const ending = solver.cut ? `The steps after the cut are not shown. ${solver.outcome}` : solver.outcome;
     const sentence = ended ? `${words} ${ending}`.trim() : words || "Ready.";
     // A screen reader says each change, so there must be none without need, nor any while playing.
@@ -123,31 +102,26 @@ class Panel {
   drawBoard(state, answered) {
     const digits = [...cells];
     const kinds = cells.map((digit) => (digit ? "given" : ""));
-    const [gone, fresh] = [cells.map(() => 0), cells.map(() => 0)];
+    const [gone, fresh] = [cells.map(() => new Set()), cells.map(() => new Set())];
     for (let step = state.top; step; step = step.under) {
-      for (const struck of step.struck) gone[struck >> 5] |= 1 << struck % 32;
+      for (const [cell, digit] of step.struck) gone[cell].add(digit);
       if (step.digit && !digits[step.cell]) [digits[step.cell], kinds[step.cell]] = [step.digit, KINDS[step.kind]];
     }
-    for (const struck of state.struck) fresh[struck >> 5] |= 1 << struck % 32;
+    for (const [cell, digit] of state.struck) fresh[cell].add(digit);
     // A solver that reports what a digit strikes from its peers is left to do so itself.
     const seen = this.solver.strikesPeers ? cells : digits;
     const inReason = new Set(state.shaded);
-    this.squares.forEach((square, cell) => {
+    cells.forEach((_, cell) => {
       let [digit, kind] = [digits[cell], kinds[cell]];
       const latest = cell === state.cell;
       if (!digit && answered) [digit, kind] = [this.solver.solution[cell], "answer"];
       if (!digit && latest) [digit, kind] = [state.digit, "undo"];
-      let html = `<b>${SYMBOLS[digit]}</b>`;
-      if (!digit) {
-        const taken = peers[cell].reduce((mask, peer) => mask | (1 << seen[peer]), gone[cell]);
-        const left = ((2 << size) - 2) & ~taken;
-        [html, kind] = left || fresh[cell] ? [marks(left, fresh[cell], labelled.includes(cell)), "blank"] : ["<b>!</b>", "dry"];
-      }
-      if (clashing.includes(cell)) kind += " clash";
-      const classes = `cell ${kind}${latest ? " latest" : ""}${inReason.has(cell) ? " named" : ""}`;
-      if (this.drawn[cell] === classes + html) return;
-      this.drawn[cell] = classes + html;
-      [square.className, square.innerHTML] = [classes, html];
+      const left = digit && kind !== "undo" ? [] : candidates(cell, seen).filter((each) => !gone[cell].has(each));
+      kind ||= left.length || fresh[cell].size ? "blank" : "dry";
+      const classes = `${kind}${latest ? " latest" : ""}${inReason.has(cell) ? " named" : ""}`;
+      const look = `${classes} ${digit} ${left} ${[...fresh[cell]]}`;
+      if (this.drawn[cell] !== look) this.board.draw(cell, { digit, kind, classes, left, struck: fresh[cell] });
+      this.drawn[cell] = look;
     });
   }
 
@@ -156,17 +130,17 @@ class Panel {
     const scale = devicePixelRatio;
     // Asking for the size forces a layout, so ask only after a resize.
     this.extent ??= [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * scale));
-    const [width, height] = this.extent;
-    if (this.columns?.length !== width) {
-      this.columns = Array.from({ length: width }, (_, x) => {
-        const [from, to] = [x, x + 1].map((edge) => Math.floor((edge / width) * length) + 1);
+    const [across, height] = this.extent;
+    if (this.columns?.length !== across) {
+      this.columns = Array.from({ length: across }, (_, x) => {
+        const [from, to] = [x, x + 1].map((edge) => Math.floor((edge / across) * length) + 1);
         const depths = states.slice(from, Math.max(to, from + 1)).map((state) => state.depth);
         return depths.reduce(([low, high], d) => [Math.min(low, d), Math.max(high, d)], [Infinity, 0]);
       });
     }
-    [canvas.width, canvas.height] = [width, height];
+    [canvas.width, canvas.height] = [across, height];
     const pen = canvas.getContext("2d");
-    const now = (at / length) * width;
+    const now = (at / length) * across;
     const y = (depth) => (height - 2 * scale) * (1 - depth / Math.max(this.deepest, 1));
     this.columns.forEach(([low, high], x) => {
       pen.fillStyle = x < now ? "#cfe3f3" : "#eee";
@@ -175,7 +149,7 @@ class Panel {
       pen.fillRect(x, y(high), 1, y(low) - y(high) + 2 * scale);
     });
     pen.fillStyle = "#b34700";
-    pen.fillRect(Math.min(now, width - 2 * scale), 0, 2 * scale, height);
+    pen.fillRect(Math.min(now, across - 2 * scale), 0, 2 * scale, height);
   }
 }
 

@@ -1,5 +1,5 @@
 // The search tree so far. Its nodes are the guesses: a run of forced digits is only a count.
-const [ACROSS, DOWN, EDGE] = [58, 34, 30]; // pixels between nodes, and round the drawing
+const DOWN = 34; // pixels between nodes
 const UNFOLDED = 30; // nodes of finished subtrees that are drawn in full
 const SIBLINGS = 4; // the finished branches of a node that are drawn apart
 
@@ -19,7 +19,7 @@ class Tree {
     states.forEach(({ kind, cell, digit, depth }, step) => {
       if (!step) return;
       let node = open[depth];
-      if (kind === GUESS) node = add(open[depth - 1], step, "choice", `${nameOf(cell)}=${SYMBOLS[digit]}`);
+      if (kind === GUESS) node = add(open[depth - 1], step, "choice", `${names[cell]}=${symbolOf(cell, digit)}`);
       if (kind === FORCED) node = open[depth - 1];
       if (kind <= FORCED) open[depth] = node;
       if ((kind === FORCED || kind === DEDUCTION) && !node.children.length) node.forced.push(step);
@@ -32,6 +32,8 @@ class Tree {
     if (isSolved) this.nodeAt[last] = add(open[states[last].depth], last, "solution", "✓");
     for (const node of all) [node.size, node.deadEnds] = [1, Number(node.kind === "dead-end")];
     this.nodes = [this.root, ...all];
+    // Half the width of a node, which the longest label decides.
+    this.half = all.reduce((most, node) => Math.max(most, 3.4 * node.label.length + 4), 26);
     for (const node of all.reverse()) {
       node.parent.size += node.size;
       node.parent.deadEnds += node.deadEnds;
@@ -89,9 +91,10 @@ class Tree {
   draw(at) {
     [this.at, this.present] = [at, this.nodeAt[at]];
     const placed = this.layOut();
+    const [across, edge] = [2 * this.half + 6, this.half + 4];
     const columns = Math.max(...placed.map((spot) => spot.column));
-    const x = (spot) => EDGE + (columns - spot.column) * ACROSS;
-    const y = (spot) => EDGE / 2 + spot.node.depth * DOWN;
+    const x = (spot) => edge + (columns - spot.column) * across;
+    const y = (spot) => 15 + spot.node.depth * DOWN;
     const spots = new Map(placed.map((spot) => [spot.node, spot]));
     let [lines, nodes] = ["", ""];
     for (const spot of placed) {
@@ -99,18 +102,18 @@ class Tree {
       if (above) lines += `<path d="M${x(above)} ${y(above) + 8}L${x(spot)} ${y(spot) - 8}"/>`;
       const to = node.jump?.step <= at && spots.get(node.jump.to);
       // Only a jump past a choice stays drawn: an arrow from every dead end would hide the tree.
-      if (to && (node.depth - to.node.depth > 2 || node.jump.step === at)) lines += `<path class="jump" d="M${x(spot)} ${y(spot)}Q${x(spot) - 50} ${y(to)} ${x(to) - 26} ${y(to)}m-6 -4l6 4l-6 4"/>`;
+      if (to && (node.depth - to.node.depth > 2 || node.jump.step === at)) lines += `<path class="jump" d="M${x(spot)} ${y(spot)}Q${x(spot) - 2 * this.half} ${y(to)} ${x(to) - this.half} ${y(to)}m-6 -4l6 4l-6 4"/>`;
       const forced = node.forced.filter((step) => step <= at).length;
       const note = folded === undefined ? (forced ? `+${forced}` : "") : `▲ ${number(folded)} ×`;
       const what = folded === undefined ? node.kind.replace("-", " ") : `finished with ${number(folded)} dead ends`;
-      const half = label.length > 1 ? 26 : 9;
+      const half = label.length > 1 ? this.half : 9;
       nodes += `<g class="node ${folded === undefined ? node.kind : "folded"}" transform="translate(${x(spot)} ${y(spot)})"
         data-step="${node.step}" role="button" tabindex="0" ${node === this.present ? 'aria-current="step"' : ""}
-        ><title>${label}: ${what}, at step ${number(node.step)}</title
-        ><rect x="${-half}" y="-9" width="${2 * half}" height="18" rx="9"/><text>${label}</text
+        ><title>${escaped(label)}: ${what}, at step ${number(node.step)}</title
+        ><rect x="${-half}" y="-9" width="${2 * half}" height="18" rx="9"/><text>${escaped(label)}</text
         ><text class="note" x="${folded === undefined ? 15 : 0}" y="16">${note}</text></g>`;
     }
-    const [width, height] = [columns * ACROSS + 2 * EDGE, Math.max(...placed.map(y)) + EDGE];
+    const [width, height] = [columns * across + 2 * edge, Math.max(...placed.map(y)) + 30];
     const hadFocus = this.element.contains(document.activeElement);
     this.element.innerHTML = `<svg width="${width}" height="${height}">${lines}${nodes}</svg>`;
     if (hadFocus) this.element.querySelector("[aria-current]").focus({ preventScroll: true });

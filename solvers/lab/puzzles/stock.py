@@ -1,0 +1,98 @@
+"""Models as sources: a stock problem by its name, such as `queens:8/16`, or a graph in a file."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from inspect import signature
+from itertools import zip_longest
+
+from solvers import problems
+from solvers.errors import PuzzleError, UsageError
+from solvers.model.model import Model
+from solvers.problems.dimacs import read_graph
+from solvers.registry import expanded
+from solvers.sudoku.formats import Puzzle
+from solvers.sudoku.formats.decoding import Lines, decoded, unpacked
+from solvers.sudoku.formats.items import Unreadable
+
+# A colouring needs a graph, so its source is a file.
+STOCK: dict[str, Callable[..., Model]] = {
+    name: getattr(problems, name) for name in problems.__all__ if name != "colouring"
+}
+
+
+def is_stock(source: object) -> bool:
+    return isinstance(source, str) and source.partition(":")[0] in STOCK
+
+
+def as_puzzle(model: Model, place: int) -> Puzzle[Model]:
+    """Those that differ only in their seed are one family."""
+    name = model.name or f"model {place}"
+    return Puzzle(name, model, family=re.sub(r":seed=\d+", "", name))
+
+
+def stock_puzzles(source: str) -> Iterator[Puzzle[Model]]:
+    """The parameter with the most values, the seed aside, is swept within one family."""
+    head, *parts = source.split(":")
+    keys = _keys(source)
+    counts = {key: part.count("/") for key, part in zip(keys, parts, strict=True) if key != "seed"}
+    swept = max(counts, key=counts.__getitem__) if any(counts.values()) else None
+    for name in expanded(source, "problems"):
+        words = dict(zip(keys, name.split(":")[1:], strict=True))
+        try:
+            arguments = {key: _number(key, word) for key, word in words.items()}
+            model = STOCK[head](**arguments)
+        except UsageError as error:
+            raise UsageError(f"{name}: {error}") from None
+        family = ":".join([head, *(w for key, w in words.items() if key not in ("seed", swept))])
+        if swept:
+            level = f"{swept}={arguments[swept]}"
+            yield Puzzle(name, model, level=level, family=f"{family} by {swept}")
+        else:
+            yield Puzzle(name, model, family=family)
+
+
+def _keys(source: str) -> list[str]:
+    """The parameter that each part sets. One with no `key=` goes by its place."""
+    head, *parts = source.split(":")
+    known = signature(STOCK[head]).parameters
+    keys = []
+    for part, by_place in zip_longest(parts, list(known)[: len(parts)]):
+        key = part.rpartition("=")[0] or by_place or part
+        if key not in known:
+            choice = f"choose from {', '.join(known)}" if known else "it takes none"
+            raise UsageError(f"{source}: {head} has no parameter {key!r}: {choice}")
+        if key in keys:
+            raise UsageError(f"{source} sets {key} twice")
+        keys.append(key)
+    for key, parameter in known.items():
+        if parameter.default is parameter.empty and key not in keys:
+            raise UsageError(f"{source}: {head} needs its size {key}, as in {head}:8")
+    return keys
+
+
+def _number(key: str, word: str) -> float:
+    text = word.rpartition("=")[2]
+    try:
+        return int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        raise UsageError(f"{key} must be a number, not {text!r}") from None
+
+
+def usage(name: str) -> str:
+    """Such as `latin:N:given=0.42:seed=0`."""
+    known = signature(STOCK[name]).parameters.values()
+    words = (p.name.upper() if p.default is p.empty else f"{p.name}={p.default}" for p in known)
+    return ":".join([name, *words])
+
+
+def graph_puzzle(
+    stream: io.BufferedIOBase, name: str, place: str, colours: int | None
+) -> Puzzle[Model]:
+    if colours is None:
+        raise UsageError(f"{place} is a graph: say with --colours how many colours it may have")
+    try:
+        vertices, edges = read_graph(Lines(decoded(*unpacked(stream))), place)
+    except Unreadable as error:
+        raise PuzzleError(f"{place}, line {error.problem.line}: {error}") from None
+    return Puzzle(name, problems.colouring(edges, colours, vertices, name), family=name)

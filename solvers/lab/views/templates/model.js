@@ -1,0 +1,85 @@
+// A model: its picture if it has one, and what is left of each domain.
+const { domains, picture } = data;
+const symbols = data.symbols.map((each) => each.map(escaped));
+const symbolOf = (x, value) => data.symbols[x][value];
+const PAINTS = { red: "#f4a09a", green: "#94dbb0", blue: "#9cc7f5", yellow: "#f7e37c" };
+const paint = (x, value) => PAINTS[symbolOf(x, value)] ?? `hsl(${(domains[x][value - 1] * 137.5) % 360} 65% 76%)`;
+
+function candidates(x, board) {
+  const taken = new Set(peers[x].map((y) => domains[y][board[y] - 1]));
+  return domains[x].flatMap((value, place) => (taken.has(value) ? [] : [place + 1]));
+}
+
+// Each way to draw has the markup of the whole, with a `data-x` for each variable, and fills one in.
+const LIST = {
+  whole: () => names.map((name, x) => `<div data-x="${x}"><i>${escaped(name)}</i><span></span></div>`).join(""),
+  fill(element, x, { digit, kind, left, struck }) {
+    const mark = (symbol, value) => {
+      if (value === digit) return `<b>${symbol}</b>`;
+      if (struck.has(value)) return `<s>${symbol}</s>`;
+      return left.includes(value) ? `<span>${symbol}</span>` : `<del aria-hidden="true">${symbol}</del>`;
+    };
+    element.lastChild.innerHTML = symbols[x].map(mark).slice(1).join(" ") + (kind === "dry" ? " <b>!</b>" : "");
+  },
+};
+
+const framed = (rows, columns, inside) => `<div class="frame" style="--size:${columns.length};--rows:${rows.length}">
+  <div class="columns">${columns.map((each) => `<i>${each}</i>`).join("")}</div>
+  <div class="rows">${rows.map((each) => `<i>${each}</i>`).join("")}</div>
+  <div class="square"><div class="board">${inside.join("")}</div></div></div>`;
+
+const PICTURES = {
+  chess: {
+    whole: () => framed(symbols[0].slice(1), names.map(escaped), names.map((_, x) => `<div data-x="${x}" style="grid-area:1/${x + 1}/-1"></div>`)),
+    fill(element, x, { digit, left, struck }) {
+      const square = (_, value) => {
+        const sign = value === digit ? "<b>♛</b>" : struck.has(value) ? "<s>×</s>" : digit || left.includes(value) ? "" : "<del>×</del>";
+        return `<span class="${(x + value) % 2 ? "" : "dark"}">${sign}</span>`;
+      };
+      element.innerHTML = symbols[x].map(square).slice(1).join("");
+    },
+  },
+  board: {
+    whole: () => framed(picture.rows, picture.columns, picture.spots.map(([row, column], x) =>
+      `<div data-x="${x}" title="${escaped(names[x])}" style="grid-area:${row + 1}/${column + 1}"></div>`)),
+    fill(element, x, { digit, kind, left, struck }) {
+      const shown = [...left, ...struck].sort((a, b) => a - b);
+      const marks = shown.map((value) => (struck.has(value) ? `<s>${symbols[x][value]}</s>` : symbols[x][value]));
+      element.classList.add("cell");
+      element.innerHTML = kind === "blank" ? `<small>${marks.length > 16 ? "" : marks.join(" ")}</small>` : `<b>${digit ? symbols[x][digit] : "!"}</b>`;
+    },
+  },
+  graph: {
+    whole() {
+      const { spots } = picture;
+      const [across, down] = [0, 1].map((axis) => Math.max(...spots.map((spot) => spot[axis])) + 0.8);
+      const edges = peers.flatMap((others, x) => others.filter((y) => y > x).map((y) => `M${spots[x]}L${spots[y]}`));
+      const radius = Math.min(0.33, 0.3 * Math.sqrt((across * down) / spots.length));
+      const vertex = (spot, x) => `<g data-x="${x}" transform="translate(${spot}) scale(${radius / 20})"><circle r="20"/><text>${escaped(names[x])}</text></g>`;
+      return `<svg viewBox="-.4 -.4 ${across} ${down}"><path d="${edges.join("")}"/>${spots.map(vertex).join("")}</svg>`;
+    },
+    fill(element, x, { digit, kind }) {
+      element.firstChild.style.fill = digit && kind !== "undo" ? paint(x, digit) : "";
+    },
+  },
+};
+
+class Board {
+  constructor(part) {
+    this.drawings = [[PICTURES[picture?.kind], part(".picture")], [LIST, part(".domains")]]
+      .filter(([way, place]) => way && place)
+      .map(([way, place]) => {
+        place.innerHTML = way.whole();
+        return [way, place.querySelectorAll("[data-x]"), place];
+      });
+  }
+
+  draw(x, look) {
+    for (const [way, elements, place] of this.drawings) {
+      elements[x].setAttribute("class", look.classes);
+      way.fill(elements[x], x, look);
+      // A long list scrolls by itself, without moving the page.
+      if (way === LIST && look.classes.includes("latest")) place.scrollTop = elements[x].offsetTop - place.clientHeight / 2;
+    }
+  }
+}

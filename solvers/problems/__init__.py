@@ -1,0 +1,19 @@
+"""The field's stock problems. Each is one function that returns a `Model`."""
+
+from solvers.problems.boards import latin, magic, queens
+from solvers.problems.generated import random
+from solvers.problems.maps import australia, colouring, usa
+from solvers.problems.riddles import money, pigeons, zebra
+
+__all__ = [
+    "australia",
+    "colouring",
+    "latin",
+    "magic",
+    "money",
+    "pigeons",
+    "queens",
+    "random",
+    "usa",
+    "zebra",
+]

@@ -1,0 +1,168 @@
+import json
+
+import pytest
+
+from solvers import UsageError, diagnose, get_solver, problems, solve
+from solvers.lab.puzzles.sources import Reader
+from solvers.lab.puzzles.stock import STOCK
+from tests.helpers import MODEL_SOLVERS, ROOT, UNSOLVABLE, WORKED, WORKED_SOLUTION
+
+GRAPHS = ROOT.parent / "shared" / "graphs"
+KNOWN = {"queens:8": 92, "zebra": 1, "magic:3": 8, "money": 1, "australia": 18, "pigeons:4": 0}
+TRIANGLE = "c three vertices, and one alone\np edge 4 3\ne 1 2\ne 2 3\ne 3 1\n"
+
+
+def model(source, **options):
+    (puzzle,) = Reader(**options).read(source)
+    return puzzle.grid
+
+
+@pytest.mark.parametrize("name", MODEL_SOLVERS)
+def test_known_counts(name):
+    sources = [each for each in KNOWN if (name, each) != ("mip", "queens:8")]  # that one is slow
+    assert [get_solver(name).count(model(each)) for each in sources] == list(
+        map(KNOWN.get, sources)
+    )
+
+
+def test_known_answers():
+    houses = solve(problems.zebra()).solution
+    assert (houses["zebra"], houses["water"]) == (houses["Japanese"], houses["Norwegian"]) == (5, 1)
+    assert list(solve(problems.money()).solution.values()) == [9, 5, 6, 7, 1, 0, 8, 2]
+    assert get_solver("fast-csp").count(problems.queens(10)) == 724
+    usa = problems.usa()
+    assert (len(usa.domains), len(usa.constraints), solve(usa).status) == (50, 105, "solved")
+    assert solve(problems.colouring([c.cells for c in usa.constraints], 3)).status == "unsolvable"
+
+
+@pytest.mark.parametrize(("inference", "nodes"), [("none", 10_052), ("forward", 7_560)])
+def test_the_textbooks_assignments_on_16_queens(inference, nodes):
+    assert get_solver(f"csp:first:{inference}").solve(problems.queens(16)).stats.nodes == nodes
+
+
+def test_generated_problems_follow_their_parameters():
+    square = problems.latin(10, given=0.3, seed=4)
+    assert sum(len(domain) == 1 for domain in square.domains.values()) == 30
+    assert (square.name, solve(square).status) == ("latin:10:given=0.3:seed=4", "solved")
+    tables = problems.random(9, 5, density=0.5, tightness=0.2).constraints
+    assert len({tuple(each.cells) for each in tables}) == len(tables) == 18
+    assert {len(set(each.rows)) for each in tables} == {20}
+    one, again, other = (problems.random(seed=seed).to_json() for seed in (1, 1, 2))
+    assert one == again != other
+
+
+def test_solve_takes_grids_and_models_that_few_solvers_take():
+    assert (solve(WORKED.line()).solution, solve(UNSOLVABLE).status) == (
+        WORKED_SOLUTION,
+        "unsolvable",
+    )
+    assert solve(problems.australia()).stats.dead_ends == 0
+    assert solve(problems.pigeons(30), timeout=0.05).status == "timeout"
+    path = problems.colouring([(n, n + 1) for n in range(1200)], 70)  # too deep, and too wide
+    assert solve(path).status == "solved"
+
+
+def test_a_sweep_is_one_family():
+    puzzles = Reader().read("random:5:density=0.2/0.4:tightness=0.1/0.2/0.3:seed=1/2")
+    labels = [(each.family, each.level) for each in puzzles]
+    assert len(labels) == 12
+    assert labels[0] == labels[1] == ("random:5:density=0.2 by tightness", "tightness=0.1")
+    assert labels[-1] == ("random:5:density=0.4 by tightness", "tightness=0.3")
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("queens", "needs its size n, as in queens:8"),
+        ("queens:eight", "queens:eight: n must be a number, not 'eight'"),
+        ("queens:8/0", "queens:0: n must be a whole number of at least 1"),
+        ("queens:2.5", "whole number"),
+        ("queens:1000000000", "at most 100,"),
+        ("queens:8:9", "no parameter '9': choose from n"),
+        ("zebra:size=3", "no parameter 'size': it takes none"),
+        ("latin:5:n=6", "sets n twice"),
+        ("latin:5:given=42", "given must be a share from 0 to 1"),
+        ("random:tightness=nan", "share from 0 to 1"),
+        ("random:300:300", "2,000,000 pairs"),
+        ("quens", "did you mean 'queens'"),
+        ("quens:8", "did you mean 'queens'"),
+    ],
+)
+def test_a_bad_parameter_is_named(cli, source, cause):
+    done = cli("solve", source)
+    assert (done.status, cause in done.err + ",") == (2, True), done.err
+
+
+def test_commands(cli, tmp_path, monkeypatch):
+    assert cli("solve", "money").out == "S=9 E=5 N=6 D=7 M=1 O=0 R=8 Y=2\n"
+    assert cli("solve", "queens:4/5/6", "--count").out.split() == ["2", "10", "4"]
+    assert cli("solve", "queens:4", "--solver", "csp").out == "q1=2 q2=4 q3=1 q4=3\n"
+    assert (cli("solve", "pigeons:3").out, cli("solve", "pigeons:3").status) == ("unsolvable\n", 1)
+    assert "not a Model" in cli("solve", "zebra", "--solver", "best-cell").err
+    assert "--rules is for Sudoku" in cli("solve", "zebra", "--rules", "diagonal").err
+    assert "x1_WA" in cli("export", "australia", "--to", "minizinc").out
+    assert json.loads(cli("diagnose", "money", "--json").out)["solutions"][0]["S"] == "9"
+    assert all(f"\n  {name}" in cli("list").out for name in STOCK)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "zebra").write_text(WORKED.line())
+    assert cli("solve", "zebra").out.strip() == WORKED_SOLUTION.line()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TRIANGLE.encode(),
+        TRIANGLE.replace("\n", "\r\n").encode("utf-16"),
+        TRIANGLE.replace("p edge", "c \xe9\n\nn 1 5\np col").encode("latin-1"),
+        (TRIANGLE + "e 2 1\ne 3 2\ne 1 3").encode("utf-8-sig"),
+        (TRIANGLE + "e 2 1\ne 3 2\ne 1 3").replace("4 3", "4 6").encode(),
+    ],
+)
+def test_a_graph_as_people_save_it(cli, tmp_path, content):
+    (tmp_path / "g.col").write_bytes(content)
+    assert cli("solve", tmp_path / "g.col", "--colours", 3, "--count").out == "18\n"
+    assert cli("solve", "-", "--colours", 3, "--count", stdin=content).out == "18\n"
+    assert "say with --colours" in cli("solve", tmp_path / "g.col").err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("e 2 3", "e 2 5", "line 4: the vertices run from 1 to 4"),
+        ("e 2 3", "e 0 3", "line 4: the vertices run from 1 to 4"),
+        ("e 2 3", "e 2 x", "line 4: two whole numbers are due, not '2 x'"),
+        ("e 2 3", "e 2 2", "line 4: vertex 2 is joined to itself"),
+        ("e 2 3", "2 3", "line 4: a graph has one line `p edge N M`"),
+        ("e 2 3", "e 2\0 3", "line 4: this is binary"),
+        ("e 3 1\n", "", "promises 3 edges, not 2"),
+        ("p edge 4 3\n", "", "line 2: a graph has one line"),
+        ("4 3", "4000000000 3", "line 2: a graph may have 10,000 vertices"),
+        (TRIANGLE, "", "there is no line `p edge N M`"),
+    ],
+)
+def test_a_bad_graph_names_its_line(cli, tmp_path, old, new, cause):
+    (tmp_path / "g.col").write_text(TRIANGLE.replace(old, new))
+    done = cli("solve", tmp_path / "g.col", "--colours", 3)
+    assert (done.status, cause in done.err) == (2, True), done.err
+
+
+def test_an_edge_needs_two_ends():
+    with pytest.raises(UsageError, match="two different vertices"):
+        problems.colouring([("a", "a")], 3)
+
+
+@pytest.mark.skipif(not GRAPHS.is_dir(), reason="no public graphs")
+@pytest.mark.parametrize(
+    ("name", "colours", "count"), [("myciel3", 4, 12_480), ("queen5_5", 5, 240), ("myciel3", 3, 0)]
+)
+def test_public_graphs(name, colours, count):
+    assert get_solver("fast-csp").count(model(GRAPHS / f"{name}.col", colours=colours)) == count
+
+
+def test_each_border_in_a_conflict_is_needed():
+    borders = [each.cells for each in problems.usa().constraints]
+    conflict = diagnose(problems.colouring(borders, 3)).conflict
+    edges = [each.cells for each in conflict.constraints]
+    assert solve(conflict).status == "unsolvable"
+    for edge in edges:
+        assert solve(problems.colouring([e for e in edges if e != edge], 3)).status == "solved"
