@@ -25,9 +25,7 @@ def _quoted(word: str) -> str:
     if re.fullmatch(r"[\w+=:,./-]+", word):
         return word
     if sys.platform == "win32":  # backslashes count only before a quote
-        return (
-            '"' + re.sub(r'(\\*)("|$)', lambda m: m[1] * 2 + ('\\"' if (m[2]) else ""), word) + '"'
-        )
+        return '"' + re.sub(r'(\\*)("|$)', lambda m: m[1] * 2 + ('\\"' if m[2] else ""), word) + '"'
     return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
 
 

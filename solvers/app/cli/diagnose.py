@@ -29,7 +29,7 @@ def command(source: str, timeout: float, as_json: bool, **options: Any) -> int:
     for puzzle in Reader(**options).read(source):
         with progress_bar("Diagnosing", None) as progress:
             found = diagnosed(puzzle.grid, timeout, progress)
-        text = ("\n" if (statuses) else "") + f"{printable(puzzle.name)}\n{found}"
+        text = ("\n" if statuses else "") + f"{printable(puzzle.name)}\n{found}"
         print(diagnosis.as_json(puzzle.name, found) if as_json else text, flush=True)
         statuses.add(found.status)
     if not statuses:

@@ -177,7 +177,7 @@ class Trial:
     def _apology(self, attempts: list[Attempt]) -> str:
         lines = ["it could not be connected: no way of calling it solved a nearly full puzzle."]
         for _, start, way, claim in attempts[:MOST_LISTED]:
-            forms = f"{len(start.forms)} forms, such as " if (len(start.forms) > 1) else ""
+            forms = f"{len(start.forms)} forms, such as " if len(start.forms) > 1 else ""
             given = "" if way.is_model else f" with {forms}{way.intake}"
             lines.append(f"Tried {way.start}{given}: {_gist(claim)}")
         if left_out := len(self.starts) - len(attempts[:MOST_LISTED]):

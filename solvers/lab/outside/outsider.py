@@ -58,13 +58,9 @@ class Outsider(Newcomer):
         """It may be named anew, as long as it is called as before."""
         if not way:
             return super().difference(settings, way)
-        free = [
-            "kind",
-            "takes",
-            "file",
-            "entry",
-            *(["add"] if (self.settings["kind"] != "program") else []),
-        ]
+        free = ["kind", "takes", "file", "entry"]
+        if self.settings["kind"] != "program":
+            free.append("add")
         if changed := super().difference(settings | {k: self.settings.get(k) for k in free}, way):
             return changed
         cause = f"solver {self.name} was called in a way that --add or --takes rules out"

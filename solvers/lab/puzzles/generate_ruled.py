@@ -108,11 +108,8 @@ def _cages(full: Grid, sizes: Sequence[int], random: Random) -> list[Rule]:
     """Grow each from a random cell, into free neighbours with digits that it lacks."""
     size, free, cages = full.size, set(range(len(full.cells))), []
     for start in random.sample(sorted(free), len(free)):
-        cage, wanted, options = (
-            list[int](),
-            random.choice(sizes),
-            ([start] if (start in free) else []),
-        )
+        cage, wanted = list[int](), random.choice(sizes)
+        options = [start] if start in free else []
         while options and len(cage) < wanted:
             cage.append(random.choice(options))
             free.remove(cage[-1])

@@ -85,9 +85,9 @@ class _Watcher(Monitor):
         ]
         earlier = len(self.struck) - sum(map(len, lost.values()))
         opening = (
-            f"after {earlier} other elimination{'s' if earlier > 1 else ''}, " if (earlier) else ""
+            f"after {earlier} other elimination{'s' if earlier > 1 else ''}, " if earlier else ""
         )
         self.hint = Hint(
-            cell, digit, opening + "; ".join([*steps, ("so " if (steps) else "") + single])
+            cell, digit, opening + "; ".join([*steps, ("so " if steps else "") + single])
         )
         raise _Found

@@ -67,10 +67,9 @@ class Portfolio:
         has_only_units = isinstance(grid, Grid) and not geometry_of(grid).beyond_units
         first = "propagation" if has_only_units else "csp:wdeg:singles"
         # Matching sees at once that some cells have too few digits between them; singles never do.
-        others = [
-            ("csp", LOADING / 4),
-            *([("exact-cover", LOADING / 2)] if (is_plain(grid)) else []),
-        ]
+        others = [("csp", LOADING / 4)]
+        if is_plain(grid):
+            others.append(("exact-cover", LOADING / 2))
         compiled = compiled_for(grid)
         longest = (compiled, LOADING if is_plain(grid) else 8 * LOADING)
         is_due = self.spent[compiled] >= LOADING or (not is_plain(grid) and is_loaded(compiled))

@@ -51,17 +51,17 @@ def told(found: Diagnosis) -> Telling:
         grids = [found.conflict]
     elif found.status == "unique":
         cells, spare = set(found.spare), in_words([_given(grid, cell) for cell in found.spare])
-        headline = "One solution. " + (
-            f"Any one of the marked givens could be left out: {spare}."
-            if spare
-            else ("No given could be left out." if (any(grid.cells) and not found.unknown) else "")
-        )
+        headline = "One solution."
+        if spare:
+            headline += f" Any one of the marked givens could be left out: {spare}."
+        elif any(grid.cells) and not found.unknown:
+            headline += " No given could be left out."
     else:
         cells = {n for n, digit in enumerate(grids[0].cells) if digit != grids[1].cells[n]}
         headline = f"Several solutions. These two differ in {plural(len(cells), 'marked cell')}."
         texts = ["".join(SYMBOLS[digit] for digit in sorted(each)) for each in found.candidates]
         candidates = [texts[first : first + grid.size] for first in range(0, len(texts), grid.size)]
-    return Telling(headline.strip(), grids, cells, candidates, caveat)
+    return Telling(headline, grids, cells, candidates, caveat)
 
 
 def _so_far(found: Diagnosis) -> str:

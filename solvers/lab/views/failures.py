@@ -57,7 +57,7 @@ def _note(findings: Findings, run: Run) -> str:
     verdicts = {other.verdict for other in findings.runs if other.puzzle == run.puzzle}
     has_none = run.stage == "solving" and verdicts & {Verdict.UNSOLVABLE, Verdict.INVALID}
     notes = (
-        [f"This {findings.noun} has no solution, and a solver should say so."] if (has_none) else []
+        [f"This {findings.noun} has no solution, and a solver should say so."] if has_none else []
     )
     if run.verdict is Verdict.TIMEOUT:
         limit = f"the limit is {duration(findings.limit)}"

@@ -134,7 +134,7 @@ def _own_spec(name: str, given: dict[str, Any], way: Way | None) -> str:
         program, *rest = split_command(given["add"].removeprefix("cmd:"))
         names = [PurePath(part).name if os.path.isfile(part) else part for part in (program, *rest)]
         is_own = os.path.dirname(program) and not shutil.which(names[0])
-        return "cmd:" + join_command([("./" if (is_own) else "") + names[0], *names[1:]])
+        return "cmd:" + join_command([("./" if is_own else "") + names[0], *names[1:]])
     entry = given.get("entry") or ("entry" not in given and way and way.entry)
     suffix = f":{entry}" if entry else ""
     place = given["add"].removesuffix(suffix)

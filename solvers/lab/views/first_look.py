@@ -130,17 +130,13 @@ def legend(findings: Findings) -> str:
         score.rank and score.answered + score.unknown < score.puzzles for _, score in scores
     )
     noun = findings.noun
-    sentences = [
-        f"Dead ends are the branches that a search had to give up, on average for a {noun}"
-        + (" that it answered" if (is_cut) else "")
-        + ".",
-        *(["* The library's own count of its failures."] if ("conflicts" in used) else []),
-        *(["** Values tried, as it counts no dead ends."] if ("nodes" in used) else []),
-        *(
-            [f"In the mean time, an unanswered {noun} counts as twice the limit."]
-            if (is_cut)
-            else []
-        ),
-        f"A {noun} is cross-checked when two or more solvers answered it.",
-    ]
+    each = f"a {noun} that it answered" if is_cut else f"a {noun}"
+    sentences = [f"Dead ends are the branches that a search had to give up, on average for {each}."]
+    if "conflicts" in used:
+        sentences.append("* The library's own count of its failures.")
+    if "nodes" in used:
+        sentences.append("** Values tried, as it counts no dead ends.")
+    if is_cut:
+        sentences.append(f"In the mean time, an unanswered {noun} counts as twice the limit.")
+    sentences.append(f"A {noun} is cross-checked when two or more solvers answered it.")
     return " ".join(sentences)

@@ -133,7 +133,7 @@ def in_parts(table: Table, most: int) -> Iterator[Table]:
         header, *rows = (
             row[:kept] + row[first : first + width] for row in (table.header, *table.rows)
         )
-        title = table.title + (" (continued)" if (first > kept) else "")
+        title = table.title + (" (continued)" if first > kept else "")
         yield Table(title, header, rows, table.name_column)
 
 

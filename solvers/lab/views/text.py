@@ -7,7 +7,7 @@ from solvers.sudoku.shapes import box_shapes
 
 def inline(grid: Grid) -> str:
     """A grid without rules, as arguments for a command."""
-    return grid.line() + (f" --box {grid.box[0]}x{grid.box[1]}" if (needs_box(grid)) else "")
+    return grid.line() + (f" --box {grid.box[0]}x{grid.box[1]}" if needs_box(grid) else "")
 
 
 def needs_box(grid: Grid) -> bool:

@@ -66,24 +66,17 @@ def legend(findings: Findings, *, wide: bool = False) -> str:
             f"1 added to each count; a time-out counts as the most that any run did on that "
             f"{findings.noun}. Virtual best: the least work on each."
         )
-    return " ".join(
-        [
-            "PAR-2: mean time, an unanswered run costing twice the limit.",
-            f"Slower: geometric mean of the ratios to {base}, puzzle by puzzle.",
-            *(
-                ["Puzzles on which either gave up are left out of it."]
-                if (any(s.unknown for s in scores))
-                else []
-            ),
-            "Virtual best: the fastest on each puzzle.",
-            *(meaning for name, (_, meaning) in WORK.items() if name in used),
-            *(
-                ["Memory: the peak of its process, including Python and its libraries."]
-                if (wide)
-                else []
-            ),
-        ]
-    )
+    sentences = [
+        "PAR-2: mean time, an unanswered run costing twice the limit.",
+        f"Slower: geometric mean of the ratios to {base}, puzzle by puzzle.",
+    ]
+    if any(score.unknown for score in scores):
+        sentences.append("Puzzles on which either gave up are left out of it.")
+    sentences.append("Virtual best: the fastest on each puzzle.")
+    sentences += [meaning for name, (_, meaning) in WORK.items() if name in used]
+    if wide:
+        sentences.append("Memory: the peak of its process, including Python and its libraries.")
+    return " ".join(sentences)
 
 
 def unanswered(timings: Sequence[Timing]) -> str:
@@ -96,9 +89,7 @@ def unanswered(timings: Sequence[Timing]) -> str:
 
 def times(ratio: Ratio) -> str:
     """For a table cell."""
-    sign = {"at least": ">", "at most": "<", "": ("~" if (ratio.both_timed_out) else "")}[
-        ratio.bound
-    ]
+    sign = "~" if ratio.both_timed_out else {"at least": ">", "at most": "<", "": ""}[ratio.bound]
     return f"{sign}{figure(ratio.value, 2)}x"
 
 

@@ -187,7 +187,7 @@ class Reading:
 
     def _located(self, problem: Flaw) -> str:
         line = f"sheet {self.sheet!r}, row {problem.line}" if self.sheet else f"line {problem.line}"
-        where = ([self.place] if (self.place) else []) + ([line] if (problem.line) else [])
+        where = ([self.place] if self.place else []) + ([line] if problem.line else [])
         return f"{', '.join(where)}: {problem.cause}" if where else problem.cause
 
     def _refuse(self, problem: Flaw) -> None:

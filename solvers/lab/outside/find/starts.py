@@ -311,14 +311,14 @@ def _parameters(node: ast.FunctionDef, skipped: int) -> tuple[list[str], int]:
     """Their names, and how many of them are required."""
     names = [each.arg for each in (*node.args.posonlyargs, *node.args.args)][skipped:]
     required = max(len(names) - len(node.args.defaults), 0)
-    return names or (["puzzle"] if (node.args.vararg) else []), required
+    return names or (["puzzle"] if node.args.vararg else []), required
 
 
 def _numbers(name: str) -> list[str]:
     """What a parameter that is not the puzzle may want: the size, or the first cell."""
-    return (["size"] if (_SIZE.fullmatch(name)) else []) + (
-        ["0"] if (_POSITION.fullmatch(name)) else []
-    )
+    return [
+        number for number, names in (("size", _SIZE), ("0", _POSITION)) if names.fullmatch(name)
+    ]
 
 
 def _with_puzzle(node: ast.FunctionDef, skipped: int = 0) -> Iterator[tuple[str, str]]:
