@@ -1,4 +1,4 @@
-"""The model solvers against an earlier checkout of this project, on the bundled sets."""
+"""The solvers against an earlier checkout of this project, on the bundled sets."""
 
 import argparse
 import subprocess
@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import Targets, bundled
+from solvers.registry import BUILT_IN, class_of
 
-SOLVERS = ("csp", "python-constraint", "cp-sat", "sat")
 ROUNDS = 3
 TIMER = """
 import sys, time, solvers
@@ -25,7 +25,8 @@ for line in sys.stdin:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("earlier", type=Path, help="the other checkout")
-    parser.add_argument("solvers", nargs="*", default=SOLVERS)
+    parser.add_argument("solvers", nargs="*", default=BUILT_IN)
+    parser.add_argument("--limit", type=int, help="puzzles to take from each set")
     options, targets = parser.parse_args(), Targets()
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with ExitStack() as stack:
@@ -39,9 +40,10 @@ def main() -> None:
             return float(timer.stdout.readline())
 
         for name in options.solvers:
-            for source in ("hard", "rules"):
+            takes_rules = class_of(name).takes_rules == "all" and name != "min-conflicts"
+            for source in ("hard", "rules") if takes_rules else ("hard",):
                 now = before = 0.0
-                for grid in bundled(source):
+                for grid in bundled(source, options.limit):
                     request = f"{name} {grid.json_line()}"
                     rounds = [[seconds(each, request) for each in timers] for _ in range(ROUNDS)]
                     ours, theirs = map(min, zip(*rounds, strict=True))

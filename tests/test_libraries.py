@@ -5,8 +5,6 @@ import sys
 import pytest
 
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, SatSolver, registry, sat
-from solvers.app.api.entrants import plan_for
-from solvers.lab.harness.plan import Settings
 from tests.helpers import CASES, WORKED, WORKED_SOLUTION, posix_only, python
 
 
@@ -60,7 +58,7 @@ def test_without_pysat(cli, monkeypatch):
     monkeypatch.setattr(registry, "find_spec", lambda name: name != "pysat")
     monkeypatch.setitem(sys.modules, "pysat.solvers", None)
     assert 'not installed: run pip install ".[sat]"' in cli("list").out
-    default = [entrant.name for entrant in plan_for(None, (), None, Settings()).entrants]
+    default = registry.default_names()
     assert default == [name for name in list(registry.BUILT_IN)[:8] if name != "sat"]
     done = cli("compare", "--solvers", "sat")
     assert (done.status, "[sat]" in done.err) == (2, True)

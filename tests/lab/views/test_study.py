@@ -127,7 +127,7 @@ def test_with_half_unanswered_the_plots_and_the_table_agree():
         (1.0, True),
         (pytest.approx(0.03), False),
     ]
-    curves(second, data, axis={20: names[:2], 30: names[2:]}, cells=81)
+    curves(second, data, axis={20: names[:2], 30: names[2:]}, label="clues", cells=81)
     line, hollow = second.axes[0].lines[:2]
     assert (list(line.get_ydata()), list(hollow.get_xdata())) == (pytest.approx([1.0, 0.03]), [20])
     assert list(second.axes[2].lines[0].get_ydata()) == [50, 100]
