@@ -77,7 +77,9 @@ def growth(targets: Targets, solver: ModelSolver, family: Callable[[int], Model]
     small, large = (cost(family(FAMILIES[family] * times)) for times in (1, 10))
     what = f"{solver.name} on {family.__name__}, ten times the size"
     detail = f"time {large[0] / small[0]:.3g}x, to {large[0]:.2g} s"
-    targets.at_most(f"{what}: memory", large[1] / small[1], 15, detail)
+    # That library keeps a list of all the open domains at each level of its search.
+    allowed = 100 if solver.name == "python-constraint" else 15
+    targets.at_most(f"{what}: memory", large[1] / small[1], allowed, detail)
     if solver.name == "cdcl":
         targets.at_most(f"{what}: time", large[0] / small[0], 20)
 

@@ -49,7 +49,7 @@ def main() -> None:
                     ours, theirs = map(min, zip(*rounds, strict=True))
                     now, before = now + ours, before + theirs
                 detail = f"{now:.2f} s against {before:.2f}"
-                targets.at_most(f"{name} on {source}: time over before", now / before, 1.15, detail)
+                targets.at_most(f"{name} on {source}: time over before", now / before, 1.1, detail)
     targets.finish()
 
 

@@ -63,6 +63,7 @@ class Conflicts:
 
     def __init__(self, model: NumberedModel, current: list[int], monitor: Monitor) -> None:
         self.model, self.current, self.monitor, self.checks = model, current, monitor, 0
+        self.neighbours = model.neighbours(monitor.check)
         self.counts: list[dict[int, int]] = [defaultdict(int) for _ in current]
         self.relations_on: list[list[Relation]] = [[] for _ in current]
         self.breaking: dict[tuple[Relation, int], set[int]] = {}  # the values of x that would
@@ -84,7 +85,7 @@ class Conflicts:
                     self.look_at(relation, y)
 
     def tell_neighbours(self, x: int, change: int) -> None:
-        counts, value, neighbours = self.counts, self.current[x], self.model.neighbours[x]
+        counts, value, neighbours = self.counts, self.current[x], self.neighbours[x]
         for y in neighbours:
             counts[y][value] += change
         self.checks += len(neighbours)

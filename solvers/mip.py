@@ -10,8 +10,10 @@ a sum or a table is weak, so it is slow on killers, and each further solution is
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar
 
+from ortools.linear_solver.pywraplp import MPSolverParameters
 from ortools.linear_solver.pywraplp import Solver as Library
 
 from solvers.core.model_solver import ModelSolver
@@ -61,6 +63,9 @@ def _all_points(program: "Program", end: int) -> Iterator[set[int]]:
     if (first := program.point(end)) is None:
         return
     yield first
+    # From now on SCIP gets the program afresh each time, or it would pile up every change.
+    settings = program.parameters
+    settings.SetIntegerParam(settings.INCREMENTALITY, settings.INCREMENTALITY_OFF)
     halves, other_than = [(dict[int, int](), first)], program.library.Constraint()
     while halves and first:
         fixed, known = halves.pop()
@@ -80,6 +85,7 @@ class Program:
         self.library: Any = Library.CreateSolver("SCIP" if is_integer else "GLOP")
         if is_integer:  # or it would keep Ctrl-C from Python
             self.library.SetSolverSpecificParametersAsString("misc/catchctrlc = FALSE")
+        self.parameters: Any = MPSolverParameters()
         self.variables: dict[int, Any] = {}
         monitor.report(nodes=0)
 
@@ -101,7 +107,8 @@ class Program:
         library, remaining = self.library, self.monitor.remaining
         if remaining is not None:
             library.SetTimeLimit(math.ceil(1000 * min(remaining, LONGEST)) + 1)
-        status = interruptibly(library.Solve, library.InterruptSolve, self.monitor.check, PATIENCE)
+        solve = partial(library.Solve, self.parameters)
+        status = interruptibly(solve, library.InterruptSolve, self.monitor.check, PATIENCE)
         if status not in (Library.OPTIMAL, Library.INFEASIBLE):
             self.monitor.check()
             raise GaveUp(f"the library stopped with its status {status}")

@@ -8,6 +8,7 @@ from math import comb
 
 from solvers.errors import Unsupported
 from solvers.model.constraints import AtMost, Constraint, Linear, Table, WeightedSum
+from solvers.model.pacing import Check, no_limit
 
 MOST_SETS = 100  # of values that make up a sum; with more, the plain sum serves better
 MOST_SETS_TRIED = 20_000
@@ -63,11 +64,13 @@ class NumberedModel:
         groups = {each: self.values_of(each) for each in self.constraints if each.all_differ}
         return {each: values for each, values in groups.items() if len(values) == len(each.cells)}
 
-    @cached_property
-    def neighbours(self) -> list[list[int]]:
+    def neighbours(self, check: Check = no_limit) -> list[list[int]]:
         """For each variable, those that must differ from it."""
-        groups = groups_on(self.constraints, len(self.domains))
-        return [sorted(frozenset().union(*each) - {x}) for x, each in enumerate(groups)]
+        found = []
+        for x, groups in enumerate(groups_on(self.constraints, len(self.domains))):
+            check()
+            found.append(sorted(frozenset().union(*groups) - {x}))
+        return found
 
     def values_of(self, constraint: Constraint) -> tuple[int, ...]:
         return _union(frozenset(map(self.domains.__getitem__, constraint.cells)))

@@ -57,7 +57,7 @@ class Narrator:
     def __init__(self, problem: Problem[Any]) -> None:
         self.problem, self.model = problem, problem.numbered()
         self.board = dict(self.model.givens)  # the value of each variable that has one
-        self.rivals = self.model.neighbours
+        self.rivals = self.model.neighbours()
         self.steps: list[Step] = []
         self.standing: list[Event] = []  # all that has not been taken back
         self.struck: list[set[int]] = [set() for _ in self.model.domains]

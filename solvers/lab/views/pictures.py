@@ -26,7 +26,7 @@ def picture_of(problem: Model) -> dict[str, Any] | None:
             return {"kind": "board", "rows": rows, "columns": columns, "spots": spots}
     are_edges = (each.all_differ and len(each.cells) == 2 for each in model.constraints)
     if model.constraints and all(are_edges) and count <= MOST_VERTICES:
-        return {"kind": "graph", "spots": _laid_out(model.neighbours)}
+        return {"kind": "graph", "spots": _laid_out(model.neighbours())}
     return None
 
 

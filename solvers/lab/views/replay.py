@@ -132,7 +132,7 @@ def _model_data(problem: Model, places: Places) -> dict[str, Any]:
             ["", *(printable(model.value_name(x, value)) for value in each)]
             for x, each in enumerate(model.domains)
         ],
-        "peers": model.neighbours,
+        "peers": model.neighbours(),
         "picture": picture_of(problem),
     }
 
