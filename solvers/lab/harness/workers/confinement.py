@@ -137,6 +137,7 @@ def _confine_files(readable: list[Path]) -> None:
 def _close_network() -> None:
     import pyseccomp
 
+    assert sys.platform != "win32"  # which tells a type checker that there are local sockets
     calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     is_not_local = pyseccomp.Arg(0, pyseccomp.NE, socket.AF_UNIX)
     calls.add_rule(pyseccomp.ERRNO(errno.EACCES), "socket", is_not_local)
