@@ -48,7 +48,8 @@ def compiled(function: Callable[..., Any], signature: Any, solver: str, tables: 
     function.__qualname__ = f"{function.__name__}_{digest[:16]}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
     with event.install_listener("numba:compile", _Announcer(function, solver)):
-        if any(folder.glob(f"__pycache__/*{function.__qualname__}*.nbi")):
+        is_beside = any(folder.glob(f"__pycache__/*{function.__qualname__}*.nbi"))
+        if is_beside and not vars(config)["CACHE_DIR"]:  # a folder that the user names comes first
             with suppress(Exception), _cache_found_by(f"{__name__}._ReadOnly"):
                 return njit(signature, cache=True, **options)(function)
         with suppress(Exception):  # a damaged file can raise nearly anything

@@ -42,3 +42,9 @@ def test_a_stale_or_damaged_cache_is_compiled_again(compiles, tmp_path):
     assert [compiles(), compiles()] == [True, False]
     (tmp_path / "helper.py").write_text("# edited")
     assert compiles()
+
+
+def test_a_cache_folder_that_the_user_names_is_used(compiles, tmp_path):
+    assert compiles()
+    assert compiles(NUMBA_CACHE_DIR=str(tmp_path / "elsewhere"))
+    assert list((tmp_path / "elsewhere").rglob("*.nbi"))

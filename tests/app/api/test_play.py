@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from solvers import Grid, PuzzleError, UsageError, generate, get_solver, hint, parse, rate
-from solvers.lab.puzzles import hints
+from solvers.lab.puzzles import hints, portfolio
+from solvers.lab.puzzles.portfolio import ready
 from solvers.rules import AntiKnight, Cage, Diagonal
 from tests.helpers import CLASHING, ROOT, UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
 
@@ -92,7 +93,8 @@ def test_clashes_are_all_listed_once():
 
 @pytest.mark.parametrize("options", [[], ["--count"]], ids=str)
 def test_solve_tries_another_kind_when_one_stalls(cli, monkeypatch, options):
-    monkeypatch.setattr("solvers.cp_sat.CpSatSolver.search_model", None)  # it must not come to that
+    # Without CP-SAT the turns go round until one is long enough, however busy the machine is.
+    monkeypatch.setattr(portfolio, "ready", lambda name: None if name == "cp-sat" else ready(name))
     answer = "0" if options else "unsolvable"
     assert cli("solve", IMPOSSIBLE, *options).out.split() == [answer]
     monkeypatch.setattr("solvers.app.api.solve.LOADING", 0)

@@ -137,7 +137,8 @@ def _confine_files(readable: list[Path]) -> None:
 def _close_network() -> None:
     import pyseccomp
 
-    assert sys.platform != "win32"  # which tells a type checker that there are local sockets
+    if sys.platform == "win32":  # never so here; it tells a type checker that AF_UNIX exists
+        return
     calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     is_not_local = pyseccomp.Arg(0, pyseccomp.NE, socket.AF_UNIX)
     calls.add_rule(pyseccomp.ERRNO(errno.EACCES), "socket", is_not_local)
