@@ -78,8 +78,8 @@ def visit(browser):
     """Open a file. The test fails on any console error, dialog or request for something else."""
     trouble, pages = [], []
 
-    def visit(path, width=1280):
-        page = browser.new_page(viewport={"width": width, "height": 800})
+    def visit(path, width=1280, height=800):
+        page = browser.new_page(viewport={"width": width, "height": height})
         pages.append(page)
         page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
         for event in ("pageerror", "dialog"):

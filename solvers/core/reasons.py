@@ -59,6 +59,7 @@ class Phrase(str):
     """A reason in words, which keeps the facts that a replay draws."""
 
     cells: Collection[int]  # to be shaded
+    behind: Collection[int]  # to be shaded faintly: those that an implied sum is derived from
     is_forced: bool  # for a choice: there was no other
     candidates: Collection[int] | None  # for a choice: those that the solver itself saw
     reason: Reason | None  # what it was made from
@@ -70,8 +71,9 @@ class Phrase(str):
         is_forced: bool = False,
         candidates: Collection[int] | None = None,
         reason: Reason | None = None,
+        behind: Collection[int] = (),
     ) -> "Phrase":
         phrase = super().__new__(cls, text)
-        phrase.cells, phrase.is_forced = cells, is_forced
+        phrase.cells, phrase.behind, phrase.is_forced = cells, behind, is_forced
         phrase.candidates, phrase.reason = candidates, reason
         return phrase

@@ -27,8 +27,8 @@ WORDS = {
     Why.CHOSEN: "",
     Why.TWO_VALUES: "{cells} cannot be both {values}",
     Why.CLASH: "{cells} both hold {values} in {constraint}",
-    Why.UNIT: "the clause learnt at step {{source}} has no other way left to hold",
-    Why.CLAUSE_BROKEN: "the clause learnt at step {{source}} has no way left to hold",
+    Why.UNIT: "the clause learnt at step {{source}} ({facts}) has no other way left to hold",
+    Why.CLAUSE_BROKEN: "the clause learnt at step {{source}} ({facts}) has no way left to hold",
     Why.LEARNT: "Learnt: {facts}",
     Why.REVERSED: "So {facts}",
     Why.RESTART: "Restart, as this run has had its share of dead ends",
@@ -58,12 +58,15 @@ def phrase(
         value="digit" if model.is_grid else "value",
     )
     shaded = set(cause.cells if cause else reason.cells)
+    behind = set(cause.behind if cause else ())
     if constraint and "{constraint}" in words:
-        shaded.update(constraint.cells, getattr(constraint.name, "cells", ()))
+        shaded.update(constraint.cells)
+        behind.update(getattr(constraint.name, "cells", ()))
     if notes := [phrase(note, model) for note in reason.notes]:
         text += f" ({'; '.join(notes)})"
         shaded.update(*(note.cells for note in notes))
-    return Phrase(text, shaded, reason=reason)
+        behind.update(*(note.behind for note in notes))
+    return Phrase(text, shaded, reason=reason, behind=behind - shaded)
 
 
 def spelt(values: Iterable[int], variables: Sequence[int], model: NumberedModel) -> str:

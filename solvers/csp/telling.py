@@ -18,5 +18,5 @@ def why_chosen(csp: CSP, variable: Variable, values: list[Value], words: str) ->
     if not values:
         csp.monitor.fail(csp.told(Reason(Why.NO_VALUE, None, [variable], notes=notes)))
     aside = csp.told(Reason(Why.CHOSEN, None, (), notes=notes))
-    shaded = aside.cells if isinstance(aside, Phrase) else ()
-    return Phrase(words + aside, shaded, candidates=values)
+    shaded, behind = (aside.cells, aside.behind) if isinstance(aside, Phrase) else ((), ())
+    return Phrase(words + aside, shaded, candidates=values, behind=behind)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from html import escape
 from pathlib import Path
 
 from solvers.app.api.entrants import Contender, sorted_out
@@ -19,9 +20,12 @@ from solvers.lab.replay.recording import (
     usual_solvers,
 )
 from solvers.lab.views import replay
+from solvers.lab.views.pages import replay_html
 from solvers.model.model import Model
 from solvers.sudoku.formats.reading import as_problem
 from solvers.sudoku.grid import Grid, GridLike
+
+MARK = b" replay</title>"  # by which a page of any release is known as ours
 
 
 class Replay:
@@ -33,7 +37,11 @@ class Replay:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that needs no network. It replaces only an earlier replay."""
         check_replaceable(Path(path))
-        replace_file(Path(path), replay.page(self._grid, self._recordings))
+        replace_file(Path(path), self._page())
+
+    def _page(self) -> str:
+        data = replay.replay_data(self._grid, self._recordings)
+        return replay_html(data, is_grid=isinstance(self._grid, Grid))
 
     def __str__(self) -> str:
         return replay.as_text(self._grid, self._recordings)
@@ -42,14 +50,16 @@ class Replay:
         return f"<Replay of {', '.join(recording.solver for recording in self._recordings)}>"
 
     def _repr_html_(self) -> str:
-        return replay.framed(self._grid, self._recordings)
+        """In a frame, the page's keys and styles stay out of the notebook's."""
+        style = "width:100%;height:720px;border:0"
+        return f'<iframe title="Replay" style="{style}" srcdoc="{escape(self._page())}"></iframe>'
 
 
 def check_replaceable(path: Path) -> None:
     if path.is_file():
         with open(path, "rb") as file:
             head = file.read(1000)
-        if head and not (head.startswith(b"<!doctype html>") and replay.MARK in head):
+        if head and not (head.startswith(b"<!doctype html>") and MARK in head):
             raise UsageError(f"{path} exists, and is not a replay: choose another name")
 
 

@@ -9,6 +9,7 @@ COMMANDS = {
     "solve": "solve",
     "diagnose": "diagnose",
     "explain": "explain",
+    "playground": "playground",
     "export": "export",
     "generate": "generate",
     "report": "report",

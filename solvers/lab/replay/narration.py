@@ -50,7 +50,9 @@ class Step(NamedTuple):
     words: str
     struck: tuple[Candidate, ...] = ()
     shaded: tuple[int, ...] = ()  # the cells that its reason rests on
+    behind: tuple[int, ...] = ()  # those that an implied sum in its reason is derived from
     source: int = 0  # the number of the step that learnt the clause which it uses
+    uses: tuple[int, ...] | None = None  # if it learns a clause: the steps that use that
 
 
 class Narrator:
@@ -80,6 +82,16 @@ class Narrator:
             self._strike(event, latest)
         else:
             self._write(event)
+
+    def first_steps(self, count: int) -> list[Step]:
+        """So many of the steps. Each that learns a clause is told which of them use it."""
+        steps, uses = self.steps[:count], defaultdict(list)
+        for number, step in enumerate(steps, 1):
+            uses[step.source].append(number)
+        for number in self.learnt:
+            if number <= count:
+                steps[number - 1] = steps[number - 1]._replace(uses=tuple(uses[number]))
+        return steps
 
     def why_none(self, watched: bool) -> str:
         """For a search that has ended with no solution."""
@@ -144,7 +156,8 @@ class Narrator:
     def _tell(self, step: Step, reason: Phrase) -> None:
         source = 0 if (clause_number := _clause_of(reason)) is None else self.learnt[clause_number]
         words = step.words.replace("{source}", f"{source:,}") if source else step.words
-        self.steps.append(Step(*step[:3], words, step.struck, tuple(sorted(reason.cells)), source))
+        shaded, behind = tuple(sorted(reason.cells)), tuple(sorted(reason.behind))
+        self.steps.append(Step(*step[:3], words, step.struck, shaded, behind, source))
 
     def _dead_end(self, reason: Phrase) -> None:
         # With no choice to take back, there is no branch that could be called dead.
@@ -231,7 +244,7 @@ class Narrator:
                 alone = relation.supported([domains[cell] for cell in relation.cells])
                 unmet = self._phrase(Reason(Why.UNMET, relation, relation.cells))
                 others = " together with the other rules" if alone and all(alone) else ""
-                return Phrase(unmet + others, unmet.cells)
+                return Phrase(unmet + others, unmet.cells, behind=unmet.behind)
             for cell, kept in zip(relation.cells, supported, strict=True):
                 left[cell] = kept
         return Phrase("")

@@ -138,7 +138,7 @@ def record(
         solver=solver.name,
         result=result,
         timeout=timeout,
-        steps=narrator.steps[:max_steps],
+        steps=narrator.first_steps(max_steps),
         cut=len(narrator.steps) > max_steps,
         watched=watched,
         model=recorder.model,

@@ -39,6 +39,11 @@ def render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 
 
+def replay_html(data: dict[str, Any] | str, *, is_grid: bool) -> str:
+    """The player with its data; or with a stand-in, which the playground later replaces."""
+    return render("replay.html", data=data, is_grid=is_grid)
+
+
 def grid_html(grid: Grid) -> str:
     return render("snippet.html", grid=grid, caption="")
 

@@ -1,16 +1,15 @@
 """Choose how a replay draws a model: on a chessboard, as a board or a graph, or not at all."""
 
+import cmath
 import re
 from collections.abc import Hashable
 from typing import Any
-
-import numpy as np
 
 from solvers.model.model import Model
 
 MOST_LINES = 64  # rows or columns
 MOST_VERTICES = 200
-ROUNDS = 300  # of moving the vertices
+ROUNDS = 60  # of moving the vertices
 
 
 def picture_of(problem: Model) -> dict[str, Any] | None:
@@ -36,29 +35,51 @@ def _row_and_column(name: Hashable) -> tuple[int, int] | None:
     return found and (int(found[1] or found[3]), int(found[2] or found[4]))
 
 
-def _laid_out(neighbours: list[list[int]]) -> list[list[float]]:
-    """Place the vertices about as far apart as they are along the edges (stress majorisation)."""
-    count = len(neighbours)
-    apart = np.full((count, count), np.inf)
-    for x, others in enumerate(neighbours):
-        apart[x, others], apart[x, x] = 1, 0
-    for via in range(count):  # Floyd and Warshall's shortest paths
-        apart = np.minimum(apart, apart[:, via, None] + apart[via])
-    apart[np.isinf(apart)] = max(
-        2, 0.6 * apart[np.isfinite(apart)].max()
-    )  # an island lies close by
-    weights = np.divide(1, apart**2, where=apart > 0, out=np.zeros_like(apart))
-    # Start from the two main axes of those distances, so that the drawing is not folded.
-    squared = apart**2 - (apart**2).mean(0)
-    axes = np.linalg.eigh(squared.mean(1, keepdims=True) - squared)[1][:, :-3:-1]
-    spots = axes + np.random.default_rng(0).normal(0, 0.01, axes.shape)
-    for _ in range(ROUNDS):
-        arrows = spots[:, None] - spots
-        lengths = np.maximum(np.linalg.norm(arrows, axis=2), 1e-9)
-        wanted = spots + arrows * (apart / lengths)[..., None]
-        spots = (spots + (weights[..., None] * wanted).sum(1) / weights.sum(1, keepdims=True)) / 2
-    # Any mirror image would do. This choice shows our two maps the right way round.
-    first, second, *_ = (spots[x] for x in range(count) if neighbours[x])
-    spots = spots * [-1 if second[0] > spots[:, 0].mean() else 1, -1 if first[1] < second[1] else 1]
-    laid_out: list[list[float]] = (spots - spots.min(0)).round(2).tolist()
-    return laid_out
+def _laid_out(neighbours: list[list[int]]) -> list[tuple[float, float]]:
+    """Place the vertices about as far apart as they are along the edges (stress majorisation).
+
+    A place is a complex number.
+    """
+    vertices, apart = range(len(neighbours)), _distances(neighbours)
+    # So that the drawing is not folded, start from two far vertices, and one far from both.
+    west = max(vertices, key=lambda x: sum(apart[x]) if neighbours[x] else 0)
+    east = max(vertices, key=apart[west].__getitem__)
+    pole = max(vertices, key=lambda x: apart[west][x] * apart[east][x] if neighbours[x] else 0)
+    spots = [complex(apart[west][x] - apart[east][x], apart[pole][x]) + 1j**x / 9 for x in vertices]
+    for x in [*vertices] * ROUNDS:
+        wanted, weights = 0j, 0.0
+        for spot, distance in zip(spots, apart[x], strict=True):
+            if arrow := spots[x] - spot:
+                wanted += (spot + arrow * distance / abs(arrow)) / distance**2
+                weights += 1 / distance**2
+        spots[x] = wanted / (weights or 1)
+    return _upright(spots, [x for x in vertices if neighbours[x]])
+
+
+def _distances(neighbours: list[list[int]]) -> list[list[float]]:
+    found: list[dict[int, float]] = [{x: 0} for x in range(len(neighbours))]
+    for steps in found:
+        for x in (queue := list(steps)):  # breadth first
+            for y in neighbours[x]:
+                if y not in steps:
+                    steps[y] = steps[x] + 1
+                    queue.append(y)
+    island = max(2, 0.6 * max(max(steps.values()) for steps in found))  # it lies close by
+    return [[steps.get(y, island) for y in range(len(found))] for steps in found]
+
+
+def _upright(spots: list[complex], joined: list[int]) -> list[tuple[float, float]]:
+    """Turn the longest side level. Any mirror image would do; this one suits our two maps."""
+    middle = sum(spots[x] for x in joined) / len(joined)
+    slant = cmath.sqrt(sum((spots[x] - middle) ** 2 for x in joined))
+    spots = [(spot - middle) * cmath.rect(1, -cmath.phase(slant)) for spot in spots]
+    first, second = spots[joined[0]], spots[joined[1]]
+    xs = [-spots[x].real if second.real > 0 else spots[x].real for x in joined]
+    ys = [-spots[x].imag if first.imag < second.imag else spots[x].imag for x in joined]
+    places = {x: (xs[n] - min(xs), ys[n] - min(ys)) for n, x in enumerate(joined)}
+    # Vertices with no edge stand in rows below, from the right.
+    right, bottom = max(xs) - min(xs), max(ys) - min(ys)
+    for number, x in enumerate(sorted(set(range(len(spots))) - set(joined))):
+        row, column = divmod(number, int(right) + 1)
+        places[x] = right - column, bottom + row + 0.7
+    return [(round(across, 2), round(down, 2)) for _, (across, down) in sorted(places.items())]

@@ -1,16 +1,14 @@
-"""Recorded searches, as text and as a page."""
+"""Recorded searches as text, and as the plain data that the page's player draws."""
 
 from collections.abc import Sequence
-from html import escape
 from itertools import count
 from typing import Any
 
 from solvers.core.solver import Status
 from solvers.errors import UsageError
-from solvers.lab.replay.narration import CELL, PLACED, UNDONE, Candidate, Kind
+from solvers.lab.replay.narration import CELL, PLACED, UNDONE, Kind, Step
 from solvers.lab.replay.recording import Recording
 from solvers.lab.views.drawings import drawing_of
-from solvers.lab.views.pages import render
 from solvers.lab.views.pictures import picture_of
 from solvers.lab.views.text import counters, duration, plural, printable
 from solvers.model.model import Model
@@ -18,10 +16,11 @@ from solvers.model.numbered import NumberedModel
 from solvers.sudoku.grid import Grid, drawn_box
 from solvers.sudoku.rules.compiler import rivals_of
 
-MARK = b" replay</title>"  # by which a page of any release is known as ours
 MOST_DRAWN = 20_000  # values, in all the domains of a model
 
 Places = list[dict[int, int]]  # for each variable, what the page calls each of its values
+Sentence = tuple[str | int, ...]  # a number in it is that of a step, to which the page links
+Answers = Sequence[tuple[str, Sequence[int] | None]]  # each solver's name, and what it found
 
 
 def outcome(recording: Recording) -> str:
@@ -35,19 +34,45 @@ def outcome(recording: Recording) -> str:
         Status.TIMEOUT: f"Stopped at the time limit of {duration(recording.timeout or 0)}",
     }[result.status]
     counts = counters(result.stats)
-    return f"{ending}{f': {counts}' if counts else ''}."
+    text = f"{ending}{f': {counts}' if counts else ''}."
+    struck = sum(len(step.struck) for step in recording.steps)
+    if not recording.cut and struck < (result.stats.removals or 0):
+        text += f" Of those, {struck:,} show as struck: the rest were in filled cells or in trials."
+    return text
 
 
-def difference(problem: Grid | Model, recordings: Sequence[Recording]) -> str:
-    """A word on answers that are not all the same."""
-    found = [(each.solver, each.values) for each in recordings if each.values]
+def sentence(step: Step) -> Sentence:
+    if step.source:
+        before, _, after = step.words.partition(f"learnt at step {step.source:,}")
+        return f"{before}learnt at step ", step.source, after
+    if step.uses is None:
+        return (step.words,)
+    if not step.uses:
+        return (f"{step.words}. No later step uses the clause",)
+    parts: list[str | int] = [f"{step.words}. It is used "]
+    parts += ["at steps " if step.uses[1:] else "only at step ", step.uses[0]]
+    for use in step.uses[1:]:
+        parts += [" and " if use == step.uses[-1] else ", ", use]
+    return tuple(parts)
+
+
+def wrong_answer(problem: Grid | Model, answers: Answers) -> str:
+    for solver, values in answers:
+        if values and (fault := problem.fault(values)):
+            return f"The answer of {solver} is wrong: {fault.message}."
+    return ""
+
+
+def difference(problem: Grid | Model, answers: Answers) -> str:
+    """A word on answers that are wrong, or are not all the same."""
+    if wrong := wrong_answer(problem, answers):
+        return wrong
+    found = [(solver, values) for solver, values in answers if values]
     for solver, values in found[1:]:
         (first, other), model = found[0], problem.numbered()
         if apart := [x for x, value in enumerate(values) if value != other[x]]:
             where = f"{plural(len(apart), model.noun)}, from {model.names[apart[0]]} on"
             meaning = f"the {'puzzle' if model.is_grid else 'problem'} has more than one solution"
-            if problem.fault(values) or problem.fault(other):
-                meaning = "one breaks a rule"
             return f"The answers of {first} and {solver} differ in {where}: {meaning}."
     return ""
 
@@ -69,13 +94,16 @@ def as_text(problem: Grid | Model, recordings: Sequence[Recording]) -> str:
         lines += ["", recording.solver]
         for number, step in enumerate(recording.steps, 1):
             name = str(model.names[step.cell]) if CELL in step.words else ""
-            lines.append(f"{number:6}  {step.words.replace(CELL, name)}")
+            words = "".join(
+                part if isinstance(part, str) else f"{part:,}" for part in sentence(step)
+            )
+            lines.append(f"{number:6}  {words.replace(CELL, name)}")
         lines += filter(None, [caveat(recording), outcome(recording)])
         if recording.values is not None:
             lines.append(problem.as_text(recording.values))
         elif not model.is_grid:
             lines += _listed(model, recording.left)
-    if remark := difference(problem, recordings):
+    if remark := difference(problem, [(each.solver, each.values) for each in recordings]):
         lines += ["", remark]
     return "\n".join(map(printable, lines))
 
@@ -87,46 +115,51 @@ def _listed(model: NumberedModel, domains: Sequence[Sequence[int]]) -> list[str]
     ]
 
 
-def page(problem: Grid | Model, recordings: Sequence[Recording]) -> str:
+def replay_data(problem: Grid | Model, recordings: Sequence[Recording]) -> dict[str, Any]:
+    answers = [(each.solver, each.values) for each in recordings]
+    return {
+        "problem": problem_data(problem),
+        "solvers": [search_data(problem, recording) for recording in recordings],
+        "remark": printable(difference(problem, answers)),
+    }
+
+
+def problem_data(problem: Grid | Model) -> dict[str, Any]:
+    data = _grid_data(problem) if isinstance(problem, Grid) else _model_data(problem)
+    names = [printable(str(name)) for name in problem.numbered().names]
+    return {**data, "names": names, "width": _width(_places(problem))}
+
+
+def _places(problem: Grid | Model) -> Places:
     """On the page, a value is a digit, or its place in its domain from 1; 0 stands for none."""
-    model = problem.numbered()
     if isinstance(problem, Grid):
-        data, digits = _grid_data(problem), range(problem.size + 1)
-        places = [dict(zip(digits, digits, strict=True))] * len(problem.cells)
-    else:
-        places = [{value: n for n, value in enumerate(each, 1)} for each in model.domains]
-        data = _model_data(problem, places)
-    data["names"] = [printable(str(name)) for name in model.names]
-    data["width"] = width = 1 + max(map(len, places), default=0)
-    data["solvers"] = [_data(recording, places, width) for recording in recordings]
-    return render(
-        "replay.html",
-        grid=problem if isinstance(problem, Grid) else None,
-        recordings=recordings,
-        caveat=caveat,
-        difference=difference(problem, recordings),
-        data=data,
-    )
+        return [{digit: digit for digit in range(problem.size + 1)}] * len(problem.cells)
+    return [{value: n for n, value in enumerate(each, 1)} for each in problem.numbered().domains]
+
+
+def _width(places: Places) -> int:
+    return 1 + max(map(len, places), default=0)
 
 
 def _grid_data(grid: Grid) -> dict[str, Any]:
+    drawing = drawing_of(grid)
     return {
         "cells": grid.cells,
         "size": grid.size,
         "box": drawn_box(grid),
         "peers": rivals_of(grid),
         "clashing": sorted({cell for clash in grid.clashes() for cell in clash.cells}),
-        "labelled": sorted(drawing_of(grid).labelled),
+        "drawing": drawing._asdict() | {"labelled": sorted(drawing.labelled)},
     }
 
 
-def _model_data(problem: Model, places: Places) -> dict[str, Any]:
+def _model_data(problem: Model) -> dict[str, Any]:
     model = problem.numbered()
-    if (size := sum(map(len, places))) > MOST_DRAWN:
+    if (size := sum(map(len, model.domains))) > MOST_DRAWN:
         cause = f"a page can draw {MOST_DRAWN:,} values, and this model has {size:,}"
         raise UsageError(f"{cause}: print the replay as text")
     return {
-        "cells": [1 if x in model.givens else 0 for x in range(len(places))],
+        "cells": [1 if x in model.givens else 0 for x in range(len(model.domains))],
         "domains": model.domains,
         "symbols": [
             ["", *(printable(model.value_name(x, value)) for value in each)]
@@ -137,31 +170,32 @@ def _model_data(problem: Model, places: Places) -> dict[str, Any]:
     }
 
 
-def framed(grid: Grid | Model, recordings: Sequence[Recording]) -> str:
-    """In a frame, the page's keys and styles stay out of the notebook's."""
-    source, style = escape(page(grid, recordings)), "width:100%;height:720px;border:0"
-    return f'<iframe title="Replay" style="{style}" srcdoc="{source}"></iframe>'
+def search_data(problem: Grid | Model, recording: Recording) -> dict[str, Any]:
+    places = _places(problem)
+    width, holding = _width(places), {*PLACED, Kind.DEDUCTION, *UNDONE}
 
-
-def _data(recording: Recording, places: Places, width: int) -> dict[str, Any]:
     def place(x: int, value: int) -> int:
         return places[x].get(value, 0)
 
-    sentences: dict[tuple[str, tuple[int, ...], tuple[Candidate, ...], int], int] = {}
-    steps = []
-    for kind, cell, digit, words, struck, shaded, source in recording.steps:
-        sentence = sentences.setdefault((words, shaded, struck, source), len(sentences))
-        held = place(cell, digit) if kind in (*PLACED, Kind.DEDUCTION, *UNDONE) else 0
-        # One number a step keeps a page small; replay.js unpacks it.
-        steps.append(((sentence * len(Kind) + kind) * width + held) * (len(places) + 1) + cell)
+    # Many steps share all but their kind, cell and digit, and the rest is then stored once.
+    numbers: dict[tuple[Any, ...], int] = {}
+    sentences, steps, kinds = list[Any](), [], len(Kind)
+    for step in recording.steps:
+        if (shared := step[3:]) not in numbers:
+            numbers[shared] = len(sentences)
+            struck = (width * x + place(x, value) for x, value in step.struck)
+            sentences.append([sentence(step), step.shaded, step.behind, *struck])
+        held = place(step.cell, step.digit) if step.kind in holding else 0
+        # One number a step keeps a page small; states.js unpacks it.
+        packed = (numbers[shared] * kinds + step.kind) * width + held
+        steps.append(packed * (len(places) + 1) + step.cell)
     values = recording.values
     return {
+        "name": printable(recording.solver),
         "steps": steps,
-        "sentences": [
-            [words, shaded, source, *(width * x + place(x, value) for x, value in struck)]
-            for words, shaded, struck, source in sentences
-        ],
+        "sentences": sentences,
         "outcome": outcome(recording),
+        "caveat": caveat(recording),
         "cut": recording.cut,
         "watched": recording.watched,
         "strikesPeers": recording.strikes_peers,

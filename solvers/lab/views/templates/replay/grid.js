@@ -1,6 +1,5 @@
 // A Sudoku grid.
-const { size, box, clashing, labelled } = data;
-const SYMBOLS = ".123456789ABCDEFGHIJKLMNOP";
+const { size, clashing, drawing } = problem;
 const DIGITS = Array.from({ length: size }, (_, index) => index + 1);
 const symbolOf = (cell, digit) => SYMBOLS[digit];
 
@@ -28,19 +27,13 @@ function marks(left, struck, low) {
 
 class Board {
   constructor(part) {
-    this.squares = cells.map((_, cell) => {
-      const square = part(".board").appendChild(document.createElement("div"));
-      const [row, column] = [Math.floor(cell / size) + 1, (cell % size) + 1];
-      square.title = names[cell];
-      square.toggleAttribute("data-right", column % box[1] === 0 && column < size);
-      square.toggleAttribute("data-below", row % box[0] === 0 && row < size);
-      return square;
-    });
+    this.squares = drawGrid(part(".frame"), problem, "div");
+    byId("rules").textContent = drawing.caption && `Extra rules: ${drawing.caption}.`;
   }
 
-  draw(cell, { digit, kind, classes, left, struck }) {
+  draw(cell, look) {
     const square = this.squares[cell];
-    square.className = `cell ${classes}${clashing.includes(cell) ? " clash" : ""}`;
-    square.innerHTML = kind === "blank" ? marks(left, struck, labelled.includes(cell)) : `<b>${digit ? SYMBOLS[digit] : "!"}</b>`;
+    square.className = `cell ${look.classes}${clashing.includes(cell) ? " clash" : ""}`;
+    square.innerHTML = look.kind === "blank" ? marks(look.left, look.struck, drawing.labelled.includes(cell)) : written(cell, look);
   }
 }

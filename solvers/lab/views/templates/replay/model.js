@@ -1,21 +1,21 @@
 // A model: its picture if it has one, and what is left of each domain.
-const { domains, picture } = data;
-const symbols = data.symbols.map((each) => each.map(escaped));
-const symbolOf = (x, value) => data.symbols[x][value];
+const { domains, picture } = problem;
+const symbols = problem.symbols.map((each) => each.map(escaped));
+const symbolOf = (x, value) => problem.symbols[x][value];
 const PAINTS = { red: "#f4a09a", green: "#94dbb0", blue: "#9cc7f5", yellow: "#f7e37c" };
 const paint = (x, value) => PAINTS[symbolOf(x, value)] ?? `hsl(${(domains[x][value - 1] * 137.5) % 360} 65% 76%)`;
 
-function candidates(x, board) {
-  const taken = new Set(peers[x].map((y) => domains[y][board[y] - 1]));
+function candidates(x, values) {
+  const taken = new Set(peers[x].map((y) => domains[y][values[y] - 1]));
   return domains[x].flatMap((value, place) => (taken.has(value) ? [] : [place + 1]));
 }
 
 // Each way to draw has the markup of the whole, with a `data-x` for each variable, and fills one in.
 const LIST = {
   whole: () => names.map((name, x) => `<div data-x="${x}"><i>${escaped(name)}</i><span></span></div>`).join(""),
-  fill(element, x, { digit, kind, left, struck }) {
+  fill(element, x, { digit, second, kind, left, struck }) {
     const mark = (symbol, value) => {
-      if (value === digit) return `<b>${symbol}</b>`;
+      if (value === digit || value === second) return `<b>${symbol}</b>`;
       if (struck.has(value)) return `<s>${symbol}</s>`;
       return left.includes(value) ? `<span>${symbol}</span>` : `<del aria-hidden="true">${symbol}</del>`;
     };
@@ -23,30 +23,29 @@ const LIST = {
   },
 };
 
-const framed = (rows, columns, inside) => `<div class="frame" style="--size:${columns.length};--rows:${rows.length}">
-  <div class="columns">${columns.map((each) => `<i>${each}</i>`).join("")}</div>
-  <div class="rows">${rows.map((each) => `<i>${each}</i>`).join("")}</div>
-  <div class="square"><div class="board">${inside.join("")}</div></div></div>`;
+const board = (rows, columns, inside) =>
+  `<div class="frame" style="--size:${columns.length};--rows:${rows.length}">${framed(rows, columns, inside.join(""))}</div>`;
 
 const PICTURES = {
   chess: {
-    whole: () => framed(symbols[0].slice(1), names.map(escaped), names.map((_, x) => `<div data-x="${x}" style="grid-area:1/${x + 1}/-1"></div>`)),
-    fill(element, x, { digit, left, struck }) {
+    whole: () => board(symbols[0].slice(1), names.map(escaped), names.map((_, x) => `<div data-x="${x}" style="grid-area:1/${x + 1}/-1"></div>`)),
+    fill(element, x, { digit, second, left, struck }) {
       const square = (_, value) => {
-        const sign = value === digit ? "<b>♛</b>" : struck.has(value) ? "<s>×</s>" : digit || left.includes(value) ? "" : "<del>×</del>";
+        const sign = value === digit || value === second ? "<b>♛</b>" : struck.has(value) ? "<s>×</s>" : digit || left.includes(value) ? "" : "<del>×</del>";
         return `<span class="${(x + value) % 2 ? "" : "dark"}">${sign}</span>`;
       };
       element.innerHTML = symbols[x].map(square).slice(1).join("");
     },
   },
   board: {
-    whole: () => framed(picture.rows, picture.columns, picture.spots.map(([row, column], x) =>
+    whole: () => board(picture.rows, picture.columns, picture.spots.map(([row, column], x) =>
       `<div data-x="${x}" title="${escaped(names[x])}" style="grid-area:${row + 1}/${column + 1}"></div>`)),
-    fill(element, x, { digit, kind, left, struck }) {
+    fill(element, x, look) {
+      const { kind, left, struck } = look;
       const shown = [...left, ...struck].sort((a, b) => a - b);
       const marks = shown.map((value) => (struck.has(value) ? `<s>${symbols[x][value]}</s>` : symbols[x][value]));
       element.classList.add("cell");
-      element.innerHTML = kind === "blank" ? `<small>${marks.length > 16 ? "" : marks.join(" ")}</small>` : `<b>${digit ? symbols[x][digit] : "!"}</b>`;
+      element.innerHTML = kind === "blank" ? `<small>${marks.length > 16 ? "" : marks.join(" ")}</small>` : written(x, look);
     },
   },
   graph: {
@@ -66,6 +65,8 @@ const PICTURES = {
 
 class Board {
   constructor(part) {
+    if (picture) part(".picture").classList.add(`${picture.kind}-picture`);
+    else part(".picture").remove();
     this.drawings = [[PICTURES[picture?.kind], part(".picture")], [LIST, part(".domains")]]
       .filter(([way, place]) => way && place)
       .map(([way, place]) => {

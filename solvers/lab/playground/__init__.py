@@ -1,0 +1,10 @@
+"""A static site on which the plain-Python solvers run in the visitor's own browser.
+
+site.py      its files
+pyodide.py   Python for the browser, fetched once
+calls.py     what the page asks of this package, in a web worker
+mine.py      the solver that the visitor writes
+ranking.py   "Is it better?"
+
+The page itself is views/templates/playground.html.
+"""

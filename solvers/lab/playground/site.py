@@ -1,0 +1,117 @@
+"""The playground's files: a page, the Python that it runs, and Pyodide."""
+
+import io
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from solvers import registry
+from solvers.core.options import SolverWithOptions
+from solvers.errors import UsageError
+from solvers.lab.harness import PACKAGE
+from solvers.lab.harness.store.files import replace_file
+from solvers.lab.playground import calls, pyodide
+from solvers.lab.puzzles.sources import bundled_sets
+from solvers.lab.views.pages import render, replay_html
+from solvers.sudoku.formats import read_puzzles
+from solvers.sudoku.grid import Grid
+from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.shapes import in_words
+
+MARK = (
+    b"<title>Sudoku solvers playground</title>"  # by which a site of any release is known as ours
+)
+PLAIN_LIBRARY = "constraint"  # the one library that is written in plain Python
+NEWSPAPER = "...3..8....79.8..5...2.41...9.81..47.4......6..........1...5.2.534.........7....."
+FIRST_SOLVERS = ["backtracking", "best-cell"]
+TRIALS = 20  # puzzles, for "Is it better?"
+
+
+def site_files() -> dict[str, bytes]:
+    runtime = {f"pyodide/{name}": data for name, data in pyodide.pyodide_files().items()}
+    page = _page("pyodide/" if runtime else pyodide.CDN)
+    return {"index.html": page.encode(), "python.zip": _python(), **runtime}
+
+
+def write_site(folder: Path) -> None:
+    """It replaces only an earlier playground."""
+    files, page = site_files(), folder / "index.html"
+    if not (page.is_file() and MARK in page.read_bytes()):
+        for path in filter(Path.exists, map(folder.joinpath, files)):
+            raise UsageError(f"{path} exists, and is not a playground's: choose another folder")
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        replace_file(folder / name, data)
+
+
+def _page(runtime: str) -> str:
+    names = list(filter(_runs_in_a_browser, registry.BUILT_IN))
+    data = {
+        "files": {name: runtime + name for name in pyodide.FILES} | {"python.zip": "python.zip"},
+        "solvers": {name: _menus(name) for name in names},
+        "defaults": {"text": NEWSPAPER, "solvers": ",".join(FIRST_SOLVERS)},
+        # So that the board shows while Python is still loading.
+        "opening": calls.read({"text": NEWSPAPER}, FIRST_SOLVERS),
+        "trials": [grid.line() for grid in islice(_bundled("hard"), TRIALS)],
+        "players": {
+            "grid": replay_html("THE REPLAY", is_grid=True),
+            "model": replay_html("THE REPLAY", is_grid=False),
+        },
+    }
+    return render(
+        "playground.html",
+        data=data,
+        examples=_examples(),
+        left_out=in_words([name for name in registry.BUILT_IN if name not in names]),
+        cdn=runtime if runtime == pyodide.CDN else "",
+    )
+
+
+def _runs_in_a_browser(name: str) -> bool:
+    entry = registry.BUILT_IN[name]
+    is_plain = entry.library in ("", PLAIN_LIBRARY) and not entry.program
+    return is_plain and not registry.install_hint(name)
+
+
+def _menus(name: str) -> dict[str, Any]:
+    kind = registry.class_of(name)
+    options = kind.OPTIONS if issubclass(kind, SolverWithOptions) else {}
+    return {
+        "idea": registry.BUILT_IN[name].approach,
+        "options": {key: each.words or [str(each.number)] for key, each in options.items()},
+    }
+
+
+def _examples() -> dict[str, str]:
+    levels = ("easy", "medium", "hard", "extreme")
+    ruled = {family_of(grid): grid for grid in _bundled("rules")}
+    return {
+        "A newspaper's puzzle": NEWSPAPER,
+        **{f"Level: {level}": _bundled(level)[0].line() for level in levels},
+        "A killer": ruled["killer"].json_line(),
+        "A jigsaw": ruled["jigsaw"].json_line(),
+        "An empty 4x4": "." * 16,
+        "An empty 9x9": "." * 81,
+        "Eight queens": "queens:8",
+        "The map of Australia": "australia",
+        "The map of the USA": "usa",
+        "The zebra puzzle": "zebra",
+    }
+
+
+def _bundled(name: str) -> list[Grid]:
+    return [puzzle.grid for puzzle in read_puzzles(bundled_sets()[name])]
+
+
+def _python() -> bytes:
+    """This package's own source as it is installed, and that of python-constraint."""
+    packages = [PACKAGE]
+    if (library := find_spec(PLAIN_LIBRARY)) and library.origin:
+        packages.append(Path(library.origin).parent)
+    with ZipFile(data := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for package in packages:
+            for path in sorted(package.rglob("*.py")):
+                archive.writestr(path.relative_to(package.parent).as_posix(), path.read_bytes())
+    return data.getvalue()

@@ -1,0 +1,110 @@
+// Run, Stop and "Is it better?"
+let job = null; // the one that is running
+
+// Shows what it is doing and what went wrong. `task` gets a way to call Python, which Stop ends.
+async function perform(task) {
+  const own = (job = {});
+  const ask = async (engine, doing, ...request) => {
+    byId("status").textContent = "Starting Python…";
+    await engine.start();
+    if (job !== own) throw new Stopped();
+    byId("status").textContent = doing;
+    return engine.call(...request);
+  };
+  const solve = (call, puzzle, name) =>
+    name === "mine" ? ask(theirs, "Running your solver…", call, puzzle, name, editor.value) : ask(ours, `Running ${name}…`, call, puzzle, name);
+  byId("run").textContent = "Stop";
+  byId("better").disabled = true;
+  byId("error").textContent = byId("printed").textContent = "";
+  numberLines();
+  try {
+    if (!chosenSolvers().length) throw Error("Choose a solver first.");
+    await task(ask, solve);
+  } catch (error) {
+    if (job === own) report(error);
+  }
+  if (job === own) finish("");
+}
+
+function report(error) {
+  byId("error").textContent = error.line ? `Line ${error.line}: ${error.message}` : error.message;
+  if (error.line) numberLines(error.line);
+}
+
+function finish(status) {
+  job = null;
+  byId("run").textContent = "Run";
+  byId("better").disabled = byId("better").hidden = false;
+  byId("progress").hidden = true;
+  byId("status").textContent = status;
+}
+
+function stop() {
+  finish("Stopped.");
+  for (const engine of [ours, theirs]) engine.stop();
+  if (byId("verdict").textContent === "…") reread();
+}
+
+function putOnStage(id) {
+  for (const part of byId("stage").children) part.hidden = part.id !== id;
+  // Someone at the editor goes on typing. Otherwise the keys now belong to the replay.
+  if (document.activeElement !== editor) byId(id).focus({ preventScroll: true });
+  byId("stage").scrollIntoView();
+}
+
+async function run(ask, solve) {
+  const puzzle = puzzleNow();
+  const found = await ask(ours, "Reading…", "read", puzzle, chosenSolvers());
+  takeFitted(found);
+  const solvers = [];
+  for (const name of found.solvers) solvers.push(await solve("watch", puzzle, name));
+  const { remark, wrong } = await ask(ours, "Checking…", "check", puzzle, solvers.map(({ name, values }) => [name, values]));
+  const autoplay = !matchMedia("(prefers-reduced-motion)").matches;
+  const data = JSON.stringify({ problem: found.problem, solvers, remark, autoplay }).replaceAll("<", "\\u003c");
+  // A new frame, since to change the page of an old one would add to the Back button's history.
+  const player = byId("player").cloneNode();
+  player.srcdoc = site.players[found.problem.size ? "grid" : "model"].replace('"THE REPLAY"', () => data);
+  byId("player").replaceWith(player);
+  putOnStage("player");
+  byId("error").textContent = wrong;
+}
+
+async function compare(ask, solve) {
+  const names = chosenSolvers();
+  const claims = names.map(() => []);
+  Object.assign(byId("progress"), { hidden: false, value: 0, max: names.length * site.trials.length });
+  for (const text of site.trials) {
+    for (const [index, name] of names.entries()) {
+      claims[index].push(await solve("trial", text, name));
+      byId("progress").value++;
+    }
+  }
+  const { rows, verdict } = await ask(ours, "Checking…", "rank", site.trials, claims);
+  const most = Math.max(...rows.map((row) => row.mean));
+  const lines = rows.map(({ rank, name, right, mean, figure, note }) => {
+    const bar = note || made("div", { className: "bar", style: `width:${(100 * mean) / (most || 1)}%` });
+    return made("tr", {}, ...[rank, name, right, figure, bar].map((part) => made("td", {}, part)));
+  });
+  byId("winner").textContent = verdict;
+  byId("ranking").querySelector("tbody").replaceChildren(...lines);
+  putOnStage("ranking");
+}
+
+byId("run").onclick = () => (job ? stop() : perform(run));
+byId("better").onclick = () => perform(compare);
+addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && !job && perform(run));
+// It is a real link too, for those who would rather drag it or use its menu.
+byId("link").onpointerenter = byId("link").onfocus = () => (byId("link").href = linkToThis());
+byId("link").onclick = async (event) => {
+  event.preventDefault();
+  history.replaceState(null, "", (byId("link").href = linkToThis()));
+  const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+  byId("status").textContent = `The link is in the address bar${isCopied ? ", and has been copied" : ""}.`;
+};
+
+if (state.text === site.defaults.text && !state.cells) showPuzzle(site.opening);
+byId("better").hidden = state.solvers === site.defaults.solvers;
+drawMenus();
+byId("status").textContent = "Starting Python…";
+ours.start().then(() => job || (byId("status").textContent = ""), (error) => error instanceof Stopped || (finish(""), report(error)));
+reread();

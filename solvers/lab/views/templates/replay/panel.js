@@ -1,0 +1,118 @@
+// One solver's board, sentence, tree and depth.
+class Panel {
+  constructor(solver) {
+    this.solver = solver;
+    this.states = statesOf(solver);
+    this.length = this.states.length - 1;
+    // One more step shows how it ended, where the last recorded one does not.
+    this.end = this.length + Number(solver.cut || !this.length);
+    this.section = byId("solver").content.firstElementChild.cloneNode(true);
+    document.querySelector("main").append(this.section);
+    this.part = (selector) => this.section.querySelector(selector);
+    this.part("h2").textContent = this.part("h2").title = solver.name;
+    if (solver.caveat) this.part(".caveat").textContent = solver.caveat;
+    else this.part(".caveat").remove();
+    if (!this.length) this.part(".search").remove();
+    this.drawn = [];
+    this.board = new Board(this.part);
+    this.canvas = this.part("canvas");
+    if (!this.canvas) return;
+    this.tree = new Tree(this.part(".tree"), this.states, solver.solution && !solver.cut);
+    this.deepest = this.states.reduce((most, state) => Math.max(most, state.depth), 0);
+    this.part(".axis").textContent = `Depth, up to ${this.deepest}, over ${number(this.length)} steps`;
+    const jumpTo = (event) => jump(Math.round((event.offsetX / this.canvas.clientWidth) * this.length));
+    // A tap jumps, and a mouse drags. A finger that moves is scrolling the page.
+    this.canvas.onclick = jumpTo;
+    this.canvas.onpointermove = (event) => event.pointerType === "mouse" && event.buttons && jumpTo(event);
+  }
+
+  show(position) {
+    const { solver } = this;
+    const at = Math.min(position, this.length);
+    const state = this.states[at];
+    const ended = position >= this.end;
+    // After a cut, the digits last recorded have nothing to do with the answer.
+    const answered = ended && solver.solution;
+    this.drawBoard(answered && solver.cut ? this.states[0] : state, answered);
+    this.say(position <= this.length && state, ended);
+    if (solver.watched) {
+      const nouns = ["guessed", "forced", "deduced", "struck", state.counts[DEAD_END] === 1 ? "dead end" : "dead ends"];
+      const used = (_, kind) => kind === GUESS || kind === DEAD_END || this.states.at(-1).counts[kind];
+      const counts = nouns.map((noun, kind) => `${number(state.counts[kind])} ${noun}`).filter(used);
+      this.part(".counters").textContent = (ended && solver.cut ? "Up to the cut: " : "") + counts.join(" · ");
+    }
+    if (!this.canvas) return;
+    this.drawDepth(at);
+    if (at !== this.tree.at) this.tree.draw(at);
+  }
+
+  say(state, ended) {
+    const { cut, outcome } = this.solver;
+    const parts = state.words ? [...state.words, ended ? ". " : "."] : [];
+    if (ended) parts.push(cut ? `The steps after the cut are not shown. ${outcome}` : outcome);
+    const reason = this.part(".reason");
+    // A screen reader says each change, so there must be none without need, nor any while playing.
+    reason.ariaLive = frame === null ? "polite" : "off";
+    if (this.said?.state === state && this.said.ended === ended) return;
+    this.said = { state, ended };
+    const link = (step) => Object.assign(document.createElement("button"), { textContent: number(step), onclick: () => jump(step) });
+    const shown = parts.map((part) => (typeof part === "number" ? link(part) : part.replace("\0", () => names[state.cell])));
+    reason.replaceChildren(...(shown.length ? shown : ["Ready."]));
+  }
+
+  drawBoard(state, answered) {
+    const [digits, seconds] = [[...cells], []];
+    const kinds = cells.map((digit) => (digit ? "given" : ""));
+    const [gone, fresh] = [cells.map(() => new Set()), cells.map(() => new Set())];
+    for (let step = state.top; step; step = step.under) {
+      for (const [cell, digit] of step.struck) gone[cell].add(digit);
+      if (!step.digit || cells[step.cell]) continue;
+      // Clause learning may give a filled cell a second digit before it notices the conflict.
+      if (digits[step.cell] && digits[step.cell] !== step.digit) seconds[step.cell] = digits[step.cell];
+      [digits[step.cell], kinds[step.cell]] = [step.digit, seconds[step.cell] ? "twice" : KINDS[step.kind]];
+    }
+    for (const [cell, digit] of state.struck) fresh[cell].add(digit);
+    // A solver that reports what a digit strikes from its peers is left to do so itself.
+    const seen = this.solver.strikesPeers ? cells : digits;
+    const [inReason, behind] = [new Set(state.shaded), new Set(state.behind)];
+    cells.forEach((_, cell) => {
+      let [digit, kind] = [digits[cell], kinds[cell]];
+      const latest = cell === state.cell;
+      if (!digit && answered) [digit, kind] = [this.solver.solution[cell], "answer"];
+      if (!digit && latest) [digit, kind] = [state.digit, "undo"];
+      const left = digit && kind !== "undo" ? [] : candidates(cell, seen).filter((each) => !gone[cell].has(each));
+      kind ||= left.length || fresh[cell].size ? "blank" : "dry";
+      const classes = `${kind}${latest ? " latest" : ""}${inReason.has(cell) ? " named" : behind.has(cell) ? " behind" : ""}`;
+      const look = `${classes} ${digit} ${seconds[cell]} ${left} ${[...fresh[cell]]}`;
+      if (this.drawn[cell] !== look) this.board.draw(cell, { digit, second: seconds[cell], kind, classes, left, struck: fresh[cell] });
+      this.drawn[cell] = look;
+    });
+  }
+
+  drawDepth(at) {
+    const { canvas, states, length } = this;
+    const scale = devicePixelRatio;
+    // Asking for the size forces a layout, so ask only after a resize.
+    this.extent ??= [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * scale));
+    const [across, height] = this.extent;
+    if (this.columns?.length !== across) {
+      this.columns = Array.from({ length: across }, (_, x) => {
+        const [from, to] = [x, x + 1].map((edge) => Math.floor((edge / across) * length) + 1);
+        const depths = states.slice(from, Math.max(to, from + 1)).map((state) => state.depth);
+        return depths.reduce(([low, high], d) => [Math.min(low, d), Math.max(high, d)], [Infinity, 0]);
+      });
+    }
+    [canvas.width, canvas.height] = [across, height];
+    const pen = canvas.getContext("2d");
+    const now = (at / length) * across;
+    const y = (depth) => (height - 2 * scale) * (1 - depth / Math.max(this.deepest, 1));
+    this.columns.forEach(([low, high], x) => {
+      pen.fillStyle = x < now ? "#cfe3f3" : "#eee";
+      pen.fillRect(x, y(low), 1, height);
+      pen.fillStyle = x < now ? "#0060a0" : "#999";
+      pen.fillRect(x, y(high), 1, y(low) - y(high) + 2 * scale);
+    });
+    pen.fillStyle = "#b34700";
+    pen.fillRect(Math.min(now, across - 2 * scale), 0, 2 * scale, height);
+  }
+}

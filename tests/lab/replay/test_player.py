@@ -1,0 +1,137 @@
+"""The player, as a lecturer and a student use it."""
+
+import re
+
+import pytest
+
+from solvers import explain, get_solver, problems
+from solvers.lab.replay.narration import Kind
+from solvers.lab.replay.recording import record
+from tests.lab.replay.test_learning_and_rules import INKALA, KILLER, steps_of
+
+LAPTOP, PROJECTOR = (1366, 768), (1024, 768)
+
+
+@pytest.fixture
+def replay(visit, tmp_path):
+    def replay(problem, solvers, size=LAPTOP, step=0):
+        explain(problem, solvers=solvers, max_steps=5000).save(tmp_path / "replay.html")
+        page = visit(tmp_path / "replay.html", *size)
+        page.locator("#scrubber").fill(str(step))
+        return page
+
+    return replay
+
+
+def is_in_view(page, selector):
+    box, view = page.locator(selector).first.bounding_box(), page.viewport_size
+    across = 0 <= box["x"] < box["x"] + box["width"] <= view["width"]
+    return across and 0 <= box["y"] < box["y"] + box["height"] <= view["height"]
+
+
+def test_a_followed_board_has_its_own_timeline(replay):
+    page = replay(INKALA, "backtracking,csp")
+    page.select_option("#follow", "csp")
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowLeft")
+    last = len(steps_of("csp", INKALA))
+    assert page.inner_text("#position") == f"step {last - 1:,} of {last:,}"
+
+
+def test_a_learnt_clause_lists_its_uses_and_each_quotes_it(replay):
+    steps = dict(enumerate(steps_of("cdcl", INKALA), 1))
+    learnt = {number: step for number, step in steps.items() if step.kind is Kind.JUMP}
+    for number, step in learnt.items():
+        assert list(step.uses) == [n for n, later in steps.items() if later.source == number]
+    number, step = next((n, each) for n, each in learnt.items() if len(each.uses) > 1)
+    page = replay(INKALA, "cdcl", step=number)
+    assert page.locator(".reason button").all_inner_texts() == [f"{n:,}" for n in step.uses]
+    page.locator(".reason button").last.click()
+    assert page.input_value("#scrubber") == str(step.uses[-1])
+    assert re.match(r"Learnt: (.*)\. Back", step.words)[1] in page.inner_text(".reason")
+
+
+def test_a_clause_with_no_use_says_so():
+    assert "No later step uses the clause" in str(explain(INKALA, solvers="cdcl:luby"))
+
+
+def test_a_second_digit_in_a_cell_is_marked(replay):
+    steps = enumerate(steps_of("cdcl", INKALA), 1)
+    number, words = next((n, s.words) for n, s in steps if "cannot be both" in s.words)
+    page = replay(INKALA, "cdcl", step=number)
+    cell, *digits = re.search(r"(r\dc\d) cannot be both (\d) and (\d)", words).groups()
+    assert sorted(page.inner_text(f".twice[title={cell}]").split("/")) == sorted(digits)
+
+
+def test_struck_and_removals_are_reconciled(replay):
+    page = replay(INKALA, "cdcl")
+    page.keyboard.press("End")
+    struck = re.search(r"([\d,]+) struck", page.inner_text(".counters"))[1]
+    assert f"Of those, {struck} show as struck" in page.inner_text(".reason")
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PROJECTOR])
+@pytest.mark.parametrize("solvers", ["cdcl", "best-cell,cdcl", "backtracking,best-cell,csp"])
+def test_board_sentence_and_present_node_are_in_view_together(replay, solvers, size):
+    page = replay(INKALA, solvers, size, step=300)
+    assert all(is_in_view(page, part) for part in (".board", ".reason", ".node[aria-current]"))
+    tree = page.locator(".tree").first.bounding_box()
+    assert "," in solvers or tree["width"] * tree["height"] > 200_000
+
+
+def test_no_line_of_the_tree_crosses_a_node_or_leaves_the_picture(replay):
+    steps = enumerate(steps_of("cdcl", INKALA), 1)
+    page = replay(INKALA, "cdcl")
+    faults = """(svg) => {
+      const boxes = [...svg.querySelectorAll("rect")].map((each) => each.getBoundingClientRect());
+      const frame = svg.getBoundingClientRect();
+      const within = (box, x, y, by) =>
+        box.left + by < x && x < box.right - by && box.top + by < y && y < box.bottom - by;
+      return [...svg.querySelectorAll("path")].filter((path) => {
+        for (let along = 0; along < path.getTotalLength(); along += 3) {
+          const { x, y } = path.getPointAtLength(along).matrixTransform(svg.getScreenCTM());
+          if (!within(frame, x, y, 0) || boxes.some((box) => within(box, x, y, 2))) return true;
+        }
+      }).length;
+    }"""
+    for number in [n for n, step in steps if step.kind is Kind.JUMP][::8]:
+        page.locator("#scrubber").fill(str(number))
+        assert page.locator(".tree .jump").count()
+        assert page.locator(".tree svg").evaluate(faults) == 0
+
+
+def test_folded_branches_open(replay):
+    page = replay(problems.pigeons(8), "csp:first:forward", step=4000)
+    for kind in (".several", ".folded:not(.several)"):
+        before = page.locator(".node").count()
+        page.locator(kind).first.click()
+        assert page.locator(".node").count() > before
+    assert page.input_value("#scrubber") == "4000"
+
+
+@pytest.mark.parametrize("size", [(640, 360), (844, 390), (375, 553)])
+def test_on_a_phone(replay, size):
+    page = replay(INKALA, "best-cell,csp", size, step=30)
+    parts = ("#first", "#next-dead-end", "#follow", "#speed", "#position", ".board", ".reason")
+    assert [part for part in parts if not is_in_view(page, part)] == []
+
+
+def test_by_keyboard(replay):
+    page = replay(INKALA, "cdcl", step=300)
+    page.focus("#speed")
+    page.keyboard.press("Space")
+    assert page.inner_text("#play") == "Pause"
+    page.keyboard.press("Space")
+    page.focus(".tree")
+    page.keyboard.press("Tab")
+    assert not page.evaluate("document.activeElement.closest('.tree svg')")
+
+
+def test_an_implied_sum_stands_out_from_what_it_follows_from(replay):
+    steps = record(get_solver("csp:arc"), KILLER, max_steps=5000, timeout=None).steps
+    number, step = max(enumerate(steps, 1), key=lambda pair: len(pair[1].behind))
+    page = replay(KILLER, "csp:arc", step=number)
+    own, behind = (page.locator(f".board .{kind}") for kind in ("named", "behind"))
+    assert own.count() == len(step.shaded) < behind.count()
+    look = "(cell) => getComputedStyle(cell).background + getComputedStyle(cell).boxShadow"
+    assert own.first.evaluate(look) != behind.first.evaluate(look)
