@@ -48,7 +48,7 @@ def sentence(step: Step) -> Sentence:
     if step.uses is None:
         return (step.words,)
     if not step.uses:
-        return (f"{step.words}. No later step uses the clause",)
+        return (f"{step.words}. No recorded step uses it",)
     parts: list[str | int] = [f"{step.words}. It is used "]
     parts += ["at steps " if step.uses[1:] else "only at step ", step.uses[0]]
     for use in step.uses[1:]:

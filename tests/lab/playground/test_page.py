@@ -207,7 +207,7 @@ def test_is_it_better(page):
     assert (mine[:3], mine[-1][:17]) == (["", "mine", "0/20"], "Wrong on puzzle 1")
     table = compare("hard", limit=20, solvers="best-cell,propagation", by="dead-ends", timeout=60)
     for row, native in zip(ranked, table.ranking, strict=True):
-        counts = [run.stats.dead_ends for run in table.runs if run.solver == native.name]
+        counts = [run.dead_ends for run in table.runs if run.solver == native.name]
         assert row[:3] == [str(native.rank), native.name, "20/20"]
         assert float(row[3]) == pytest.approx(sum(counts) / 20, rel=0.05)
 

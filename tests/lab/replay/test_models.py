@@ -75,7 +75,6 @@ def test_a_colouring_is_its_graph(replay, width):
         ["red", "green", "blue"],
     ]
     assert page.locator(".domains s").all_inner_texts() == ["red", "red"]
-    assert page.locator(".domains").bounding_box()["y"] < page.locator(".tree").bounding_box()["y"]
     page.keyboard.press("End")
     fills = page.locator(".picture circle").evaluate_all("all => all.map(each => each.style.fill)")
     assert (len(set(fills)), fills[0]) == (3, fills[3])

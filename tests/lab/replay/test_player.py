@@ -4,9 +4,10 @@ import re
 
 import pytest
 
-from solvers import explain, get_solver, problems
+from solvers import Model, explain, get_solver
 from solvers.lab.replay.narration import Kind
 from solvers.lab.replay.recording import record
+from solvers.rules import Linear
 from tests.lab.replay.test_learning_and_rules import INKALA, KILLER, steps_of
 
 LAPTOP, PROJECTOR = (1366, 768), (1024, 768)
@@ -51,8 +52,11 @@ def test_a_learnt_clause_lists_its_uses_and_each_quotes_it(replay):
     assert re.match(r"Learnt: (.*)\. Back", step.words)[1] in page.inner_text(".reason")
 
 
-def test_a_clause_with_no_use_says_so():
-    assert "No later step uses the clause" in str(explain(INKALA, solvers="cdcl:luby"))
+def test_a_clause_with_no_later_use_says_so():
+    assert re.search(
+        r" (\d+)  Learnt.* It is used only at step", str(explain(INKALA, solvers="cdcl"))
+    )
+    assert "No recorded step uses it" in str(explain(INKALA, solvers="cdcl", max_steps=56))
 
 
 def test_a_second_digit_in_a_cell_is_marked(replay):
@@ -101,12 +105,13 @@ def test_no_line_of_the_tree_crosses_a_node_or_leaves_the_picture(replay):
 
 
 def test_folded_branches_open(replay):
-    page = replay(problems.pigeons(8), "csp:first:forward", step=4000)
+    model = Model(dict.fromkeys("abc", range(9)), [Linear("abc", 24)])
+    page = replay(model, "csp:first:none", step=1500)
     for kind in (".several", ".folded:not(.several)"):
         before = page.locator(".node").count()
         page.locator(kind).first.click()
         assert page.locator(".node").count() > before
-    assert page.input_value("#scrubber") == "4000"
+    assert page.input_value("#scrubber") == "1500"
 
 
 @pytest.mark.parametrize("size", [(640, 360), (844, 390), (375, 553)])

@@ -40,7 +40,7 @@ async function reread() {
     if (turn !== latest) return;
     // Why Python did not load is said beside Run.
     tell(error.line === undefined ? "" : error.message, true);
-    if (error.line !== undefined && drawnText !== state.text) [byId("board").hidden, byId("pasting").open] = [true, true];
+    if (error.line !== undefined && drawnText !== state.text) showPuzzle({ problem: {}, about: "", hasWords: false });
   }
 }
 
