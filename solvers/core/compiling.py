@@ -43,7 +43,7 @@ def compiled(function: Callable[..., Any], signature: Any, solver: str, tables: 
     # Numba watches only the function's own file. It files the code under the function's name, so
     # a name that depends on every source keeps old machine code from being run.
     folder = Path(inspect.getfile(function)).parent
-    files = sorted(folder.glob("*.py"))
+    files = [*sorted(folder.glob("*.py")), Path(__file__).with_name("words.py")]
     digest = sha256(b"".join(map(Path.read_bytes, files)) + tables).hexdigest()
     function.__qualname__ = f"{function.__name__}_{digest[:16]}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}

@@ -1,8 +1,9 @@
 """Compile the search, give it memory to work in, and run it a few milliseconds at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
+from struct import pack_into
 from typing import Any
 
 import numpy as np
@@ -12,61 +13,83 @@ from solvers.core.compiling import compiled
 from solvers.core.monitor import Monitor
 from solvers.fast_csp import layout, search
 from solvers.fast_csp.building import Program
-from solvers.model.numbered import NumberedModel
+from solvers.fast_csp.layout import CSP, SMALL, WORD, Counters
+from solvers.model.numbered import MOST_SETS, NumberedModel
+from solvers.model.pacing import Check
 
 _advance = compiled(search.advance, types.int64(types.int64[::1]), "fast-csp")
+LEVELS = {"arc": layout.ARC, "singles": layout.SINGLES, "full": layout.FULL}
+COUNTERS = list(Counters.__annotations__)
 
 
 class Engine:
-    """One model, which can be searched again and again from narrower domains."""
+    """One model, which can be searched again and again from narrower domains.
 
-    def __init__(self, model: NumberedModel, check: Callable[[], None]) -> None:
-        self.model, self.program = model, (program := Program(model, check))
-        words, count = program.words, len(model.domains)
-        ring = 1 << max(count, len(program.constraints)).bit_length()
-        words[layout.VARIABLES], words[layout.RING] = count, ring - 1
-        words[layout.CONSTRAINTS] = program.put_list(program.constraints)
-        words[layout.GROUPS] = program.put_list(program.groups)
-        sizes = {
-            "rivals": count * layout.SMALL // layout.WORD * (count <= layout.SMALL),
-            "trail": 2 * sum(map(len, model.domains)),
-            "choices": 3 * count,
-            "queue": ring * layout.TURNS,
-            "heads": layout.TURNS,
-            "tails": layout.TURNS,
-            "scratch": program.widest + 1,
-            "marks": program.marks,
+    If it `is_plain`, it can also infer at the levels of `csp`, but searches less well.
+    """
+
+    def __init__(self, model: NumberedModel, check: Check, *, is_plain: bool = False) -> None:
+        self.model, self.program = model, (program := Program(model, check, is_plain))
+        count, values = len(model.domains), sum(map(len, model.domains))
+        constraints = list(chain(*program.constraints))
+        room = 2000 + 30 * count
+        fields = {
+            "variables": count,
+            "level": layout.FULL,
+            "may_guess": True,
+            "room_for_guesses": room,
+            "waiting_words": len(constraints) // WORD + 1,
+            "constraints": program.put([len(constraints), *constraints]),
+            "groups": program.put([len(program.groups), *program.groups]),
+            "program": 0,
+            "values": program.put(program.values),
         }
-        *starts, end = accumulate([sizes.get(n, count) for n in layout.PARTS], initial=len(words))
-        words[layout.FIELDS : layout.PROGRAM], words[layout.FREE] = starts, end
-        self.domains = slice(starts[1], starts[2])
-        self.size = end + 2 * (count + program.places_in_lists)
-        self.words = np.array(words + program.values, np.int64)
-        self.values = self.words[starts[0] :]
+        sizes = {
+            **dict.fromkeys(
+                ["domains", "groups_on", "wakes", "weights", "best", "solution"], count
+            ),
+            "counters": len(COUNTERS),
+            "lists": 2 * count + 3 * program.cells_in_all,
+            "rivals": count * SMALL // WORD if count <= SMALL else 0,
+            "singles": count + 1,
+            "waiting": len(constraints) // WORD + 1,
+            "scratch": program.cells_in_all + 1,
+            "having": max(WORD, MOST_SETS + 1),
+            "marks": program.marks,
+            "trail": 2 * values,
+            "branches": room + 2,
+            "guesses": search.GUESS_WORDS * (room + values),
+        }
+        *starts, self.size = accumulate(sizes.values(), initial=len(program.words))
+        self.csp = CSP(**fields, **dict(zip(sizes, starts, strict=True)))  # type: ignore[arg-type]
+        self.words = np.empty(len(program.words), np.int64)
+        pack_into(f"{len(program.words)}q", self.words.data, 0, *program.words)
 
     def solutions(
         self, monitor: Monitor, domains: Sequence[tuple[int, ...]] | None = None
     ) -> Iterator[list[int]]:
-        memory = self._fresh(domains or self.model.domains, layout.FULL, may_guess=True)
+        memory = self._fresh(domains or self.model.domains, self.csp)
         try:
             while _run(memory, monitor) == layout.SOLVED:
-                bits = np.frexp(memory[self.domains])[1] - 1  # the exponent of a power of two
-                yield memory[self.values + bits].tolist()
+                yield _read(memory, self.csp.solution, self.csp.variables)
         finally:
-            nodes, backtracks, dead_ends = memory[layout.NODES : layout.DEAD_ENDS + 1].tolist()
-            monitor.report(nodes=nodes, backtracks=backtracks, dead_ends=dead_ends)
+            counted = Counters(*_read(memory, self.csp.counters, len(COUNTERS)))
+            monitor.report(
+                nodes=counted.nodes, backtracks=counted.backtracks, dead_ends=counted.dead_ends
+            )
 
-    def inferred(self, domains: Sequence[tuple[int, ...]], level: int) -> list[tuple[int, ...]]:
+    def inferred(self, domains: Sequence[tuple[int, ...]], level: str) -> list[tuple[int, ...]]:
         """The domains after inference alone; an empty list at a dead end."""
-        memory = self._fresh(domains, level, may_guess=False)
+        memory = self._fresh(domains, self.csp._replace(level=LEVELS[level], may_guess=False))
         if _run(memory, Monitor()) == layout.EXHAUSTED:
             return []
-        return list(map(_values_in, memory[self.domains].tolist(), self.program.numberings))
+        masks = _read(memory, self.csp.domains, self.csp.variables)
+        return list(map(_values_in, masks, self.program.numberings))
 
-    def _fresh(self, domains: Sequence[tuple[int, ...]], level: int, *, may_guess: bool) -> Any:
+    def _fresh(self, domains: Sequence[tuple[int, ...]], csp: CSP) -> Any:
         memory = np.zeros(self.size, np.int64)
-        memory[: len(self.words)], memory[self.domains] = self.words, self.program.masks(domains)
-        memory[layout.LEVEL], memory[layout.MAY_GUESS] = level, may_guess
+        memory[: len(self.words)], memory[: len(csp)] = self.words, csp
+        memory[csp.domains : csp.domains + csp.variables] = self.program.masks(domains)
         return memory
 
 
@@ -74,6 +97,11 @@ def _run(memory: Any, monitor: Monitor) -> int:
     while (outcome := int(_advance(memory))) == layout.PAUSED:
         monitor.check()
     return outcome
+
+
+def _read(memory: Any, start: Any, length: int) -> list[int]:
+    words: list[int] = memory[start : start + length].tolist()
+    return words
 
 
 @lru_cache(maxsize=4096)

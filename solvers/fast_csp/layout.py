@@ -1,33 +1,17 @@
-"""The state of a search, as one flat array of whole numbers. Compiled code has no sets or objects.
+"""The state of a search, and its constraints, as fields in one flat array of whole numbers.
 
-The array holds the `counters`, then where each other field of `CSP` starts, and then the program.
-A list in the program is its length, followed by its items. A constraint is known by where it
-stands. There it has its kind, its turn, whether it is in the queue, and the list of its cells.
+Python writes each of these forms there, and compiled code reads it back under the same names. A
+*mask* is a set of values: it has a bit for each one.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-WORD = 64  # values in a domain
+from solvers.core.words import Address, reader
+
+WORD = 64  # bits, and so values in a domain
 SMALL = 256  # variables
-
-KIND, TURN, IS_QUEUED, CELLS = range(4)
-
-# The kinds of constraint, and what follows each one's cells:
-ALL_DIFFERENT = 0  # nothing
-PAIR = 1  # for each of the two cells, where its values' partners stand
-TABLE = 2  # the number of rows, and where they stand
-LINEAR = 3  # the total, a weight for each cell, the number of its sets or -1, those sets, and
-# the list of its groups: runs of cells that have one weight and differ, each as where it ends
-AUTOMATON = 4  # the most states at a cell, the end state, and where each cell's states stand
-AT_MOST = 5  # the total, and a weight for each cell
-
-TURNS = 4  # The queue has a ring for each, and the lowest goes first. Turn 0 is for variables.
-
-# The places in `counters`.
-TRAILED, DEPTH, WORK, REWARD, DEEPEST, IS_DEAD, STAGE, NEXT_RESTART = range(8)
-NODES, BACKTRACKS, DEAD_ENDS = range(8, 11)
-LEVEL, MAY_GUESS, VARIABLES, RING, CONSTRAINTS, GROUPS, FREE = range(11, 18)  # set by Python
-FIELDS = 18
 
 # How much to infer. On a Sudoku, the first two strike exactly what these levels of `csp` do.
 ARC, SINGLES, FULL = range(3)
@@ -35,27 +19,113 @@ ARC, SINGLES, FULL = range(3)
 # What a stretch of search ends in.
 PAUSED, SOLVED, EXHAUSTED, STUCK = range(4)
 
+# The kinds of constraint, in the order in which they take their turns: the cheap ones first, and
+# those that seldom strike anything last.
+KINDS = PAIR, SUM, AT_MOST, TABLE, ALL_DIFFERENT, AUTOMATON = range(6)
+
+
+class Constraint(NamedTuple):
+    kind: int
+    details: int  # where the form of its kind stands. Constraints of one shape share that.
+    cells: Sequence[int]
+
+
+class Pair(NamedTuple):
+    forward: Sequence[int]  # for each value of the first cell, the mask of its partners
+    backward: Sequence[int]
+
+
+class Sum(NamedTuple):
+    total: int
+    has_sets: int  # whether its values must differ, and so are one of...
+    sets: Sequence[int]  # these masks
+    weights: Sequence[int]
+    ends: Sequence[int]  # of its groups: runs of cells that have one weight, and differ
+
+
+class Table(NamedTuple):
+    """Its rows come in blocks of 64, so that a set of rows is one word too."""
+
+    span: int  # how many values a cell can have
+    has_needs: int  # whether a row may need a value to be in one cell or another
+    blocks: Sequence[int]  # where each stands, counted from the table
+
+
+class Block(NamedTuple):
+    allowing: Sequence[int]  # at place * span + bit: the rows that allow that value there
+    needing: Sequence[int]  # for each value, the rows that need it
+
+
+class Automaton(NamedTuple):
+    """The states are numbered afresh at each cell, so a long automaton needs no more of them."""
+
+    states: int  # the most at any cell
+    end: int
+    layers: Sequence[int]  # for each cell, where its moves stand, counted from the automaton
+
+
+class Moves(NamedTuple):
+    sources: Sequence[int]
+    masks: Sequence[int]  # the values that lead from the source to the target
+    targets: Sequence[int]
+
+
+@dataclass
+class Guess:
+    x: int
+    bit: int
+    trailed: int  # the length of the trail before it
+    is_refuted: int  # then it stands for "x has not this value"
+
+
+@dataclass
+class Counters:
+    nodes: int
+    backtracks: int
+    dead_ends: int
+    work: int  # a rough measure of time
+    has_started: int
+    is_dead: int
+    trailed: int  # the length of the trail
+    singles: int  # how many of those are waiting
+    turn: int  # the constraint that is next, if it is waiting
+    guessed: int  # the length of `guesses`
+    depth: int  # how many of those are open
+    restarts: int
+    next_restart: int  # in dead ends
+    reward: int  # what a dead end adds to a weight
+    deepest: int  # the most variables that were ever assigned
+
 
 class CSP(NamedTuple):
-    """Each field is the address of a part of the array."""
+    variables: int
+    level: int
+    may_guess: int
+    room_for_guesses: int
+    waiting_words: int
+    constraints: int  # where the list stands that says where each of them does
+    groups: int  # likewise for each AllDifferent
+    program: Address  # all of the memory
+    values: Address  # for each variable, where the list of the values of its bits stands
+    domains: Address
+    counters: Counters
+    groups_on: Address  # for each variable, where the list of its AllDifferents stands
+    wakes: Address  # likewise: a word of `waiting` and its bits to set, for all its constraints
+    lists: Address  # room for both
+    rivals: Address  # in a small model, for each variable: a bit for each that must differ from it
+    trail: Address  # a variable and its former domain, for each change
+    singles: Address  # variables that have one value left, and have yet to deny it to others
+    waiting: Address  # a bit for each constraint that is in the queue
+    guesses: Address  # the branch at each restart so far, and then the present one
+    branches: Address  # where each of those starts
+    weights: Address  # how much each variable has had to do with recent dead ends
+    best: Address  # the domains in the deepest branch so far
+    solution: Address
+    scratch: Address
+    having: Address  # more of that
+    marks: Address  # for an automaton: one for each state at each cell
 
-    program: Any
-    counters: Any
-    values: Any  # for each variable, where the value of each of its bits stands
-    domains: Any
-    groups_on: Any  # for each variable, where the list of its AllDifferents stands
-    constraints_on: Any  # likewise, the constraints that a change to it puts in the queue
-    rivals: Any  # in a small model, for each variable: a bit for each that must differ from it
-    trail: Any  # a variable and its former domain, for each change
-    choices: Any  # a variable, the bit that was tried and the trail's length, for each open guess
-    queue: Any  # constraints, and variables that have one value left
-    heads: Any  # of its rings
-    tails: Any
-    weights: Any  # how much each variable has had to do with recent dead ends
-    best: Any  # the domains in the deepest branch so far
-    scratch: Any
-    marks: Any  # for an automaton: one for each state at each cell
 
-
-PARTS = CSP._fields[2:]
-PROGRAM = FIELDS + len(PARTS)
+read_csp, read_constraint, read_guess = reader(CSP), reader(Constraint), reader(Guess)
+read_pair, read_sum, read_automaton = reader(Pair), reader(Sum), reader(Automaton)
+read_table, read_block, read_moves = reader(Table), reader(Block), reader(Moves)

@@ -1,60 +1,55 @@
 """Striking values, and the trail and queue that follow from it. All of this is compiled."""
 
-from typing import Any
-
-from solvers.fast_csp.layout import (
-    CELLS,
-    CSP,
-    FIELDS,
-    FREE,
-    IS_QUEUED,
-    RING,
-    SMALL,
-    TRAILED,
-    TURN,
-    TURNS,
-    VARIABLES,
-    WORD,
-)
-from solvers.fast_csp.words import address, inlined, is_single, listed
+from solvers.core.words import bit_of, inlined, is_single, listed, lowest, word_of
+from solvers.fast_csp.layout import CSP, SMALL, WORD, Constraint, read_constraint
 
 RIVAL_WORDS = SMALL // WORD
-
-
-@inlined
-def csp_in(memory: Any) -> CSP:
-    def part(number: int) -> Any:
-        return address(memory, memory[FIELDS + number])
-
-    whole = address(memory, 0)
-    first = part(0), part(1), part(2), part(3), part(4), part(5), part(6)
-    rest = part(7), part(8), part(9), part(10), part(11), part(12), part(13)
-    return CSP(whole, whole, *first, *rest)
-
-
-@inlined
-def variables(csp: CSP) -> range:
-    return range(csp.counters[VARIABLES])
+CELLS = Constraint._fields.index("cells")
 
 
 @inlined
 def is_small(csp: CSP) -> bool:
     """In a large model, a closer look at each node costs more than it saves."""
-    return bool(csp.counters[VARIABLES] <= SMALL)
+    return csp.variables <= SMALL
 
 
 @inlined
-def list_by_variable(csp: CSP, constraints: Any, lists: Any) -> None:
-    """Give each variable a list of those of the constraints that it is in."""
-    for constraint in constraints:
-        for x in listed(csp.program, constraint + CELLS):
-            lists[x] += 1
-    for x in variables(csp):
-        lists[x], csp.counters[FREE] = csp.counters[FREE], csp.counters[FREE] + lists[x] + 1
-    for constraint in constraints:
-        for x in listed(csp.program, constraint + CELLS):
-            csp.program[lists[x]] += 1
-            csp.program[lists[x] + csp.program[lists[x]]] = constraint
+def value_of(csp: CSP, x: int, bit: int) -> int:
+    value: int = csp.program[csp.values[x] + 1 + bit]
+    return value
+
+
+@inlined
+def index_by_variable(csp: CSP) -> None:
+    """Fill in `groups_on`, `wakes` and `rivals`."""
+    lists = csp.lists
+    groups, constraints = listed(csp.program, csp.groups), listed(csp.program, csp.constraints)
+    for at in groups:
+        for x in read_constraint(csp.program, at).cells:
+            csp.groups_on[x] += 1
+    for at in constraints:
+        for x in read_constraint(csp.program, at).cells:
+            csp.wakes[x] += 2
+    free = 0
+    for x in range(csp.variables):  # now that the length of each list is known, give it a place
+        csp.groups_on[x], free = free, free + 1 + csp.groups_on[x]
+        csp.wakes[x], free = free, free + 1 + csp.wakes[x]
+    for at in groups:
+        cells = read_constraint(csp.program, at).cells
+        for x in cells:
+            lists[csp.groups_on[x]] += 1
+            listed(lists, csp.groups_on[x])[-1] = at
+            if is_small(csp):
+                for y in cells:
+                    csp.rivals[x * RIVAL_WORDS + word_of(y)] |= bit_of(y) * (y != x)
+    for number, at in enumerate(constraints):
+        for x in read_constraint(csp.program, at).cells:
+            wakes = listed(lists, csp.wakes[x])
+            if not len(wakes) or wakes[-2] != word_of(number):
+                lists[csp.wakes[x]] += 2
+                wakes = listed(lists, csp.wakes[x])
+            wakes[-2] = word_of(number)
+            wakes[-1] |= bit_of(number)
 
 
 @inlined
@@ -63,9 +58,9 @@ def keep_only(csp: CSP, x: int, allowed: int) -> bool:
     before = csp.domains[x]
     after = before & allowed
     if after != before and after:
-        trailed = csp.counters[TRAILED]
+        trailed = csp.counters.trailed
         csp.trail[trailed], csp.trail[trailed + 1] = x, before
-        csp.counters[TRAILED], csp.domains[x] = trailed + 2, after
+        csp.counters.trailed, csp.domains[x] = trailed + 2, after
         changed(csp, x)
     is_alive: bool = after != 0
     return is_alive
@@ -73,41 +68,55 @@ def keep_only(csp: CSP, x: int, allowed: int) -> bool:
 
 @inlined
 def changed(csp: CSP, x: int) -> None:
-    """In the queue, variable x is -1 - x."""
-    enqueue(csp, -1 - x, 0, is_single(csp.domains[x]))
-    for constraint in listed(csp.program, csp.constraints_on[x]):
-        is_new = 1 - csp.program[constraint + IS_QUEUED]
-        enqueue(csp, constraint, csp.program[constraint + TURN], is_new)
-        csp.program[constraint + IS_QUEUED] = 1
-
-
-@inlined
-def enqueue(csp: CSP, subject: int, turn: int, count: int) -> None:
-    """Once, or 0 times. That is quicker than an `if`, whose outcome no processor could foresee."""
-    tail = csp.tails[turn]
-    csp.queue[(tail & csp.counters[RING]) * TURNS + turn] = subject
-    csp.tails[turn] = tail + count
+    # To add it 0 times is quicker than an `if`, whose outcome no processor could foresee.
+    csp.singles[csp.counters.singles] = x
+    csp.counters.singles += is_single(csp.domains[x])
+    wakes = listed(csp.lists, csp.wakes[x])
+    for pair in range(len(wakes) >> 1):
+        csp.waiting[wakes[2 * pair]] |= wakes[2 * pair + 1]
 
 
 @inlined
 def next_in_queue(csp: CSP) -> int:
-    """0 if it is empty."""
-    for turn in range(TURNS):
-        head = csp.heads[turn]
-        if head != csp.tails[turn]:
-            csp.heads[turn] = head + 1
-            subject: int = csp.queue[(head & csp.counters[RING]) * TURNS + turn]
-            if turn:
-                csp.program[subject + IS_QUEUED] = 0
-            return subject
-    return 0
+    """The number of a constraint, or -1. They take turns, in a circle."""
+    word = word_of(csp.counters.turn)
+    bits = csp.waiting[word] & -bit_of(csp.counters.turn)
+    looked_at = 0
+    while not bits:
+        if looked_at == csp.waiting_words:
+            csp.counters.work += looked_at
+            csp.counters.turn = 0
+            return -1
+        word = word + 1 if word + 1 < csp.waiting_words else 0
+        bits, looked_at = csp.waiting[word], looked_at + 1
+    csp.counters.work += looked_at
+    csp.counters.turn = word * WORD + lowest(bits) + 1
+    return csp.counters.turn - 1
 
 
 @inlined
-def take_back(csp: CSP, mark: int) -> None:
+def dequeue(csp: CSP, number: int) -> None:
+    csp.waiting[word_of(number)] &= ~bit_of(number)
+
+
+@inlined
+def take_back(csp: CSP, trailed: int) -> None:
     """Empty the queue, and undo every change since the trail was so long."""
-    while next_in_queue(csp):
-        pass
-    for place in range(csp.counters[TRAILED] - 2, mark - 2, -2):
+    csp.counters.singles = csp.counters.turn = 0
+    for word in range(csp.waiting_words):
+        csp.waiting[word] = 0
+    for place in range(csp.counters.trailed - 2, trailed - 2, -2):
         csp.domains[csp.trail[place]] = csp.trail[place + 1]
-    csp.counters[TRAILED] = mark
+    csp.counters.trailed = trailed
+
+
+@inlined
+def drop_the_assigned(csp: CSP) -> None:
+    """With no guess open, a value is there for good, and its groups need not look at it again."""
+    for group in listed(csp.program, csp.groups):
+        cells, kept = listed(csp.program, group + CELLS), 0
+        for x in cells:
+            cells[kept] = x
+            kept += not is_single(csp.domains[x])
+        csp.program[group + CELLS] = kept  # the length of that list
+        csp.counters.work += len(cells)

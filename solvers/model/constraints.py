@@ -13,7 +13,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import accumulate, islice
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from solvers.errors import PuzzleError
 from solvers.model.pacing import Check, no_limit
@@ -37,10 +37,34 @@ def whole(value: Any) -> int | None:
     return None
 
 
+class Choice(NamedTuple):
+    """Each cell holds a value that is allowed there, and between them they hold all the needed."""
+
+    allowed: Sequence[Collection[int]]
+    needed: Collection[int]
+
+
+@dataclass(eq=False)
+class Choices:
+    """Rules of one shape share these, and a solver may keep what it has made of them."""
+
+    rows: Sequence[Choice]
+
+
+class OneOf(NamedTuple):
+    """The cells are as one of the choices says: a renban of three is 1 to 3, or 2 to 4..."""
+
+    cells: tuple[int, ...]
+    choices: Choices
+
+
 @dataclass(eq=False)
 class Constraint:
     cells: Sequence[Any]
     name: str = field(default="", kw_only=True)
+    # A rule may also state itself whole. That says more at once, so a solver that knows `OneOf`
+    # takes it in place of all its parts.
+    part_of: OneOf | None = field(default=None, kw_only=True, repr=False)
     all_differ: ClassVar[bool] = False
 
     def __post_init__(self) -> None:

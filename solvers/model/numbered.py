@@ -153,9 +153,9 @@ def _union(domains: frozenset[tuple[int, ...]]) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _sets(values: tuple[int, ...], count: int, total: int) -> list[frozenset[int]] | None:
+def _sets(values: tuple[int, ...], count: int, total: int) -> tuple[frozenset[int], ...] | None:
     """The ways to make a total from different values; None if there are too many to list."""
     if comb(len(values), count) > MOST_SETS_TRIED:
         return None
     found = [frozenset(each) for each in combinations(values, count) if sum(each) == total]
-    return found if len(found) <= MOST_SETS else None
+    return tuple(found) if len(found) <= MOST_SETS else None

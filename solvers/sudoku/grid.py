@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, compress, filterfalse
 from math import isqrt
 from typing import Any, ClassVar, NamedTuple, Protocol
@@ -163,8 +163,7 @@ class Grid(Problem["Grid"]):
 
     def numbered(self, implied: bool = True, check: Check = no_limit) -> NumberedModel:
         """A variable for each cell, an AllDifferent for each unit, and what the extra rules add."""
-        units = zip(self.units, geometry_of(self).unit_names, strict=True)
-        constraints: list[Constraint] = [AllDifferent(unit, name=name) for unit, name in units]
+        constraints: list[Constraint] = list(map(_unit, self.units, geometry_of(self).unit_names))
         if self.rules:
             constraints += self.rules[0]._constraints(self, implied, check)
         names, domains = cell_names(self.size), domains_of(self)
@@ -239,6 +238,11 @@ def domains_of(grid: Grid) -> list[tuple[int, ...]]:
     """A blank may hold any digit, and a given only its own."""
     digits = tuple(range(1, grid.size + 1))
     return [(given,) if given else digits for given in grid.cells]
+
+
+@lru_cache(maxsize=512)
+def _unit(cells: tuple[int, ...], name: str) -> AllDifferent:
+    return AllDifferent(cells, name=name)
 
 
 def _symbol_of(cell: int, digit: int) -> str:
@@ -325,7 +329,7 @@ def first_clash(grid: Grid) -> Clash | None:
         broken |= holding[cells[cell]] & units_of[cell]
         holding[cells[cell]] |= units_of[cell]
     if not broken:
-        return broken_rule(grid) if grid.rules else None
+        return broken_rule(grid) if grid.rules and any(cells) else None
     index, seen = (broken & -broken).bit_length() - 1, dict[int, int]()
     second = next(c for c in grid.units[index] if cells[c] and seen.setdefault(cells[c], c) != c)
     pair, unit = (seen[cells[second]], second), geometry_of(grid).unit_names[index]

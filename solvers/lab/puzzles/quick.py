@@ -6,7 +6,6 @@ The answers are exactly the same, so a seed gives the same puzzle with or withou
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from solvers.fast_csp import layout
 from solvers.lab.puzzles.portfolio import is_loaded
 from solvers.model.constraints import Linear
 from solvers.sudoku.grid import Grid, domains_of
@@ -31,13 +30,12 @@ def _engine(empty: Grid) -> "Engine | None":
     model = empty.numbered()
     sums = (each for each in model.constraints if isinstance(each, Linear))
     is_exact = all(sum(map(abs, each.weights)) * (empty.size - 1) <= WIDEST_SUM for each in sums)
-    return Engine(model, lambda: None) if is_exact else None
+    return Engine(model, lambda: None, is_plain=True) if is_exact else None
 
 
 def is_decided(engine: "Engine", grid: Grid, inference: str) -> bool:
     """As `csp:arc:guess=no` or `csp:singles:guess=no`."""
-    level = {"arc": layout.ARC, "singles": layout.SINGLES}[inference]
-    return set(map(len, engine.inferred(domains_of(grid), level))) == {1}
+    return set(map(len, engine.inferred(domains_of(grid), inference))) == {1}
 
 
 def proved_unique(engine: "Engine", grid: Grid, most_nodes: int) -> bool:
@@ -46,7 +44,7 @@ def proved_unique(engine: "Engine", grid: Grid, most_nodes: int) -> bool:
 
     def search(domains: list[tuple[int, ...]], assigned: int) -> None:
         nonlocal nodes, found
-        if not (domains := engine.inferred(domains, layout.SINGLES)):
+        if not (domains := engine.inferred(domains, "singles")):
             return
         undecided = [x for x, domain in enumerate(domains) if len(domain) > 1]
         decided = len(domains) - len(undecided)

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, product
 from typing import Any, ClassVar
 
-from solvers.model.constraints import Constraint
+from solvers.model.constraints import Constraint, Rows
 from solvers.model.pacing import Check
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules.compiler import compiled, constraints_of
@@ -95,9 +96,11 @@ class BuiltInRule(Rule):
         return "it names a cell twice" if self.is_set and len(set(cells)) < len(cells) else None
 
 
-def rows_where(size: int, width: int, holds: Callable[..., bool]) -> list[tuple[int, ...]]:
-    """For the constraints: the rows of a table."""
-    return [row for row in product(range(1, size + 1), repeat=width) if holds(*row)]
+@lru_cache(maxsize=256)
+def rows_where(size: int, width: int, holds: Callable[..., bool], *settings: Any) -> Rows:
+    """For the constraints: the rows for which `holds(*row, *settings)`, worked out only once."""
+    rows = product(range(1, size + 1), repeat=width)
+    return Rows(row for row in rows if holds(*row, *settings))
 
 
 # What the checks share. A blank breaks nothing.
@@ -109,8 +112,11 @@ def digits_at(grid: Grid, names: Iterable[str]) -> list[int]:
 
 def repeat(grid: Grid, groups: Iterable[Iterable[int]]) -> Sequence[int]:
     """Two cells of one group with the same digit."""
-    pairs = (pair for group in groups for pair in combinations(group, 2))
-    return next(((a, b) for a, b in pairs if grid.cells[a] == grid.cells[b] != 0), ())
+    for group in groups:
+        for a, b in combinations(filter(grid.cells.__getitem__, group), 2):
+            if grid.cells[a] == grid.cells[b]:
+                return a, b
+    return ()
 
 
 def written(grid: Grid, pairs: Iterable[Sequence[int]]) -> Iterator[tuple[Sequence[int], int, int]]:

@@ -1,11 +1,12 @@
 """Turn a grid's extra rules into units and constraints, once for all the grids that share them."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from solvers.model.constraints import Constraint
+from solvers.model.constraints import Constraint, Linear
 from solvers.model.normalise import Normaliser
-from solvers.sudoku.grid import Grid, RuleSet, geometry_of, trusted_grid
+from solvers.sudoku.grid import Grid, GridRule, RuleSet, geometry_of, trusted_grid
 from solvers.sudoku.shapes import (
     Geometry,
     Groups,
@@ -48,18 +49,35 @@ def _compile(grid: Grid) -> Compiled:
     normaliser = _normaliser(size).anew()
     units, names, others, beyond_units = list(board.units), list(board.unit_names), [], ""
     for rule in grid.rules:
-        place = str(rule)
-        for given in rule.constraints(empty):
-            for constraint in normaliser.normalised(given, place):
-                if constraint.all_differ and len(constraint.cells) == size:
-                    units.append(tuple(constraint.cells))
-                    names.append(constraint.name)
-                else:
-                    others.append(constraint)
-                    beyond_units = beyond_units or rule.kind
+        for constraint in _normalised(rule, empty, normaliser):
+            if constraint.all_differ and len(constraint.cells) == size:
+                units.append(tuple(constraint.cells))
+                names.append(constraint.name)
+            else:
+                others.append(constraint)
+                beyond_units = beyond_units or rule.kind
     whole = extended(Geometry(*board[:3]), units[len(board.units) :])
     geometry = RuledGeometry(*whole, tuple(names), board.regions, beyond_units)
     return Compiled(geometry, tuple(others))
+
+
+def _normalised(rule: GridRule, empty: Grid, normaliser: Normaliser) -> Iterator[Constraint]:
+    """What our own rules state needs no checking, and is nearly always in the solvers' form."""
+    is_ours, place = type(rule).__module__.startswith("solvers.sudoku.rules."), str(rule)
+    for given in rule.constraints(empty):
+        if is_ours and _is_in_form(given):
+            given.cells, given.name = tuple(given.cells), given.name or place
+            yield given
+        else:
+            yield from normaliser.normalised(given, place)
+
+
+def _is_in_form(constraint: Constraint) -> bool:
+    """A line may come back to a cell, a cage may have only one, and a weight may be 0."""
+    if isinstance(constraint, Linear):
+        return all(constraint.weights)
+    fewest = 2 if constraint.all_differ else 1
+    return fewest <= len(constraint.cells) == len(set(constraint.cells))
 
 
 @cache

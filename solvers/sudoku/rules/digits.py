@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import permutations
+from operator import eq
 from typing import Literal
 
-from solvers.model.constraints import Automaton, Table
+from solvers.model.constraints import Automaton, Choice, Choices, OneOf, Rows, Table
 from solvers.sudoku.grid import Grid
-from solvers.sudoku.rules.base import BuiltInRule, Cells, digits_at, written
+from solvers.sudoku.rules.base import BuiltInRule, Cells, digits_at, rows_where, written
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class OddEven(BuiltInRule):
         return [cell for cell in filled if ("even", "odd")[grid.cells[cell] % 2] != self.parity]
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        rows = [(digit,) for digit in range(1 if self.parity == "odd" else 2, grid.size + 1, 2)]
+        rows = Rows((digit,) for digit in range(1 if self.parity == "odd" else 2, grid.size + 1, 2))
         return (Table([cell], rows) for cell in grid.locate(self.cells))
 
 
@@ -41,7 +44,7 @@ class Candidates(BuiltInRule):
         ]
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        rows = [(digit,) for digit in sorted(set(self.digits))]
+        rows = Rows((digit,) for digit in sorted(set(self.digits)))
         return (Table([cell], rows) for cell in grid.locate(self.cells))
 
 
@@ -65,7 +68,7 @@ class Clone(BuiltInRule):
         return next((pair for pair, a, b in pairs if a != b), ())
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        equal = [(digit, digit) for digit in range(1, grid.size + 1)]
+        equal = rows_where(grid.size, 2, eq)
         return (Table(grid.locate(pair), equal) for pair in zip(self.cells, self.copy, strict=True))
 
 
@@ -90,4 +93,13 @@ class Quadruple(BuiltInRule):
             at = unseen.index(digit) if digit in unseen else len(unseen)
             return unseen[:at] + unseen[at + 1 :]
 
-        yield Automaton(grid.locate(self.cells), self.digits, step, ())
+        cells = grid.locate(self.cells)
+        whole = OneOf(cells, _placings(grid.size, tuple(sorted(self.digits))))
+        yield Automaton(cells, self.digits, step, (), part_of=whole)
+
+
+@lru_cache(maxsize=1024)
+def _placings(size: int, digits: tuple[int, ...]) -> Choices:
+    """Each way to share out the digits among four cells."""
+    shares = [(digit,) for digit in digits] + [range(1, size + 1)] * (4 - len(digits))
+    return Choices([Choice(each, digits) for each in dict.fromkeys(permutations(shares))])

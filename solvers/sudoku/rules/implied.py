@@ -5,7 +5,7 @@ row adds up to 45, so if cages cover all of it but two cells, those two have a k
 call them innies; and outies, where the cages stick out.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, compress, repeat
 from operator import ge, getitem
@@ -23,12 +23,11 @@ LARGEST_CAGE = 255  # cells, so that a count of them fits a byte
 class _Name(str):
     """The name of an implied sum, with the cells that it is derived from, for a replay to shade."""
 
-    cells: Collection[int]
+    bits = 0
 
-    def __new__(cls, text: str, cells: Collection[int] = ()) -> "_Name":
-        name = super().__new__(cls, text)
-        name.cells = cells
-        return name
+    @property
+    def cells(self) -> list[int]:
+        return _cells(self.bits)
 
 
 def implied_sums(grid: Grid, check: Callable[[], None]) -> Iterator[Linear]:
@@ -81,7 +80,8 @@ def _difference(area: int, covered: int, total: int, source: str, names: Sequenc
     formula = " - ".join(
         [" + ".join([names[cell] for cell in added]), *map(names.__getitem__, lost)]
     )
-    name = _Name(f"the implied sum {formula} = {total} (from {source})", _cells(area | covered))
+    name = _Name(f"the implied sum {formula} = {total} (from {source})")
+    name.bits = area | covered
     return Linear(added + lost, total, [1] * len(added) + [-1] * len(lost), name=name)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise
+from operator import eq, lt
 
-from solvers.model.constraints import AllDifferent, Constraint, Table
+from solvers.model.constraints import AllDifferent, Choice, Choices, Constraint, OneOf, Table
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules.base import BuiltInRule, Cells, digits_at, repeat, rows_where, written
 
@@ -22,7 +23,8 @@ class Thermo(BuiltInRule):
         return next((pair for pair, earlier, later in pairs if earlier >= later), ())
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        return (Table(pair, _rising(grid.size)) for pair in pairwise(grid.locate(self.cells)))
+        rising = rows_where(grid.size, 2, lt)
+        return (Table(pair, rising) for pair in pairwise(grid.locate(self.cells)))
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,12 @@ class Between(BuiltInRule):
         return (first, outside[0], last) if low and outside else ()
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        cells = grid.locate(self.cells)
-        return (Table((cells[0], cell, cells[-1]), _in_order(grid.size)) for cell in cells[1:-1])
+        cells, rows = grid.locate(self.cells), rows_where(grid.size, 3, _are_in_order)
+        return (Table((cells[0], cell, cells[-1]), rows) for cell in cells[1:-1])
 
 
-@cache
-def _in_order(size: int) -> list[tuple[int, ...]]:
-    return rows_where(size, 3, lambda a, b, c: a < b < c or a > b > c)
+def _are_in_order(a: int, b: int, c: int) -> bool:
+    return a < b < c or a > b > c
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,12 @@ class Whispers(BuiltInRule):
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
         gap = (grid.size + 1) // 2 if self.difference is None else self.difference
-        rows = rows_where(grid.size, 2, lambda a, b: a + gap <= b or b + gap <= a)
+        rows = rows_where(grid.size, 2, _are_apart, gap)
         return (Table(pair, rows) for pair in pairwise(grid.locate(self.cells)))
+
+
+def _are_apart(a: int, b: int, gap: int) -> bool:
+    return a + gap <= b or b + gap <= a
 
 
 @dataclass(frozen=True)
@@ -81,9 +86,20 @@ class Renban(BuiltInRule):
 
     def constraints(self, grid: Grid) -> Iterator[Constraint]:
         cells = grid.locate(self.cells)
-        near = rows_where(grid.size, 2, lambda a, b: 0 < abs(a - b) < len(cells))
+        near = rows_where(grid.size, 2, _are_near, len(cells))
+        whole = OneOf(cells, _runs(grid.size, len(cells)))
         yield AllDifferent(cells)
-        yield from (Table(pair, near) for pair in combinations(cells, 2))
+        yield from (Table(pair, near, part_of=whole) for pair in combinations(cells, 2))
+
+
+def _are_near(a: int, b: int, length: int) -> bool:
+    return 0 < abs(a - b) < length
+
+
+@cache
+def _runs(size: int, length: int) -> Choices:
+    runs = [range(first, first + length) for first in range(1, size - length + 2)]
+    return Choices([Choice([run] * length, run) for run in runs])
 
 
 @dataclass(frozen=True)
@@ -99,11 +115,5 @@ class Palindrome(BuiltInRule):
         return next((pair for pair, a, b in pairs if a != b), ())
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        cells, equal = grid.locate(self.cells), [(d, d) for d in range(1, grid.size + 1)]
+        cells, equal = grid.locate(self.cells), rows_where(grid.size, 2, eq)
         return (Table((cells[n], cells[-1 - n]), equal) for n in range(len(cells) // 2))
-
-
-@cache
-def _rising(size: int) -> list[tuple[int, ...]]:
-    """One list for all the tables that need it, so that the model checks it only once."""
-    return list(combinations(range(1, size + 1), 2))

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from itertools import compress, product
+from operator import gt
 from typing import Literal
 
-from solvers.model.constraints import AllDifferent, Linear, Table
+from solvers.model.constraints import AllDifferent, Linear, Rows, Table
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules.base import BuiltInRule, Cells, digits_at, repeat, rows_where, written
 
@@ -38,24 +39,23 @@ def _first_unmarked(
     return ()
 
 
-def _moves(grid: Grid, *steps: tuple[int, int]) -> Iterator[tuple[int, int]]:
+@cache
+def _moves(n: int, *steps: tuple[int, int]) -> list[tuple[int, int]]:
     """For the constraints: each cell with those that are a step down and across from it."""
-    n = grid.size
-    for row, column, (down, across) in product(range(n), range(n), steps):
-        if row + down < n and 0 <= column + across < n:
-            yield row * n + column, (row + down) * n + column + across
+    return [
+        (row * n + column, (row + down) * n + column + across)
+        for row, column, (down, across) in product(range(n), range(n), steps)
+        if row + down < n and 0 <= column + across < n
+    ]
 
 
-def _on_bare_sides(
-    grid: Grid, mark: type | tuple[()], allows: Callable[[int, int], bool]
-) -> Iterator[Table]:
-    rows = rows_where(grid.size, 2, allows)
+def _on_bare_sides(grid: Grid, mark: type | tuple[()], rows: Rows) -> Iterator[Table]:
     if len(rows) == grid.size**2:  # it bans nothing
         return iter(())
     marked = {
         tuple(sorted(grid.locate(r.named_cells()))) for r in grid.rules if isinstance(r, mark)
     }
-    return (Table(pair, rows) for pair in _moves(grid, (0, 1), (1, 0)) if pair not in marked)
+    return (Table(pair, rows) for pair in _moves(grid.size, (0, 1), (1, 0)) if pair not in marked)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class AntiKnight(BuiltInRule):
         return repeat(grid, _apart(grid, 5))
 
     def constraints(self, grid: Grid) -> Iterator[AllDifferent]:
-        return map(AllDifferent, _moves(grid, (1, -2), (1, 2), (2, -1), (2, 1)))
+        return map(AllDifferent, _moves(grid.size, (1, -2), (1, 2), (2, -1), (2, 1)))
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class AntiKing(BuiltInRule):
         return repeat(grid, _apart(grid, 2))
 
     def constraints(self, grid: Grid) -> Iterator[AllDifferent]:
-        return map(AllDifferent, _moves(grid, (1, -1), (1, 1)))
+        return map(AllDifferent, _moves(grid.size, (1, -1), (1, 1)))
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,8 @@ class NonConsecutive(BuiltInRule):
         )
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        return _on_bare_sides(
-            grid, Kropki if self.except_dots else (), lambda a, b: abs(a - b) != 1
-        )
+        rows = rows_where(grid.size, 2, _fits_a_dot, "white", 1, False)
+        return _on_bare_sides(grid, Kropki if self.except_dots else (), rows)
 
 
 @dataclass(frozen=True)
@@ -118,14 +117,14 @@ class Kropki(BuiltInRule):
         return grid.locate(self.cells) if low and high != expected else ()
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        yield Table(grid.locate(self.cells), _across_a_dot(grid.size, self.colour, self.value))
+        value = self.value or (1 if self.colour == "white" else 2)
+        rows = rows_where(grid.size, 2, _fits_a_dot, self.colour, value, True)
+        yield Table(grid.locate(self.cells), rows)
 
 
-@lru_cache
-def _across_a_dot(size: int, colour: str, value: int | None) -> list[tuple[int, ...]]:
-    if colour == "white":
-        return rows_where(size, 2, lambda a, b: abs(a - b) == (value or 1))
-    return rows_where(size, 2, lambda a, b: max(a, b) / min(a, b) == (value or 2))
+def _fits_a_dot(a: int, b: int, colour: str, value: int, is_wanted: bool) -> bool:
+    found = abs(a - b) if colour == "white" else max(a, b) / min(a, b)
+    return (found == value) == is_wanted
 
 
 @dataclass(frozen=True)
@@ -141,7 +140,8 @@ class NegativeRatio(BuiltInRule):
         return _first_unmarked(grid, "kropki", lambda low, high: high == low * self.value)
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        return _on_bare_sides(grid, Kropki, lambda a, b: max(a, b) / min(a, b) != self.value)
+        rows = rows_where(grid.size, 2, _fits_a_dot, "black", self.value, False)
+        return _on_bare_sides(grid, Kropki, rows)
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,11 @@ class NegativeXV(BuiltInRule):
         return _first_unmarked(grid, "xv", lambda a, b: a + b in (5, 10))
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        return _on_bare_sides(grid, XV, lambda a, b: a + b != 5 and a + b != 10)
+        return _on_bare_sides(grid, XV, rows_where(grid.size, 2, _need_no_mark))
+
+
+def _need_no_mark(a: int, b: int) -> bool:
+    return a + b != 5 and a + b != 10
 
 
 @dataclass(frozen=True)
@@ -188,9 +192,4 @@ class GreaterThan(BuiltInRule):
         return grid.locate(self.cells) if 0 < a <= b else ()
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        yield Table(grid.locate(self.cells), _falling(grid.size))
-
-
-@lru_cache
-def _falling(size: int) -> list[tuple[int, ...]]:
-    return rows_where(size, 2, lambda a, b: a > b)
+        yield Table(grid.locate(self.cells), rows_where(grid.size, 2, gt))

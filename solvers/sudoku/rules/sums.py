@@ -2,12 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from functools import lru_cache
+from itertools import combinations, groupby, pairwise
 from operator import mul
 
-from solvers.model.constraints import AllDifferent, Automaton, Constraint, Linear, Table
+from solvers.model.constraints import (
+    AllDifferent,
+    Automaton,
+    Choice,
+    Choices,
+    Constraint,
+    Linear,
+    OneOf,
+    Table,
+)
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules.base import BuiltInRule, Cells, digits_at, region_number, repeat
+
+LARGEST_LISTED = 12  # in a larger grid, a sandwich has too many fillings to list
 
 
 def _misses(digits: Sequence[int], total: int) -> bool:
@@ -127,7 +139,24 @@ class Sandwich(BuiltInRule):
                 return self.total if state == "before" else None
             return state
 
-        yield Automaton(grid.locate(self.cells), "before", step, "after")
+        cells = grid.locate(self.cells)
+        is_listed = grid.size <= LARGEST_LISTED
+        whole = OneOf(cells, _sandwiches(grid.size, self.total)) if is_listed else None
+        yield Automaton(cells, "before", step, "after", part_of=whole)
+
+
+@lru_cache(maxsize=256)
+def _sandwiches(size: int, total: int) -> Choices:
+    """Each set of digits that could be the filling, at each place in the line."""
+    crusts, others, rows = (1, size), range(2, size), []
+    for length in range(len(others) + 1):
+        for filling in (each for each in combinations(others, length) if sum(each) == total):
+            rest = [digit for digit in others if digit not in filling]
+            sandwich = [crusts, *[filling] * length, crusts]
+            for before in range(len(rest) + 1):
+                allowed = [*[rest] * before, *sandwich, *[rest] * (len(rest) - before)]
+                rows.append(Choice(allowed, range(1, size + 1)))
+    return Choices(rows)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from solvers.errors import PuzzleError
 from solvers.sudoku import rules
 from solvers.sudoku.formats.setters.draft import Draft, number, place_of, reading
 from solvers.sudoku.rules import Rule
+from solvers.sudoku.shapes import SIZES
 
 Clue = dict[str, Any]
 
@@ -58,16 +59,19 @@ def _read_grid(draft: Draft, rows: list[list[Clue]]) -> None:
     if [len(row) for row in rows] != [size] * size:
         raise PuzzleError(f"the f-puzzles grid is not {size} rows of {size} cells")
     cells = [cell for row in rows for cell in row]
-    for name, cell in zip(draft.cells, cells, strict=True):
-        if cell == {}:
-            continue
+    marked = {name: cell for name, cell in zip(draft.cells, cells, strict=True) if cell != {}}
+    for name, cell in marked.items():
         if cell.get("given") and cell.get("value"):  # any other value is progress, or the answer
             draft.allow(name, [number(cell["value"])])
         elif cell.get("givenPencilMarks"):
             draft.allow(name, map(number, cell["givenPencilMarks"]))
-        draft.doubts += [f"cells' {key[:30]!r}" for key in cell.keys() - CELL_FIELDS if cell[key]]
-    if any(cell.get("c") or cell.get("cArray") for cell in cells):
+        if not CELL_FIELDS.issuperset(cell):
+            unknown = [key for key in cell if key not in CELL_FIELDS and cell[key]]
+            draft.doubts += [f"cells' {key[:30]!r}" for key in unknown]
+    if any(cell.get("c") or cell.get("cArray") for cell in marked.values()):
         draft.doubts.append("coloured cells")
+    if size in SIZES and not any("region" in cell for cell in marked.values()):
+        return  # the usual boxes
     height = max(n for n in range(1, isqrt(size) + 1) if size % n == 0)
     usual = [r // height * height + c // (size // height) for r in range(size) for c in range(size)]
     draft.set_regions(draft.groups([c.get("region", n) for c, n in zip(cells, usual, strict=True)]))

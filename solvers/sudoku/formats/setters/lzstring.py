@@ -16,22 +16,21 @@ def unpacked(payload: str) -> str:
         bits = "".join(map(_BITS.__getitem__, payload.rstrip("=")))
     except KeyError as error:
         raise PuzzleError(f"{_CUT}: {error} is no part of a payload") from None
-    phrases, parts, at, length, last = ["", "", ""], list[str](), len(bits), 0, ""
     bits = bits[::-1]  # each number has its low bit first, so they are read from the far end
+    phrases, parts, at, length, last = ["", "", ""], list[str](), len(bits), 0, ""
     while True:
-        end, at = at, at - len(phrases).bit_length()
-        if (code := int(bits[at:end], 2) if at >= 0 else 0) == 2:  # the end
-            break
-        if code < 2:  # a new character, of 8 or 16 bits
-            end, at = at, at - (8 << code)
-            if at < 0:
-                raise PuzzleError(_CUT)
-            code = len(phrases)
-            phrases.append(chr(int(bits[at:end], 2)))
-        if code < len(phrases):
+        end, known = at, len(phrases)
+        at -= known.bit_length()
+        code = int(bits[at:end], 2) if at >= 0 else 0
+        if 2 < code < known:
             phrase = phrases[code]
-        elif code == len(phrases) and last:  # the one about to be defined starts as the last did
+        elif code == known and last:  # the one about to be defined starts as the last did
             phrase = last + last[0]
+        elif code == 2:  # the end
+            break
+        elif code < 2 and at >= 8 << code:  # a new character, of 8 or 16 bits
+            end, at = at, at - (8 << code)
+            phrases.append(phrase := chr(int(bits[at:end], 2)))
         else:
             raise PuzzleError(_CUT)
         if last:

@@ -1,0 +1,139 @@
+"""What Numba lacks: instructions on the bits of a word, and named fields in one flat array.
+
+A compiled search keeps all that it knows in one array of whole numbers, its *memory*, so that it
+can pause and go on. A *form* is a class that names the fields of a stretch of that memory.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import is_dataclass
+from typing import Any, TypeVar, cast, get_type_hints
+
+import numpy as np
+from llvmlite.ir import IntType
+from numba import from_dtype, types
+from numba.extending import intrinsic, register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Form = TypeVar("Form")
+
+Address = Any  # it is indexed like an array, but is quicker, since no index is tested for its sign
+
+
+def inlined(function: Function) -> Function:
+    """A real call would copy all the fields of each form that it is given."""
+    return register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function)
+
+
+def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
+    def typed(context: Any, mask: Any) -> Any:
+        return types.int64(types.int64), lambda _, builder, __, values: emit(builder, values[0])
+
+    return cast(Any, intrinsic(typed))  # type: ignore[no-any-return]
+
+
+# The processor has an instruction for each: the size of a domain, and its first and last bit.
+size_of = _instruction(lambda b, mask: b.ctpop(mask))
+lowest = _instruction(lambda b, mask: b.cttz(mask, IntType(1)(0)))
+highest = _instruction(lambda b, mask: b.sub(mask.type(63), b.ctlz(mask, IntType(1)(0))))
+
+
+@inlined
+def word_of(number: int) -> int:
+    """Where a number stands in a set of several words. This is quicker than `// 64`."""
+    return number >> 6
+
+
+@inlined
+def bit_of(number: int) -> int:
+    return 1 << (number & 63)
+
+
+@inlined
+def is_single(mask: int) -> bool:
+    return mask & (mask - 1) == 0
+
+
+def packed(form: Sequence[Any]) -> list[int]:
+    """A named tuple as words. A list is its length, followed by its items."""
+    words = []
+    for field in form:
+        words += [field] if isinstance(field, int) else [len(field), *field]
+    return words
+
+
+def reader(form: type[Form]) -> Callable[[Address, int], Form]:
+    """Gives compiled code a function `(memory, at)` for the form that stands there.
+
+    | a field that is | stands in memory as | and is read as |
+    | `int`           | itself              | itself         |
+    | `Sequence[int]` | `packed` has it     | an array       |
+    | `Address`       | a place in memory   | its address    |
+    | a dataclass     | a place in memory   | a record of whole numbers that can be changed |
+
+    The form may also be just a list or a dataclass.
+    """
+
+    def typed(_: Any, memory: Any, at: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            start, at = values
+            if isinstance(memory, types.Array):
+                start = context.make_helper(builder, memory, start).data
+            return _Cursor(context, builder, memory.dtype, start, at).read(form)
+
+        return _numba_type(form, memory.dtype)(memory, types.int64), emit
+
+    return cast(Any, intrinsic(typed))  # type: ignore[no-any-return]
+
+
+def _numba_type(form: Any, word: Any) -> Any:
+    if form is int:
+        return types.int64
+    if form is Address:
+        return cast(Any, types.CPointer)(word)
+    if form == Sequence[int]:
+        return word[::1]
+    fields = get_type_hints(form)
+    if is_dataclass(form):
+        return from_dtype(np.dtype([(name, word.name) for name in fields], align=True))
+    kinds = [_numba_type(field, word) for field in fields.values()]
+    return cast(Any, types.BaseTuple).from_types(kinds, form)
+
+
+class _Cursor:
+    """Writes the machine code that reads fields, one after another."""
+
+    def __init__(self, context: Any, builder: Any, word: Any, start: Any, at: Any) -> None:
+        self.context, self.builder, self.word, self.start = context, builder, word, start
+        self.place = builder.gep(start, [at])
+
+    def number(self) -> Any:
+        value = self.builder.load(self.place)
+        self.place = self.builder.gep(self.place, [IntType(64)(1)])
+        return self.context.cast(self.builder, value, self.word, types.int64)
+
+    def read(self, form: Any) -> Any:
+        context, builder, kind = self.context, self.builder, _numba_type(form, self.word)
+        if form == Sequence[int]:
+            array, length = context.make_helper(builder, kind), self.number()
+            size = IntType(64)(self.word.bitwidth // 8)
+            context.populate_array(
+                array, data=self.place, shape=[length], strides=[size], itemsize=size, meminfo=None
+            )
+            self.place = builder.gep(self.place, [length])
+            return array._getvalue()
+        if form is Address or is_dataclass(form):
+            return builder.bitcast(self.place, context.get_value_type(kind))
+        return context.make_tuple(
+            builder, kind, list(map(self.field, get_type_hints(form).values()))
+        )
+
+    def field(self, form: Any) -> Any:
+        if form is int:
+            return self.number()
+        if form == Sequence[int]:
+            return self.read(form)
+        return _Cursor(self.context, self.builder, self.word, self.start, self.number()).read(form)
+
+
+address = reader(Address)
+listed: Callable[[Address, int], Any] = reader(cast(Any, Sequence[int]))

@@ -1,0 +1,161 @@
+"""The steps of inference for sums. Each returns False at a dead end."""
+
+from solvers.core.words import Address, highest, inlined, is_single, listed, lowest
+from solvers.fast_csp.layout import CSP, FULL, WORD, Sum, read_sum
+from solvers.fast_csp.problem import keep_only, value_of
+from solvers.fast_csp.steps import Cells, hidden_singles
+
+FEW = 3  # cells
+
+
+@inlined
+def linear(csp: CSP, cells: Cells, details: Address) -> bool:
+    total = read_sum(details, 0)
+    if total.has_sets and not one_of_the_sets(csp, cells, total):
+        return False
+    undecided = 0
+    for x in cells:
+        undecided += not is_single(csp.domains[x])
+    if csp.level == FULL:
+        # Among many cells nearly every sum can be reached, so it does not pay to list them.
+        if total.has_sets and not 2 <= undecided <= FEW:
+            return True
+        if not total.has_sets and undecided > 2:
+            for sign in (1, -1):
+                if not within_reach(csp, cells, total, sign):
+                    return False
+            if undecided > FEW:
+                return True
+    return on_a_way_to_the_total(csp, cells, total)
+
+
+@inlined
+def one_of_the_sets(csp: CSP, cells: Cells, total: Sum) -> bool:
+    """The values differ, so they are one of the few sets that have this total."""
+    present = fixed = usable = 0
+    for x in cells:
+        present |= csp.domains[x]
+        fixed |= csp.domains[x] if is_single(csp.domains[x]) else 0
+    needed, fitting, count = present, csp.having, 0
+    for values in total.sets:
+        fitting[count] = values
+        count += (values & ~present | fixed & ~values) == 0
+    for number in range(count):
+        values, is_open = fitting[number], True
+        for x in cells:
+            is_open &= csp.domains[x] & values != 0
+        usable |= values if is_open else 0
+        needed &= values if is_open else -1
+    if present & ~usable:
+        for x in cells:
+            if not keep_only(csp, x, usable):
+                return False
+    return csp.level != FULL or not needed & ~fixed or hidden_singles(csp, cells, needed, True)
+
+
+@inlined
+def within_reach(csp: CSP, cells: Cells, total: Sum, sign: int) -> bool:
+    """Cells that differ cannot all take their least value: three add up to 1 + 2 + 3 or more.
+
+    With the sign turned round, it says the same of their greatest.
+    """
+    slack, first, widest = sign * total.total, 0, 0
+    for end in total.ends:
+        weight, present, used = sign * total.weights[first], 0, 0
+        for place in range(first, end):
+            present |= csp.domains[cells[place]]
+        for place in range(first, end):
+            # The first value that is still unused, from this cell's own best on.
+            domain = csp.domains[cells[place]]
+            onwards = -(domain & -domain) if weight > 0 else (2 << highest(domain)) - 1
+            free = present & ~used & onwards
+            if not free:
+                return False
+            bit = lowest(free) if weight > 0 else highest(free)
+            used |= 1 << bit
+            slack -= weight * value_of(csp, cells[first], bit)
+        last = highest(used) if weight > 0 else lowest(used)
+        worst = highest(present) if weight > 0 else lowest(present)
+        widest = max(
+            widest,
+            weight * (value_of(csp, cells[first], worst) - value_of(csp, cells[first], last)),
+        )
+        csp.scratch[first], first = last, end
+    if slack < 0 or slack >= widest:
+        return slack >= 0
+    first = 0
+    for end in total.ends:
+        weight, allowed = sign * total.weights[first], 0
+        most = weight * value_of(csp, cells[first], csp.scratch[first]) + slack
+        for bit, value in enumerate(listed(csp.program, csp.values[cells[first]])):
+            allowed |= (weight * value <= most) << bit
+        for place in range(first, end):
+            if not keep_only(csp, cells[place], allowed):
+                return False
+        first = end
+    return True
+
+
+@inlined
+def least_term(csp: CSP, x: int, weight: int) -> int:
+    bit = lowest(csp.domains[x]) if weight > 0 else highest(csp.domains[x])
+    return weight * value_of(csp, x, bit)
+
+
+@inlined
+def at_most(csp: CSP, cells: Cells, details: Address) -> bool:
+    """A value fits if it does when all the other cells add the least that they can."""
+    total = read_sum(details, 0)
+    room = total.total
+    for place, x in enumerate(cells):
+        room -= least_term(csp, x, total.weights[place])
+    for place, x in enumerate(cells):
+        weight, left, fitting = total.weights[place], csp.domains[x], 0
+        most = least_term(csp, x, weight) + room
+        while left:
+            if weight * value_of(csp, x, lowest(left)) <= most:
+                fitting |= left & -left
+            left &= left - 1
+        if not keep_only(csp, x, fitting):
+            return False
+    return True
+
+
+@inlined
+def on_a_way_to_the_total(csp: CSP, cells: Cells, total: Sum) -> bool:
+    """Find the sums that can be reached from the left, and then those needed from the right.
+
+    A set of sums is a word, whose bit s stands for s above the least. If the total is nearer to
+    the most, all signs are turned round. If it is far from both, only the bounds are looked at.
+    """
+    reached, above, below = csp.scratch, total.total, -total.total
+    for place, x in enumerate(cells):
+        above -= least_term(csp, x, total.weights[place])
+        below -= least_term(csp, x, -total.weights[place])
+    if above < 0 or below < 0 or above == below == 0:
+        return above == below == 0
+    sign, target, spare = (1, above, below) if above <= below else (-1, below, above)
+    is_exact, reached[0] = target < WORD - 1, 1
+    for place in range(len(cells) if is_exact else 0):
+        x, weight = cells[place], sign * total.weights[place]
+        left, least, sums = csp.domains[x], least_term(csp, x, weight), 0
+        while left:
+            step = weight * value_of(csp, x, lowest(left)) - least
+            sums |= reached[place] << step if step <= target else 0
+            left &= left - 1
+        reached[place + 1] = sums
+    needed = 1 << target if is_exact else 0
+    for place in range(len(cells) - 1, -1, -1):
+        x, weight = cells[place], sign * total.weights[place]
+        left, least, most = csp.domains[x], least_term(csp, x, weight), -least_term(csp, x, -weight)
+        after, needed, supported = needed, 0, 0
+        while left:
+            term = weight * value_of(csp, x, lowest(left))
+            fits = term - least <= target and most - term <= spare
+            if fits and (not is_exact or after >> (term - least) & reached[place]):
+                supported |= left & -left
+                needed |= after >> (term - least) if is_exact else 0
+            left &= left - 1
+        if not keep_only(csp, x, supported):
+            return False
+    return True
