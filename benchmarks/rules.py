@@ -99,7 +99,9 @@ def main() -> None:
     (solver := get_solver(options.solver)).prepare()
     listed = map(json.loads, options.puzzles.read_text(encoding="utf-8").splitlines())
     readable = list(filter(is_readable, listed))
-    quick = [p for p in readable if p["must_read"] and p["iss_ms"] is not None and p["iss_ms"] < 1000]
+    quick = [
+        p for p in readable if p["must_read"] and p["iss_ms"] is not None and p["iss_ms"] < 1000
+    ]
     module = (options.iss / "js/sandbox/simple_solver.js").resolve().as_uri()
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(["node", "--input-type=module", "-e", ISS, module], **pipes) as node:

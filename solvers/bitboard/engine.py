@@ -12,7 +12,7 @@ SIGNATURE = "b1(u1[:, ::1], i8[::1], u1[:, ::1], i8, i8, u4[:, ::1], u4[:, :, ::
 SWEEPS = 20_000  # a few milliseconds: compiled code sees no deadline or Ctrl-C until it returns
 
 
-_advance = compiled(search.advance, SIGNATURE, "bitboard", search.PEERS.tobytes())
+_advance = compiled(search.advance, SIGNATURE, "bitboard", search.PEERS.tobytes(), vectorise=True)
 
 
 class Engine:

@@ -35,10 +35,18 @@ class _ReadOnly(InTreeCacheLocator):
         pass
 
 
-def compiled(function: Callable[..., Any], signature: Any, solver: str, tables: bytes = b"") -> Any:
+def compiled(
+    function: Callable[..., Any],
+    signature: Any,
+    solver: str,
+    tables: bytes = b"",
+    *,
+    vectorise: bool = False,
+) -> Any:
     """The cache is beside the source, or else in the user's cache folder.
 
-    `tables` are any constants from outside the function's folder that are compiled into it.
+    `tables` are any constants from outside the function's folder that are compiled into it. To
+    `vectorise` a loop costs more than it saves unless the loop is long.
     """
     # Numba watches only the function's own file. It files the code under the function's name, so
     # a name that depends on every source keeps old machine code from being run.
@@ -47,10 +55,11 @@ def compiled(function: Callable[..., Any], signature: Any, solver: str, tables: 
     digest = sha256(b"".join(map(Path.read_bytes, files)) + tables).hexdigest()
     function.__qualname__ = f"{function.__name__}_{digest[:16]}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    with event.install_listener("numba:compile", _Announcer(function, solver)):
+    announcer = event.install_listener("numba:compile", _Announcer(function, solver))
+    with announcer, _setting("LOOP_VECTORIZE", vectorise):
         is_beside = any(folder.glob(f"__pycache__/*{function.__qualname__}*.nbi"))
         if is_beside and not vars(config)["CACHE_DIR"]:  # a folder that the user names comes first
-            with suppress(Exception), _cache_found_by(f"{__name__}._ReadOnly"):
+            with suppress(Exception), _setting("CACHE_LOCATOR_CLASSES", f"{__name__}._ReadOnly"):
                 return njit(signature, cache=True, **options)(function)
         with suppress(Exception):  # a damaged file can raise nearly anything
             return njit(signature, cache=True, **options)(function)
@@ -61,10 +70,10 @@ def compiled(function: Callable[..., Any], signature: Any, solver: str, tables: 
 
 
 @contextmanager
-def _cache_found_by(locator: str) -> Iterator[None]:
+def _setting(name: str, value: object) -> Iterator[None]:
     settings = vars(config)
-    usual, settings["CACHE_LOCATOR_CLASSES"] = settings["CACHE_LOCATOR_CLASSES"], locator
+    usual, settings[name] = settings[name], value
     try:
         yield
     finally:
-        settings["CACHE_LOCATOR_CLASSES"] = usual
+        settings[name] = usual

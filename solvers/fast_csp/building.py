@@ -1,8 +1,8 @@
 """From a model to words. This runs in Python, and on an easy puzzle is most of the time."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import accumulate, combinations, product
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from itertools import chain, combinations, product
 from typing import Any
 
 from solvers.core.words import packed
@@ -10,10 +10,11 @@ from solvers.errors import Unsupported
 from solvers.fast_csp import layout, shapes
 from solvers.fast_csp.shapes import Numbering, mask_of
 from solvers.model.constraints import AtMost, Automaton, Constraint, Linear, Table
-from solvers.model.numbered import NumberedModel, groups_on
+from solvers.model.numbered import NumberedModel, groups_on, is_plain_sum
 from solvers.model.pacing import Check, in_time, no_limit
 
 LARGEST = 2**60  # so that no sum overflows
+LONG, MOST_JOINED = 6, 40  # cells in a sum; such sums
 
 Shape = Callable[[Any, Sequence[Numbering], Check], list[int]]
 
@@ -31,7 +32,8 @@ class Program:
         self.values = list(map(lists.__getitem__, self.numberings))
         self.has_one_numbering = len(lists) == 1
         wholes = set()
-        for constraint in in_time(model.constraints, check):
+        implied = () if is_plain else _joined_sums(model)
+        for constraint in in_time(chain(model.constraints, implied), check):
             if constraint.all_differ:
                 self.all_different(constraint)
             elif (whole := constraint.part_of) and not is_plain:
@@ -71,6 +73,9 @@ class Program:
         self.add(kind, cells, self.shared[key])
 
     def masks(self, domains: Sequence[tuple[int, ...]]) -> list[int]:
+        if self.has_one_numbering:  # a grid has only a few different domains
+            masks = {domain: mask_of(domain, self.numberings[0]) for domain in set(domains)}
+            return list(map(masks.__getitem__, domains))
         return list(map(mask_of, domains, self.numberings))
 
     def is_uniform(self, constraint: Constraint) -> bool:
@@ -79,10 +84,12 @@ class Program:
 
     def all_different(self, constraint: Constraint) -> None:
         if self.has_one_numbering or self.is_uniform(constraint):
+            cells = constraint.cells
             self.groups.append(len(self.words))
-            self.add(layout.ALL_DIFFERENT, constraint.cells)
-            if len(constraint.cells) == 2:  # to deny a lone value is all that those need
-                self.constraints[layout.ALL_DIFFERENT].pop()
+            if len(cells) > 2:  # to deny a lone value is all that two cells need
+                self.constraints[layout.ALL_DIFFERENT].append(len(self.words))
+            self.words += layout.ALL_DIFFERENT, 0, len(cells), *cells
+            self.cells_in_all += len(cells)
             return
         for x, y in combinations(constraint.cells, 2):
             self.check()
@@ -91,37 +98,12 @@ class Program:
             self.add(layout.PAIR, (x, y), self.put(details))
 
     def linear(self, linear: Linear) -> None:
-        cells = linear.cells
+        cells, total = linear.cells, linear.total
         if linear.choices is not None and self.is_uniform(linear):
-            details = _sum_of_sets(
-                linear.total, len(cells), linear.choices, self.numberings[cells[0]]
-            )
+            details = _sum_of_sets(total, len(cells), linear.choices, self.numberings[cells[0]])
         else:
-            groups = list(self.groups_in(linear))
-            cells = [x for _, group in groups for x in group]
-            weights = [weight for weight, group in groups for _ in group]
-            ends = list(accumulate([len(group) for _, group in groups]))
-            details = packed(layout.Sum(linear.total, False, (), weights, ends))
+            details = packed(layout.Sum(total, False, (), linear.weights, [0] * len(cells)))
         self.add(layout.SUM, cells, self.put(details))
-
-    @cached_property
-    def groups_on(self) -> list[list[frozenset[int]]]:
-        return groups_on(filter(self.is_uniform, self.model.constraints), len(self.values))
-
-    def groups_in(self, linear: Linear) -> Iterator[tuple[int, list[int]]]:
-        """Its cells, in groups that have one weight and all differ. The largest is taken first."""
-        by_weight: dict[int, set[int]] = {}
-        for weight, x in zip(linear.weights, linear.cells, strict=True):
-            by_weight.setdefault(weight, set()).add(x)
-        for weight, left in by_weight.items():
-            near = [group for x in left for group in self.groups_on[x]] if len(left) > 1 else ()
-            parts = [part for group in dict.fromkeys(near) if len(part := left & group) > 1]
-            while parts:
-                self.check()
-                yield weight, sorted(taken := max(parts, key=len))
-                left -= taken
-                parts = [rest for part in parts if len(rest := part - taken) > 1]
-            yield from ((weight, [x]) for x in sorted(left))
 
     def automaton(self, automaton: Automaton) -> None:
         domains = [self.model.domains[x] for x in automaton.cells]
@@ -143,7 +125,27 @@ def _sum_of_sets(
     total: int, count: int, sets: Sequence[frozenset[int]], numbering: Numbering
 ) -> list[int]:
     masks = [mask_of(each, numbering) for each in sets]
-    return packed(layout.Sum(total, True, masks, [1] * count, [count]))
+    return packed(layout.Sum(total, True, masks, [1] * count, ()))
+
+
+def _joined_sums(model: NumberedModel) -> list[Linear]:
+    """Long sums that run side by side say more as one, in which more of the cells differ."""
+    sums = [each for each in model.constraints if isinstance(each, Linear)]
+    long = [each for each in sums if len(each.cells) >= LONG and each.choices is None]
+    long = list(filter(is_plain_sum, long))
+    if not 2 <= len(long) <= MOST_JOINED or sum(map(model.reach_of, long)) > LARGEST:
+        return []
+    groups, joined = groups_on(model.constraints, len(model.domains)), list[Linear]()
+    for new in long:
+        near = list(chain(*(group for x in new.cells for group in groups[x])))
+        for place, old in enumerate(joined):
+            differing = sum(map(set(old.cells).__contains__, near))  # pairs, with a cell of each
+            if differing > len(old.cells) + len(new.cells) and set(old.cells).isdisjoint(new.cells):
+                joined[place] = Linear([*old.cells, *new.cells], old.total + new.total)
+                break
+        else:
+            joined.append(new)
+    return [each for each in joined if each not in long]
 
 
 def _numberings(model: NumberedModel) -> list[Numbering]:

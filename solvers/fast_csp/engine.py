@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
-from struct import pack_into
+from struct import pack, pack_into
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,7 @@ class Engine:
         self.model, self.program = model, (program := Program(model, check, is_plain))
         count, values = len(model.domains), sum(map(len, model.domains))
         constraints = list(chain(*program.constraints))
-        room = 2000 + 30 * count
+        room = 6 * count if count <= SMALL else 30 * count  # for nogoods
         fields = {
             "variables": count,
             "level": layout.FULL,
@@ -62,8 +62,7 @@ class Engine:
         }
         *starts, self.size = accumulate(sizes.values(), initial=len(program.words))
         self.csp = CSP(**fields, **dict(zip(sizes, starts, strict=True)))  # type: ignore[arg-type]
-        self.words = np.empty(len(program.words), np.int64)
-        pack_into(f"{len(program.words)}q", self.words.data, 0, *program.words)
+        self.words = pack(f"{len(program.words)}q", *program.words)
 
     def solutions(
         self, monitor: Monitor, domains: Sequence[tuple[int, ...]] | None = None
@@ -87,10 +86,11 @@ class Engine:
         return list(map(_values_in, masks, self.program.numberings))
 
     def _fresh(self, domains: Sequence[tuple[int, ...]], csp: CSP) -> Any:
-        memory = np.zeros(self.size, np.int64)
-        memory[: len(self.words)], memory[: len(csp)] = self.words, csp
-        memory[csp.domains : csp.domains + csp.variables] = self.program.masks(domains)
-        return memory
+        memory = bytearray(8 * self.size)
+        memory[: len(self.words)] = self.words
+        pack_into(f"{len(csp)}q", memory, 0, *csp)
+        pack_into(f"{csp.variables}q", memory, 8 * csp.domains, *self.program.masks(domains))
+        return np.frombuffer(memory, np.int64)
 
 
 def _run(memory: Any, monitor: Monitor) -> int:

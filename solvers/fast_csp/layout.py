@@ -40,7 +40,9 @@ class Sum(NamedTuple):
     has_sets: int  # whether its values must differ, and so are one of...
     sets: Sequence[int]  # these masks
     weights: Sequence[int]
-    ends: Sequence[int]  # of its groups: runs of cells that have one weight, and differ
+    ends: Sequence[
+        int
+    ]  # for each cell, where its run ends: of cells that have one weight and differ
 
 
 class Table(NamedTuple):

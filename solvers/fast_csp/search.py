@@ -2,7 +2,7 @@
 
 from solvers.core.words import Address, address, inlined, listed, lowest
 from solvers.fast_csp import layout, orders, steps, sums
-from solvers.fast_csp.layout import CSP, Guess, read_constraint, read_csp, read_guess
+from solvers.fast_csp.layout import CSP, Guess, read_constraint, read_csp, read_guess, read_sum
 from solvers.fast_csp.problem import (
     changed,
     dequeue,
@@ -53,6 +53,10 @@ def advance(memory: Address) -> int:
 def start(csp: CSP) -> None:
     csp.counters.has_started, csp.counters.next_restart = True, RESTART_AFTER
     index_by_variable(csp)
+    for at in listed(csp.program, csp.constraints):
+        kind, details, cells = read_constraint(csp.program, at)
+        if kind == layout.SUM and not read_sum(csp.program, details).has_sets:
+            sums.sort_into_runs(csp, cells, read_sum(csp.program, details))
     orders.first_weights(csp)
     for x in range(csp.variables):
         csp.counters.is_dead |= csp.domains[x] == 0

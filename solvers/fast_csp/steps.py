@@ -76,21 +76,26 @@ def hidden_singles(csp: CSP, cells: Cells, needed: int, all_differ: bool) -> boo
 
 @inlined
 def pointing(csp: CSP, cells: Cells, needed: int) -> bool:
-    """One of the cells takes each value, so no variable that differs from all its places can."""
-    for word in range(word_of(csp.variables - 1) + 1):
-        others = -1
+    """Each value has two or three places. No variable that differs from all those can have it."""
+    places, others, words = csp.scratch, csp.having, word_of(csp.variables - 1) + 1
+    for word in range(RIVAL_WORDS):
+        others[word] = -1
+    for x in cells:
+        others[word_of(x)] &= ~bit_of(x)
+    while needed:
+        bit, count = needed & -needed, 0
         for x in cells:
-            others &= ~(bit_of(x) * (word_of(x) == word))
-        left = needed
-        while left:
-            bit, common = left & -left, others
-            for x in cells:
-                common &= csp.rivals[x * RIVAL_WORDS + word] | -(csp.domains[x] & bit == 0)
+            places[count] = x * RIVAL_WORDS
+            count += csp.domains[x] & bit != 0
+        for word in range(words):
+            common = others[word]
+            for place in (0, 1, count - 1):
+                common &= csp.rivals[places[place] + word]
             while common:
                 if not keep_only(csp, WORD * word + lowest(common), ~bit):
                     return False
                 common &= common - 1
-            left &= left - 1
+        needed &= needed - 1
     return True
 
 

@@ -1,11 +1,13 @@
 """The steps of inference for sums. Each returns False at a dead end."""
 
+from typing import Any
+
 from solvers.core.words import Address, highest, inlined, is_single, listed, lowest
 from solvers.fast_csp.layout import CSP, FULL, WORD, Sum, read_sum
 from solvers.fast_csp.problem import keep_only, value_of
 from solvers.fast_csp.steps import Cells, hidden_singles
 
-FEW = 3  # cells
+FEW, LONGEST_SORTED = 3, 50  # cells
 
 
 @inlined
@@ -54,13 +56,45 @@ def one_of_the_sets(csp: CSP, cells: Cells, total: Sum) -> bool:
 
 
 @inlined
+def sort_into_runs(csp: CSP, cells: Any, total: Any) -> None:
+    """Bring together the cells that have one weight and share a group, the largest group first."""
+    first, weights = 0, total.weights
+    while first < len(cells):
+        best, weight, most = -1, 0, 1
+        for seed in range(first, len(cells) if len(cells) <= LONGEST_SORTED else 0):
+            for group in listed(csp.lists, csp.groups_on[cells[seed]]):
+                size = 0
+                for place in range(seed, len(cells)):
+                    size += weights[place] == weights[seed] and is_in(csp, cells[place], group)
+                if size > most:
+                    best, weight, most = group, weights[seed], size
+        end = first
+        for place in range(first, len(cells) if most > 1 else 0):
+            if weights[place] == weight and is_in(csp, cells[place], best):
+                cells[end], cells[place] = cells[place], cells[end]
+                weights[end], weights[place] = weights[place], weights[end]
+                end += 1
+        total.ends[first] = first + most
+        first += most
+
+
+@inlined
+def is_in(csp: CSP, x: int, group: int) -> bool:
+    is_found = False
+    for each in listed(csp.lists, csp.groups_on[x]):
+        is_found |= each == group
+    return is_found
+
+
+@inlined
 def within_reach(csp: CSP, cells: Cells, total: Sum, sign: int) -> bool:
     """Cells that differ cannot all take their least value: three add up to 1 + 2 + 3 or more.
 
     With the sign turned round, it says the same of their greatest.
     """
     slack, first, widest = sign * total.total, 0, 0
-    for end in total.ends:
+    while first < len(cells):
+        end = total.ends[first]
         weight, present, used = sign * total.weights[first], 0, 0
         for place in range(first, end):
             present |= csp.domains[cells[place]]
@@ -84,7 +118,8 @@ def within_reach(csp: CSP, cells: Cells, total: Sum, sign: int) -> bool:
     if slack < 0 or slack >= widest:
         return slack >= 0
     first = 0
-    for end in total.ends:
+    while first < len(cells):
+        end = total.ends[first]
         weight, allowed = sign * total.weights[first], 0
         most = weight * value_of(csp, cells[first], csp.scratch[first]) + slack
         for bit, value in enumerate(listed(csp.program, csp.values[cells[first]])):

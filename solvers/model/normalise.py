@@ -7,7 +7,6 @@ is dropped if it holds, and is a table with no rows if it does not.
 
 import reprlib
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from copy import copy
 from itertools import compress, count, product, starmap
 from math import prod
 from operator import itemgetter
@@ -71,8 +70,8 @@ class Normaliser:
 
     def anew(self) -> "Normaliser":
         """For another model with the same domains."""
-        fresh = copy(self)
-        fresh.distinct, fresh.tables = {}, {}
+        fresh = object.__new__(Normaliser)
+        vars(fresh).update(vars(self), distinct={}, tables={})
         return fresh
 
     def normalised(self, constraint: Constraint, place: str) -> list[Constraint]:
