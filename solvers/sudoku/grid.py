@@ -266,7 +266,7 @@ def _shape_under(
     for rule in rules:
         if not hasattr(rule, "misfit") or isinstance(rule, type):
             raise PuzzleError(f"{rule!r} is not a rule: those are in solvers.rules")
-    replacing = [rule for rule in dict.fromkeys(rules) if rule.replaces_boxes]
+    replacing = list(dict.fromkeys(rule for rule in rules if rule.replaces_boxes))
     if replacing[1:]:
         raise PuzzleError(f"{replacing[0]} and {replacing[1]} both replace the boxes")
     size = isqrt(count)

@@ -188,7 +188,7 @@ def _rules(draft: Draft, name: str, arguments: list[str]) -> Iterable[Rule]:
             return [rules.Diagonal(which)]
         case "Cage" if not first:
             return _rules(draft, name, ["0", *rest])
-        case "Cage" if len(set(_cells(rest))) < len(rest):  # a cell named twice counts twice
+        case "Cage" if len(set(map(_cell, rest))) < len(rest):  # a cell named twice counts twice
             cage = rules.Cage(tuple(dict.fromkeys(_cells(rest))))
             return [cage, rules.Sum(_cells(rest), number(first))] if number(first) else [cage]
         case "Cage":
