@@ -65,7 +65,7 @@ def test_an_automaton_takes_memory_in_proportion():
             Model(dict.fromkeys(range(n), "ab"), [counting]).numbered(), lambda: None
         ).size
 
-    assert size(1000) < 12 * size(100)
+    assert size(3000) < 12 * size(300)
 
 
 def test_components_come_after_those_that_they_lead_to():

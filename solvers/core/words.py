@@ -55,7 +55,7 @@ def is_single(mask: int) -> bool:
 
 def packed(form: Sequence[Any]) -> list[int]:
     """A named tuple as words. A list is its length, followed by its items."""
-    words = []
+    words: list[int] = []
     for field in form:
         words += [field] if isinstance(field, int) else [len(field), *field]
     return words

@@ -1,5 +1,7 @@
 """What is on the clock, and what runs before it. Speeds themselves belong in benchmarks/."""
 
+import os
+import time
 from collections import Counter
 
 import pytest
@@ -46,9 +48,15 @@ def test_a_quick_solver_is_warmed_before_each_run_and_a_slow_one_is_not(
     assert [pause for pause, _ in calls].count("0.03") <= len(lines) + 3
 
 
-def test_what_is_printed_while_warming_is_not_the_runs(tmp_path):
+def test_a_run_has_what_it_printed_and_no_more(tmp_path, monkeypatch):
+    def read_late(*arguments, read=os.read):
+        chunk = read(*arguments)
+        time.sleep(0.05)
+        return chunk
+
+    monkeypatch.setattr(os, "read", read_late)
     run = compare([*grids("hard", 1), WORKED], solvers=Diarist(tmp_path / "diary")).runs[1]
-    assert (run.verdict, set(run.output.split()) <= {WORKED.line()}) == ("wrong", True)
+    assert (run.verdict, set(run.output.split())) == ("wrong", {WORKED.line()})
 
 
 def test_our_own_checks_are_off_the_clock(monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from solvers import Model, explain, get_solver
 from solvers.lab.replay.narration import Kind
 from solvers.lab.replay.recording import record
-from solvers.rules import Table
+from solvers.rules import AllDifferent
 from tests.lab.replay.test_learning_and_rules import INKALA, KILLER, steps_of
 
 LAPTOP, PROJECTOR = (1366, 768), (1024, 768)
@@ -105,7 +105,8 @@ def test_no_line_of_the_tree_crosses_a_node_or_leaves_the_picture(replay):
 
 
 def test_folded_branches_open(replay):
-    model = Model(dict.fromkeys("abcd", range(9)), [Table("acd", [(8, 8, 8)])])
+    pigeons = dict.fromkeys("bcdef", range(4))  # they fail in the same way for each value of a
+    model = Model({"a": range(30), **pigeons}, [AllDifferent(pigeons)])
     page = replay(model, "csp:first:none", step=1500)
     for kind in (".several", ".folded:not(.several)"):
         before = page.locator(".node").count()

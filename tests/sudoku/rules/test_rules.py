@@ -378,7 +378,7 @@ def test_the_command_in_a_report_keeps_the_rules(cli, tmp_path, monkeypatch):
     )
     monkeypatch.chdir("out")
     assert cli(*shlex.split(html.unescape(command[1]))).status == 0
-    assert "Extra rules: cage." in (tmp_path / "out/replay.html").read_text()
+    assert '"caption":"cage"' in (tmp_path / "out/replay.html").read_text()
 
 
 @pytest.mark.parametrize(("size", "least"), [(5, 3), (6, 3), (9, 5)])

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from threading import Event, Semaphore, Thread
 from time import monotonic, time
 from typing import Any
 
@@ -92,7 +92,7 @@ class WorkerProcess:
         self.printed, self.next_look = 0, 0.0
         self.alive = True
         self.replies: SimpleQueue[bytes] = SimpleQueue()
-        self.output = b""
+        self.output, self.output_ends = b"", Semaphore(0)
         # Threads, because Windows cannot wait on a pipe with a time limit.
         self.readers = [
             Thread(target=read, daemon=True) for read in (self._read_replies, self._read_output)
@@ -165,6 +165,7 @@ class WorkerProcess:
 
     def _read(self, line: bytes, seconds: float) -> Claim | None:
         """None for a notice. The solver shares the worker's process, so nothing is trusted."""
+        self.output_ends.acquire(timeout=0.5)  # what it printed comes by another pipe, maybe later
         try:
             reply = json.loads(line)
             if "notice" not in reply:
@@ -212,5 +213,8 @@ class WorkerProcess:
         assert self.process.stderr
         with self.process.stderr as pipe:
             while chunk := os.read(pipe.fileno(), 1 << 16):
-                self.output = (self.output + chunk)[-MAX_OUTPUT:]
-                self.printed += len(chunk)
+                text = chunk.replace(worker.END_OF_OUTPUT, b"")
+                self.output = (self.output + text)[-MAX_OUTPUT:]
+                self.printed += len(text)
+                if text != chunk:
+                    self.output_ends.release(len(chunk) - len(text))

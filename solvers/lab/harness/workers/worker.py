@@ -45,6 +45,7 @@ NOT_THEIRS = (
 )
 
 MAX_MESSAGE = 2000
+END_OF_OUTPUT = b"\xff"  # is in no UTF-8 text
 GUARD = 'Code for running it by hand belongs under `if __name__ == "__main__":`.'
 LOAD_ERRORS: list[BaseException] = []  # passed over at top level, and perhaps the cause of another
 
@@ -54,12 +55,13 @@ class Replies(logging.Handler):
 
     def __init__(self, pipe: BinaryIO) -> None:
         super().__init__()
-        self.pipe = pipe
+        self.pipe, self.output = pipe, os.dup(2)  # a copy, since a solver may close its own
 
     def send(self, message: dict[str, Any]) -> None:
         for stream in (sys.stdout, sys.stderr):
             with suppress(Exception):
                 stream.flush()
+        os.write(self.output, END_OF_OUTPUT)
         self.pipe.write(json.dumps(message, default=_plain_number).encode() + b"\n")
         self.pipe.flush()
 
