@@ -32,6 +32,7 @@ if TYPE_CHECKING:  # for editors and type checkers, which cannot follow `_LAZY`
     from solvers.cp_sat import CpSatSolver as CpSatSolver
     from solvers.csp import CspSolver as CspSolver
     from solvers.exact_cover import ExactCoverSolver as ExactCoverSolver
+    from solvers.fast_cdcl import FastCdclSolver as FastCdclSolver
     from solvers.fast_csp import FastCspSolver as FastCspSolver
     from solvers.lab.harness.run import Run as Run
     from solvers.lab.harness.run import Verdict as Verdict

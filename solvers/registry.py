@@ -53,6 +53,7 @@ BUILT_IN = {
     "min-conflicts": BuiltIn("MinConflictsSolver", "fill at random, and then repair"),
     "fast-csp": BuiltIn("FastCspSolver", "compiled search; takes any rule", "numba"),
     "cdcl": BuiltIn("CdclSolver", "clause learning, in plain Python", is_watchable=True),
+    "fast-cdcl": BuiltIn("FastCdclSolver", "clause learning, compiled", "numba"),
     "minizinc": BuiltIn("MiniZincSolver", "Gecode, through MiniZinc", program="minizinc"),
     "mip": BuiltIn("MipSolver", "integer programming, with SCIP", "ortools"),
     "z3": BuiltIn("Z3Solver", "logic with arithmetic (SMT)", "z3", "z3"),

@@ -110,5 +110,5 @@ def pytest_sessionstart(session):
     """
     if not hasattr(session.config, "workerinput"):
         compileall.compile_dir(ROOT / "solvers", quiet=1)
-        get_solver("bitboard").prepare()
-        get_solver("fast-csp").prepare()
+        for name in ("bitboard", "fast-csp", "fast-cdcl"):
+            get_solver(name).prepare()

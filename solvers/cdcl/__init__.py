@@ -10,8 +10,8 @@ to the choice where that clause first says something.
     search.py     the loop, with its jumps and restarts
     telling.py    the same steps in cells and digits, for a replay
 
-Its clauses are those of `sat`, which is the tuned one. It never forgets a learnt clause, so each
-step gets slower as a long search goes on.
+Its clauses are those of `sat` and `fast-cdcl`, which are the tuned ones. It never forgets a learnt
+clause, so each step gets slower as a long search goes on.
 """
 
 from collections.abc import Iterator

@@ -71,16 +71,17 @@ class Portfolio:
         if is_plain(grid):
             others.append(("exact-cover", LOADING / 2))
         compiled = compiled_for(grid)
-        longest = (compiled, LOADING if is_plain(grid) else 8 * LOADING)
+        is_large = isinstance(grid, Grid) and has_only_units and grid.size > 16
+        longest = (compiled, LOADING if is_plain(grid) or is_large else 8 * LOADING)
         is_due = self.spent[compiled] >= LOADING or (not is_plain(grid) and is_loaded(compiled))
         turns = [(first, LOADING / 2), *others, longest]
         if is_due and ready(compiled):
             turns = [longest, *others]
-        for doubled in count():  # more than once only where CP-SAT is not installed
+        for doubled in count():  # more than once only where the last one is not installed
             for name, seconds in turns:
                 if solver := ready(name):
                     yield solver, seconds * 2**doubled, name == compiled
-            if solver := ready("cp-sat"):
+            if solver := ready("fast-cdcl" if is_large else "cp-sat"):
                 yield solver, None, False
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from solvers import CpSatSolver
+from solvers import CpSatSolver, FastCdclSolver
 from solvers.app.api import solve
 from tests.helpers import (
     CLASHING,
@@ -50,11 +50,12 @@ def test_count(cli, options, counts):
     assert (done.status, done.out.split()) == (0, counts)
 
 
-def test_a_long_search_moves_to_clause_learning(cli, monkeypatch):
+@pytest.mark.parametrize(("place", "last"), [(25, CpSatSolver), (45, FastCdclSolver)])
+def test_a_long_search_moves_to_clause_learning(cli, monkeypatch, place, last):
     monkeypatch.setattr("solvers.lab.puzzles.portfolio.LOADING", 0)
-    grid = grids("sizes")[25]
-    solution, asked, real = CpSatSolver().solve(grid).solution, [], CpSatSolver.search
-    monkeypatch.setattr(CpSatSolver, "search", lambda *a: asked.append(a[1]) or real(*a))
+    grid = grids("sizes")[place]
+    solution, asked, real = CpSatSolver().solve(grid).solution, [], last.search
+    monkeypatch.setattr(last, "search", lambda *a: asked.append(a[1]) or real(*a))
     assert (cli("solve", grid.line()).out.split(), asked) == ([solution.line()], [grid])
 
 

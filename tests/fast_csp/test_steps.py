@@ -1,0 +1,105 @@
+"""Each compiled step of inference, held against the plain one and against the definition."""
+
+from itertools import product
+from random import Random
+
+import pytest
+
+from solvers import Grid, Model
+from solvers.fast_csp.engine import Engine
+from solvers.model.pacing import no_limit
+from solvers.rules import AllDifferent, AtMost, Automaton, Linear, Quadruple, Renban, Table
+
+TRIALS = 300
+VALUES = range(-2, 6)
+
+
+def a_table(random, cells):
+    return Table(
+        cells, [random.choices(VALUES, k=len(cells)) for _ in range(random.randint(9, 150))]
+    )
+
+
+def a_sum(random, cells, kind=Linear):
+    return kind(cells, random.randint(-4, 12), random.choices([-2, -1, 1, 1, 3], k=len(cells)))
+
+
+def an_automaton(random, cells):
+    moves = {move: random.choice([0, 1, 2, None]) for move in product(range(3), VALUES)}
+    return Automaton(cells, 0, lambda *move: moves[move], 0)
+
+
+KINDS = {
+    "table": a_table,
+    "sum": a_sum,
+    "at most": lambda random, cells: a_sum(random, cells, AtMost),
+    "automaton": an_automaton,
+}
+
+
+def cases(constraints_on):
+    """A model that has a solution or is not seen to have none, and narrower domains for it."""
+    for random in map(Random, range(TRIALS)):
+        cells = list(range(random.randint(2, 5)))
+        model = Model(dict.fromkeys(cells, VALUES), constraints_on(random, cells)).numbered()
+        if not model.is_hopeless:
+            yield model, [tuple(sorted(random.sample(VALUES, random.randint(1, 5)))) for _ in cells]
+
+
+def in_solutions(constraints, domains):
+    solutions = [
+        values
+        for values in product(*domains)
+        if all(each.is_met_by(tuple(values[x] for x in each.cells)) for each in constraints)
+    ]
+    return [set(column) for column in zip(*solutions, strict=True)]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_it_strikes_just_what_the_plain_step_does(kind):
+    narrowed = 0
+    for model, domains in cases(lambda random, cells: [KINDS[kind](random, cells)]):
+        plain = model.constraints[0].supported(list(map(set, domains)))
+        left = Engine(model, no_limit, is_plain=True).inferred(domains, "arc")
+        assert list(map(set, left)) == (plain if all(plain) else [])
+        narrowed += left not in ([], domains)
+    assert narrowed > TRIALS // 20
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "cage"])
+def test_among_cells_that_differ_it_strikes_no_solution_and_passes_no_wrong_one(kind):
+    def constraints_on(random, cells):
+        if kind == "cage":
+            return [Linear(cells, random.randint(0, 10)), AllDifferent(cells)]
+        return [KINDS[kind](random, cells), AllDifferent(cells[: random.randint(2, 5)])]
+
+    for model, domains in cases(constraints_on):
+        engine, needed = Engine(model, no_limit), in_solutions(model.constraints, domains)
+        if needed:
+            left = engine.inferred(domains, "full")
+            assert all(each <= set(kept) for each, kept in zip(needed, left, strict=True))
+        firsts = [domain[:1] for domain in domains]
+        assert bool(engine.inferred(firsts, "full")) == bool(
+            in_solutions(model.constraints, firsts)
+        )
+
+
+@pytest.mark.parametrize(
+    ("rule", "cells"),
+    [
+        (Renban(["r1c1", "r2c2", "r3c3"]), [0, 7, 14]),
+        (Quadruple(["r2c3", "r2c4", "r3c3", "r3c4"], [2, 5]), [8, 9, 14, 15]),
+    ],
+    ids=["renban", "quadruple"],
+)
+def test_a_rule_taken_whole_has_the_solutions_of_its_parts(rule, cells):
+    model, random = Grid([0] * 36, rules=[rule]).numbered(), Random(0)
+    whole, parts = (Engine(model, no_limit, is_plain=is_plain) for is_plain in (False, True))
+    verdicts = set()
+    for _ in range(TRIALS):
+        domains = list(model.domains)
+        for x in cells:
+            domains[x] = (random.randint(1, 6),)
+        verdicts.add(verdict := bool(parts.inferred(domains, "arc")))
+        assert bool(whole.inferred(domains, "full")) == verdict
+    assert verdicts == {True, False}
