@@ -32,6 +32,10 @@ def main() -> None:
         medians = [score.median for score in scores if score.name == name]
         cells = ["cut" if each is None else f"{float(f'{each * 1e3:.2g}'):,g}" for each in medians]
         print(f"| `{name}` |", " | ".join(cells), "|")
+    for family in ("usa", "queens", "latin", "random"):
+        times = {s.name: s.median or LIMIT for s in scores if (s.rules or "").startswith(family)}
+        ratio = times["fast-csp"] / min(times["minizinc"], times["cp-sat"])
+        targets.at_most(f"{family}: fast-csp over the better of Gecode and cp-sat", ratio, 1)
     targets.finish()
 
 

@@ -8,6 +8,7 @@ from statistics import geometric_mean
 
 from benchmarks.measure import Targets, load, parser_for, side_by_side, whole_process
 from solvers import Grid, Solver, get_solver
+from solvers.lab.puzzles.shuffle import random_shuffle
 
 LIMIT = 3.0  # seconds. A run that is cut counts at that.
 SHUFFLES = 5
@@ -29,7 +30,8 @@ def first_solution(solver: Solver, grid: Grid) -> None:
 
 def main() -> None:
     given, targets = load(parser_for(__doc__).parse_args().puzzles, "25x25"), Targets()
-    shuffled = [grid.shuffled(Random(seed)) for seed in range(SHUFFLES) for grid in given]
+    random = Random(0)
+    shuffled = [random_shuffle(grid.box, random)(grid) for grid in given * SHUFFLES]
     solvers = [get_solver(name) for name in ("fast-cdcl", "sat")]
     for solver in solvers:
         solver.prepare()
