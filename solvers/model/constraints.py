@@ -125,7 +125,14 @@ class Table(Relation):
             self.rows = list(self.rows)
 
     def is_met_by(self, values: tuple[Any, ...]) -> bool:
-        return values in map(tuple, self.rows)
+        if values not in self._found and values in map(tuple, self.rows):
+            self._found.add(values)
+        return values in self._found
+
+    @cached_property
+    def _found(self) -> set[tuple[Any, ...]]:
+        """Many solutions share a row, and each would scan the table for it."""
+        return set()
 
     def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
         check()

@@ -188,6 +188,19 @@ def test_one_function_is_tabled_once():
     assert len(calls) == 4
 
 
+def test_a_table_is_not_scanned_for_each_solution():
+    scans = []
+
+    class Rows(tuple):
+        def __iter__(self):
+            scans.append(self)
+            return super().__iter__()
+
+    model = Model(dict.fromkeys(range(8), (0, 1)), [Table([0, 1], Rows([(0, 1), (1, 0)]))])
+    scans.clear()
+    assert (get_solver("csp").count(model), len(scans)) == (128, 2)
+
+
 def own_rule(make):
     @dataclass(frozen=True)
     class Own(rules.Rule):
