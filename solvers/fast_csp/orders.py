@@ -32,7 +32,7 @@ def blame_constraint(csp: CSP, cells: Cells) -> None:
     undecided = 0
     for x in cells:
         undecided += not is_single(csp.domains[x])
-    share = 8 * csp.counters.reward // max(undecided, 1)
+    share = (8 if is_small(csp) else 1) * csp.counters.reward // max(undecided, 1)
     for x in cells:
         csp.weights[x] += share
 

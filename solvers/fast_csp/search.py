@@ -145,7 +145,8 @@ def backtrack(csp: CSP) -> None:
         counters.guessed -= 1
     take_back(csp, latest.trailed)
     counters.is_dead = not keep_only(csp, latest.x, ~latest.bit)
-    orders.blame(csp, latest.x)
+    if is_small(csp):  # in a large model, blaming the guess leads to more nodes
+        orders.blame(csp, latest.x)
     orders.decay(csp)
 
 
