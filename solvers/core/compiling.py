@@ -45,8 +45,8 @@ def compiled(
 ) -> Any:
     """The cache is beside the source, or else in the user's cache folder.
 
-    `tables` are any constants from outside the function's folder that are compiled into it. To
-    `vectorise` a loop costs more than it saves unless the loop is long.
+    `tables` are any constants or code from outside the function's folder that are compiled into it.
+    To `vectorise` a loop costs more than it saves unless the loop is long.
     """
     # Numba watches only the function's own file. It files the code under the function's name, so
     # a name that depends on every source keeps old machine code from being run.

@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
+from inspect import getsource
 from itertools import accumulate
 from typing import Any
 
@@ -16,7 +17,12 @@ from solvers.fast_cdcl.layout import HEAD, SAT, Counters
 from solvers.model.clauses import Formula
 from solvers.model.encodings import AtMostOne, ExactlyOne
 
-_advance = compiled(search.advance, types.int64(types.int64[::1], types.int64), "fast-cdcl")
+_advance = compiled(
+    search.advance,
+    types.int64(types.int64[::1], types.int64),
+    "fast-cdcl",
+    getsource(search.next_in_luby).encode(),
+)
 COUNTERS = list(Counters.__annotations__)
 ROOM = 100_000  # words for learnt clauses, which is a few thousand of them
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+from solvers.core import luby
 from solvers.core.words import inlined, listed
 from solvers.fast_cdcl import layout, learning, orders, trail
 from solvers.fast_cdcl.layout import HEAD, SAT, read_sat
 
 STRETCH = 300_000  # units of work, a few milliseconds: compiled code sees no deadline or Ctrl-C
 RESTART_AFTER = 100  # conflicts, times the Luby sequence
+
+next_in_luby = inlined(luby.next_in_luby)
 
 
 def advance(memory: Sequence[int], room: int) -> int:
@@ -76,10 +79,9 @@ def resolve(sat: SAT) -> None:
 def restart(sat: SAT) -> None:
     counters = sat.counters
     trail.back_to(sat, counters.floor)
-    if counters.luby_count & -counters.luby_count == counters.luby_length:
-        counters.luby_count, counters.luby_length = counters.luby_count + 1, 1
-    else:
-        counters.luby_length *= 2
+    counters.luby_count, counters.luby_length = next_in_luby(
+        counters.luby_count, counters.luby_length
+    )
     counters.next_restart = counters.conflicts + RESTART_AFTER * counters.luby_length
     counters.longest -= counters.longest // 50  # so that another trail can take its place
 
