@@ -3,13 +3,12 @@
 import argparse
 import json
 import logging
-import sys
 from itertools import combinations
 from pathlib import Path
 from random import Random
 from statistics import geometric_mean, median
 
-from benchmarks.measure import Targets, side_by_side, whole_process
+from benchmarks.measure import Targets, memory_growth, side_by_side
 from solvers import (
     FastCspSolver,
     Grid,
@@ -63,10 +62,7 @@ def main() -> None:
     targets.at_most("25x25, over sat", ratio, 1, f"in all {sum(ours) / sum(theirs):.2f}")
     ours, theirs = side_by_side([queens(12)], FastCspSolver().count, MiniZincSolver().count)
     targets.at_most("12 queens, over Gecode", ours[0] / theirs[0], 2, f"{ours[0]:.2f} s")
-    few, many = (
-        whole_process([sys.executable, "-c", COUNTING.format(n)])[1] for n in (20_000, 200_000)
-    )
-    targets.at_most("memory at ten times the solutions", many / few, 1.05)
+    targets.at_most("memory at ten times the solutions", memory_growth(COUNTING, 20_000), 1.05)
     for level in ("easy", "medium", "hard"):
         killers = generate(9, level=level, rules="killer", seed=1)
         (seconds,) = side_by_side([killers] * 9, next)

@@ -1,12 +1,11 @@
 """`fast-cdcl` beside `sat` on hard 25x25 grids, and its memory on a long search."""
 
-import sys
 from contextlib import suppress
 from functools import partial
 from random import Random
 from statistics import geometric_mean
 
-from benchmarks.measure import Targets, load, parser_for, side_by_side, whole_process
+from benchmarks.measure import Targets, load, memory_growth, parser_for, side_by_side
 from solvers import Grid, Solver, get_solver
 from solvers.lab.puzzles.shuffle import random_shuffle
 
@@ -41,11 +40,8 @@ def main() -> None:
         targets.at_most(f"{name}, over sat", geometric_mean(ratios), 0.7)
         solved, by_sat = (sum(each < LIMIT for each in times) for times in (ours, theirs))
         targets.at_least(f"{name}, solved of {len(grids)}", solved, by_sat + 1, f"sat: {by_sat}")
-    for name, code, few in (("time", SEARCHING, 1), ("solutions", COUNTING, 20_000)):
-        less, more = (
-            whole_process([sys.executable, "-c", code.format(n)])[1] for n in (few, 10 * few)
-        )
-        targets.at_most(f"memory at ten times the {name}", more / less, 1.05)
+    targets.at_most("memory at ten times the time", memory_growth(SEARCHING, 1), 1.05)
+    targets.at_most("memory at ten times the solutions", memory_growth(COUNTING, 20_000), 1.05)
     targets.finish()
 
 

@@ -68,6 +68,14 @@ def whole_process(command: Sequence[object], stdin: Path | None = None) -> tuple
     return perf_counter() - start, peak / 1e6
 
 
+def memory_growth(program: str, amount: int) -> float:
+    """How a program's peak memory grows when ten times the amount stands for its {}."""
+    less, more = (
+        whole_process([sys.executable, "-c", program.format(n)])[1] for n in (amount, 10 * amount)
+    )
+    return more / less
+
+
 class Targets:
     """Prints each figure beside its target, and exits with 1 if any was missed."""
 
