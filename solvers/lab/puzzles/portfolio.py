@@ -77,11 +77,11 @@ class Portfolio:
         turns = [(first, LOADING / 2), *others, longest]
         if is_due and ready(compiled):
             turns = [longest, *others]
-        for doubled in count():  # more than once only where the last one is not installed
+        for doubled in count():  # more than once only where CP-SAT is not installed
             for name, seconds in turns:
                 if solver := ready(name):
                     yield solver, seconds * 2**doubled, name == compiled
-            if solver := ready("fast-cdcl" if is_large else "cp-sat"):
+            if solver := (is_large and ready("fast-cdcl")) or ready("cp-sat"):
                 yield solver, None, False
 
 

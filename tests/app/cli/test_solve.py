@@ -7,6 +7,7 @@ import pytest
 
 from solvers import CpSatSolver, FastCdclSolver
 from solvers.app.api import solve
+from solvers.lab.puzzles.portfolio import ready
 from tests.helpers import (
     CLASHING,
     COMMAND,
@@ -50,8 +51,14 @@ def test_count(cli, options, counts):
     assert (done.status, done.out.split()) == (0, counts)
 
 
-@pytest.mark.parametrize(("place", "last"), [(25, CpSatSolver), (45, FastCdclSolver)])
-def test_a_long_search_moves_to_clause_learning(cli, monkeypatch, place, last):
+@pytest.mark.parametrize(
+    ("place", "missing", "last"),
+    [(25, "", CpSatSolver), (45, "", FastCdclSolver), (45, "fast-cdcl", CpSatSolver)],
+)
+def test_a_long_search_moves_to_clause_learning(cli, monkeypatch, place, missing, last):
+    monkeypatch.setattr(
+        "solvers.lab.puzzles.portfolio.ready", lambda name: None if name == missing else ready(name)
+    )
     monkeypatch.setattr("solvers.lab.puzzles.portfolio.LOADING", 0)
     grid = grids("sizes")[place]
     solution, asked, real = CpSatSolver().solve(grid).solution, [], last.search
