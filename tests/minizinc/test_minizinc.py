@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -42,7 +43,12 @@ def test_an_unknown_engine_is_told_the_known_ones():
 
 
 def engines(process):
-    return [each for each in process.children(recursive=True) if "gecode" in each.name()]
+    found = []
+    for each in process.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):  # a short-lived one may end while we look
+            if "gecode" in each.name():
+                found.append(each)
+    return found
 
 
 def test_a_time_limit_leaves_nothing(tmp_path, monkeypatch):
