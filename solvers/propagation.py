@@ -50,7 +50,8 @@ class Board:
 
     def __init__(self, grid: Grid, monitor: Monitor, digits: list[int], candidates: list[int]):
         self.grid, self.monitor = grid, monitor
-        self.units, self.peers, self.units_of = geometry_of(grid)[:3]
+        geometry = geometry_of(grid)
+        self.units, self.peers, self.units_of = geometry.units, geometry.peers, geometry.unit_masks
         self.digits = digits
         self.candidates = candidates  # a mask for each blank, 0 for a filled cell
         self.singles: list[int] = []  # blanks whose candidates fell to one

@@ -11,7 +11,7 @@ import numpy as np
 
 from solvers.bitboard.deduce import BAND, LONE, PAIRS, sweep
 from solvers.bitboard.lanes import LANES, bit_count, inlined, lowest
-from solvers.sudoku.shapes import geometry
+from solvers.sudoku.shapes import classic_geometry
 
 SAVED = PAIRS  # the rows of a board that a guess must save
 # `state` holds these for each lane, and then the counters of the whole search.
@@ -23,7 +23,7 @@ STATE_SIZE = BACKTRACKS + 1
 PEERS = np.array(
     [
         [sum(1 << peer % 27 for peer in peers if peer // 27 == band) for band in range(3)]
-        for peers in geometry((3, 3)).peers
+        for peers in classic_geometry((3, 3)).peers
     ]
 )
 

@@ -29,7 +29,8 @@ class ModelSolver(SolverWithOptions):
         """Yield each solution once, as a value for each variable. No domain or table is empty."""
 
     def search(self, problem: Problem[Any], monitor: Monitor) -> Iterable[Sequence[int]]:
-        model = problem.numbered(options_of(self).get("implied") != "no", monitor.check)
+        implied = options_of(self).get("implied") != "no"
+        model = problem.numbered(implied, monitor.check, is_named=monitor.recording)
         if model.is_hopeless:
             return []
         if not self.takes_inequalities:

@@ -141,7 +141,9 @@ def admit(solver: Solver, problem: Problem[Any] | Written) -> Problem[Any]:
         raise Unsupported(f"{solver.name} {refused}")
     solver.prepare()
     if isinstance(problem, Grid):
-        geometry_of(problem)
+        geometry = geometry_of(problem)
+        if not solver.takes_models:  # a model has no use for these
+            _ = geometry.peers, geometry.unit_masks
     return problem
 
 

@@ -10,7 +10,7 @@ from solvers.errors import Unsupported
 from solvers.fast_csp import layout, shapes
 from solvers.fast_csp.shapes import Numbering, mask_of
 from solvers.model.constraints import AtMost, Automaton, Constraint, Linear, Table
-from solvers.model.numbered import NumberedModel, groups_on, is_plain_sum
+from solvers.model.numbered import NumberedModel, groups_on, plain_sums
 from solvers.model.pacing import Check, in_time, no_limit
 
 LARGEST = 2**60  # so that no sum overflows
@@ -27,10 +27,14 @@ class Program:
         self.constraints: list[list[int]] = [[] for _ in layout.KINDS]  # where each stands
         self.groups: list[int] = []  # likewise, each AllDifferent
         self.shared: dict[Hashable, int] = {}  # and the details of each shape
-        self.numberings = _numberings(model)
-        lists = {each: self.put([len(each), *each]) for each in dict.fromkeys(self.numberings)}
-        self.values = list(map(lists.__getitem__, self.numberings))
-        self.has_one_numbering = len(lists) == 1
+        if common := _common_numbering(model):
+            self.numberings = [common] * len(model.domains)
+            self.values = [self.put([len(common), *common])] * len(model.domains)
+        else:
+            lists = {each: self.put([len(each), *each]) for each in model.distinct_domains}
+            self.numberings = list(model.domains)
+            self.values = [lists[each] for each in model.domains]
+        self.has_one_numbering = bool(common)
         wholes = set()
         implied = () if is_plain else _joined_sums(model)
         for constraint in in_time(chain(model.constraints, implied), check):
@@ -130,9 +134,13 @@ def _sum_of_sets(
 
 def _joined_sums(model: NumberedModel) -> list[Linear]:
     """Long sums that run side by side say more as one, in which more of the cells differ."""
-    sums = [each for each in model.constraints if isinstance(each, Linear)]
-    long = [each for each in sums if len(each.cells) >= LONG and each.choices is None]
-    long = list(filter(is_plain_sum, long))
+    long = plain_sums(
+        [
+            each
+            for each in model.constraints
+            if isinstance(each, Linear) and len(each.cells) >= LONG and each.choices is None
+        ]
+    )
     if not 2 <= len(long) <= MOST_JOINED or sum(map(model.reach_of, long)) > LARGEST:
         return []
     groups, joined = groups_on(model.constraints, len(model.domains)), list[Linear]()
@@ -148,13 +156,13 @@ def _joined_sums(model: NumberedModel) -> list[Linear]:
     return [each for each in joined if each not in long]
 
 
-def _numberings(model: NumberedModel) -> list[Numbering]:
-    """One for all the variables if their values fit a word together, and otherwise one each."""
-    values = tuple(sorted(set().union(*set(model.domains))))
+def _common_numbering(model: NumberedModel) -> Numbering | None:
+    """One for all the variables if their values fit a word together. If not, each has its own."""
+    values = tuple(sorted(set().union(*model.distinct_domains)))
     if len(values) <= layout.WORD:
-        return [values] * len(model.domains)
+        return values
     for name, domain in zip(model.names, model.domains, strict=True):
         if len(domain) > layout.WORD:
             cause = f"fast-csp takes up to {layout.WORD} values in a domain"
             raise Unsupported(f"{cause}, and {name!r} has {len(domain):,}: use cp-sat or csp")
-    return list(model.domains)
+    return None

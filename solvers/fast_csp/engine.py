@@ -45,9 +45,8 @@ class Engine:
             "values": program.put(program.values),
         }
         sizes = {
-            **dict.fromkeys(
-                ["domains", "groups_on", "wakes", "weights", "best", "solution"], count
-            ),
+            "domains": count + 2 * len(constraints),
+            **dict.fromkeys(["groups_on", "wakes", "weights", "best", "solution"], count),
             "counters": len(COUNTERS),
             "lists": 2 * count + 3 * program.cells_in_all,
             "rivals": count * SMALL // WORD if count <= SMALL else 0,
@@ -56,7 +55,7 @@ class Engine:
             "scratch": program.cells_in_all + 1,
             "having": max(WORD, MOST_SETS + 1),
             "marks": program.marks,
-            "trail": 2 * values,
+            "trail": 2 * values + 4 * program.cells_in_all + 2,
             "branches": room + 2,
             "guesses": search.GUESS_WORDS * (room + values),
         }

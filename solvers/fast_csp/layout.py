@@ -109,13 +109,13 @@ class CSP(NamedTuple):
     groups: int  # likewise for each AllDifferent
     program: Address  # all of the memory
     values: Address  # for each variable, where the list of the values of its bits stands
-    domains: Address
+    domains: Address  # and after them two masks for each constraint, for `first_time`
     counters: Counters
     groups_on: Address  # for each variable, where the list of its AllDifferents stands
     wakes: Address  # likewise: a word of `waiting` and its bits to set, for all its constraints
     lists: Address  # room for both
     rivals: Address  # in a small model, for each variable: a bit for each that must differ from it
-    trail: Address  # a variable and its former domain, for each change
+    trail: Address  # a place in `domains` and its former mask, for each change
     singles: Address  # variables that have one value left, and have yet to deny it to others
     waiting: Address  # a bit for each constraint that is in the queue
     guesses: Address  # the branch at each restart so far, and then the present one

@@ -67,6 +67,20 @@ def keep_only(csp: CSP, x: int, allowed: int) -> bool:
 
 
 @inlined
+def first_time(csp: CSP, mask: int, values: int) -> int:
+    """Add values to mask 0 or 1 of the constraint whose turn it is. Returns those that are new.
+
+    The mask goes on the trail as a domain does, so backtracking forgets them.
+    """
+    place, trailed = csp.variables + 2 * (csp.counters.turn - 1) + mask, csp.counters.trailed
+    before: int = csp.domains[place]
+    csp.trail[trailed], csp.trail[trailed + 1] = place, before
+    csp.counters.trailed += 2 * (values & ~before != 0)
+    csp.domains[place] = before | values
+    return values & ~before
+
+
+@inlined
 def changed(csp: CSP, x: int) -> None:
     # To add it 0 times is quicker than an `if`, whose outcome no processor could foresee.
     csp.singles[csp.counters.singles] = x

@@ -15,7 +15,7 @@ from solvers.fast_csp.layout import (
     read_pair,
     read_table,
 )
-from solvers.fast_csp.problem import RIVAL_WORDS, is_small, keep_only
+from solvers.fast_csp.problem import RIVAL_WORDS, first_time, is_small, keep_only
 
 Cells = Sequence[int]
 
@@ -71,7 +71,11 @@ def hidden_singles(csp: CSP, cells: Cells, needed: int, all_differ: bool) -> boo
                 return False
         return True
     few = needed & ~often & ~fixed  # a value with two or three places is worth a closer look
-    return not (few and csp.level == FULL and is_small(csp)) or pointing(csp, cells, few)
+    if not (few and csp.level == FULL and is_small(csp)):
+        return True
+    # Once with three places and once with two: a further look would find nothing new.
+    new = first_time(csp, 0, few) | first_time(csp, 1, few & ~thrice)
+    return not new or pointing(csp, cells, new)
 
 
 @inlined

@@ -72,6 +72,12 @@ class Constraint:
         if not isinstance(self.cells, _LISTS):
             self.cells = list(self.cells)
 
+    def __copy__(self) -> Self:
+        """The same as by default, in a third of the time."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def snapshot(self) -> Self:
         """A copy that stays as it is if the author goes on to change the lists in this one."""
         twin = copy(self)
@@ -120,7 +126,7 @@ class Table(Relation):
     rows: Collection[Sequence[Any]]
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        Constraint.__post_init__(self)
         if not isinstance(self.rows, (tuple, list, Collection)):
             self.rows = list(self.rows)
 
@@ -156,8 +162,8 @@ class WeightedSum(Constraint):
     sign: ClassVar[str]  # as most languages write that comparison
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        cells, weights = list(self.cells), list(self.weights) or [1] * len(self.cells)
+        cells = list(self.cells)
+        weights = list(self.weights) or [1] * len(cells)
         if len(weights) != len(cells):
             kind = type(self).__name__
             raise PuzzleError(f"{kind} has {len(cells)} cells, but {len(weights)} weights")

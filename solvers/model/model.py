@@ -104,7 +104,9 @@ class Model(Problem[Solution]):
             if not stated.is_met_by(tuple(map(solution.__getitem__, stated.cells)))
         ]
 
-    def numbered(self, implied: bool = True, check: Check = no_limit) -> NumberedModel:
+    def numbered(
+        self, implied: bool = True, check: Check = no_limit, is_named: bool = True
+    ) -> NumberedModel:
         # A copy, so that no run gains from what an earlier one worked out and left in it.
         return replace(self._numbered)
 

@@ -1,9 +1,10 @@
 """A model as solvers get it, and what follows from it at a glance."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 from math import comb
 
 from solvers.errors import Unsupported
@@ -34,8 +35,13 @@ class NumberedModel:
     @property
     def is_hopeless(self) -> bool:
         """Whether some domain or table is empty. Many libraries crash on those."""
-        tables = (each for each in self.constraints if isinstance(each, Table))
-        return not (all(self.domains) and all(table.rows for table in tables))
+        rows = [each.rows for each in self.constraints if isinstance(each, Table)]
+        return not (all(self.domains) and all(rows))
+
+    @cached_property
+    def distinct_domains(self) -> set[tuple[int, ...]]:
+        """A grid has only a few."""
+        return set(self.domains)
 
     @cached_property
     def givens(self) -> dict[int, int]:
@@ -83,18 +89,15 @@ class NumberedModel:
 
     def check_numbers(self, largest: int, user: str) -> None:
         """Refuse a model whose numbers would overflow in a library."""
-        most = max(
-            [abs(end) for each in set(self.domains) for end in each[:1] + each[-1:]], default=0
-        )
+        ends = [abs(end) for each in self.distinct_domains for end in each[:1] + each[-1:]]
+        most = max(ends, default=0)
         sums = [each for each in self.constraints if isinstance(each, WeightedSum)]
-        # A rough bound clears nearly every sum, and is far quicker.
-        large = [
-            s for s in sums if max(abs(s.total), sum(map(abs, s.weights)) * (most + 1)) > largest
-        ]
-        for place, size in [
-            *((each.name, self.reach_of(each)) for each in large),
-            ("a domain", most),
-        ]:
+        sizes = [("a domain", most)]
+        # A rough bound clears nearly every model, and is far quicker.
+        weights = sum(map(abs, chain.from_iterable([each.weights for each in sums])))
+        if max([weights * (most + 1)] + [abs(each.total) for each in sums]) > largest:
+            sizes = [(each.name, self.reach_of(each)) for each in sums] + sizes
+        for place, size in sizes:
             if size > largest:
                 raise Unsupported(f"{user} takes numbers up to {largest:,}; {place} has {size:,}")
 
@@ -110,24 +113,21 @@ class NumberedModel:
 
     def with_choices(self, check: Callable[[], None] = lambda: None) -> "NumberedModel":
         """A sum of values that must differ has few ways to be made: 17 in two cells is 8 and 9."""
-        if not any(map(is_plain_sum, self.constraints)):
+        if not (sums := plain_sums(self.constraints)):
             return self
         groups = groups_on(self.constraints, len(self.domains))
-
-        def filled_in(each: Constraint) -> Constraint:
-            if not (
-                isinstance(each, Linear) and is_plain_sum(each) and _differ(each.cells, groups)
-            ):
-                return each
-            check()
-            sets = _sets(self.values_of(each), len(each.cells), each.total)
-            return Linear(each.cells, each.total, name=each.name, choices=sets)
-
-        return replace(self, constraints=list(map(filled_in, self.constraints)))
+        twins: dict[Constraint, Linear] = {}
+        for each in sums:
+            if _differ(each.cells, groups):
+                check()
+                twins[each] = twin = copy(each)  # another model may share it
+                twin.choices = _sets(self.values_of(each), len(each.cells), each.total)
+        return replace(self, constraints=list(map(twins.get, self.constraints, self.constraints)))
 
 
-def is_plain_sum(constraint: Constraint) -> bool:
-    return isinstance(constraint, Linear) and set(constraint.weights) == {1}
+def plain_sums(constraints: Iterable[Constraint]) -> list[Linear]:
+    """Those in which every weight is 1."""
+    return [each for each in constraints if isinstance(each, Linear) and {*each.weights} == {1}]
 
 
 def groups_on(constraints: Iterable[Constraint], count: int) -> list[list[frozenset[int]]]:

@@ -24,8 +24,13 @@ class Problem(Generic[Answer]):
     __slots__ = ()
 
     @abstractmethod
-    def numbered(self, implied: bool = True, check: Check = no_limit) -> NumberedModel:
-        """What a general solver gets. It also names each variable and value."""
+    def numbered(
+        self, implied: bool = True, check: Check = no_limit, is_named: bool = True
+    ) -> NumberedModel:
+        """What a general solver gets. It also names each variable and value.
+
+        To name each implied constraint takes time, and only a reader needs it.
+        """
 
     @abstractmethod
     def answer(self, values: Sequence[int]) -> Answer:

@@ -23,8 +23,8 @@ from solvers.sudoku import checks
 from solvers.sudoku.shapes import (
     SIZES,
     Box,
+    Geometry,
     Groups,
-    RuledGeometry,
     box_shapes,
     cell_name,
     cell_names,
@@ -54,7 +54,7 @@ def grid_of(line: str, like: Grid) -> Grid:
     return like.with_cells(digits_in_line(line))
 
 
-def geometry_of(grid: Grid) -> RuledGeometry:
+def geometry_of(grid: Grid) -> Geometry:
     return grid.rules[0]._geometry(grid) if grid.rules else classic_geometry(grid.box)
 
 
@@ -71,8 +71,10 @@ class GridRule(Protocol):
     def named_cells(self) -> list[str]: ...
     def to_json(self) -> dict[str, Any]: ...
     def in_full(self) -> str: ...
-    def _geometry(self, grid: Grid) -> RuledGeometry: ...
-    def _constraints(self, grid: Grid, implied: bool, check: Check) -> list[Constraint]: ...
+    def _geometry(self, grid: Grid) -> Geometry: ...
+    def _constraints(
+        self, grid: Grid, implied: bool, check: Check, is_named: bool
+    ) -> list[Constraint]: ...
 
 
 class RuleSet(tuple[GridRule, ...]):
@@ -161,11 +163,13 @@ class Grid(Problem["Grid"]):
         """Every rule that the digits break, as a player would have their mistakes marked."""
         return [*_repeats(self), *_offences(self)]
 
-    def numbered(self, implied: bool = True, check: Check = no_limit) -> NumberedModel:
+    def numbered(
+        self, implied: bool = True, check: Check = no_limit, is_named: bool = True
+    ) -> NumberedModel:
         """A variable for each cell, an AllDifferent for each unit, and what the extra rules add."""
         constraints: list[Constraint] = list(map(_unit, self.units, geometry_of(self).unit_names))
         if self.rules:
-            constraints += self.rules[0]._constraints(self, implied, check)
+            constraints += self.rules[0]._constraints(self, implied, check, is_named)
         names, domains = cell_names(self.size), domains_of(self)
         model = NumberedModel(names, domains, constraints, _symbol_of, is_grid=True)
         return model.with_choices(check)

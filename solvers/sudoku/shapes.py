@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 
 from solvers.errors import PuzzleError
 
@@ -62,56 +62,54 @@ def in_words(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else "".join(items)
 
 
-class Geometry(NamedTuple):
-    units: Groups
-    peers: Groups
-    unit_masks: tuple[int, ...]  # for each cell, bit u set if it lies in unit u
-
-
-@cache
-def geometry(box: Box) -> Geometry:
-    height, width = box
-    size = height * width
-    rows = [tuple(range(r * size, (r + 1) * size)) for r in range(size)]
-    columns = list(zip(*rows, strict=True))
-    boxes = [
-        tuple(cell for row in rows[top : top + height] for cell in row[left : left + width])
-        for top in range(0, size, height)
-        for left in range(0, size, width)
-    ]
-    return geometry_for((*rows, *columns, *boxes), size)
-
-
-def geometry_for(units: Groups, size: int) -> Geometry:
-    return extended(Geometry((), ((),) * size**2, (0,) * size**2), units)
-
-
-def extended(base: Geometry, units: Sequence[tuple[int, ...]]) -> Geometry:
-    """With more groups of cells that must differ."""
-    added: dict[int, list[int]] = {}
-    peers, masks = list(base.peers), list(base.unit_masks)
-    for index, unit in enumerate(units, len(base.units)):
-        for cell in unit:
-            added.setdefault(cell, []).extend(unit)
-            masks[cell] |= 1 << index
-    for cell, more in added.items():
-        peers[cell] = tuple(sorted({*peers[cell], *more} - {cell}))
-    return Geometry((*base.units, *units), tuple(peers), tuple(masks))
-
-
-class RuledGeometry(NamedTuple):
+@dataclass(frozen=True)
+class Geometry:
     """What a grid's shape and its rules add up to."""
 
     units: Groups
-    peers: Groups
-    unit_masks: tuple[int, ...]
     unit_names: tuple[str, ...]
     regions: Groups  # the boxes, or what replaces them
     beyond_units: str = ""  # the kind of the first rule that says more than units can
 
+    @cached_property
+    def peers(self) -> Groups:
+        return peers_in(self.units)
+
+    @cached_property
+    def unit_masks(self) -> tuple[int, ...]:
+        """For each cell, bit u set if it lies in unit u."""
+        return _unit_masks(self.units)
+
 
 @cache
-def classic_geometry(box: Box) -> RuledGeometry:
-    (units, peers, masks), size = geometry(box), box[0] * box[1]
-    names = tuple(unit_name(unit, size) for unit in range(len(units)))
-    return RuledGeometry(units, peers, masks, names, units[2 * size :])
+def classic_geometry(box: Box) -> Geometry:
+    height, width = box
+    size = height * width
+    rows = [tuple(range(r * size, (r + 1) * size)) for r in range(size)]
+    columns = list(zip(*rows, strict=True))
+    boxes = tuple(
+        tuple(cell for row in rows[top : top + height] for cell in row[left : left + width])
+        for top in range(0, size, height)
+        for left in range(0, size, width)
+    )
+    names = tuple(unit_name(unit, size) for unit in range(3 * size))
+    return Geometry((*rows, *columns, *boxes), names, boxes)
+
+
+@lru_cache(maxsize=8)
+def peers_in(groups: Groups) -> Groups:
+    """For each cell, the others that share a group with it. The first group is a row."""
+    found = [set[int]() for _ in range(len(groups[0]) ** 2)]
+    for group in groups:
+        for cell in group:
+            found[cell].update(group)
+    return tuple(tuple(sorted(others - {cell})) for cell, others in enumerate(found))
+
+
+@lru_cache(maxsize=8)
+def _unit_masks(units: Groups) -> tuple[int, ...]:
+    masks = [0] * len(units[0]) ** 2
+    for index, unit in enumerate(units):
+        for cell in unit:
+            masks[cell] |= 1 << index
+    return tuple(masks)

@@ -14,7 +14,7 @@ from solvers.sudoku.rules.fields import Cell as Cell
 from solvers.sudoku.rules.fields import Cells as Cells
 from solvers.sudoku.rules.fields import fields_of, forms_of
 from solvers.sudoku.rules.implied import implied_sums
-from solvers.sudoku.shapes import RuledGeometry
+from solvers.sudoku.shapes import Geometry
 
 
 class Rule(ABC):
@@ -63,13 +63,15 @@ class Rule(ABC):
         kind, *values = self.to_json().items()
         return ", ".join([kind[1], *(f"{key} {words(value)}" for key, value in values)])
 
-    def _geometry(self, grid: Grid) -> RuledGeometry:
+    def _geometry(self, grid: Grid) -> Geometry:
         """A grid asks its first rule what they all add up to, and so needs no compiler itself."""
         return compiled(grid).geometry
 
-    def _constraints(self, grid: Grid, implied: bool, check: Check) -> list[Constraint]:
+    def _constraints(
+        self, grid: Grid, implied: bool, check: Check, is_named: bool
+    ) -> list[Constraint]:
         """Likewise, what they all say besides their units."""
-        return [*constraints_of(grid), *(implied_sums(grid, check) if implied else ())]
+        return [*constraints_of(grid), *(implied_sums(grid, check, is_named) if implied else ())]
 
     def __str__(self) -> str:
         total, cells = getattr(self, "total", None), self.named_cells()

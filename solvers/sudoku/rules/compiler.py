@@ -6,19 +6,12 @@ from typing import NamedTuple
 
 from solvers.model.constraints import Constraint, Linear
 from solvers.model.normalise import Normaliser
-from solvers.sudoku.grid import Grid, GridRule, RuleSet, geometry_of, trusted_grid
-from solvers.sudoku.shapes import (
-    Geometry,
-    Groups,
-    RuledGeometry,
-    classic_geometry,
-    extended,
-    geometry_for,
-)
+from solvers.sudoku.grid import Grid, GridRule, RuleSet, trusted_grid
+from solvers.sudoku.shapes import Geometry, Groups, classic_geometry, peers_in
 
 
 class Compiled(NamedTuple):
-    geometry: RuledGeometry
+    geometry: Geometry
     constraints: tuple[Constraint, ...] = ()  # those that are no units
 
 
@@ -30,7 +23,7 @@ def constraints_of(grid: Grid) -> tuple[Constraint, ...]:
 def rivals_of(grid: Grid) -> Groups:
     """For each cell, all that must differ from it: its peers, a knight's moves, a cage..."""
     groups = [tuple(each.cells) for each in constraints_of(grid) if each.all_differ]
-    return extended(Geometry(*geometry_of(grid)[:3]), groups).peers
+    return peers_in((*grid.units, *groups))
 
 
 def compiled(grid: Grid) -> Compiled:
@@ -56,8 +49,7 @@ def _compile(grid: Grid) -> Compiled:
             else:
                 others.append(constraint)
                 beyond_units = beyond_units or rule.kind
-    whole = extended(Geometry(*board[:3]), units[len(board.units) :])
-    geometry = RuledGeometry(*whole, tuple(names), board.regions, beyond_units)
+    geometry = Geometry(tuple(units), tuple(names), board.regions, beyond_units)
     return Compiled(geometry, tuple(others))
 
 
@@ -85,12 +77,11 @@ def _normaliser(size: int) -> Normaliser:
     return Normaliser(dict.fromkeys(range(size**2), tuple(range(1, size + 1))))
 
 
-def _board(grid: Grid) -> RuledGeometry:
+def _board(grid: Grid) -> Geometry:
     """Rows and columns, with the boxes or whatever replaces them."""
     size, classic = grid.size, classic_geometry(grid.box)
     if not (rule := next((rule for rule in grid.rules if rule.replaces_boxes), None)):
         return classic
     regions = tuple(tuple(sorted(grid.locate(each))) for each in getattr(rule, "regions", ()))
     names = (*classic.unit_names[: 2 * size], *(f"region {n + 1}" for n in range(len(regions))))
-    plain = geometry_for((*classic.units[: 2 * size], *regions), size)
-    return RuledGeometry(*plain, names, regions)
+    return Geometry((*classic.units[: 2 * size], *regions), names, regions)

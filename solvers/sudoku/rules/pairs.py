@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress, product
 from operator import gt
 from typing import Literal
@@ -39,7 +39,6 @@ def _first_unmarked(
     return ()
 
 
-@cache
 def _moves(n: int, *steps: tuple[int, int]) -> list[tuple[int, int]]:
     """For the constraints: each cell with those that are a step down and across from it."""
     return [
@@ -49,13 +48,24 @@ def _moves(n: int, *steps: tuple[int, int]) -> list[tuple[int, int]]:
     ]
 
 
-def _on_bare_sides(grid: Grid, mark: type | tuple[()], rows: Rows) -> Iterator[Table]:
+@cache
+def _differing(size: int, *steps: tuple[int, int]) -> list[AllDifferent]:
+    return list(map(AllDifferent, _moves(size, *steps)))
+
+
+@lru_cache(maxsize=16)
+def _on_all_sides(size: int, kind: str, rows: Rows) -> list[Table]:
+    """Each kind of rule has its own, since they come to bear its name."""
+    return [Table(pair, rows) for pair in _moves(size, (0, 1), (1, 0))]
+
+
+def _on_bare_sides(grid: Grid, kind: str, mark: type | tuple[()], rows: Rows) -> Iterator[Table]:
     if len(rows) == grid.size**2:  # it bans nothing
         return iter(())
     marked = {
         tuple(sorted(grid.locate(r.named_cells()))) for r in grid.rules if isinstance(r, mark)
     }
-    return (Table(pair, rows) for pair in _moves(grid.size, (0, 1), (1, 0)) if pair not in marked)
+    return (each for each in _on_all_sides(grid.size, kind, rows) if each.cells not in marked)
 
 
 @dataclass(frozen=True)
@@ -68,7 +78,7 @@ class AntiKnight(BuiltInRule):
         return repeat(grid, _apart(grid, 5))
 
     def constraints(self, grid: Grid) -> Iterator[AllDifferent]:
-        return map(AllDifferent, _moves(grid.size, (1, -2), (1, 2), (2, -1), (2, 1)))
+        return iter(_differing(grid.size, (1, -2), (1, 2), (2, -1), (2, 1)))
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,7 @@ class AntiKing(BuiltInRule):
         return repeat(grid, _apart(grid, 2))
 
     def constraints(self, grid: Grid) -> Iterator[AllDifferent]:
-        return map(AllDifferent, _moves(grid.size, (1, -1), (1, 1)))
+        return iter(_differing(grid.size, (1, -1), (1, 1)))
 
 
 @dataclass(frozen=True)
@@ -98,7 +108,7 @@ class NonConsecutive(BuiltInRule):
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
         rows = rows_where(grid.size, 2, _fits_a_dot, "white", 1, False)
-        return _on_bare_sides(grid, Kropki if self.except_dots else (), rows)
+        return _on_bare_sides(grid, self.kind, Kropki if self.except_dots else (), rows)
 
 
 @dataclass(frozen=True)
@@ -141,7 +151,7 @@ class NegativeRatio(BuiltInRule):
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
         rows = rows_where(grid.size, 2, _fits_a_dot, "black", self.value, False)
-        return _on_bare_sides(grid, Kropki, rows)
+        return _on_bare_sides(grid, self.kind, Kropki, rows)
 
 
 @dataclass(frozen=True)
@@ -173,7 +183,7 @@ class NegativeXV(BuiltInRule):
         return _first_unmarked(grid, "xv", lambda a, b: a + b in (5, 10))
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        return _on_bare_sides(grid, XV, rows_where(grid.size, 2, _need_no_mark))
+        return _on_bare_sides(grid, self.kind, XV, rows_where(grid.size, 2, _need_no_mark))
 
 
 def _need_no_mark(a: int, b: int) -> bool:

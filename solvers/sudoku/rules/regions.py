@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Literal
 
 from solvers.model.constraints import AllDifferent
@@ -13,9 +14,9 @@ from solvers.sudoku.shapes import box_shapes
 
 def _repeat_by(grid: Grid, group_of: Callable[[int, int], Hashable | None]) -> Sequence[int]:
     """A repeat among the cells whose row and column give the same group."""
-    groups = defaultdict(list)
-    for cell in range(len(grid.cells)):
-        groups[group_of(*divmod(cell, grid.size))].append(cell)
+    groups, size = defaultdict(list), grid.size
+    for cell in compress(range(len(grid.cells)), grid.cells):
+        groups[group_of(*divmod(cell, size))].append(cell)
     return repeat(grid, (cells for group, cells in groups.items() if group is not None))
 
 
