@@ -1,7 +1,7 @@
 """What to try next: dom/wdeg, with a weight for each variable that grows at its dead ends."""
 
 from solvers.core.words import inlined, is_single, listed, size_of
-from solvers.fast_csp.layout import ALL_DIFFERENT, CSP, read_constraint
+from solvers.fast_csp.layout import ALL_DIFFERENT, CSP, Guess, read_constraint
 from solvers.fast_csp.problem import is_small
 from solvers.fast_csp.steps import Cells
 
@@ -32,9 +32,28 @@ def blame_constraint(csp: CSP, cells: Cells) -> None:
     undecided = 0
     for x in cells:
         undecided += not is_single(csp.domains[x])
-    share = (8 if is_small(csp) else 1) * csp.counters.reward // max(undecided, 1)
+    share = (3 if is_small(csp) else 1) * csp.counters.reward // max(undecided, 1)
     for x in cells:
         csp.weights[x] += share
+
+
+@inlined
+def blame_guess(csp: CSP, guess: Guess) -> None:
+    """And the variables that it forced on the way to the dead end."""
+    changes, forced = range(guess.trailed, csp.counters.trailed, 2), 1
+    for place in changes:
+        forced += is_forced(csp, csp.trail[place])
+    share = 12 * csp.counters.reward // forced
+    for place in changes:
+        if is_forced(csp, csp.trail[place]):
+            csp.weights[csp.trail[place]] += share
+    csp.weights[guess.x] += 3 * csp.counters.reward
+
+
+@inlined
+def is_forced(csp: CSP, x: int) -> bool:
+    """The trail also has masks that are no variable's."""
+    return x < csp.variables and is_single(csp.domains[x])
 
 
 @inlined
@@ -67,12 +86,13 @@ def dom_wdeg(csp: CSP) -> int:
 
 @inlined
 def what_to_try(csp: CSP, x: int) -> tuple[int, int]:
-    """First the value that it had in the deepest branch, so that a restart loses little."""
+    """In a large model, its value in the deepest branch, so that a restart loses little."""
     domain = csp.domains[x]
-    bit = domain & csp.best[x] or domain & -domain
-    if size_of(domain) > 2 and is_small(csp):
-        return one_of_two_places(csp, x, bit)
-    return x, bit
+    if not is_small(csp):
+        return x, domain & csp.best[x] or domain & -domain
+    if size_of(domain) > 2:
+        return one_of_two_places(csp, x, domain & -domain)
+    return x, domain & -domain
 
 
 @inlined

@@ -96,6 +96,8 @@ def revise(csp: CSP, number: int) -> bool:
             csp.counters.turn = 0  # it seldom strikes anything, so first let the others answer
     elif kind == layout.SUM:
         holds = sums.linear(csp, cells, details)
+        if csp.level == layout.FULL and not csp.counters.singles:
+            dequeue(csp, number)  # a second turn would seldom strike more
     elif kind == layout.TABLE:
         holds = steps.table(csp, cells, details)
     else:
@@ -134,6 +136,8 @@ def guess(csp: CSP, x: int) -> None:
 def backtrack(csp: CSP) -> None:
     """Take back the latest open guess, and strike its value."""
     counters = csp.counters
+    if is_small(csp):  # in a large model, this leads to more nodes
+        orders.blame_guess(csp, guess_at(csp, counters.guessed - 1))
     while guess_at(csp, counters.guessed - 1).is_refuted:
         counters.guessed -= 1
     latest = guess_at(csp, counters.guessed - 1)
@@ -145,8 +149,6 @@ def backtrack(csp: CSP) -> None:
         counters.guessed -= 1
     take_back(csp, latest.trailed)
     counters.is_dead = not keep_only(csp, latest.x, ~latest.bit)
-    if is_small(csp):  # in a large model, blaming the guess leads to more nodes
-        orders.blame(csp, latest.x)
     orders.decay(csp)
 
 

@@ -75,7 +75,24 @@ def hidden_singles(csp: CSP, cells: Cells, needed: int, all_differ: bool) -> boo
         return True
     # Once with three places and once with two: a further look would find nothing new.
     new = first_time(csp, 0, few) | first_time(csp, 1, few & ~thrice)
-    return not new or pointing(csp, cells, new)
+    if new and not pointing(csp, cells, new):
+        return False
+    return not new & ~thrice or hidden_pairs(csp, cells, few & ~thrice)
+
+
+@inlined
+def hidden_pairs(csp: CSP, cells: Cells, needed: int) -> bool:
+    """Each value has two places. If two values share theirs, no other value has room there."""
+    for place, x in enumerate(cells):
+        here = csp.domains[x] & needed
+        for earlier in range(0 if is_single(here) else place):
+            y = cells[earlier]
+            both = here & csp.domains[y]
+            if size_of(both) > 2:
+                return False
+            if size_of(both) == 2 and not (keep_only(csp, x, both) and keep_only(csp, y, both)):
+                return False
+    return True
 
 
 @inlined
