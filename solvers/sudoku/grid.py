@@ -276,12 +276,13 @@ def _shape_under(
     size = isqrt(count)
     is_prime = bool(replacing) and 4 <= size <= 25 and size * size == count and size not in SIZES
     size, named = size if is_prime else size_of(count), 0
+    is_inside = _indexes(size).__contains__
     for rule in rules:
         cells = rule.named_cells()
         if len(rules) > MOST_RULES or (named := named + len(cells)) > MOST_CELLS_IN_RULES:
             limit = f"{MOST_RULES:,} rules at most, which name {MOST_CELLS_IN_RULES:,} cells in all"
             raise PuzzleError(f"a puzzle may have {limit}")
-        outside = next(filterfalse(_indexes(size).__contains__, cells), None)
+        outside = next(filterfalse(is_inside, cells), None)
         if cause := f"it has no {outside}" if outside else rule.misfit(size):
             raise PuzzleError(f"{rule} does not fit a {size}x{size} grid: {cause}")
     return size, (1, size) if is_prime else None

@@ -104,6 +104,8 @@ def _typed(data: Any, depth: int, line: int) -> Any:
     if not isinstance(data, (list, dict)):
         return _scalar(plain(data)) if isinstance(data, str) else data
     check_depth(depth + 1, line)
+    if not data:  # as most cells of an f-puzzles grid are
+        return data
     if isinstance(data, list):
         return [_typed(each, depth + 1, line) for each in data]
     return {plain(key): _typed(each, depth + 1, line) for key, each in data.items()}

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import Any, ClassVar
 
+from solvers.errors import PuzzleError
 from solvers.model.constraints import Constraint, Rows
 from solvers.model.pacing import Check
 from solvers.sudoku.grid import Grid
@@ -35,16 +36,22 @@ class Rule(ABC):
 
     def __post_init__(self) -> None:
         for key, form in forms_of(type(self)).items():
-            object.__setattr__(self, key, form.conformed(getattr(self, key), f"{self.kind}: {key}"))
+            try:
+                conformed = form.conformed(value := getattr(self, key))
+            except PuzzleError as error:
+                raise PuzzleError(f"{self.kind}: {key}: {error}") from None
+            if conformed is not value:
+                object.__setattr__(self, key, conformed)
 
     def misfit(self, size: int) -> str | None:
         """Why it makes no sense on a grid of this size, if it does not."""
         return None
 
     def named_cells(self) -> list[str]:
-        cells = []
+        cells: list[str] = []
         for key, form in forms_of(type(self)).items():
-            cells += form.cells_in(getattr(self, key))
+            if form.has_cells:
+                cells += form.cells_in(getattr(self, key))
         return cells
 
     def to_json(self) -> dict[str, Any]:
@@ -87,14 +94,12 @@ class BuiltInRule(Rule):
     def misfit(self, size: int) -> str | None:
         if (cells := getattr(self, "cells", None)) is None:
             return None
-        if (
-            not self.fewest
-            <= len(cells)
-            <= min(self.most, size if self.is_set else 2 * size * size)
-        ):
+        most = size if self.is_set else 2 * size * size
+        if not self.fewest <= len(cells) <= self.most or len(cells) > most:
             return f"it cannot have {len(cells)} cells"
-        if any(not 1 <= digit <= size for digit in getattr(self, "digits", ())):
-            return f"its digits must be from 1 to {size}"
+        for digit in getattr(self, "digits", ()):
+            if not 1 <= digit <= size:
+                return f"its digits must be from 1 to {size}"
         return "it names a cell twice" if self.is_set and len(set(cells)) < len(cells) else None
 
 

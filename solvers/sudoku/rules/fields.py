@@ -27,8 +27,9 @@ class Form:
         self.is_list = origin is tuple and arguments[1:] == (...,)
         self.words = arguments if origin is Literal else None
         self.may_be_none = hint == int | None
+        self.has_cells: bool = self.item.has_cells if self.item else self.is_cell
 
-    def conformed(self, value: Any, place: str) -> Any:
+    def conformed(self, value: Any) -> Any:
         """A value as the annotation wants it, with lists as tuples; or an error that says why."""
         expected = None
         if self.is_cell:
@@ -39,27 +40,28 @@ class Form:
             if isinstance(value, (list, tuple)):
                 if self.item.is_cell and (names := _usual_names(value)):
                     return names
-                return tuple([self.item.conformed(each, place) for each in value])
+                return tuple([self.item.conformed(each) for each in value])
             expected = "a list"
         elif self.words and value not in self.words:
             expected = " or ".join(self.words)
         elif self.hint is bool and not isinstance(value, bool):
             expected = "true or false"
         elif self.hint is int or (self.may_be_none and value is not None):
-            is_whole = whole(value) is not None and not isinstance(value, bool)
+            is_whole = type(value) is int or not (whole(value) is None or isinstance(value, bool))
             if is_whole and abs(value) <= LARGEST_NUMBER:
                 return int(value)
             expected = f"a whole number up to {LARGEST_NUMBER:,}"
         if expected:
-            raise PuzzleError(f"{place}: {reprlib.repr(value)} is not {expected}")
+            raise PuzzleError(f"{reprlib.repr(value)} is not {expected}")
         return value
 
-    def cells_in(self, value: Any) -> list[str]:
-        if self.item and self.item.is_cell:
-            return list(value)
-        if self.item:
-            return [cell for each in value for cell in self.item.cells_in(each)]
-        return [value] if self.is_cell else []
+    def cells_in(self, value: Any) -> Sequence[str]:
+        """Of a form that has some."""
+        if not self.item:
+            return [value]
+        return (
+            value if self.item.is_cell else [x for each in value for x in self.item.cells_in(each)]
+        )
 
 
 def fields_of(rule: Any) -> Sequence[Any]:

@@ -30,7 +30,7 @@ class Draft:
     def __post_init__(self) -> None:
         if type(self.size) is not int or not 4 <= self.size <= 25:
             raise PuzzleError(f"sizes run from 4 to 25, not {str(self.size)[:20]}")
-        self.cells = cell_names(self.size)
+        self.cells, self.digits = cell_names(self.size), set(range(1, self.size + 1))
 
     def add(self, rules: Iterable[Rule]) -> None:
         for rule in rules:
@@ -40,7 +40,7 @@ class Draft:
 
     def allow(self, cell: str, allowed: Iterable[int]) -> None:
         digits = set(allowed)
-        if cell not in self.cells or not digits <= set(range(1, self.size + 1)):
+        if cell not in self.cells or not digits <= self.digits:
             raise PuzzleError(f"{cell} and its digits do not fit a {self.size}x{self.size} grid")
         self.allowed[cell] = self.allowed.get(cell, digits) & digits
 
