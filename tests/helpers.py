@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -82,8 +83,12 @@ def assert_all_end(processes):
 
 
 def our_workers():
-    children = filter(is_running, psutil.Process().children())
-    return [child for child in children if "solvers.lab.harness" in " ".join(child.cmdline())]
+    found = []
+    for child in filter(is_running, psutil.Process().children()):
+        with suppress(psutil.NoSuchProcess):  # it may end while we look
+            if "solvers.lab.harness" in " ".join(child.cmdline()):
+                found.append(child)
+    return found
 
 
 @st.composite

@@ -109,7 +109,7 @@ class CSP(NamedTuple):
     groups: int  # likewise for each AllDifferent
     program: Address  # all of the memory
     values: Address  # for each variable, where the list of the values of its bits stands
-    domains: Address  # and after them two masks for each constraint, for `first_time`
+    domains: Address  # and after them two masks for each constraint: see `seen_at`
     counters: Counters
     groups_on: Address  # for each variable, where the list of its AllDifferents stands
     wakes: Address  # likewise: a word of `waiting` and its bits to set, for all its constraints

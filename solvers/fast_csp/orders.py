@@ -2,7 +2,7 @@
 
 from solvers.core.words import inlined, is_single, listed, size_of
 from solvers.fast_csp.layout import ALL_DIFFERENT, CSP, Guess, read_constraint
-from solvers.fast_csp.problem import is_small
+from solvers.fast_csp.problem import IN_TWO, is_small, seen_at
 from solvers.fast_csp.steps import Cells
 
 FIRST_REWARD = 1 << 16
@@ -99,17 +99,14 @@ def what_to_try(csp: CSP, x: int) -> tuple[int, int]:
 def one_of_two_places(csp: CSP, x: int, bit: int) -> tuple[int, int]:
     """A value that has two places left is as good a guess as a variable that has two values."""
     to_beat = 2 * csp.weights[x] // size_of(csp.domains[x])
-    for group in listed(csp.program, csp.groups):
-        cells, once, twice, thrice = read_constraint(csp.program, group).cells, 0, 0, 0
-        csp.counters.work += len(cells)
-        for y in cells:
-            thrice |= twice & csp.domains[y]
-            twice |= once & csp.domains[y]
-            once |= csp.domains[y]
-        in_two = twice & ~thrice
-        if in_two and size_of(once) == len(cells):
+    for number, at in enumerate(listed(csp.program, csp.constraints)):
+        in_two = csp.domains[seen_at(csp, number, IN_TWO)]
+        csp.counters.work += 1
+        if in_two:
+            cells = read_constraint(csp.program, at).cells
+            csp.counters.work += len(cells)
             for y in cells:
                 here = csp.domains[y] & in_two
-                if here and csp.weights[y] > to_beat:
+                if here and csp.weights[y] > to_beat and not is_single(csp.domains[y]):
                     to_beat, x, bit = csp.weights[y], y, here & -here
     return x, bit

@@ -4,6 +4,7 @@ from solvers.core.words import bit_of, inlined, is_single, listed, lowest, word_
 from solvers.fast_csp.layout import CSP, SMALL, WORD, Constraint, read_constraint
 
 RIVAL_WORDS = SMALL // WORD
+IN_FEW, IN_TWO = range(2)  # values that a constraint needs, and has seen in so few places
 CELLS = Constraint._fields.index("cells")
 
 
@@ -67,12 +68,15 @@ def keep_only(csp: CSP, x: int, allowed: int) -> bool:
 
 
 @inlined
-def first_time(csp: CSP, mask: int, values: int) -> int:
-    """Add values to mask 0 or 1 of the constraint whose turn it is. Returns those that are new.
+def seen_at(csp: CSP, number: int, which: int) -> int:
+    """Where a constraint's mask stands in `domains`. So it too is restored by backtracking."""
+    return csp.variables + 2 * number + which
 
-    The mask goes on the trail as a domain does, so backtracking forgets them.
-    """
-    place, trailed = csp.variables + 2 * (csp.counters.turn - 1) + mask, csp.counters.trailed
+
+@inlined
+def first_time(csp: CSP, which: int, values: int) -> int:
+    """Note that the constraint whose turn it is has seen these. Returns those that are new."""
+    place, trailed = seen_at(csp, csp.counters.turn - 1, which), csp.counters.trailed
     before: int = csp.domains[place]
     csp.trail[trailed], csp.trail[trailed + 1] = place, before
     csp.counters.trailed += 2 * (values & ~before != 0)

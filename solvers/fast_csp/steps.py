@@ -15,7 +15,7 @@ from solvers.fast_csp.layout import (
     read_pair,
     read_table,
 )
-from solvers.fast_csp.problem import RIVAL_WORDS, first_time, is_small, keep_only
+from solvers.fast_csp.problem import IN_FEW, IN_TWO, RIVAL_WORDS, first_time, is_small, keep_only
 
 Cells = Sequence[int]
 
@@ -74,7 +74,7 @@ def hidden_singles(csp: CSP, cells: Cells, needed: int, all_differ: bool) -> boo
     if not (few and csp.level == FULL and is_small(csp)):
         return True
     # Once with three places and once with two: a further look would find nothing new.
-    new = first_time(csp, 0, few) | first_time(csp, 1, few & ~thrice)
+    new = first_time(csp, IN_FEW, few) | first_time(csp, IN_TWO, few & ~thrice)
     if new and not pointing(csp, cells, new):
         return False
     return not new & ~thrice or hidden_pairs(csp, cells, few & ~thrice)

@@ -20,7 +20,7 @@ def linear(csp: CSP, cells: Cells, details: Address) -> bool:
         undecided += not is_single(csp.domains[x])
     if csp.level == FULL:
         # Among many cells nearly every sum can be reached, so it does not pay to list them.
-        if total.has_sets and not 2 <= undecided <= FEW:
+        if total.has_sets and undecided != 2:
             return True
         if not total.has_sets and undecided > 2:
             for sign in (1, -1):

@@ -328,13 +328,15 @@ def broken_rule(grid: Grid) -> Clash | None:
 
 def first_clash(grid: Grid) -> Clash | None:
     """Two equal digits in a unit, or else a broken extra rule."""
+    if not any(grid.cells):
+        return None
     cells, size, units_of = grid.cells, grid.size, geometry_of(grid).unit_masks
     holding, broken = [0] * (size + 1), 0  # as bits: the units that hold each digit, and one twice
     for cell in compress(range(len(cells)), cells):
         broken |= holding[cells[cell]] & units_of[cell]
         holding[cells[cell]] |= units_of[cell]
     if not broken:
-        return broken_rule(grid) if grid.rules and any(cells) else None
+        return broken_rule(grid) if grid.rules else None
     index, seen = (broken & -broken).bit_length() - 1, dict[int, int]()
     second = next(c for c in grid.units[index] if cells[c] and seen.setdefault(cells[c], c) != c)
     pair, unit = (seen[cells[second]], second), geometry_of(grid).unit_names[index]

@@ -84,6 +84,24 @@ def test_among_cells_that_differ_it_strikes_no_solution_and_passes_no_wrong_one(
         )
 
 
+def test_in_a_permutation_it_strikes_no_solution():
+    model = Model(dict.fromkeys(range(6), range(6)), [AllDifferent(range(6))]).numbered()
+    engine, beyond_singles = Engine(model, no_limit), 0
+    for random in map(Random, range(TRIALS)):
+        domains = [tuple(sorted(random.sample(range(6), random.randint(2, 4)))) for _ in range(6)]
+        left = engine.inferred(domains, "full")
+        if needed := in_solutions(model.constraints, domains):
+            assert all(each <= set(kept) for each, kept in zip(needed, left, strict=True))
+        beyond_singles += left != engine.inferred(domains, "singles")
+    assert beyond_singles > TRIALS // 50
+
+
+def test_two_values_with_the_same_two_places_fill_them():
+    model = Model(dict.fromkeys(range(5), range(5)), [AllDifferent(range(5))]).numbered()
+    left = Engine(model, no_limit).inferred([(0, 1, 2, 3, 4)] * 2 + [(2, 3, 4)] * 3, "full")
+    assert left == [(0, 1)] * 2 + [(2, 3, 4)] * 3
+
+
 @pytest.mark.parametrize(
     ("rule", "cells"),
     [

@@ -31,7 +31,7 @@ def parse(text: str, *, box: Box | None = None, ignore_words: bool = False) -> G
 def parse_puzzle(text: str, reading: Reading, *, boxless: bool = False) -> Puzzle:
     if not isinstance(text, str):
         raise PuzzleError(f"parse takes text, not {type(text).__name__}")
-    items = Scanner(boxless=boxless).scan(Lines(io.StringIO(text, newline=None)))
+    items = Scanner(boxless=boxless).scan(Lines([io.StringIO(text, newline=None).read()]))
     first, *others = islice(reading.puzzles(items), 2)
     if others:
         raise PuzzleError("the text holds more than one puzzle: put it in a file to read them all")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import compress, product
 from operator import gt
 from typing import Literal
@@ -48,24 +48,24 @@ def _moves(n: int, *steps: tuple[int, int]) -> list[tuple[int, int]]:
     ]
 
 
-@cache
-def _differing(size: int, *steps: tuple[int, int]) -> list[AllDifferent]:
-    return list(map(AllDifferent, _moves(size, *steps)))
+@lru_cache(maxsize=16)
+def _differing(name: str, size: int, *steps: tuple[int, int]) -> list[AllDifferent]:
+    """There are hundreds, so all grids of one size share them."""
+    return [AllDifferent(pair, name=name) for pair in _moves(size, *steps)]
 
 
 @lru_cache(maxsize=16)
-def _on_all_sides(size: int, kind: str, rows: Rows) -> list[Table]:
-    """Each kind of rule has its own, since they come to bear its name."""
-    return [Table(pair, rows) for pair in _moves(size, (0, 1), (1, 0))]
+def _on_all_sides(name: str, size: int, rows: Rows) -> list[Table]:
+    return [Table(pair, rows, name=name) for pair in _moves(size, (0, 1), (1, 0))]
 
 
-def _on_bare_sides(grid: Grid, kind: str, mark: type | tuple[()], rows: Rows) -> Iterator[Table]:
+def _on_bare_sides(name: str, grid: Grid, mark: type | tuple[()], rows: Rows) -> Iterator[Table]:
     if len(rows) == grid.size**2:  # it bans nothing
         return iter(())
     marked = {
         tuple(sorted(grid.locate(r.named_cells()))) for r in grid.rules if isinstance(r, mark)
     }
-    return (each for each in _on_all_sides(grid.size, kind, rows) if each.cells not in marked)
+    return (each for each in _on_all_sides(name, grid.size, rows) if each.cells not in marked)
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class AntiKnight(BuiltInRule):
         return repeat(grid, _apart(grid, 5))
 
     def constraints(self, grid: Grid) -> Iterator[AllDifferent]:
-        return iter(_differing(grid.size, (1, -2), (1, 2), (2, -1), (2, 1)))
+        return iter(_differing(str(self), grid.size, (1, -2), (1, 2), (2, -1), (2, 1)))
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class AntiKing(BuiltInRule):
         return repeat(grid, _apart(grid, 2))
 
     def constraints(self, grid: Grid) -> Iterator[AllDifferent]:
-        return iter(_differing(grid.size, (1, -1), (1, 1)))
+        return iter(_differing(str(self), grid.size, (1, -1), (1, 1)))
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class NonConsecutive(BuiltInRule):
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
         rows = rows_where(grid.size, 2, _fits_a_dot, "white", 1, False)
-        return _on_bare_sides(grid, self.kind, Kropki if self.except_dots else (), rows)
+        return _on_bare_sides(str(self), grid, Kropki if self.except_dots else (), rows)
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,7 @@ class NegativeRatio(BuiltInRule):
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
         rows = rows_where(grid.size, 2, _fits_a_dot, "black", self.value, False)
-        return _on_bare_sides(grid, self.kind, Kropki, rows)
+        return _on_bare_sides(str(self), grid, Kropki, rows)
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ class NegativeXV(BuiltInRule):
         return _first_unmarked(grid, "xv", lambda a, b: a + b in (5, 10))
 
     def constraints(self, grid: Grid) -> Iterator[Table]:
-        return _on_bare_sides(grid, self.kind, XV, rows_where(grid.size, 2, _need_no_mark))
+        return _on_bare_sides(str(self), grid, XV, rows_where(grid.size, 2, _need_no_mark))
 
 
 def _need_no_mark(a: int, b: int) -> bool:

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from solvers import Grid, PuzzleError, compare, get_solver, parse, read_puzzles, rules
+from solvers.sudoku.formats.setters import lzstring
 from solvers.sudoku.formats.symbols import digits_of
 from solvers.sudoku.grid import first_clash
 from tests.helpers import ROOT, WORKED, WORKED_SOLUTION
@@ -161,6 +162,15 @@ def test_a_map_of_regions_is_no_solution(between, tmp_path):
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(PuzzleError, match=cause):
         parse(text)
+
+
+def test_a_payload_is_never_taken_for_a_shorter_one():
+    whole = lzstring.unpacked(PAYLOAD)
+    for length in range(len(PAYLOAD)):
+        try:
+            assert lzstring.unpacked(PAYLOAD[:length]) == whole
+        except PuzzleError as error:
+            assert "cut short" in str(error)
 
 
 def test_classic_files_with_such_words_still_open():

@@ -17,8 +17,8 @@ def unpacked(payload: str) -> str:
     payload = payload.rstrip("=")
     if stray := re.search("[^A-Za-z0-9+/]", payload):
         raise PuzzleError(f"{_CUT}: {stray[0]!r} is no part of a payload")
-    # Each number comes with its low bit first. An A is six bits of 0.
-    data = b64decode(payload + "A" * (8 + -len(payload) % 4)).translate(_MIRRORED)
+    filler = "/" * (8 + -len(payload) % 4)  # room for a last step. Its bits never spell the end
+    data = b64decode(payload + filler).translate(_MIRRORED)  # numbers come with their low bit first
     phrases, known, parts, length, last = ["", "", ""], 3, list[str](), 0, ""
     bits, count, width, mask = 0, 0, 2, 0b11
     for start in range(0, len(data), PIECE):
@@ -36,11 +36,8 @@ def unpacked(payload: str) -> str:
                 phrases.append(phrase := chr(letter))
                 known, count = known + 1, count - (8 << code)
             elif code == 2:  # the end. A character beyond 16 bits has come as two
-                return (
-                    "".join([*parts, text])
-                    .encode("utf-16", "surrogatepass")
-                    .decode("utf-16", "replace")
-                )
+                units = "".join([*parts, text]).encode("utf-16", "surrogatepass")
+                return units.decode("utf-16", "replace")
             else:
                 raise PuzzleError(_CUT)
             if last:
