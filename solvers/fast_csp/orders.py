@@ -18,7 +18,7 @@ def first_weights(csp: CSP) -> None:
         constraint = read_constraint(csp.program, at)
         if constraint.kind != ALL_DIFFERENT:
             for x in constraint.cells:
-                csp.weights[x] += 2 * FIRST_REWARD
+                csp.weights[x] += 10 * FIRST_REWARD
 
 
 @inlined
@@ -32,7 +32,7 @@ def blame_constraint(csp: CSP, cells: Cells) -> None:
     undecided = 0
     for x in cells:
         undecided += not is_single(csp.domains[x])
-    share = (3 if is_small(csp) else 1) * csp.counters.reward // max(undecided, 1)
+    share = (8 if is_small(csp) else 1) * csp.counters.reward // max(undecided, 1)
     for x in cells:
         csp.weights[x] += share
 
@@ -43,11 +43,11 @@ def blame_guess(csp: CSP, guess: Guess) -> None:
     changes, forced = range(guess.trailed, csp.counters.trailed, 2), 1
     for place in changes:
         forced += is_forced(csp, csp.trail[place])
-    share = 12 * csp.counters.reward // forced
+    share = 8 * csp.counters.reward // forced
     for place in changes:
         if is_forced(csp, csp.trail[place]):
             csp.weights[csp.trail[place]] += share
-    csp.weights[guess.x] += 3 * csp.counters.reward
+    csp.weights[guess.x] += 2 * csp.counters.reward
 
 
 @inlined
@@ -86,13 +86,12 @@ def dom_wdeg(csp: CSP) -> int:
 
 @inlined
 def what_to_try(csp: CSP, x: int) -> tuple[int, int]:
-    """In a large model, its value in the deepest branch, so that a restart loses little."""
+    """First the value that it had in the deepest branch, so that a restart loses little."""
     domain = csp.domains[x]
-    if not is_small(csp):
-        return x, domain & csp.best[x] or domain & -domain
-    if size_of(domain) > 2:
-        return one_of_two_places(csp, x, domain & -domain)
-    return x, domain & -domain
+    bit = domain & csp.best[x] or domain & -domain
+    if size_of(domain) > 2 and is_small(csp):
+        return one_of_two_places(csp, x, bit)
+    return x, bit
 
 
 @inlined
