@@ -39,7 +39,7 @@ def blame_constraint(csp: CSP, cells: Cells) -> None:
 
 @inlined
 def blame_guess(csp: CSP, guess: Guess) -> None:
-    """And the variables that it forced on the way to the dead end."""
+    """It shares the blame with the variables that it forced on the way to the dead end."""
     changes, forced = range(guess.trailed, csp.counters.trailed, 2), 1
     for place in changes:
         forced += is_forced(csp, csp.trail[place])
