@@ -136,7 +136,16 @@ def pair(csp: CSP, cells: Cells, details: Address) -> bool:
     x, y, partners = cells[0], cells[1], read_pair(details, 0)
     if not keep_only(csp, y, union(partners.forward, 0, csp.domains[x])):
         return False
-    return keep_only(csp, x, union(partners.backward, 0, csp.domains[y]))
+    if not keep_only(csp, x, union(partners.backward, 0, csp.domains[y])):
+        return False
+    left, needed = csp.domains[x], csp.domains[x] & csp.domains[y]
+    if not (needed and 2 <= size_of(left) <= 3 and csp.level == FULL and is_small(csp)):
+        return True
+    while left:  # a value may be in every pair that is left, as 4 is in 2-4 and in 4-8
+        others = partners.forward[lowest(left)] & csp.domains[y]
+        needed &= (left & -left) | (others if is_single(others) else 0)
+        left &= left - 1
+    return not needed or pointing(csp, cells, needed)
 
 
 @inlined

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from solvers import Grid, Model
+from solvers import Grid, Model, get_solver
 from solvers.fast_csp.engine import Engine
 from solvers.model.pacing import no_limit
 from solvers.rules import AllDifferent, AtMost, Automaton, Linear, Quadruple, Renban, Table
@@ -100,6 +100,20 @@ def test_two_values_with_the_same_two_places_fill_them():
     model = Model(dict.fromkeys(range(5), range(5)), [AllDifferent(range(5))]).numbered()
     left = Engine(model, no_limit).inferred([(0, 1, 2, 3, 4)] * 2 + [(2, 3, 4)] * 3, "full")
     assert left == [(0, 1)] * 2 + [(2, 3, 4)] * 3
+
+
+def test_a_value_in_every_pair_is_struck_from_what_differs_from_both():
+    constraints = [Table([0, 1], [(2, 4), (4, 8)]), AllDifferent([0, 2]), AllDifferent([1, 2])]
+    model = Model(dict.fromkeys(range(3), [2, 4, 8]), constraints).numbered()
+    assert Engine(model, no_limit).inferred(model.domains, "full") == [(2, 4), (4, 8), (2, 8)]
+
+
+def test_pairs_among_cells_that_differ_lose_no_solution():
+    for random in map(Random, range(TRIALS)):
+        rows = [random.choices(range(4), k=2) for _ in range(random.randint(2, 5))]
+        constraints = [Table([0, 1], rows), AllDifferent([0, 2]), AllDifferent([1, 2, 3])]
+        model = Model(dict.fromkeys(range(4), range(4)), constraints)
+        assert get_solver("fast-csp").count(model) == get_solver("csp").count(model)
 
 
 @pytest.mark.parametrize(

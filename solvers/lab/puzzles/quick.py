@@ -27,7 +27,7 @@ def engine_for(grid: Grid) -> "Engine | None":
 def _engine(empty: Grid) -> "Engine | None":
     from solvers.fast_csp.engine import Engine
 
-    model = empty.numbered()
+    model = empty.numbered(is_named=False)
     sums = (each for each in model.constraints if isinstance(each, Linear))
     is_exact = all(sum(map(abs, each.weights)) * (empty.size - 1) <= WIDEST_SUM for each in sums)
     return Engine(model, lambda: None, is_plain=True) if is_exact else None

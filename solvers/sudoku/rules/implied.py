@@ -34,7 +34,11 @@ class Area(NamedTuple):
 class _Name(str):
     """The name of an implied sum, with the cells that it is derived from, for a replay to shade."""
 
-    cells: Sequence[int] = ()
+    bits = 0
+
+    @property
+    def cells(self) -> list[int]:
+        return _cells(self.bits)
 
 
 def implied_sums(grid: Grid, check: Check, is_named: bool) -> Iterator[Linear]:
@@ -92,7 +96,7 @@ def _name(found: Linear, area: Area, cages: list[Linear], size: int) -> str:
     at = [names[min(cage.cells)] for cage in cages]
     source = f"{area.name} and the cage{'s' if at[1:] else ''} at {in_words(at)}"
     name = _Name(f"the implied sum {formula.removeprefix('+ ')} = {found.total} (from {source})")
-    name.cells = [*_cells(area.cells), *(cell for cage in cages for cell in cage.cells)]
+    name.bits = area.cells | _bits(found.cells)
     return name
 
 
