@@ -104,7 +104,7 @@ def test_two_values_with_the_same_two_places_fill_them():
 
 def test_a_value_in_every_pair_is_struck_from_what_differs_from_both():
     constraints = [Table([0, 1], [(2, 4), (4, 8)]), AllDifferent([0, 2]), AllDifferent([1, 2])]
-    model = Model(dict.fromkeys(range(3), [2, 4, 8]), constraints).numbered()
+    model = Model(dict.fromkeys(range(3), (2, 4, 8)), constraints).numbered()
     assert Engine(model, no_limit).inferred(model.domains, "full") == [(2, 4), (4, 8), (2, 8)]
 
 
