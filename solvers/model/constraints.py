@@ -72,12 +72,6 @@ class Constraint:
         if not isinstance(self.cells, _LISTS):
             self.cells = list(self.cells)
 
-    def __copy__(self) -> Self:
-        """The same as by default, in a third of the time."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        return twin
-
     def snapshot(self) -> Self:
         """A copy that stays as it is if the author goes on to change the lists in this one."""
         twin = copy(self)
@@ -126,7 +120,7 @@ class Table(Relation):
     rows: Collection[Sequence[Any]]
 
     def __post_init__(self) -> None:
-        Constraint.__post_init__(self)
+        super().__post_init__()
         if not isinstance(self.rows, (tuple, list, Collection)):
             self.rows = list(self.rows)
 

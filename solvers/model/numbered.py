@@ -1,7 +1,6 @@
 """A model as solvers get it, and what follows from it at a glance."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain, combinations
@@ -120,8 +119,8 @@ class NumberedModel:
         for each in sums:
             if _differ(each.cells, groups):
                 check()
-                twins[each] = twin = copy(each)  # another model may share it
-                twin.choices = _sets(self.values_of(each), len(each.cells), each.total)
+                sets = _sets(self.values_of(each), len(each.cells), each.total)
+                twins[each] = Linear(each.cells, each.total, name=each.name, choices=sets)
         return replace(self, constraints=list(map(twins.get, self.constraints, self.constraints)))
 
 
