@@ -10,6 +10,7 @@ import click
 from solvers.app.api.export import FORMS, export
 from solvers.app.cli.options import source_options
 from solvers.errors import InDoubt, PuzzleError, UsageError, warn
+from solvers.lab.harness.store.files import replace_file
 from solvers.lab.puzzles.sources import Reader
 from solvers.lab.views.text import plural
 
@@ -53,6 +54,6 @@ def command(source: str, to: str, out: Path | None, **options: Any) -> int:
         path = out / (stem + FORMS[to].suffix)
         if path.exists() and path.read_text(errors="replace") != text:
             raise UsageError(f"{path} holds something else: choose another folder")
-        path.write_text(text, encoding="ascii")
+        replace_file(path, text)
     warn(f"Wrote {plural(len(written), 'file')} to {out}")
     return status
