@@ -7,7 +7,8 @@ from pathlib import Path
 
 from solvers.app.api.entrants import Contender, sorted_out
 from solvers.errors import UsageError, whole_number
-from solvers.lab.harness.store.files import replace_file
+from solvers.lab.harness.store.files import real_file, replace_file
+from solvers.lab.harness.store.views import open_views
 from solvers.lab.outside.names import named_apart
 from solvers.lab.outside.specs import added_by
 from solvers.lab.outside.watching import watched
@@ -35,9 +36,16 @@ class Replay:
         self._grid, self._recordings = grid, recordings
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write one HTML file that needs no network. It replaces only an earlier replay."""
+        """Write one HTML file that needs no network.
+
+        It replaces only an earlier replay. One that was edited is kept, as `NAME.kept.html`.
+        """
         check_replaceable(Path(path))
-        replace_file(Path(path), self._page())
+        if file := real_file(Path(path)):
+            with open_views(file.parent) as views:
+                views.replace(file.name, self._page())
+        else:
+            replace_file(Path(path), self._page())
 
     def _page(self) -> str:
         data = replay.replay_data(self._grid, self._recordings)

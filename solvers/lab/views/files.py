@@ -1,13 +1,13 @@
 """Write every view of a comparison into its result folder."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from solvers.errors import UsageError, warn
+from solvers.errors import UsageError
 from solvers.lab.harness.scoring.findings import Findings
-from solvers.lab.harness.store.views import Views
+from solvers.lab.harness.store.files import writing
+from solvers.lab.harness.store.views import open_views
 from solvers.lab.views import exports
 from solvers.lab.views.feedback import feedback_page, feedback_paths
 from solvers.lab.views.latex import latex
@@ -19,14 +19,13 @@ from solvers.lab.views.separators import separators
 def write_all(findings: Findings, folder: Path) -> Path:
     """Return the path of the report. A file that cannot be written does not hold up the others."""
     errors = []
-    with closing(Views(folder)) as views:
+    with open_views(folder) as views:
         for name, content in _views(findings, folder):
             try:
-                views.replace(name, content)
+                with writing(folder / name):
+                    views.replace(name, content)
             except UsageError as error:
                 errors.append(error)
-    if views.kept:
-        warn(f"Files that may have been edited are kept in {folder} as {', '.join(views.kept)}.")
     if errors:
         raise errors[0]
     return folder / "report.html"

@@ -15,17 +15,25 @@ def as_bytes(content: str | bytes) -> bytes:
     return content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
 
 
-def replace_file(path: Path, content: str | bytes) -> None:
+def real_file(path: Path) -> Path | None:
+    """The file that a path leads to. None for a stream such as /dev/stdout, which has none."""
+    target = Path(os.path.realpath(path))
+    return target if target.is_file() or not path.exists() else None
+
+
+def replace_file(path: Path, content: str | bytes, *, keep_as: Path | None = None) -> None:
+    """A link stays a link. The old file is renamed to `keep_as` only once the new one is whole."""
     data = as_bytes(content)
-    if path.exists() and not path.is_file():  # such as /dev/stdout, which cannot be replaced
+    if not (target := real_file(path)):
         path.write_bytes(data)
         return
-    target = Path(os.path.realpath(path))  # a link stays a link
-    draft = target.with_name(f"{OWN_PREFIX}{os.getpid()}.tmp")
+    draft = target.with_name(f"{OWN_PREFIX}{os.urandom(8).hex()}.tmp")
     try:
         draft.write_bytes(data)
         with suppress(OSError):
             shutil.copymode(target, draft)
+        if keep_as:
+            target.rename(keep_as)
         draft.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
@@ -37,7 +45,6 @@ def replace_file(path: Path, content: str | bytes) -> None:
 def store_file(path: Path, content: str | bytes) -> None:
     """The same, for a file of a result folder."""
     with writing(path):
-        path.parent.mkdir(exist_ok=True)
         replace_file(path, content)
 
 

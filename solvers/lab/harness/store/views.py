@@ -1,11 +1,13 @@
-"""Replace the tables and pages of a result folder, and lose nothing that a person put there."""
+"""Replace the tables and pages that we wrote, and lose nothing that a person put there."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from solvers.lab.harness.store.files import OWN_PREFIX, as_bytes, store_file, writing
+from solvers.errors import warn
+from solvers.lab.harness.store.files import OWN_PREFIX, as_bytes, real_file, replace_file
 from solvers.lab.harness.store.fingerprints import fingerprint
 
 RECORD = f"{OWN_PREFIX}views.json"  # the fingerprint of each file as we last wrote it
@@ -14,25 +16,47 @@ RECORD = f"{OWN_PREFIX}views.json"  # the fingerprint of each file as we last wr
 class Views:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.kept: list[str] = []  # the new names of the files that were not ours
-        self.written: dict[str, str] = {}
-        with suppress(OSError, ValueError, TypeError):  # without it, all that differs is kept
-            self.written = dict(json.loads((folder / RECORD).read_bytes()))
+        self.kept: list[Path] = []  # the new names of the files that were not ours
 
     def replace(self, name: str, content: str | bytes) -> None:
         path, new = self.folder / name, fingerprint([as_bytes(content)])
-        if path.is_file() and fingerprint([path]) not in (new, self.written.get(name)):
-            self._keep(path)
-        store_file(path, content)
-        self.written[name] = new
+        target, spare = real_file(path), None
+        expendable = (new, self._written().get(name), fingerprint([b""]))
+        if target and target.exists() and fingerprint([target]) not in expendable:
+            spare = _spare_name(target)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path, content, keep_as=spare)
+        if spare:
+            self.kept.append(spare)
+        with suppress(OSError):  # in a shared folder, it may be another user's
+            replace_file(self.folder / RECORD, json.dumps(self._written() | {name: new}))
 
-    def close(self) -> None:
-        store_file(self.folder / RECORD, json.dumps(self.written))
+    def _written(self) -> dict[str, str]:
+        """Read each time, since another command may be writing to the same folder."""
+        try:
+            return dict(json.loads((self.folder / RECORD).read_bytes()))
+        except (OSError, ValueError, TypeError):  # without it, all that differs is kept
+            return {}
 
-    def _keep(self, path: Path) -> None:
-        endings = (".kept" if number == 1 else f".kept-{number}" for number in count(1))
-        names = (path.with_stem(path.stem + ending) for ending in endings)
-        free = next(name for name in names if not name.exists())
-        with writing(path):
-            path.rename(free)
-        self.kept.append(free.relative_to(self.folder).as_posix())
+
+@contextmanager
+def open_views(folder: Path) -> Iterator[Views]:
+    """However the writing ends, the user is told what was kept."""
+    views = Views(folder)
+    try:
+        yield views
+    finally:
+        if views.kept:
+            names = ", ".join(_name_in(folder.resolve(), path) for path in views.kept)
+            warn(f"Files that may have been edited are kept in {folder} as {names}.")
+
+
+def _spare_name(path: Path) -> Path:
+    endings = (".kept" if number == 1 else f".kept-{number}" for number in count(1))
+    names = (path.with_stem(path.stem + ending) for ending in endings)
+    return next(name for name in names if not name.exists())
+
+
+def _name_in(folder: Path, path: Path) -> str:
+    """A link's target may be outside the folder."""
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
