@@ -19,7 +19,6 @@ FILES = (
     "pyodide-lock.json",
     "python_stdlib.zip",
 )
-CREDITS = "package.json"  # it names the licence, and where the source is
 
 
 def archive() -> Path:
@@ -38,7 +37,7 @@ def pyodide_files() -> dict[str, bytes]:
                 for each in package
                 if (file := package.extractfile(each))
             }
-        return {name: found[name] for name in (*FILES, CREDITS)}
+        return {name: found[name] for name in FILES}
     except (tarfile.TarError, EOFError, KeyError):
         raise UsageError(f"{archive()} is damaged: delete it, and it is fetched again") from None
 

@@ -1,17 +1,20 @@
 """The playground's files: a page, the Python that it runs, and Pyodide."""
 
 import io
+import sys
+import sysconfig
+from importlib.metadata import distributions
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from solvers import registry
 from solvers.core.options import SolverWithOptions
-from solvers.errors import UsageError
+from solvers.errors import UsageError, package_of
 from solvers.lab.harness import PACKAGE
-from solvers.lab.harness.store.files import replace_file
+from solvers.lab.harness.store.views import open_views
 from solvers.lab.playground import calls, pyodide
 from solvers.lab.puzzles.sources import bundled_sets
 from solvers.lab.views.pages import render, replay_html
@@ -31,19 +34,19 @@ TRIALS = 20  # puzzles, for "Is it better?"
 
 def site_files() -> dict[str, bytes]:
     runtime = {f"pyodide/{name}": data for name, data in pyodide.pyodide_files().items()}
-    page = _page("pyodide/" if runtime else pyodide.CDN)
-    return {"index.html": page.encode(), "python.zip": _python(), **runtime}
+    page = _page("pyodide/" if runtime else pyodide.CDN).encode()
+    return {"index.html": page, "python.zip": _python(), "licences.txt": _licences(), **runtime}
 
 
 def write_site(folder: Path) -> None:
-    """It replaces only an earlier playground."""
+    """It replaces only an earlier playground, and keeps the files of it that were edited."""
     files, page = site_files(), folder / "index.html"
     if not (page.is_file() and MARK in page.read_bytes()):
         for path in filter(Path.exists, map(folder.joinpath, files)):
             raise UsageError(f"{path} exists, and is not a playground's: choose another folder")
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        replace_file(folder / name, data)
+    with open_views(folder) as views:
+        for name, data in files.items():
+            views.replace(name, data)
 
 
 def _page(runtime: str) -> str:
@@ -110,8 +113,24 @@ def _python() -> bytes:
     packages = [PACKAGE]
     if (library := find_spec(PLAIN_LIBRARY)) and library.origin:
         packages.append(Path(library.origin).parent)
-    with ZipFile(data := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+    with ZipFile(data := io.BytesIO(), "w") as archive:
         for package in packages:
             for path in sorted(package.rglob("*.py")):
-                archive.writestr(path.relative_to(package.parent).as_posix(), path.read_bytes())
+                # With a fixed date, so that the same source gives the same bytes.
+                entry = ZipInfo(path.relative_to(package.parent).as_posix())
+                archive.writestr(entry, path.read_bytes(), ZIP_DEFLATED)
     return data.getvalue()
+
+
+def _licences() -> bytes:
+    """Our notice, and the licences that are installed here. Pyodide's package comes with none."""
+    notice = Path(__file__).with_name("licences.txt").read_text(encoding="utf-8")
+    texts = [notice.format(pyodide=pyodide.VERSION)]
+    for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):  # the second is for Windows
+        if (path := Path(folder, "LICENSE.txt")).is_file():
+            texts.append("Python\n\n" + path.read_text(encoding="utf-8", errors="replace"))
+            break
+    for library in distributions(name=package_of(PLAIN_LIBRARY)):
+        if text := library.read_text("licenses/LICENSE"):
+            texts.append("python-constraint\n\n" + text)
+    return f"\n{'=' * 79}\n".join(texts).encode()
