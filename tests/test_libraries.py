@@ -1,11 +1,14 @@
 """The behaviour of other people's libraries that our models rely on."""
 
 import sys
+import tomllib
 
+import chardet
 import pytest
+from packaging.requirements import Requirement
 
 from solvers import CpSatSolver, Grid, PythonConstraintSolver, SatSolver, registry, sat
-from tests.helpers import CASES, WORKED, WORKED_SOLUTION, posix_only, python
+from tests.helpers import CASES, ROOT, WORKED, WORKED_SOLUTION, posix_only, python
 
 
 def test_cp_sat_enumerates_with_one_worker_whatever_is_asked():
@@ -80,3 +83,18 @@ for _ in range(2):
         print("stopped")
 """
     assert python(code).stdout.split() == ["stopped"] * 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_chardet_chooses_among_the_encodings_that_it_is_given(encoding):
+    data = (text := "# level: très dur\n1·3·").encode(encoding)
+    found = chardet.detect(data, include_encodings=["utf-8", "utf-16", "cp1252"])
+    assert data.decode(found["encoding"]) == text
+
+
+def test_no_chardet_without_that_option_can_be_installed():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    (needed,) = (
+        each for each in map(Requirement, project["dependencies"]) if each.name == "chardet"
+    )
+    assert list(needed.specifier.filter(["7.0.0", "7.1.0", "7.2.0"])) == ["7.2.0"]
