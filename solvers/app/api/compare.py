@@ -15,6 +15,7 @@ from solvers.lab.harness.runner import Runner
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.ratio import Ratio
 from solvers.lab.harness.scoring.scores import Score
+from solvers.lab.harness.workers.confinement import announce
 from solvers.lab.puzzles.sources import Reader, Source
 from solvers.model.model import Model
 from solvers.registry import default_names
@@ -132,9 +133,7 @@ def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
         options["solvers"] = default_names(for_models=has_models)
     plan = plan_for(settings=settings, **take("solvers", "add", "takes", "trust"))
     if options["cluster"] is None:  # there, each machine's workers check for themselves
-        for entrant in plan.entrants:
-            if entrant.confinement:
-                entrant.confinement.check()
+        announce(entrant.confinement for entrant in plan.entrants)
     return Runner(puzzles, plan, **options)
 
 

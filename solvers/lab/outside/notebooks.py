@@ -38,12 +38,15 @@ def _python(cell: str) -> str:
         return cell
     from IPython.core.inputtransformer2 import TransformerManager
 
-    text = TransformerManager().transform_cell(cell)
-    if not parsed(text):
-        return text
-    unwrapper = _Unwrapper()
-    tree = unwrapper.visit(ast.parse(text))
-    return ast.unparse(tree) if unwrapper.has_changed else text
+    try:
+        text = TransformerManager().transform_cell(cell)
+        if not parsed(text):
+            return text
+        unwrapper = _Unwrapper()
+        tree = unwrapper.visit(ast.parse(text))
+        return ast.unparse(tree) if unwrapper.has_changed else text
+    except Exception:  # as for a bad indent. The cell then fails alone, as it does in Jupyter.
+        return cell
 
 
 class _Unwrapper(ast.NodeTransformer):

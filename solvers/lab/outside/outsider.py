@@ -23,7 +23,7 @@ class Outsider(Newcomer):
     folder: Path | None = None  # of a submission that may have several files
 
     def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
-        found = Trial(self.starts, self.called, box, supervisor).connect()
+        found = self.failure or Trial(self.starts, self.called, box, supervisor).connect()
         if isinstance(found, Claim):
             if found.cause == NOT_CONNECTED and box != (3, 3):  # it may be written for 9x9 alone
                 usual = Trial(self.starts, self.called, (3, 3), supervisor).connect()

@@ -1,13 +1,17 @@
 """Read someone's source without running it."""
 
 import ast
+import os
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 from solvers.lab.outside.notebooks import cells_in, parsed
+from solvers.lab.outside.ways import MODELS
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -126,13 +130,37 @@ def imports(tree: ast.AST) -> Iterator[str]:
             yield from (f"{origin}.{each.name}" if origin else each.name for each in node.names)
 
 
+def named_in(folders: Iterable[Path], texts: Iterable[str]) -> set[Path]:
+    """What the texts would name within these folders. Nothing hidden, and nothing above them."""
+    paths = [Path(text) for text in texts if not re.search(r"(^|[/\\])\.[^/\\]", text)]
+    return {folder / path for folder in folders for path in paths if not path.anchor}
+
+
 def with_helpers(file: Path) -> set[Path]:
-    """A file, and those beside it that it imports, directly or not."""
-    found, waiting = set(), [file]
+    """A file, and those beside or below it that it imports or includes, directly or not."""
+    found, folders, waiting = set(), {file.parent}, [file]
     while waiting:
-        if (current := waiting.pop()) not in found and current.is_file():
-            found.add(current)
-            for dotted in imports(tree_of(current) or ast.Module([], [])):
-                name = dotted.partition(".")[0]
-                waiting += [file.parent / f"{name}.py", *(file.parent / name).glob("**/*.py")]
+        if (current := waiting.pop()) in found or not os.path.isfile(current):
+            continue
+        found.add(current)
+        if current.suffix in MODELS:
+            text = source_of(current).decode(errors="replace")
+            waiting += named_in([current.parent], re.findall(r'include\s*"(.+?)"', text))
+        elif tree := tree_of(current):
+            if b"sys.path" in source_of(current):  # it may add any folder that it names
+                folders.update(filter(os.path.isdir, named_in([file.parent], strings_in(tree))))
+            waiting += (path for folder in folders for path in _modules(folder, tree))
     return found
+
+
+def _modules(folder: Path, tree: ast.Module) -> Iterator[Path]:
+    """The files that a module's imports may mean."""
+    if any(isinstance(node, ast.ImportFrom) and node.level for node in ast.walk(tree)):
+        yield folder / "__init__.py"
+    for dotted in imports(tree):
+        names = dotted.removesuffix(".*").split(".")
+        is_known = names[0] in sys.stdlib_module_names or (folder / f"{names[0]}.py").exists()
+        # `from sudoku.board import Board` may be from a folder that was once called sudoku.
+        for name in names[:1] if is_known else names[:2]:
+            yield from (folder / (name + suffix) for suffix in (".py", *EXTENSION_SUFFIXES))
+            yield from (folder / name).glob("**/*.py")

@@ -15,22 +15,29 @@ from solvers.core.options import options_of
 from solvers.core.solver import Solver
 from solvers.errors import UsageError, choices, warn
 from solvers.lab.harness import PACKAGE
+from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.store.fingerprints import (
     fingerprint,
     fingerprint_of,
     fingerprint_of_behaviour,
 )
 from solvers.lab.harness.workers.confinement import Confinement
-from solvers.lab.harness.workers.entrant import Entrant, Player, entrant_for, pickled
-from solvers.lab.outside.find.files import lone_file, subfolder, visible
+from solvers.lab.harness.workers.entrant import (
+    Claim,
+    Entrant,
+    Player,
+    entrant_for,
+    failure_to_load,
+    pickled,
+)
+from solvers.lab.outside.find.files import file_in_class, lone_file, subfolder, visible
 from solvers.lab.outside.find.starts import Rank, Start, forms_for, starts_in
 from solvers.lab.outside.forms import RARE_BLANKS, TAKES
 from solvers.lab.outside.names import Added
 from solvers.lab.outside.outsider import Outsider
 from solvers.lab.outside.run.modules import FUNCTION, function_player, module_player
 from solvers.lab.outside.run.programs import ProgramPlayer
-from solvers.lab.outside.source import with_helpers
-from solvers.lab.outside.ways import SUFFIXES, Via, Way
+from solvers.lab.outside.ways import MODELS, SUFFIXES, Via, Way
 from solvers.lab.system import program_named, split_command
 
 Spec = str | os.PathLike[str] | Callable[..., Any]
@@ -52,15 +59,6 @@ def is_defined(spec: str) -> bool:
 
 
 def added_by(spec: Spec, takes: str | None, *, trust: bool = False) -> list[Added]:
-    added = _each_added(spec, takes)
-    return [_confined(each, None) for each in added] if trust else added
-
-
-def _confined(added: Added, confinement: Confinement | None) -> Added:
-    return replace(added, entrant=replace(added.entrant, confinement=confinement))
-
-
-def _each_added(spec: Spec, takes: str | None) -> list[Added]:
     if takes is not None and takes not in TAKES:
         raise UsageError(f"unknown form {takes!r} for --takes: {choices(takes, TAKES)}")
     if callable(spec):
@@ -71,9 +69,9 @@ def _each_added(spec: Spec, takes: str | None) -> list[Added]:
     named = None if os.path.exists(text) else _ENTRY.fullmatch(text)
     place, entry = named.groups() if named else (text, "")
     if os.path.isdir(place):
-        return list(_class_folder(Path(place), entry, takes))
+        return list(_class_folder(Path(place), entry, takes, trust))
     if os.path.isfile(place):
-        return [_file(Path(place), entry, takes)]
+        return [_file(Path(place), entry, takes, trust)]
     return [_module(place, entry, takes)]
 
 
@@ -132,18 +130,39 @@ def _program(spec: str, takes: str | None) -> Added:
     return Added(_outsider(name, settings, starts, load), [f"cmd:{name}"])
 
 
-def _file(file: Path, entry: str, takes: str | None) -> Added:
+def _file(file: Path, entry: str, takes: str | None, trust: bool) -> Added:
     if file.suffix not in SUFFIXES:
         raise UsageError(
             f"--add {file}: not a {' or '.join(SUFFIXES)} file; a program is added as cmd:PROGRAM"
         )
-    submission, sources = lone_file(file, shared=False), with_helpers(file)
+    return _unless_unreadable(partial(_named_alone, file, entry, takes, trust), file.stem, file)
+
+
+def _named_alone(file: Path, entry: str, takes: str | None, trust: bool) -> Added:
+    submission = replace(lone_file(file), in_place=trust)
     starts = starts_in(file.parent, [Path(file.name)], entry, takes)
-    if not (entry or any(start.is_usual for start in starts)):  # the solver may be in a helper
-        starts = starts_in(file.parent, submission.sources, entry, takes)
+    if not (entry or file.suffix in MODELS or any(start.is_usual for start in starts)):
+        starts = starts_in(file.parent, submission.sources, entry, takes)  # it may be in a helper
     _check(file, starts, entry, file)
+    sources = [file.parent / each for each in submission.sources]
     added = _added(file.stem, file, entry, takes, sources, starts, submission.player)
-    return _confined(added, Confinement(submission.readable))
+    confinement = None if trust else Confinement(submission.readable)
+    return replace(added, entrant=replace(added.entrant, confinement=confinement))
+
+
+def _unless_unreadable(read: Callable[[], Added], name: str, place: Path) -> Added:
+    """Whatever goes wrong in reading one submission is its own failure, and stops no other."""
+    try:
+        return read()
+    except UsageError:
+        raise
+    except Exception as error:
+        cause = type(error).__name__
+        claim = Claim(
+            Verdict.CRASHED, message=f"it could not be read: {cause}: {error}", cause=cause
+        )
+        added = _added(name, place, "", None, [place], [], file_in_class(place).player)
+        return replace(added, entrant=replace(added.entrant, failure=failure_to_load(claim)))
 
 
 def _module(name: str, entry: str, takes: str | None) -> Added:
@@ -179,29 +198,34 @@ def _check(place: Path | str, starts: list[Start], entry: str, file: Path) -> No
     raise UsageError(f"--add {place}: {problem}; {advice}")
 
 
-def _class_folder(folder: Path, entry: str, takes: str | None) -> Iterator[Added]:
+def _class_folder(folder: Path, entry: str, takes: str | None, trust: bool) -> Iterator[Added]:
     """A submission that cannot be used still enters, so that its author is told why."""
-    members = [path for path in visible(folder) if path.is_dir() or path.suffix in SUFFIXES]
+    members = [path for path in visible(folder) if os.path.isdir(path) or path.suffix in SUFFIXES]
     if not members:
         raise UsageError(f"--add {folder}: it holds no solver's file and no subfolder")
-    used: set[Path] = set()  # such as data that a submission reads
     for member in members:
-        if member.is_file():
-            name, submission = member.stem, lone_file(member, shared=True)
-            sources = [member]
-        else:
-            name, submission = member.name, subfolder(member)
-            sources = [p for p in submission.folder.glob("**/*") if p.suffix in SUFFIXES]
-            member = member / submission.folder.relative_to(member.absolute())
-        starts = starts_in(submission.folder, submission.sources, entry, takes)
-        added = _added(name, member, entry, takes, sources, starts, submission.player)
-        added.entrant = replace(added.entrant, folder=submission.folder)
-        yield _confined(added, Confinement(submission.readable, folder.absolute()))
-        used |= {submission.folder / file for file in submission.files}
-    if left := [p.name for p in visible(folder) if p not in members and p.absolute() not in used]:
-        advice = "A program in another language is added as cmd:PROGRAM."
-        cause = f"not added from {folder}, as --add takes no such files: {', '.join(left)}"
-        warn(f"Warning: {cause}. {advice}")
+        name = member.name if os.path.isdir(member) else member.stem
+        yield _unless_unreadable(partial(_member, name, member, entry, takes, trust), name, member)
+    if left := [path.name for path in visible(folder) if path not in members]:
+        warn(
+            f"Warning: not added from {folder}, as --add takes no such files: {', '.join(left)}. "
+            "Data belongs in its author's subfolder, and a program in another language is added "
+            "as cmd:PROGRAM."
+        )
+
+
+def _member(name: str, member: Path, entry: str, takes: str | None, trust: bool) -> Added:
+    if os.path.isfile(member):
+        submission, sources, place = file_in_class(member), [member], member
+    else:
+        submission = subfolder(member)
+        sources = [path for path in submission.folder.glob("**/*") if path.suffix in SUFFIXES]
+        place = member / submission.folder.relative_to(member.absolute())
+    starts = starts_in(submission.folder, submission.sources, entry, takes)
+    added = _added(name, place, entry, takes, sources, starts, submission.player)
+    confinement = None if trust else Confinement(submission.readable, member.parent.absolute())
+    entrant = replace(added.entrant, folder=submission.folder, confinement=confinement)
+    return replace(added, entrant=entrant)
 
 
 def _added(
@@ -219,7 +243,7 @@ def _added(
         "file": next((start.way.file for start in starts), None),  # the likeliest
         "entry": entry or None,
         "takes": takes,
-        "source": fingerprint(sorted(sources)),
+        "source": fingerprint(sorted(filter(os.path.isfile, sources))),
     }
     likeliest = entry or next((start.way.entry for start in starts), "")
     suffix = f":{likeliest}" if likeliest else ""

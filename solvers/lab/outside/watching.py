@@ -15,7 +15,7 @@ from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.validation import checked
 from solvers.lab.harness.workers.cleanup import Cleanup
-from solvers.lab.harness.workers.confinement import DENIED
+from solvers.lab.harness.workers.confinement import DENIED, announce
 from solvers.lab.harness.workers.entrant import Claim, Player, SolverPlayer
 from solvers.lab.harness.workers.supervisor import Supervisor
 from solvers.lab.outside.outsider import Outsider
@@ -51,8 +51,9 @@ def watched(
     outsider: Outsider, grid: Problem[Any], max_steps: int, timeout: float | None
 ) -> Recording:
     """Loading its likeliest start tells whether that is a `Solver`, or else what is amiss."""
-    if outsider.confinement:
-        outsider.confinement.check()
+    announce([outsider.confinement])
+    if outsider.failure:
+        raise UsageError(f"{outsider.name}: {outsider.failure.message}")
     way = next((way for start in outsider.starts for way in start.ways()), None)
     if not way:
         raise UsageError(f"{outsider.name}: {UNWATCHABLE}")

@@ -288,8 +288,6 @@ def test_every_file_of_a_class_is_accounted_for(tmp_path, cli):
         "ann/sudoku.py": solver("fill(b); b[0][0] = b[0][1]"),
         "bob/main.py": "import core\ndef solve(b): return core.solve(b)",
         "bob/core.py": solver("return fill(b)"),
-        "cyd.py": solver("return open('words.txt') and fill(b)"),
-        "words.txt": "",
         "Dee.java": "",
     }
     write(tmp_path / "class", files)

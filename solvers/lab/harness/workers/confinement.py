@@ -1,28 +1,30 @@
 """Keep handed-in code from touching, or seeing, anything but its own scratch folder.
 
-A worker confines itself before it loads that code, and its children stay confined. Linux's Landlock
-guards files and signals. It misses UDP, so a seccomp filter closes the network.
+A worker confines itself before it loads that code. This module decides what it may still read.
 """
 
-import errno
 import os
 import re
 import site
-import socket
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from glob import glob
 from pathlib import Path
 from shutil import which
 
-from solvers.errors import UsageError
+from solvers.errors import UsageError, warn
 from solvers.lab.harness import MARK, PACKAGE
+from solvers.lab.harness.workers import sandbox
 
 DENIED = (
     "An access was denied. An added solver is confined: it may read only its own files and the "
-    "installed libraries, and write only in its working folder. It has no network, and cannot "
-    "signal other programs"
+    "installed libraries, and write only in its working folder. It has no network, and must "
+    "leave other programs alone"
+)
+IN_A_COPY = (
+    "It runs in a copy. In a class, that holds only its own file or subfolder. A file that is "
+    "added alone also gets the modules that it imports and the data files that it names."
 )
 # A program's errors reach us only as text, so these are the system's and Python's own words.
 DENIAL = re.compile(r"Permission denied|Operation not permitted|in name resolution")
@@ -37,9 +39,13 @@ SYSTEM_FILES = """/etc/ld.so.* /etc/localtime /etc/fonts /etc/python* /etc/mime.
 INSTALLED = ("bin", "lib", "lib64", "libexec", "share", "include", "pyvenv.cfg")  # under a prefix
 
 
+class NotConfined(UsageError):
+    """Confinement that was meant cannot be had. This stops the comparison, and blames no solver."""
+
+
 @dataclass(frozen=True)
 class Confinement:
-    submission: tuple[Path, ...]  # the files and folders that it may read
+    submission: tuple[Path, ...]  # the files that it may read
     class_folder: Path | None = None  # where its classmates' work lies
 
     def check(self) -> None:
@@ -50,28 +56,32 @@ class Confinement:
         if any(self.class_folder.resolve().is_relative_to(each) for each in _installed()):
             cause = "it lies among the system's libraries, which they all may read"
         if cause:
-            raise UsageError(
+            raise NotConfined(
                 f"the submissions in {self.class_folder.name} cannot be confined, as {cause}. "
                 "Give --trust to run them with all your rights, best in a container."
             )
 
-    def apply(self) -> None:
-        """In a worker, before any thread has started. What the system cannot do is left out."""
-        self.check()
-        if _landlock_version():
-            _confine_files([*_installed(), *self._libraries(), *self.submission])
-        if _has_seccomp():
-            _close_network()
+    def apply(self, means: sandbox.Sandbox) -> None:
+        """In a worker, with all the means that its supervisor found on this system."""
+        scratch = Path(os.environ[MARK])
+        libraries = _libraries(private=[scratch, *self.submission])
+        means.enter(
+            [*_installed(), *libraries, *_link_targets(libraries), *self.submission], scratch
+        )
 
-    def _libraries(self) -> list[Path]:
-        """The import path, less any project on it: that holds other files too."""
-        folders = [Path(each).resolve() for each in sys.path]
-        return [
-            folder
-            for folder in folders
-            if not (folder / "pyproject.toml").exists()
-            and not any(path.resolve().is_relative_to(folder) for path in self.submission)
-        ]
+
+def announce(confinements: Iterable[Confinement | None]) -> None:
+    """Before any run, refuse a class that cannot be confined; or say what a lone file can reach."""
+    wanted = list(filter(None, confinements))
+    for confinement in wanted:
+        confinement.check()
+    if wanted and (cause := lack()):
+        means = sandbox.available()
+        reach = [] if means.landlock else ["read, change or delete your files"]
+        reach += [] if means.seccomp else ["change permissions, and use the network"]
+        warn(
+            f"Warning: added code can {', '.join(reach)}, as {cause}. Add only code that you trust."
+        )
 
 
 def private_environment(home: str) -> dict[str, str]:
@@ -82,31 +92,11 @@ def private_environment(home: str) -> dict[str, str]:
 
 
 def lack() -> str | None:
-    """Why this system cannot confine a process in full."""
-    if _landlock_version() < 6:  # the first that guards signals
-        return "that needs Linux 6.12 or later, with Landlock switched on"
-    return None if _has_seccomp() else "the system library libseccomp is not installed"
-
-
-@cache
-def _landlock_version() -> int:
-    if sys.platform != "linux":
-        return 0
-    from py_landlock import LandlockError, get_abi_version
-
-    try:
-        return get_abi_version()
-    except (LandlockError, OSError):
-        return 0
-
-
-@cache
-def _has_seccomp() -> bool:
-    try:
-        import pyseccomp  # noqa: F401
-    except (ImportError, RuntimeError, OSError):
-        return False
-    return True
+    """Why this system cannot confine a process's files and network."""
+    means = sandbox.available()
+    if not means.landlock:
+        return "confinement needs Linux 5.13 or later, with Landlock switched on"
+    return None if means.seccomp else "the system library libseccomp is not installed"
 
 
 def _installed() -> list[Path]:
@@ -119,27 +109,19 @@ def _installed() -> list[Path]:
     return [path.resolve() for path in (*paths, PACKAGE, PACKAGE.parent / "data")]
 
 
-def _confine_files(readable: list[Path]) -> None:
-    from py_landlock import AccessFs, Landlock
-
-    rules = Landlock(strict=False)
-    reading = AccessFs.READ_FILE | AccessFs.EXECUTE
-    for path in filter(Path.exists, readable):
-        rules.add_path_rule(path, access=reading | AccessFs.READ_DIR if path.is_dir() else reading)
-    rules.add_path_rule(os.environ[MARK], access=~AccessFs(0))
-    writing = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
-    rules.add_path_rule(os.devnull, access=writing)
-    if os.path.isdir("/dev/shm"):  # `multiprocessing` keeps its locks there. It cannot be listed.
-        rules.add_path_rule("/dev/shm", access=writing | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE)
-    rules.apply()
+def _libraries(private: list[Path]) -> list[Path]:
+    """The import path, less any folder that is a project or holds something private."""
+    folders = [Path(each).resolve() for each in sys.path]
+    paths = [Path(os.path.realpath(path)) for path in private]
+    return [
+        folder
+        for folder in folders
+        if not (folder / "pyproject.toml").exists()
+        and not any(path.is_relative_to(folder) for path in paths)
+    ]
 
 
-def _close_network() -> None:
-    import pyseccomp
-
-    if sys.platform == "win32":  # never so here; it tells a type checker that AF_UNIX exists
-        return
-    calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-    is_not_local = pyseccomp.Arg(0, pyseccomp.NE, socket.AF_UNIX)
-    calls.add_rule(pyseccomp.ERRNO(errno.EACCES), "socket", is_not_local)
-    calls.load()
+def _link_targets(libraries: list[Path]) -> list[Path]:
+    """Landlock goes by a link's target, and uv can install each package as links into its cache."""
+    records = (path for folder in libraries for path in folder.glob("*.dist-info/METADATA"))
+    return [path.resolve().parent.parent for path in records if path.is_symlink()]

@@ -22,7 +22,7 @@ from solvers.lab.harness.run import Verdict, fate
 from solvers.lab.harness.validation import MALFORMED, check_amounts, checked
 from solvers.lab.harness.workers import worker
 from solvers.lab.harness.workers.cleanup import Cleanup
-from solvers.lab.harness.workers.confinement import DENIAL, private_environment
+from solvers.lab.harness.workers.confinement import DENIAL, IN_A_COPY, private_environment
 from solvers.lab.harness.workers.entrant import Claim, Entrant
 from solvers.lab.harness.workers.process_tree import ProcessTree, is_pythons_own, start_module
 
@@ -119,6 +119,8 @@ class WorkerProcess:
         claim.message, claim.output = (text.replace(self.scratch + os.sep, "") for text in texts)
         if self.entrant.confinement:
             claim.was_denied = bool(DENIAL.search(claim.message + claim.output))
+            if "No such file or directory" in claim.message:
+                claim.message += f"\n{IN_A_COPY}"
         if self.printed > FLOOD:
             claim.note = f"it printed {self.printed / 1e6:,.0f} MB, which takes time: print less"
         return claim

@@ -3,14 +3,18 @@
 import os
 import pickle
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from threading import Event
 from typing import Any
 
 from solvers.lab.harness.problems import AnyProblem
 from solvers.lab.harness.run import RIGHT, Verdict
+from solvers.lab.harness.workers import sandbox
 from solvers.lab.harness.workers.cleanup import Cleanup
+from solvers.lab.harness.workers.confinement import NotConfined
 from solvers.lab.harness.workers.entrant import Claim, Entrant, failure_to_load, pickled
 from solvers.lab.harness.workers.process import Disturbed, WorkerProcess
 from solvers.lab.harness.workers.warm_up import warm_up_box, warm_up_puzzle
@@ -93,13 +97,22 @@ class Supervisor:
 
     def start(self, *, last_try: bool = True) -> Claim:
         """A process with nothing loaded, so that a slow start counts against no solver's limit."""
+        confinement = self.entrant.confinement
+        first: Callable[[], object] = object
+        if confinement:
+            confinement.check()  # on a cluster, this machine has not been asked yet
+            first = partial(confinement.apply, sandbox.available())
         self.worker = WorkerProcess(self.entrant, self.memory, self.cleanup, self.stop)
-        first = self.entrant.confinement.apply if self.entrant.confinement else object
         started = self.worker.ask(([], pickle.dumps(first)), Entrant.load_limit, last_try=last_try)
         if started.verdict is not Verdict.SOLVED:
-            self.worker.close()  # it may not be confined
+            self.worker.close()
         if started.verdict is Verdict.CRASHED and not last_try:  # no solver's code has run yet
             raise Disturbed
+        if started.verdict is Verdict.CRASHED and confinement and not started.exit_status:
+            cause = started.message.partition("\n")[0]
+            raise NotConfined(
+                f"{self.entrant.name} could not be confined, so it is not run: {cause}"
+            )
         return started
 
     def _load(self) -> None:

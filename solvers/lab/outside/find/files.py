@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from solvers.lab.outside.run.modules import Submission
-from solvers.lab.outside.source import strings_in, tree_of, with_helpers
+from solvers.lab.outside.source import named_in, strings_in, tree_of, with_helpers
 from solvers.lab.outside.ways import SUFFIXES
 from solvers.sudoku.formats.litter import is_litter
 
@@ -17,32 +17,36 @@ def visible(folder: Path) -> list[Path]:
     )
 
 
-def lone_file(file: Path, *, shared: bool) -> Submission:
-    """With the modules beside it that it imports, and the data files that they name.
-
-    In a `shared` folder, every other solver's file and every subfolder is somebody else's.
-    """
+def lone_file(file: Path) -> Submission:
+    """With the modules that it imports, and the data files that those or itself name."""
     folder = file.parent.absolute()
-    paths = [folder / file.name] if shared else sorted(with_helpers(folder / file.name))
-    texts = [text for tree in filter(None, map(tree_of, paths)) for text in strings_in(tree)]
-    named = [Path(text) for text in texts if os.path.isfile(folder / text)]
-    data = [path for path in named if not path.anchor and ".." not in path.parts]
-    if shared:
-        data = [path for path in data if len(path.parts) == 1 and path.suffix not in SUFFIXES]
-    sources = dict.fromkeys([Path(file.name), *(each.relative_to(folder) for each in paths)])
-    return Submission(folder, tuple(sources), tuple(data), in_place=not shared, shared=shared)
+    code = dict.fromkeys([folder / file.name, *sorted(with_helpers(folder / file.name))])
+    texts = [text for tree in filter(None, map(tree_of, code)) for text in strings_in(tree)]
+    places = {folder, *(path.parent for path in code)}
+    places |= set(filter(os.path.isdir, named_in(places, texts)))  # as in join("data", "a.txt")
+    named = sorted(filter(os.path.isfile, named_in(places, texts)))
+    # A solver's file that is only named may be a classmate's.
+    sources = tuple(path.relative_to(folder) for path in code if path.suffix in SUFFIXES)
+    data = (path.relative_to(folder) for path in (*code, *named) if path.suffix not in SUFFIXES)
+    return Submission(folder, sources, tuple(data))
+
+
+def file_in_class(file: Path) -> Submission:
+    """Everything beside it may be a classmate's, or the grader's."""
+    return Submission(file.parent.absolute(), (Path(file.name),), (), shared=True)
 
 
 def subfolder(folder: Path) -> Submission:
     home = folder.resolve()
-    while [path.is_dir() for path in visible(folder)] == [True]:
+    while [path.is_dir() and not path.is_symlink() for path in visible(folder)] == [True]:
         folder = visible(folder)[0]  # an archive that unpacked into a folder of its own
     files = sorted(_files_under(folder), key=lambda file: (len(file.parts), file))
+    files = [file for file in files if os.path.isfile(folder / file)]  # no pipe, no broken link
     # A link that leads out of the folder is not the author's own work.
     files = [file for file in files if (folder / file).resolve().is_relative_to(home)]
     sources = tuple(file for file in files if file.suffix in SUFFIXES)
     data = tuple(file for file in files if file.suffix not in SUFFIXES)
-    return Submission(folder.absolute(), sources, data, in_place=False)
+    return Submission(folder.absolute(), sources, data)
 
 
 def _files_under(folder: Path) -> Iterator[Path]:

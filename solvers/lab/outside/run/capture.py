@@ -82,18 +82,20 @@ def forget_answer(out: str) -> None:
 @contextmanager
 def files_written() -> Iterator[dict[str, str]]:
     """Afterwards, the end of each file in the scratch folder that was written meanwhile."""
-    scratch, texts = scratch_folder(), dict[str, str]()
-
-    def fresh() -> list[Path]:
-        return [path for path in scratch.rglob("*") if path.is_file() and path.stat().st_mtime]
-
-    for path in fresh():  # two writes in one tick of the clock would look like one
-        os.utime(path, (0, 0))
+    texts, before = dict[str, str](), set(_files())
     yield texts
-    for path in sorted(fresh()):
+    for name, _, end in sorted(set(_files()) - before):
+        texts[FILE + name] = text_of(end)
+
+
+def _files() -> Iterator[tuple[str, int, bytes]]:
+    """Each one's name, time and end. Two writes in one tick of the clock have the same time."""
+    scratch = scratch_folder()
+    for path in filter(os.path.isfile, scratch.rglob("*")):
         with suppress(OSError), open(path, "rb") as file:
-            file.seek(max(0, path.stat().st_size - KEPT))
-            texts[FILE + path.relative_to(scratch).as_posix()] = text_of(file.read())
+            status = path.stat()
+            file.seek(max(0, status.st_size - KEPT))
+            yield path.relative_to(scratch).as_posix(), status.st_mtime_ns, file.read()
 
 
 def text_of(data: bytes | bytearray) -> str:

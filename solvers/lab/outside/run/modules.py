@@ -40,7 +40,7 @@ class Submission:
     folder: Path
     sources: tuple[Path, ...]  # those that may hold its solver
     data: tuple[Path, ...]
-    in_place: bool  # import it where it is, as it may rely on what lies around it
+    in_place: bool = False  # import it where it is, with all that lies around it
     shared: bool = False  # the folder holds other people's files, which must shadow nothing
 
     @property
@@ -49,7 +49,7 @@ class Submission:
 
     @property
     def readable(self) -> tuple[Path, ...]:
-        return (self.folder,) if self.in_place else tuple(self.folder / each for each in self.files)
+        return tuple(self.folder / each for each in self.files)
 
     def player(self, way: Way) -> Player:
         """It works in a copy, so that it finds its data and writes nothing among the originals."""
@@ -85,8 +85,9 @@ class Submission:
             if not (scratch / file).exists():
                 with suppress(OSError):  # it may never need a file that cannot be read
                     (scratch / file).parent.mkdir(parents=True, exist_ok=True)
+                    # With its mode from the start, since a confined process cannot change one.
+                    (scratch / file).touch((self.folder / file).stat().st_mode & 0o700 | 0o600)
                     shutil.copyfile(self.folder / file, scratch / file)
-                    os.chmod(scratch / file, (self.folder / file).stat().st_mode | 0o600)
         os.chdir((scratch / start).parent)
         return scratch
 
