@@ -2,46 +2,54 @@
 
 from collections.abc import Iterable
 
-from solvers.errors import PuzzleError
+from solvers.errors import PuzzleError, warn
 
 MOST_VERTICES, MOST_EDGES = 10_000, 200_000
+_ASIDES = ("s", "o", "n", "d", "v", "x")  # weights, positions and the like: no colouring needs them
+_FORMAT = "--colours takes a graph in the DIMACS format: one line `p edge N M`, then lines `e A B`"
+_LIMIT = f"a graph may have {MOST_VERTICES:,} vertices and {MOST_EDGES:,} edges"
 
 
 def read_graph(lines: Iterable[tuple[int, str]], place: str) -> tuple[range, list[list[int]]]:
-    """The vertices and the edges, from numbered lines. `place` is what errors call the file."""
-    vertices, promised, edges = range(0), None, list[list[int]]()
+    """The vertices, and each edge once, from numbered lines. Messages call the file `place`."""
+    vertices, promised, listed = range(0), None, 0
+    edges: dict[frozenset[int], list[int]] = {}
+    loops: dict[int, int] = {}  # the line on which a vertex is first joined to itself
     for number, line in lines:
         try:
             match line.split():
                 case ["p", "edge" | "edges" | "col", *sizes] if promised is None:
                     count, promised = _two_numbers(sizes)
                     vertices = range(1, count + 1)
-                    if count > MOST_VERTICES or promised > MOST_EDGES:
-                        limit = f"{MOST_VERTICES:,} vertices and {MOST_EDGES:,} edges"
-                        raise ValueError(f"a graph may have {limit}")
-                case ["e", *ends] if promised is not None:
-                    edges.append(_edge(ends, vertices))
-                    if len(edges) > 2 * promised:
-                        raise ValueError(f"the p line promised only {promised:,} edges")
-                case [word, *_] if word in "pe" or not (word[0] == "c" or word in ("s", "o", "n")):
-                    raise ValueError("a graph has one line `p edge N M`, and then lines `e A B`")
+                case ["e", *words] if promised is not None:
+                    ends, listed = _edge(words, vertices), listed + 1
+                    if ends[0] == ends[1]:
+                        loops.setdefault(ends[0], number)
+                    else:
+                        edges.setdefault(frozenset(ends), ends)
+                case [word, *_] if word[0] != "c" and word not in _ASIDES:
+                    raise ValueError(_FORMAT)
+            if MOST_VERTICES + 1 in vertices or len(edges) > MOST_EDGES:
+                raise ValueError(_LIMIT)
         except ValueError as cause:
             raise PuzzleError(f"{place}, line {number}: {cause}") from None
     if promised is None:
-        raise PuzzleError(f"{place}: there is no line `p edge N M`")
-    # Many files list each edge both ways round, and count it either once or twice.
-    distinct = len(set(map(frozenset, edges)))
-    if promised not in (len(edges), distinct, 2 * distinct):
+        raise PuzzleError(f"{place}: {_FORMAT}")
+    # Files count their lines, or else each edge once or twice, with or without the loops.
+    real, distinct = len(edges), len(edges) + len(loops)
+    if promised not in (listed, real, 2 * real, distinct, 2 * distinct):
         raise PuzzleError(f"{place}: the p line promises {promised:,} edges, not {distinct:,}")
-    return vertices, edges
+    if loops:
+        vertex, number = next(iter(loops.items()))
+        loop = f"vertex {vertex} is joined to itself, which no colouring allows"
+        warn(f"{place}, line {number}: {loop}, so loops are left out ({len(loops):,} in all)")
+    return vertices, list(edges.values())
 
 
 def _edge(words: list[str], vertices: range) -> list[int]:
     ends = _two_numbers(words)
     if not all(end in vertices for end in ends):
         raise ValueError(f"the vertices run from 1 to {len(vertices):,}")
-    if ends[0] == ends[1]:
-        raise ValueError(f"vertex {ends[0]} is joined to itself, so no colouring could exist")
     return ends
 
 

@@ -1,10 +1,13 @@
+import gzip
 import json
+from itertools import combinations, islice
 
 import pytest
 
 from solvers import UsageError, diagnose, get_solver, problems, solve
 from solvers.lab.puzzles.sources import Reader
 from solvers.lab.puzzles.stock import STOCK
+from solvers.problems.dimacs import read_graph
 from tests.helpers import MODEL_SOLVERS, ROOT, UNSOLVABLE, WORKED, WORKED_SOLUTION
 
 GRAPHS = ROOT.parent / "shared" / "graphs"
@@ -116,13 +119,78 @@ def test_commands(cli, tmp_path, monkeypatch):
         TRIANGLE.replace("p edge", "c \xe9\n\nn 1 5\np col").encode("latin-1"),
         (TRIANGLE + "e 2 1\ne 3 2\ne 1 3").encode("utf-8-sig"),
         (TRIANGLE + "e 2 1\ne 3 2\ne 1 3").replace("4 3", "4 6").encode(),
+        (TRIANGLE + "d 2 L2\nv 1 0.5 0.25\nx SEED 7\n").encode(),
+        f"c 1 2 3 4\nc 2 3 4 1\nc {'1' * 40}\n{TRIANGLE}".encode(),
+        ("c a long preamble\n" * 2000 + TRIANGLE).encode(),
+        gzip.compress(TRIANGLE.encode(), mtime=0),
+    ],
+    ids=lambda content: f"{len(content)} bytes",
+)
+@pytest.mark.parametrize("name", ["g.col", "g.clq", "g.txt"])
+def test_a_graph_as_people_save_it(cli, tmp_path, content, name):
+    (tmp_path / name).write_bytes(content)
+    for source in (tmp_path / name, tmp_path, "-"):
+        assert cli("solve", source, "--colours", 3, "--count", stdin=content).out == "18\n"
+        done = cli("solve", source, stdin=content)
+        assert (done.status, done.out) == (2, "")
+        assert "is a graph: say with --colours" in done.err
+
+
+def test_a_graph_typed_inline(cli):
+    assert cli("solve", TRIANGLE, "--colours", 3, "--count").out == "18\n"
+    assert "is a graph: say with --colours" in cli("solve", TRIANGLE).err
+    assert "no file or set named 'g.col'" in cli("solve", "g.col", "--colours", 3).err
+
+
+@pytest.mark.parametrize("text", ["0 1 0 0\n1 0 0 0\n0 0 0 1\n0 0 1 0\n", WORKED.line()])
+def test_with_colours_nothing_is_read_as_a_sudoku(cli, tmp_path, text):
+    (tmp_path / "matrix.txt").write_text(text)
+    for source in (tmp_path / "matrix.txt", tmp_path, "-", text):
+        done = cli("solve", source, "--colours", 2, stdin=text.encode())
+        assert (done.status, done.out) == (2, "")
+        assert "line 1: --colours takes a graph in the DIMACS format" in done.err
+
+
+def test_sets_and_stock_problems_stand_beside_a_graph(cli, tmp_path):
+    (tmp_path / "g.txt").write_text(TRIANGLE)
+    sources = ["australia", "easy", tmp_path / "g.txt"]
+    done = cli("solve", *sources, "--colours", 4, "--count", "--limit", 1)
+    assert done.out.split() == ["18", "1", "96"]
+    assert "--colours does not change australia" in done.err
+
+
+@pytest.mark.parametrize(
+    ("edges", "promised"),
+    [
+        ("1 2,2 2", 2),
+        ("1 2,2 2", 1),
+        ("1 2,2 2", 4),
+        ("1 2,2 1,2 2,2 2,1 1", 5),
+        ("1 2,2 1,2 2", 3),
     ],
 )
-def test_a_graph_as_people_save_it(cli, tmp_path, content):
-    (tmp_path / "g.col").write_bytes(content)
-    assert cli("solve", tmp_path / "g.col", "--colours", 3, "--count").out == "18\n"
-    assert cli("solve", "-", "--colours", 3, "--count", stdin=content).out == "18\n"
-    assert "say with --colours" in cli("solve", tmp_path / "g.col").err
+def test_loops_are_left_out_and_announced_once(cli, tmp_path, edges, promised):
+    lines = [f"p edge 2 {promised}", *(f"e {edge}" for edge in edges.split(","))]
+    (tmp_path / "g.col").write_text("\n".join(lines))
+    done = cli("solve", tmp_path / "g.col", "--colours", 2, "--count")
+    assert (done.status, done.out, done.err.count("\n")) == (0, "2\n", 1)
+    assert "g.col, line " in done.err
+    assert "vertex 2 is joined to itself" in done.err
+
+
+def test_the_limit_is_on_real_edges():
+    def read(edges, promised):
+        lines = (f"e {a} {b}" for a, b in islice(combinations(range(1, 701), 2), edges))
+        return read_graph(enumerate([f"p edge 700 {promised}", *lines], 1), "g")[1]
+
+    assert len(read(112_437, 224_874)) == 112_437
+    with pytest.raises(UsageError, match="200,000 edges"):
+        read(200_001, 200_001)
+
+
+def test_a_graph_that_is_cut_short_is_refused(cli):
+    done = cli("solve", "--colours", 3, stdin=gzip.compress(TRIANGLE.encode())[:-12])
+    assert (done.status, "standard input: the file is damaged" in done.err) == (2, True), done.err
 
 
 @pytest.mark.parametrize(
@@ -131,13 +199,12 @@ def test_a_graph_as_people_save_it(cli, tmp_path, content):
         ("e 2 3", "e 2 5", "line 4: the vertices run from 1 to 4"),
         ("e 2 3", "e 0 3", "line 4: the vertices run from 1 to 4"),
         ("e 2 3", "e 2 x", "line 4: two whole numbers are due, not '2 x'"),
-        ("e 2 3", "e 2 2", "line 4: vertex 2 is joined to itself"),
-        ("e 2 3", "2 3", "line 4: a graph has one line `p edge N M`"),
+        ("e 2 3", "2 3", "line 4: --colours takes a graph in the DIMACS format"),
         ("e 2 3", "e 2\0 3", "line 4: this is binary"),
         ("e 3 1\n", "", "promises 3 edges, not 2"),
-        ("p edge 4 3\n", "", "line 2: a graph has one line"),
+        ("p edge 4 3\n", "", "line 2: --colours takes a graph"),
         ("4 3", "4000000000 3", "line 2: a graph may have 10,000 vertices"),
-        (TRIANGLE, "", "there is no line `p edge N M`"),
+        (TRIANGLE, "", "DIMACS format: one line `p edge N M`"),
     ],
 )
 def test_a_bad_graph_names_its_line(cli, tmp_path, old, new, cause):

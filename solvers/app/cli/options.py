@@ -65,7 +65,10 @@ def source_options(command: Command) -> Command:
             help="Go by the rules that were read, whatever a setter's words or drawings say.",
         ),
         click.option(
-            "--colours", metavar="N", type=at_least_one, help="Colours for a graph in a .col file."
+            "--colours",
+            metavar="N",
+            type=at_least_one,
+            help="Read each file as a DIMACS graph, with N colours.",
         ),
         click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
     ]

@@ -47,7 +47,7 @@ class Reader:
     skip_bad: bool = False
     rules: str | Iterable[str | Rule] = ()  # added to every puzzle
     ignore_words: bool = False
-    colours: int | None = None  # for a graph
+    colours: int | None = None  # then each file, stream or text is a graph
     before_wait: Callable[[], None] | None = None
     on_batch: Callable[[Batch], None] | None = None
 
@@ -101,17 +101,18 @@ class Reader:
             stdin = _Announced(cast(io.BufferedIOBase, sys.stdin.buffer), self.before_wait)
             puzzles = self._stream(stdin, "stdin", "standard input", is_live=True)
         elif source in (sets := bundled_sets()):
-            puzzles = self._files({str(source): sets[str(source)]})
+            self._warn_of_colours(source)
+            puzzles = self._files({str(source): sets[str(source)]}, self._grids)
         elif is_path(source):
-            puzzles = self._files(files_in(Path(source)))
+            puzzles = self._files(files_in(Path(source)), self._stream)
         elif stock.is_stock(source):
+            self._warn_of_colours(source)
             puzzles = stock.stock_puzzles(str(source))
         else:
             name = os.fspath(source)
             try:
                 if isinstance(source, str):
-                    reading = Reading("", "", self.box, doubt_box=not self.added, keep_clash=True)
-                    return iter([_inline(parse_puzzle(source, reading, boxless=self.boxless))])
+                    return iter([self._text(source)])
             except PuzzleError:
                 if _is_inline(name):
                     raise
@@ -119,16 +120,34 @@ class Reader:
             raise UsageError(f"no file or set named {name!r}: {advice}")
         return islice(puzzles, self.limit and min(self.limit, sys.maxsize))
 
-    def _files(self, files: dict[str, Path]) -> Iterator[AnyPuzzle]:
+    def _warn_of_colours(self, name: Source) -> None:
+        if self.colours is not None:
+            warn(f"--colours does not change {name}: it is for a graph of your own")
+
+    def _text(self, text: str) -> AnyPuzzle:
+        if self.colours is not None:
+            stream = io.BytesIO(text.encode(errors="replace"))
+            return stock.graph_puzzle(stream, "inline", "the text", self.colours)
+        reading = Reading("", "", self.box, doubt_box=not self.added, keep_clash=True)
+        return _inline(parse_puzzle(text, reading, boxless=self.boxless))
+
+    def _files(
+        self, files: dict[str, Path], read: Callable[..., Iterator[AnyPuzzle]]
+    ) -> Iterator[AnyPuzzle]:
         for name, file in files.items():
             with open(file, "rb") as stream:
-                yield from self._stream(stream, name, str(file), is_live=not file.is_file())
+                yield from read(stream, name, str(file), is_live=not file.is_file())
 
     def _stream(
         self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool
     ) -> Iterator[AnyPuzzle]:
-        if name.lower().endswith((".col", ".col.gz")) or (is_live and self.colours):
+        if self.colours is not None:
             return iter([stock.graph_puzzle(stream, name, place, self.colours)])
+        return self._grids(stream, name, place, is_live=is_live)
+
+    def _grids(
+        self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool
+    ) -> Iterator[AnyPuzzle]:
         on_bad = (lambda error: warn(f"skipped {error}")) if self.skip_bad else None
         reading = Reading(name, place, self.box, on_bad, self.on_batch, doubt_box=not self.boxless)
         bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))

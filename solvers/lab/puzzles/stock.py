@@ -86,13 +86,11 @@ def usage(name: str) -> str:
     return ":".join([name, *words])
 
 
-def graph_puzzle(
-    stream: io.BufferedIOBase, name: str, place: str, colours: int | None
-) -> Puzzle[Model]:
-    if colours is None:
-        raise UsageError(f"{place} is a graph: say with --colours how many colours it may have")
+def graph_puzzle(stream: io.BufferedIOBase, name: str, place: str, colours: int) -> Puzzle[Model]:
     try:
-        vertices, edges = read_graph(Lines(decoded(*unpacked(stream))), place)
+        with unpacked(stream) as (head, content):
+            vertices, edges = read_graph(Lines(decoded(head, content)), place)
     except Unreadable as error:
-        raise PuzzleError(f"{place}, line {error.problem.line}: {error}") from None
+        line = f", line {error.problem.line}" if error.problem.line else ""
+        raise PuzzleError(f"{place}{line}: {error}") from None
     return Puzzle(name, problems.colouring(edges, colours, vertices, name), family=name)

@@ -3,11 +3,13 @@
 import codecs
 import gzip
 import io
-import json
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from solvers.errors import loaded
@@ -15,7 +17,11 @@ from solvers.sudoku.formats.items import MAX_LINE, MAX_WHOLE, TOO_LARGE, TOO_LON
 
 BINARY = "this is binary data, not text, .xlsx or .npy"
 PIECE = 1 << 18  # bytes
-ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()  # noqa: SIM905
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252"]
+ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
+_ASCII = bytes(range(128))
+# In UTF-16, each unusual space has one of these bytes, and chardet takes many for binary data.
+_SPACES_AS_LETTERS = bytes.maketrans(b"\x20\x30\xa0", b"\xc0\xc0\xc0")
 # What word processors and web pages make of plain marks.
 _PLAIN = (
     dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad", "")
@@ -42,13 +48,17 @@ class _Rewound(io.RawIOBase):
         return len(data)
 
 
-def unpacked(stream: io.BufferedIOBase) -> tuple[bytes, io.BufferedReader]:
+@contextmanager
+def unpacked(stream: io.BufferedIOBase) -> Iterator[tuple[bytes, io.BufferedReader]]:
     """The first bytes of the content, and all of it, gunzipped if need be."""
-    head = _head_of(stream)
-    if head.startswith(b"\x1f\x8b"):
-        stream = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, stream)))
+    try:
         head = _head_of(stream)
-    return head, io.BufferedReader(_Rewound(head, stream), 1 << 16)
+        if head.startswith(b"\x1f\x8b"):
+            stream = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, stream)))
+            head = _head_of(stream)
+        yield head, io.BufferedReader(_Rewound(head, stream), 1 << 16)
+    except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
+        raise Unreadable(0, f"the file is damaged or cut short ({error})") from None
 
 
 def _head_of(stream: io.BufferedIOBase) -> bytes:
@@ -57,18 +67,32 @@ def _head_of(stream: io.BufferedIOBase) -> bytes:
     return head + stream.read(max(0, 16 - len(head)))
 
 
-def encoding_of(head: bytes) -> str:
+def encoding_of(sample: bytes) -> str:
     chardet = loaded("chardet", "reading a file")
-    found = chardet.detect(head, include_encodings=ENCODINGS)["encoding"]
-    return found or json.detect_encoding(head)  # chardet takes unusual spaces for binary data
+    found = chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
+    return str(found or "cp1252")  # binary data keeps its zeros, so `Lines` can say where it is
 
 
 def decoded(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
     """The text in pieces, each as soon as it arrives, with \\n for every line ending."""
-    pieces = iter(partial(stream.read1, PIECE), b"")
     endings = io.IncrementalNewlineDecoder(None, translate=True)
-    yield from map(endings.decode, codecs.iterdecode(pieces, encoding_of(head), "replace"))
+    yield from map(endings.decode, _texts(head, stream))
     yield endings.decode("", final=True)
+
+
+def _texts(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
+    """The encoding is chosen at the first byte that depends on it, however late that comes."""
+    pieces = iter(partial(stream.read1, PIECE), b"")
+    if head.count(0) > 1:  # as in UTF-16, where even a digit depends on it
+        encoding = encoding_of(head.translate(_SPACES_AS_LETTERS))
+        yield from codecs.iterdecode(pieces, encoding, "replace")
+    for piece in pieces:
+        rest = b"" if piece.isascii() else piece.lstrip(_ASCII)
+        yield piece.removesuffix(rest).decode()
+        if not rest[-1:].isascii():  # the piece may end in the middle of a character
+            rest += stream.readline(3)
+        if rest:
+            yield from codecs.iterdecode(chain([rest], pieces), encoding_of(rest), "replace")
 
 
 def plain(text: str) -> str:

@@ -1,10 +1,8 @@
 """The ways in: text, a stream, a file or a folder."""
 
-import gzip
 import io
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -74,16 +72,13 @@ def items_in(
     stream: io.BufferedIOBase, *, bulk: bool = False, boxless: bool = False
 ) -> Iterator[Item]:
     """If the puzzles are to be `boxless`, text may also hold 5x5 grids, 7x7 and so on."""
-    try:
-        head, content = unpacked(stream)
+    with unpacked(stream) as (head, content):
         if reader := next((r for start, r in _BINARY.items() if head.startswith(start)), None):
             yield from loaded(f"solvers.sudoku.formats.{reader[0]}", reader[1]).items_in(content)
         elif head.startswith(b"\xd0\xcf\x11\xe0"):
             raise Unreadable(0, "this is an old .xls or an encrypted workbook: save it as .xlsx")
         else:
             yield from Scanner(bulk=bulk, boxless=boxless).scan(Lines(decoded(head, content)))
-    except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
-        raise Unreadable(0, f"the file is damaged or cut short ({error})") from None
 
 
 def files_in(path: Path) -> dict[str, Path]:

@@ -452,6 +452,28 @@ def test_rarer_encodings(tmp_path, text, encoding):
     assert [puzzle.grid for puzzle in read_puzzles(tmp_path / "a")] == [WORKED]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-8"])
+@pytest.mark.parametrize("space", "\u00a0\u2003\u2009\u202f\u3000")
+def test_unusual_spaces(read, space, encoding):
+    assert [puzzle.grid for puzzle in read(table(ONE, space).encode(encoding))] == [ONE]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+@pytest.mark.parametrize("before", [0, 300, 3000])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_the_first_accent_may_come_late(read, encoding, before, pack):
+    text = f"{A}\n" * before + f"# level: très dur\n{B.replace('.', '·')}\n\x1a"
+    *others, last = read(pack(text.encode(encoding)))
+    assert (len(others), last.level, last.grid) == (before, "très", TWO)
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+def test_an_accent_may_fall_between_two_pieces(read, monkeypatch, encoding):
+    for size in range(16, 100):
+        monkeypatch.setattr("solvers.sudoku.formats.decoding.PIECE", size)
+        assert read(f"{A}\n# level: très\n{B}\n".encode(encoding))[1].level == "très"
+
+
 def test_a_long_json_list_of_rows_as_strings(tmp_path):
     rows = [A[start : start + 9] for start in range(0, 81, 9)]
     (tmp_path / "a").write_text(json.dumps({"puzzles": [rows] * 10_000}))
