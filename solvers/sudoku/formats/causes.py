@@ -3,7 +3,14 @@
 import re
 from collections import Counter
 
-_TRIPLE = re.compile(r"(?m)\(\s*\d\d?(\s*,\s*\d\d?){2}\s*\)|^\s*\d\d?([ ,\t]+\d\d?){2}\s*$")
+from solvers.sudoku.formats.rows import ASIDE
+
+COORDINATES = "these look like coordinates (row, column, digit), which are not read"
+_PART = r"""["']?(?:[A-Za-z]?\d\d?|[A-Za-z])["']?"""
+_OPEN, _NEXT, _CLOSE = r"[(\[{<]\s*+(?:[A-Za-z]\w++[\s,]++)?", rf"[\s,;]++{_PART}", r"\s*+[)\]}>]"
+_TRIPLE = re.compile(rf"(?m){_OPEN}{_PART}({_NEXT}){{2}}{_CLOSE}|^\s*\d\d?([ ,\t]+\d\d?){{2}}\s*$")
+# Too few numbers for a row, in brackets of their own; or any number of them, and a full stop.
+_FACT = re.compile(rf"{_OPEN}{_PART}(?:({_NEXT}){{1,2}}{_CLOSE}|({_NEXT})++{_CLOSE}\s*+\.)")
 _CANDIDATES = re.compile(r"(?<![\w.,])(?=\d{3})1?2?3?4?5?6?7?8?9?(?![\w.,])")
 _BRACKETED = re.compile(r"[|\s]\d?[({]\d(,\d){1,7}[)}][|\s]")
 _PLACED = re.compile(r"[.\d]{3}\+\d[.\d+]{3}")
@@ -11,9 +18,14 @@ _DOTTED = re.compile(r"((\d,){3,24}\d\.){3}")
 _LONE_MARK = re.compile(r"(?<!\S)[^\w\s.*|!:=?-](?!\S)")
 
 
+def is_coordinates(line: str) -> bool:
+    return bool(_FACT.search(ASIDE.sub("", line)))
+
+
 def likely_cause(text: str) -> str | None:
-    if len(_TRIPLE.findall(text)) >= 8:
-        return "these look like coordinates (row, column, digit), which are not read"
+    lines = sum(bool(line.strip()) for line in text.splitlines())
+    if len(_TRIPLE.findall(text)) >= min(8, lines) > 0:
+        return COORDINATES
     is_spaced = len(re.findall(r"\s\d\s", text)) >= 8
     if (is_spaced and len(_CANDIDATES.findall(text)) >= 8) or _BRACKETED.search(text):
         return "these look like pencil marks, which are not read: keep only the givens"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from solvers.errors import PuzzleError
+from solvers.sudoku.formats.causes import COORDINATES
 from solvers.sudoku.formats.frames import grids_in, usual_width
 from solvers.sudoku.formats.items import Entry, Flaw, Item
 from solvers.sudoku.formats.lines import LONGEST_ROW
@@ -105,6 +106,8 @@ class Assembler:
         self.rows, self.real, self.last_gap = rows, sum(not row.filler for row in rows), 0
 
     def _read(self, rows: list[Row]) -> list[Item] | Flaw:
+        if fact := next((row for row in rows if row.is_coordinates), None):
+            return Flaw(fact.line, COORDINATES)
         small = _four_by_fours(rows)
         found = (
             [whole_puzzle(row) for row in rows if not row.filler]
@@ -144,6 +147,8 @@ def _is_padded(row: Row) -> bool:
 
 def whole_puzzle(row: Row) -> Entry | Flaw:
     """A whole puzzle in one row of cells, perhaps followed by its solution."""
+    if row.is_coordinates:
+        return Flaw(row.line, COORDINATES)
     cells, half = row.cells, len(row.cells) // 2
     if len(cells) - 1 in SIZE_BY_CELLS and not cells[-1] and "" not in cells[:-1]:
         cells = cells[:-1]

@@ -11,7 +11,7 @@ BAR = re.compile(r"[|¦│┃║]+|(?<=[\d._ -])!(?=[\d._ -])")
 _HEAVY_BAR = re.compile(r"\|\||[┃║]")
 _BORDER = re.compile(r"[-=+.:'*|!_~/\\ \t\u2500-\u257f]+")
 _STROKE = re.compile(r"--|==|~~|__|\*\*|\+|[─━═]")
-_ASIDE = re.compile(r"\s(#|//|%|:=|[A-Za-z]+=).*")
+ASIDE = re.compile(r"\s(#|//|%|:=|[A-Za-z]+=).*")
 _WRAPPING = str.maketrans("[](){}\"',;", " " * 10)
 _DATE = re.compile(r"\d{1,2}([./-])\d{1,2}\1(19|20)\d\d|(19|20)\d\d([./-]?)[01]\d\4[0-3]\d")
 _FLOAT = re.compile(r"\d\.(0|\d+[eE]\+0[01])")  # as NumPy prints and saves whole numbers
@@ -29,6 +29,7 @@ class Row:
     weak: bool = False  # on its own it would be a title
     filler: bool = False  # no digit in it: a blank row, or else a border or padding
     after_border: bool = False
+    is_coordinates: bool = False  # as in `clue(1,3,2).`, which only looks like a row
 
 
 def is_border(text: str) -> bool:
@@ -37,7 +38,7 @@ def is_border(text: str) -> bool:
 
 def row_of(line: int, text: str) -> Row | None:
     """The row that this line is, or was meant to be. None for a title or a border."""
-    text = _ASIDE.sub("", text).rstrip()
+    text = ASIDE.sub("", text).rstrip()
     body = text.translate(_WRAPPING)
     if is_border(text) and len(set(BAR.sub("", text)) - {" "}) > 1:
         return None

@@ -19,7 +19,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, starmap
 
 from solvers.sudoku.formats import brackets, lines, structured, wide
-from solvers.sudoku.formats.causes import likely_cause
+from solvers.sudoku.formats.causes import is_coordinates, likely_cause
 from solvers.sudoku.formats.decoding import Lines, plain
 from solvers.sudoku.formats.grids import Assembler
 from solvers.sudoku.formats.items import (
@@ -55,6 +55,7 @@ _LEVEL = re.compile(r"#\s*level:\s*([\w-]+)")
 _BOX = re.compile(r"#\s*box:\s*(\d\d?)x(\d\d?)\b")
 _BOX_HEADER = re.compile(r"(?:\d\d?[\s,;]+)?(\d\d?)[\s,;x]+(\d\d?)[\s,;]*")  # "3 2", or "6 3 2"
 _SECTION = re.compile(r"\[([A-Za-z][\w ]+)\]")
+_GRAPH = re.compile(r"(?m)^[ \t]*+p[ \t]+(edges?|col)[ \t]+\d+[ \t]+\d")
 _MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|opensudoku|\w+[^<>]*>\s*(<|$))")
 
 
@@ -95,6 +96,9 @@ class Scanner:
                     yield Entry(source.number, run[-82:-1])  # the next line may belong with it
                 continue
             text = plain(text).rstrip("\n\x1a")
+            # Look ahead at first, since a graph's comments may pass for broken puzzles.
+            if _GRAPH.search(source.text, 0, MAX_LINE) if number == 1 else _GRAPH.match(text):
+                raise Unreadable(0, "this is a graph: say with --colours how many colours to use")
             if detect.starts_iss(text) and not self.skipping:
                 yield from self._iss(number, text, source)
             elif not assembler.found_any and _MARKUP.match(text[:200]):
@@ -193,6 +197,7 @@ class Scanner:
             for part in (*(field for field in fields if len(field) > 50), text.strip(",;")):
                 row = row or row_of(number, part)
             if row:
+                row.is_coordinates = is_coordinates(text)
                 yield from self.assembler.add(row)
                 return
             if is_border(text) or not text.strip(",;\t \"'"):
