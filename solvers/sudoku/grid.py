@@ -152,12 +152,17 @@ class Grid(Problem["Grid"]):
         return line_of(bytes(self.cells))
 
     def json_line(self) -> str:
-        """One line that `parse` reads back whole, with its rules."""
+        """One line that `parse` reads back whole, with its rules and its setter's words."""
         import json
 
         usual = box_shapes(self.size)[:1] in ((), (self.box,))
         box, rules = {} if usual else {"box": self.box}, [rule.to_json() for rule in self.rules]
-        return json.dumps({"cells": self.line(), **box, "rules": rules}, separators=(",", ":"))
+        data = {"cells": self.line(), **box, "rules": rules}
+        if self.words:
+            text, drawings, solution = self.words
+            more = {"words": text, "drawings": drawings, "solution": line_of(bytes(solution or ()))}
+            data |= {key: value for key, value in more.items() if value}
+        return json.dumps(data, separators=(",", ":"))
 
     def clashes(self) -> list[Clash]:
         """Every rule that the digits break, as a player would have their mistakes marked."""
@@ -215,7 +220,7 @@ class Grid(Problem["Grid"]):
         return "\n".join(lines + [f"+ rule: {rule.in_full()}" for rule in self.rules])
 
     def __repr__(self) -> str:
-        if self.rules:
+        if self.rules or self.words:
             return f"parse({self.json_line()!r})"
         return f"parse({self.line()!r}, box={self.box})"
 

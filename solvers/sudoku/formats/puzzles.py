@@ -143,8 +143,8 @@ class Reading:
         (grid, solution), text = grids, item.rules_text[:MAX_RULES_TEXT]
         drawings = in_words(item.doubts[:5]) if isinstance(item, Ruled) else ""
         if (text or drawings) and not self.ignore_words:
-            words = Words(text, drawings, solution.cells if solution else None)
-            grid = trusted_grid(grid.cells, grid.box, grid.rules, words)
+            carried = solution.cells if solution and all(solution.cells) else None
+            grid = trusted_grid(grid.cells, grid.box, grid.rules, Words(text, drawings, carried))
         return Puzzle(f"{self.name}:{self.count}", grid, solution, self.level, text)
 
     def _grid(self, digits: tuple[int, ...], drawn: Box | None) -> Grid:

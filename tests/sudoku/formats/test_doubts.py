@@ -1,6 +1,7 @@
 """A file that leaves its puzzle in doubt gets no answer that may be wrong."""
 
 import json
+from itertools import product
 
 import pytest
 
@@ -53,6 +54,42 @@ def test_an_empty_row_is_not_dropped_where_it_may_be_a_row():
     assert parse("1,,,\n,,2,\n,,,\n,3,,\n,,,4\n").line() == "1.....2..3.....4"  # between bands
 
 
+FACTS = [
+    "clue({},{},{}).",
+    "clue[{}, {}, {}].",
+    "clue{{{},{},{}}}.",
+    "(clue {} {} {}) .",
+    "({},{},{}),",
+]
+FACTS += ["({} {} {})", "x({},{},{})", "c({},{},{}).", "(({},{}),{}),", "at({},{}) {} ."]
+FACTS += ["clue('{}','{}','{}').", "<{},{},{}>,", "[{},{},{}],", "clue(1,1,{},{},{})."]
+
+
+@pytest.mark.parametrize("form", FACTS)
+@pytest.mark.parametrize("first", [0, 1])
+def test_coordinates_are_never_a_grid(form, first):
+    for across, down in product((1, 2, 3, 4, 12, 27), (1, 4, 6, 8, 9, 12, 15, 16)):
+        facts = [form.format(n // 4 % 4 + first, n % 4 + first, n % 3 + first) for n in range(432)]
+        text = "\n".join(" ".join(facts[n * across :][:across]) for n in range(down))
+        with pytest.raises(PuzzleError) as error:
+            parse(text)
+        assert "more than one puzzle" not in str(error.value), text
+
+
+@pytest.mark.parametrize("count", [1, 2, 4])
+@pytest.mark.parametrize("form", FACTS[:5])
+def test_a_few_facts_are_called_coordinates(cli, form, count):
+    clues = [(1, 3, 2), (2, 4, 1), (3, 1, 4), (4, 2, 3)][:count]
+    done = cli("solve", stdin="\n".join(form.format(*clue) for clue in clues).encode())
+    assert (done.status, done.out) == (2, "")
+    assert "line 1: these look like coordinates" in done.err
+
+
+def test_numbers_in_a_title_or_a_remark_are_no_coordinates():
+    rows = ["1 0 0 0", "0 0 2 0 # hint (2,3,2)", "0 3 0 0", "0 0 0 4"]
+    assert parse("\n".join(["Puzzle 7 (2, 2) 1", *rows])).line() == "1.....2..3.....4"
+
+
 TWO = ".....1..1.43.31."
 SOLUTIONS = [each.line() for each in get_solver("csp").solutions(TWO)]
 ONE = SOLUTIONS[0][0] + TWO[1:]
@@ -102,6 +139,37 @@ def test_words_in_python():
     assert get_solver("csp").solve(parse(text, ignore_words=True)).status == "solved"
     assert diagnose(text, ignore_words=True).status == "several"
     assert WORDS in export(setters(ONE, ruleset=WORDS), "minizinc")
+
+
+STORED = {case: text for case, (text, _) in IN_DOUBT.items()} | {
+    "with a rule": setters(TWO, ruleset='Grüße: "odd"\n[r1c1]', odd=[{"cell": "R1C2"}]),
+    "a number": setters(TWO, ruleset="159"),
+    "other JSON": json.dumps({"puzzle": ONE, "rules": WORDS, "solution": SOLUTIONS[1]}),
+}
+
+
+@pytest.mark.parametrize("case", STORED)
+def test_a_stored_puzzle_is_still_in_doubt(cli, tmp_path, case):
+    grid = parse(STORED[case])
+    (tmp_path / "lines").write_text(f"{grid.json_line()}\n" * 2)
+    (tmp_path / "list").write_text(json.dumps([json.loads(grid.json_line())], indent=1))
+    copies = [parse(grid.json_line()), eval(repr(grid))]
+    for copy in copies + [puzzle.grid for puzzle in Reader().read(tmp_path)]:
+        assert (copy, copy.words) == (grid, grid.words)
+        assert get_solver("csp").solve(copy).status == "unknown"
+    for layout in ("line", "grid"):
+        assert cli("solve", tmp_path, grid.json_line(), "--format", layout).out == "unknown\n" * 4
+    assert parse(grid.json_line(), ignore_words=True).words is None
+
+
+def test_a_solution_with_blanks_decides_nothing_before_or_after_storing():
+    grid = parse(json.dumps({"puzzle": ONE, "rules": WORDS, "solution": ONE}))
+    assert parse(grid.json_line()).words == grid.words == (WORDS, "", None)
+
+
+def test_a_line_with_no_words_is_stored_as_ever():
+    line = f'{{"cells":"{TWO}","rules":[]}}'
+    assert (parse(line).json_line(), parse(line).words) == (line, None)
 
 
 def test_words_survive_added_rules_and_a_batch(cli, tmp_path):

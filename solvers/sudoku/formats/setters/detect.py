@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from solvers.errors import PuzzleError
-from solvers.sudoku.formats.items import Flaw, Ruled
+from solvers.sudoku.formats.items import MAX_RULES_TEXT, Flaw, Ruled
 from solvers.sudoku.formats.setters import fpuzzles, iss, lzstring, one_line
 from solvers.sudoku.formats.setters.draft import Draft, reading
 from solvers.sudoku.formats.symbols import digits_of
@@ -106,6 +106,8 @@ def _own(data: dict[str, Any]) -> Draft:
         draft.give(cells)
     with reading('the "solution" of this puzzle'):
         draft.solution = _digits(data["solution"]) if data.get("solution") else ()
+    draft.text = str(data.get("words") or "")
+    draft.doubts = [str(data["drawings"])[:MAX_RULES_TEXT]] if data.get("drawings") else []
     draft.add(map(rule_from_json, data["rules"][: MOST_RULES + 1]))
     return draft
 
