@@ -85,16 +85,22 @@ for _ in range(2):
     assert python(code).stdout.split() == ["stopped"] * 2
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_chardet_chooses_among_the_encodings_that_it_is_given(encoding):
-    data = (text := "# level: très dur\n1·3·").encode(encoding)
-    found = chardet.detect(data, include_encodings=["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *(("# level: très dur\n1·3·", each) for each in ("utf-8", "utf-16", "cp1252")),
+        (f"┌───┐\n{WORKED.line()}\n", "utf-16-le"),
+    ],
+)
+def test_chardet_chooses_among_the_encodings_that_it_is_given(text, encoding):
+    data = text.encode(encoding)
+    found = chardet.detect(data, include_encodings=["utf-8", "utf-16", "utf-16-le", "cp1252"])
     assert data.decode(found["encoding"]) == text
 
 
-def test_no_chardet_without_that_option_can_be_installed():
+def test_no_chardet_that_fails_at_that_can_be_installed():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     (needed,) = (
         each for each in map(Requirement, project["dependencies"]) if each.name == "chardet"
     )
-    assert list(needed.specifier.filter(["7.0.0", "7.1.0", "7.2.0"])) == ["7.2.0"]
+    assert list(needed.specifier.filter(["7.1.0", "7.7.0", "7.8.0"])) == ["7.8.0"]
