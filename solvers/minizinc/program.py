@@ -68,7 +68,12 @@ def library_folder() -> Path:
 
 
 def solutions_of(
-    engine: str, text: str, monitor: Monitor, more: Sequence[str] = (), name: str = "model.mzn"
+    engine: str,
+    text: str,
+    monitor: Monitor,
+    more: Sequence[str] = (),
+    name: str = "model.mzn",
+    on_warning: Callable[[str], object] = lambda warning: None,
 ) -> Iterator[Message]:
     """The variables of each solution. The engine's counters and its time go to the monitor."""
     wanted = monitor.max_solutions if (monitor.max_solutions or 0) < 2**31 else None
@@ -89,6 +94,8 @@ def solutions_of(
                 yield message["output"]["json"]
             elif message["type"] == "status":
                 status = message["status"]
+            elif message["type"] == "warning" and message.get("stack"):  # about a line of the model
+                on_warning(_in_words(message, name))
             elif "solveTime" in (counted := message.get("statistics", {})):
                 monitor.report(nodes=counted.get("nodes"), dead_ends=counted.get("failures"))
                 monitor.built(searched=counted["solveTime"])
@@ -131,7 +138,7 @@ def _messages(
                     if not line.startswith(b"{"):
                         continue
                     if (message := json.loads(line))["type"] == "error":
-                        raise ModelError(_in_words(message))
+                        raise ModelError(_in_words(message, name))
                     yield message
                 if process.wait():
                     errors.seek(max(0, errors.seek(0, os.SEEK_END) - 1000))
@@ -162,11 +169,17 @@ def _guarded(process: subprocess.Popen[bytes], folder: str) -> Iterator[None]:
             guard.kill()
 
 
-def _in_words(error: Message) -> str:
-    at = error.get("location") or {}
-    file = os.path.basename(at.get("filename") or "")
-    place = f"{file}, line {at['firstLine']}: " if file else ""
-    return f"{place}{error.get('what', 'error')}: {error.get('message', '')}"
+def _in_words(message: Message, name: str) -> str:
+    """An error or a warning, at the innermost place in the model itself if it names one."""
+    stack = message.get("stack", [])
+    places = [at for each in (*stack, message) if (at := each.get("location"))]
+    own = [at for at in places if os.path.basename(at["filename"] or "") == name]
+    place = ""
+    for at in (own or places)[-1:]:
+        place = f"{os.path.basename(at['filename'] or '')}, line {at['firstLine']}: "
+    loops = ", ".join(each["description"] for each in stack if each.get("isCompIter"))
+    text = " ".join(message.get("message", "").split()) + (f", with {loops}" if loops else "")
+    return f"{place}{message.get('what', message['type'])}: {text}"
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

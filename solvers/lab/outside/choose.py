@@ -4,9 +4,11 @@ Nothing here is timed or stored as a run. A false `wrong` would be a false grade
 gives no right answer is used only on evidence that the solver understood the puzzle.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import IntEnum
+from operator import itemgetter
 from textwrap import indent
 from time import monotonic
 from typing import NamedTuple
@@ -19,6 +21,7 @@ from solvers.lab.outside.find.starts import Start
 from solvers.lab.outside.run.answers import solves
 from solvers.lab.outside.run.models import CONTRACTS
 from solvers.lab.outside.run.modules import NotASolver
+from solvers.lab.outside.several import calls, runs_several, separate_solvers
 from solvers.lab.outside.ways import FILE, Way
 from solvers.sudoku.grid import Grid, grid_of
 from solvers.sudoku.shapes import Box
@@ -28,6 +31,7 @@ PATIENCE = 3.0  # for one call, which may compile; halved whenever one runs out 
 LEAST_PATIENCE = 0.25
 QUICK_LOAD = 2.0  # after which the top level is taken for a slow demonstration
 USUAL_START = 0.25  # the longest that a worker takes to start on a machine that suits these limits
+RACE_SECONDS = 2.0  # for each of the solvers in one file
 MOST_LISTED = 6
 NOT_CONNECTED = "not connected"
 
@@ -35,6 +39,10 @@ _ANSWERS = (Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.WRONG)
 
 # Small work for any search, but singles alone cannot finish it, and a first guess is wrong.
 NEEDS_SEARCH = "96.5.42377543...1623....54.629.45.83875..34..14389.6.53164....2.82936....972.136."
+# Plain backtracking needs 100,000 nodes for this one, and best cell 200.
+NEEDS_A_GOOD_SEARCH = (
+    "2973.........4.....4....26.....69..4....7.....3.48.1.51..8.......8.3..9......75.."
+)
 
 WRAPPER = """\
 def solve(board):  # nine lists of nine numbers; 0 is a blank
@@ -71,6 +79,8 @@ class Trial:
         self.starts, self.called, self.supervisor = starts, called, supervisor
         self.easy, self.full = blanked(box, box[0] * box[1], "trial"), blanked(box, 0, "probe")
         self.harder = grid_of(NEEDS_SEARCH, self.easy) if box == (3, 3) else warm_up_puzzle(box)
+        self.race = [grid_of(NEEDS_A_GOOD_SEARCH, self.easy)] if box == (3, 3) else []
+        self.race.append(self.harder)  # which decides among those that are too slow for the first
         begun = monotonic()
         supervisor.start()
         # A slow or busy machine must not cost anyone their grade, so every limit stretches with it.
@@ -85,7 +95,7 @@ class Trial:
             if monotonic() < self.deadline and not any(_rules_out(f, start) for f in attempts):
                 attempts.append(self._best_way(start))
                 if attempts[-1].evidence is Evidence.SOLVED_BOTH:
-                    return _settled(attempts[-1].way)
+                    return self._quickest(attempts[-1], attempts)
         blamed = [found for found in attempts if found.evidence and _is_liable(found)]
         if any(f.way.kind == "program" and f.claim.verdict in _ANSWERS for f in attempts):
             # It can run to its end, so it crashed only for being given the puzzle in a wrong way.
@@ -95,7 +105,56 @@ class Trial:
             apology.was_denied = any(found.claim.was_denied for found in attempts)
             return failure_to_load(apology)
         best = max(blamed, key=_weight)
-        return best.claim if best.claim.stage == "loading" else _settled(best.way)
+        return best.claim if best.claim.stage == "loading" else _settled(best, attempts)
+
+    def _quickest(self, first: Attempt, earlier: list[Attempt]) -> Way:
+        """Of `first`, and any other solvers in its file that work."""
+        attempts = earlier + self._further_attempts(first, earlier)
+        working = [found for found in attempts if found.evidence is Evidence.SOLVED_BOTH]
+        starts = [found.start for found in working]
+        separate = separate_solvers(starts)
+        racers = [found for found in working if found.start in separate]
+        if not racers[1:]:
+            return _settled(first, attempts)
+        seconds, quickest = min(
+            zip(map(self._race, racers), racers, strict=True), key=itemgetter(0)
+        )
+        # A `solve` that calls the others may need them all, as when one is a fallback.
+        is_their_choice = first.start.is_usual and runs_several(first.start, starts)
+        if is_their_choice and self._race(first) <= [2 * each for each in seconds]:
+            quickest = first
+        return _settled(quickest, attempts)
+
+    def _further_attempts(self, first: Attempt, earlier: list[Attempt]) -> list[Attempt]:
+        self.deadline = monotonic() + BUDGET * self.slowness
+        attempts = earlier.copy()
+        for start in self.starts:
+            is_tried = any(
+                found.start is start
+                or (found.evidence > Evidence.REACTED and _is_same(found, start))
+                for found in attempts
+            )
+            failed = (found for found in attempts if found.evidence < Evidence.SOLVED_BOTH)
+            if is_tried or not _is_beside(first, start) or monotonic() > self.deadline:
+                continue
+            if not any(_rules_out(found, start) for found in failed):
+                # One author's solvers mostly take the puzzle in one form.
+                ways = sorted(start.ways(), key=lambda way: way.form != first.way.form)
+                found = self._tried(start, ways[0])
+                if start.is_whole and found.evidence in (Evidence.NONE, Evidence.REACTED):
+                    found = self._best_way(start)
+                attempts.append(found)
+        return attempts[len(earlier) :]
+
+    def _race(self, found: Attempt) -> list[float]:
+        """Its seconds on each puzzle of the race. A wrong answer is worse than a late one."""
+        self.supervisor.switch(self.called(found.way))
+        limit, seconds = RACE_SECONDS * self.slowness, list[float]()
+        for puzzle in reversed(self.race):  # the smaller first, since a first call may compile
+            claim = self.supervisor.claim(puzzle, limit, 1)
+            unsolved = limit if claim.verdict is Verdict.TIMEOUT else math.inf
+            seconds.insert(0, claim.seconds if _solved(claim, puzzle) else unsolved)
+        return seconds
 
     def _best_way(self, start: Start) -> Attempt:
         attempts: list[Attempt] = []
@@ -156,7 +215,7 @@ class Trial:
         """A model that accepts a full grid but cannot fill a blank must write blanks otherwise."""
         if claim.verdict is Verdict.UNSOLVABLE:
             return not _solved(self._call(way, self.full)[1], self.full)
-        return claim.verdict in (Verdict.SOLVED, Verdict.UNSUPPORTED)
+        return claim.verdict in (Verdict.SOLVED, Verdict.WRONG, Verdict.UNSUPPORTED)
 
     def _call(self, way: Way, puzzle: Grid) -> tuple[Way, Claim]:
         """On freshly loaded code, so that no try can spoil another."""
@@ -239,21 +298,49 @@ def _is_bare_crash(found: Attempt) -> bool:
 def _rules_out(found: Attempt, start: Start) -> bool:
     """A faulty solver is not excused by a sound helper. Code that calls it may still mend it."""
     suspect = found.start
-    is_same = (start.way.file, start.way.entry) == (suspect.way.file, suspect.way.entry)
-    if is_same and found.evidence is Evidence.SOLVED_ONE:  # it is known how this takes a puzzle
+    if (
+        _is_same(found, start) and found.evidence is Evidence.SOLVED_ONE
+    ):  # it is known how this takes a puzzle
         return True
     is_as_likely = start.rank.merit <= suspect.rank.merit  # so it may well be the real solver
     if is_as_likely or not _is_liable(found) or suspect.name in start.reaches:
         return False
     if start.name in suspect.reaches:
         return found.evidence >= (Evidence.REACTED if suspect.is_usual else Evidence.FILLED)
+    if _is_beside(found, start) and start.is_named_as_a_solver:
+        return False
     # Beside a function with the usual name, one that has nothing to do with it is a leftover.
     is_leftover = start.name and not suspect.way.make and start.way.file == suspect.way.file
     is_faulty = found.evidence >= Evidence.REACTED or bool(is_leftover)
     return suspect.is_usual and is_faulty and found.evidence < Evidence.SOLVED_ONE
 
 
-def _settled(way: Way) -> Way:
+def _is_same(found: Attempt, start: Start) -> bool:
+    return (start.way.file, start.way.entry) == (found.way.file, found.way.entry)
+
+
+def _is_beside(found: Attempt, start: Start) -> bool:
+    """Whether both are functions, or both are `Solver`s, of one file."""
+    is_alike = (start.way.file, start.way.kind) == (found.way.file, found.way.kind)
+    return is_alike and bool(start.way.entry and found.way.entry)
+
+
+def _other_solvers(chosen: Attempt, attempts: list[Attempt]) -> tuple[str, ...]:
+    """The names of those in its file that work, or that evidently try to."""
+    beside = [found for found in attempts if _is_beside(chosen, found.start)]
+    working = [found.start for found in beside if found.evidence is Evidence.SOLVED_BOTH]
+    failing = [
+        found.start
+        for found in beside
+        if found.evidence and found.start.is_whole and found.start not in working
+        if not any(calls(found.start, other) for other in working)
+    ]
+    names = (start.way.entry for start in separate_solvers(working + failing))
+    return tuple(dict.fromkeys(name for name in names if name != chosen.way.entry))
+
+
+def _settled(chosen: Attempt, attempts: list[Attempt]) -> Way:
     """A command runs in the user's folder, unless it answers with a file that it leaves there."""
+    way = replace(chosen.way, others=_other_solvers(chosen, attempts))
     is_command = way.kind == "program" and not way.file
     return replace(way, apart=way.apart and way.out.startswith(FILE)) if is_command else way

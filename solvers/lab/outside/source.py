@@ -50,6 +50,11 @@ def bound_names(node: ast.AST) -> Iterator[str]:
             yield from bound_names(child)
 
 
+def top_level(tree: ast.Module) -> ast.Module:
+    """Its statements that define no function or class."""
+    return ast.Module([node for node in tree.body if not isinstance(node, Definition)], [])
+
+
 def names_in(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 

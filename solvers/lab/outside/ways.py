@@ -18,6 +18,7 @@ SUFFIXES = (".py", ".ipynb", *MODELS)  # of the files that may hold a solver
 Via = Literal["argument", "path", "board", "stdin", "file"]
 
 PRINTED, FILE = "printed", "file "  # places of an answer; the others are like `returned[0].board`
+TOP_LEVEL = "None"  # the call of a script: once its top level has run, nothing is left to call
 
 _VIAS: dict[Via, str] = {
     "argument": "as the argument",
@@ -43,6 +44,7 @@ class Way:
     tail: bool = True  # whether to run the top-level code below the entry point
     apart: bool = True  # whether a program runs in its scratch folder, or in the user's
     rivals: tuple[str, ...] = ()  # other files of the submission that seem to hold a solver
+    others: tuple[str, ...] = ()  # the other solvers in its own file
 
     @property
     def form(self) -> Form:
@@ -58,6 +60,8 @@ class Way:
             return f"{self.file} as a program" if self.file else "the program"
         if self.is_model:
             return f"{self.file}, a model in {'ASP' if self.kind == 'asp' else 'MiniZinc'}"
+        if self.call == TOP_LEVEL:
+            return f"the top level of {self.file}"
         call = self.call.replace("{}", self.make) or self.entry or "the function"
         return f"{call} in {self.file}" if self.file else call
 
@@ -88,10 +92,14 @@ class Way:
 
     @property
     def note(self) -> str:
-        if not self.rivals:
-            return ""
-        others = in_words(self.rivals)
-        return f"several of its files hold a solver: {self.file} was judged, and {others} not"
+        notes = []
+        if self.rivals:
+            judged = f"{self.file} was judged, and {in_words(self.rivals)} not"
+            notes.append(f"several of its files hold a solver: {judged}")
+        if self.others:
+            judged = f"{self.entry} was judged, and {in_words(self.others)} not"
+            notes.append(f"{self.file} holds several solvers: {judged}")
+        return "; ".join(notes)
 
     def covers(self, other: "Way") -> bool:
         """Whether `other` calls the solver alike, as far as this one says how."""

@@ -135,7 +135,7 @@ def _own_spec(name: str, given: dict[str, Any], way: Way | None) -> str:
         names = [PurePath(part).name if os.path.isfile(part) else part for part in (program, *rest)]
         is_own = os.path.dirname(program) and not shutil.which(names[0])
         return "cmd:" + join_command([("./" if is_own else "") + names[0], *names[1:]])
-    entry = given.get("entry") or ("entry" not in given and way and way.entry)
+    entry = given.get("entry") or (way and (way.others or "entry" not in given) and way.entry)
     suffix = f":{entry}" if entry else ""
     place = given["add"].removesuffix(suffix)
     file = way.file if way else given.get("file")

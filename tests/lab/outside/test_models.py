@@ -30,6 +30,22 @@ MINIZINC = {
         "wrong",
         "cannot all be met",
     ),
+    "beyond": (
+        f"{RULES}{DATA};\n{GIVENS}constraint forall(i in 1..9)(x[i, 1] != x[i + 1, 1]);",
+        "wrong",
+        "beyond.mzn, line 7: warning: undefined result",
+    ),
+    "unguarded": (
+        f"{RULES}{DATA};\nconstraint forall(i, j in 1..9)(x[i, j] = p[i, j]);",
+        "crashed",
+        "unguarded.mzn, line 6: warning: model inconsistency detected, with i = 1",
+    ),
+    "ten": (
+        f"{RULES.replace('var 1..9', 'var 1..10')}{DATA};\n{GIVENS}"
+        "array[1..9, 1..9] of var 0..1: flags;\nconstraint p[1, 2] = 0 -> x[1, 2] = 10;",
+        "wrong",
+        "r1c2 holds '10'",
+    ),
     "closed": (RULES, "crashed", "A MiniZinc model takes the puzzle"),
 }
 ASP = """d(1..9).

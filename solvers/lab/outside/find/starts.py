@@ -3,8 +3,9 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,13 +18,15 @@ from solvers.lab.outside.forms import (
     text_forms,
     value_forms,
 )
-from solvers.lab.outside.ways import MODELS, Via, Way
+from solvers.lab.outside.ways import MODELS, TOP_LEVEL, Via, Way
+from solvers.sudoku.formats import as_grid
 
 _USUAL_NAME = re.compile(r"(?i)(sudoku_?)?solver?(_?sudoku)?")
 _SOLVING = re.compile(
     r"(?i)^(?!print|show|display|draw|is_?solv|check|count|verify|write|save)"
     r"(.*(solv|solu|back_?track|search|dfs)|(run|sudoku|fill|bts?|ac_?3)$)"
 )
+_TECHNIQUE = re.compile(r"(?i)solv|back_?track|search|dfs")
 _SIZE = re.compile(r"(?i)n|.*size|dim\w*|length|width")
 _POSITION = re.compile(
     r"(?i)[ijknrcxy]|(\w+_)?(row|col|column|pos|position|idx|index|loc|cell|depth|start)(_\w+)?"
@@ -66,6 +69,10 @@ class Start:
     is_liable: bool = True  # a fault in it is the solver's fault, and not a helper's limits
     is_part: bool = False  # it evidently does only part of the job, such as one cell
     is_whole: bool = False  # by its name or its recursion, it evidently tries to do all of it
+
+    @property
+    def is_named_as_a_solver(self) -> bool:
+        return bool(_SOLVING.search(self.name) and _TECHNIQUE.search(self.name))
 
     def ways(self) -> Iterator[Way]:
         return (replace(self.way, layout=layout, blank=blank) for layout, blank in self.forms)
@@ -155,7 +162,7 @@ class _Finder:
         defined = {name: node for node in tree.body for name in source.bound_names(node)}
         found = [start for each in defined.items() for start in self._from(file, tree, *each)]
         if not self.wanted:
-            return iter([*found, *self._programs(file, tree)])
+            return iter([*found, *self._programs(file, tree), *self._scripts(file, tree)])
         found = [s for s in found if self.wanted in (s.way.entry, s.way.entry.partition(".")[0])]
         if not found and {self.wanted.partition(".")[0], "*"} & defined.keys():
             found = list(self._unseen(file, self.wanted))
@@ -264,8 +271,7 @@ class _Finder:
 
     def _programs(self, file: Path, tree: ast.Module) -> Iterator[Start]:
         """The file as a program, in each way that its source could be reading."""
-        top = ast.Module([n for n in tree.body if not isinstance(n, source.Definition)], [])
-        reached = self.calls.reached(source.called(top))
+        reached = self.calls.reached(source.called(source.top_level(tree)))
         texts = [text for each in (tree, *self.trees.values()) for text in source.strings_in(each)]
         data = sorted(
             dict.fromkeys(filter(_DATA_FILE.fullmatch, texts)),
@@ -282,6 +288,17 @@ class _Finder:
                 way = Way(kind="program", file=file.as_posix(), via=via, name=name)
                 rank = Rank(_PROGRAM, is_in_a_side_file=file.stem in self.imported)
                 yield Start(way, forms_for(way, self.takes, self.rare), "", reached, rank)
+
+    def _scripts(self, file: Path, tree: ast.Module) -> Iterator[Start]:
+        """The top level itself, with our puzzle in place of one that is written out there."""
+        top = source.top_level(tree)
+        reached = self.calls.reached(source.called(top))
+        puzzles = dict(source.puzzles_in(top)) if reached else {}
+        for name, literal in islice(puzzles.items(), MOST_NAMES):
+            way = Way(kind="function", file=file.as_posix(), call=TOP_LEVEL, via="board", name=name)
+            rank = Rank(_PROGRAM, is_second_hand=True, is_in_a_side_file=file.stem in self.imported)
+            forms = forms_for(way, self.takes, self.rare)
+            yield Start(way, _forms_like(literal, forms) or forms, "", reached, rank)
 
     def _start(self, way: Way, *, is_borrowed: bool = False) -> Start:
         name = way.entry.rpartition(".")[2]
@@ -301,6 +318,14 @@ class _Finder:
         is_part = bool(re.search(r"\b0[,)]", way.call)) and not (is_usual or searches)
         is_whole = is_usual or searches or "solv" in name.lower()
         return Start(way, forms, name, reaches, rank, is_usual, is_part=is_part, is_whole=is_whole)
+
+
+def _forms_like(literal: ast.expr, forms: list[Form]) -> list[Form]:
+    """The form in which a puzzle is written out, if it is one of these."""
+    with suppress(ValueError):
+        grid = as_grid(written := ast.literal_eval(literal))
+        return [form for form in forms if form.layout != "numpy" and form.of(grid) == written]
+    return []
 
 
 def _vias(parameter: str) -> list[Via]:

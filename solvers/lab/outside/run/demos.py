@@ -23,6 +23,7 @@ from solvers.lab.outside.source import (
     called,
     globals_read,
     puzzles_in,
+    top_level,
 )
 
 _TOLERANT = "__tolerant__"
@@ -38,7 +39,8 @@ class Demos:
         """The file, or each cell of a notebook.
 
         With a `board`, all that the top level does to set it up is left out too, and a function
-        that writes out a puzzle under that name takes the module's instead.
+        that writes out a puzzle under that name takes the module's instead. With no entry, the
+        top level is itself the solver: it takes that board in the same way, and all of it runs.
         """
         setattr(builtins, _TOLERANT, _tolerant)
         if path.endswith(".ipynb"):
@@ -77,19 +79,22 @@ def _compiled(
             flags |= alone.co_flags & __future__.annotations.compiler_flag  # it holds from here on
     tree = ast.Module([statement for part in parts.values() for statement in part], [])
     homes = [name for name, part in parts.items() for _ in part]
-    _take_from_the_module(tree, board)
+    is_script = bool(board and not demos.entry)
+    functions = ast.Module([each for each in tree.body if isinstance(each, ast.FunctionDef)], [])
+    _take_from_the_module(top_level(tree) if is_script else functions, board)
     head, *method = demos.entry.split(".")
     calls = Calls(filter(None, map(parsed, demos.sources)))
-    unwanted = {"input", *(method or [head])}
+    unwanted = {"input", *(method or [head])} - {""}
     defining = [n for n, each in enumerate(tree.body) if head in bound_names(each)] or [
         n for n, each in enumerate(tree.body) if isinstance(each, Definition)
     ]
-    last = max(defining, default=len(tree.body))
+    last = len(tree.body) if is_script else max(defining, default=len(tree.body) if head else -1)
     needed, body = globals_read(tree), defaultdict(list)
     for number, statement in enumerate(tree.body):
         names = set(bound_names(statement))
         if head not in names and not any(isinstance(n, Definition) for n in ast.walk(statement)):
-            is_demo = calls.reached(called(statement)) & unwanted or _sets(statement, board)
+            sets_the_board = not is_script and _sets(statement, board)
+            is_demo = calls.reached(called(statement)) & unwanted or sets_the_board
             is_set_up = isinstance(statement, ast.Import | ast.ImportFrom) or (
                 isinstance(statement, ast.Assign | ast.AnnAssign) and names & needed
             )
@@ -104,10 +109,9 @@ def _compiled(
     return code, errors
 
 
-def _take_from_the_module(tree: ast.Module, board: str) -> None:
-    """In its functions, turn `board = [[5, 3, 0, ...]]` into `board = globals()["board"]`."""
-    functions = ast.Module([each for each in tree.body if isinstance(each, ast.FunctionDef)], [])
-    literals = [literal for name, literal in puzzles_in(functions) if name == board]
+def _take_from_the_module(code: ast.Module, board: str) -> None:
+    """Turn `board = [[5, 3, 0, ...]]` into `board = globals()["board"]`."""
+    literals = [literal for name, literal in puzzles_in(code) if name == board]
 
     class Swap(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> ast.AST:
@@ -116,7 +120,7 @@ def _take_from_the_module(tree: ast.Module, board: str) -> None:
             return self.generic_visit(node)
 
     if literals:
-        Swap().visit(functions)
+        Swap().visit(code)
 
 
 def _parts(path: str, source: bytes) -> dict[str, str | bytes]:

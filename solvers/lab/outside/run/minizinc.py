@@ -11,10 +11,12 @@ from typing import Any
 from solvers.core.monitor import Monitor
 from solvers.core.solver import Refusal
 from solvers.lab.harness.workers.entrant import Claim, unsupported
+from solvers.lab.outside.run.answers import solves
 from solvers.lab.outside.run.models import OutsideContract, claim_of, text_in
 from solvers.minizinc.program import engine_flags, library_folder, messages, solutions_of
 from solvers.sudoku.grid import Grid
 
+MOST_WARNINGS = 3
 _COMMENT = re.compile(r"%.*|/\*(?s:.*?)\*/")
 _LITERAL = re.compile(r"\[[\s|]*+(?:[\d_]\b[\s,|]*+){81}\]")
 
@@ -53,11 +55,17 @@ class MiniZincPlayer:
         if data:
             flags = [*flags, "--cmdline-json-data", json.dumps(data)]
 
+        warnings: list[str] = []
+
         def answer(monitor: Monitor) -> list[list[int]] | None:
-            found = next(solutions_of("gecode", text, monitor, flags, self.name), None)
+            solutions = solutions_of("gecode", text, monitor, flags, self.name, warnings.append)
+            found = next(solutions, None)
             return [list(chain(*found[name])) for name in self.answers] if found else None
 
-        return claim_of(answer, grid, timeout)
+        claim = claim_of(answer, grid, timeout)
+        if not any(solves(line, grid) for line in claim.solutions):  # a warning may say why
+            claim.message = "\n".join(filter(None, [claim.message, *warnings[:MOST_WARNINGS]]))
+        return claim
 
     def _with_puzzle(self, grid: Grid) -> str:
         for literal in self.literals:

@@ -1,16 +1,17 @@
 """What models in MiniZinc and in ASP share: a contract, and the way from an answer to a claim."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from solvers.core.monitor import Monitor
 from solvers.errors import PuzzleError, UsageError
 from solvers.lab.harness.run import Verdict
-from solvers.lab.harness.workers.entrant import Claim
-from solvers.lab.outside.run.answers import solves
+from solvers.lab.harness.workers.entrant import Claim, malformed
+from solvers.lab.outside.run.answers import builds_on, line_from, solves
 from solvers.sudoku.formats.decoding import encoding_of
-from solvers.sudoku.grid import Grid
+from solvers.sudoku.formats.symbols import digits_of
+from solvers.sudoku.grid import Grid, line_of
 
 CONTRACTS = {
     "minizinc": (
@@ -50,13 +51,15 @@ def claim_of(
     claim.build_seconds = monitor.build_seconds(claim.seconds)
     if arrays is None:
         claim.message = "its constraints cannot all be met"
-    else:
-        lines = []
-        for cells in arrays:
-            with suppress(PuzzleError):  # some other array, such as one of flags
-                lines.append(grid.with_cells(cells).line())
-        if not lines:
-            raise UsageError(f"none of its arrays is a {grid.size}x{grid.size} grid of digits")
-        claim.verdict = Verdict.SOLVED
-        claim.solutions = [max(lines, key=lambda line: solves(line, grid))]
-    return claim
+        return claim
+    # It may have other arrays, such as one of flags.
+    grids = [list(map(str, cells)) for cells in arrays if len(cells) == len(grid.cells)]
+    grids = [symbols for symbols in grids if line_from(symbols) or builds_on(symbols, grid)]
+    if not grids:
+        raise UsageError(f"none of its arrays is a {grid.size}x{grid.size} grid of digits")
+    symbols = max(grids, key=lambda each: (solves(each, grid), builds_on(each, grid)))
+    try:
+        line = line_of(bytes(digits_of(symbols)))
+    except PuzzleError as error:
+        return malformed(error, claim.seconds, "no digit")
+    return replace(claim, verdict=Verdict.SOLVED, solutions=[line])

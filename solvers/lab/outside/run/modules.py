@@ -23,7 +23,7 @@ from solvers.lab.outside.run.demos import Demos, execute
 from solvers.lab.outside.run.functions import FunctionPlayer
 from solvers.lab.outside.run.programs import ProgramPlayer
 from solvers.lab.outside.source import imports, source_of, tree_of
-from solvers.lab.outside.ways import MODELS, Way
+from solvers.lab.outside.ways import MODELS, TOP_LEVEL, Way
 
 PACKAGE_ALIAS = "_submission"
 FUNCTION = "function"  # what a way calls a function that came as an object
@@ -78,7 +78,8 @@ class Submission:
         if way.via != "board":
             return _player_for(module, way)
         code = demos.code_of(str(file), way.name)
-        return FunctionPlayer(module, way, partial(_rerun, module, code, way.name))
+        rerun = _run_as_script if way.call == TOP_LEVEL else _rerun
+        return FunctionPlayer(module, way, partial(rerun, module, code, way.name))
 
     def _copied(self, scratch: Path, start: str) -> Path:
         for file in self.files:
@@ -140,6 +141,14 @@ def _rerun(module: ModuleType, code: list[CodeType], name: str, board: Any) -> N
     """Not only the board is new then, but also whatever the top level derives from it."""
     setattr(module, name, board)
     execute(code, module)
+
+
+def _run_as_script(module: ModuleType, code: list[CodeType], name: str, board: Any) -> None:
+    """From a clean slate, or its answer to an earlier puzzle could pass for this one's."""
+    for variable in [each for each in vars(module) if not each.startswith("__")]:
+        delattr(module, variable)
+    module.__name__ = "__main__"
+    _rerun(module, code, name, board)
 
 
 class _Loader(machinery.SourceFileLoader):

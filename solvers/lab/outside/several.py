@@ -1,0 +1,30 @@
+"""Coursework often compares several solvers in one file. Tell those from their own parts."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+from solvers.lab.outside.find.starts import Start
+
+
+def calls(outer: Start, inner: Start) -> bool:
+    """Directly or not. Calls are known by name alone, so two classes' methods count as apart."""
+    classes = {start.way.entry.rpartition(".")[0] for start in (outer, inner)}
+    are_apart = len(classes) == 2 and "" not in classes
+    return outer.way.entry != inner.way.entry and inner.name in outer.reaches and not are_apart
+
+
+def runs_several(outer: Start, starts: Sequence[Start]) -> bool:
+    """As does a function that times each solver, or that picks one by an option."""
+    inner = [start for start in starts if calls(outer, start)]
+    return any(not (calls(a, b) or calls(b, a)) for a, b in permutations(inner, 2))
+
+
+def separate_solvers(starts: Sequence[Start]) -> list[Start]:
+    """Those that are no mere part of another. Of two that call each other, the first counts."""
+    solvers = [start for start in starts if not runs_several(start, starts)]
+    separate: list[Start] = []
+    for start in solvers:
+        callers = [other for other in solvers if calls(other, start)]
+        if all(calls(start, caller) and caller not in separate for caller in callers):
+            separate.append(start)
+    return separate
