@@ -97,6 +97,7 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
         return Separator(f"{place}: {gap}", None, rows, commands, "", "")
     grid = next(islice(findings.settings.variants(findings.puzzles[name]), variant, None)).grid
     assert isinstance(grid, Grid)
+    grid = grid.with_cells(grid.cells)  # without a setter's words, as it was run
     file = f"puzzles/{sha256(grid.json_line().encode()).hexdigest()[:8]}.json" if grid.rules else ""
     commands = _commands(findings, file or inline(grid), order, folder if file else HERE)
     where = ""
