@@ -8,7 +8,6 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import IntEnum
-from operator import itemgetter
 from textwrap import indent
 from time import monotonic
 from typing import NamedTuple
@@ -39,9 +38,9 @@ _ANSWERS = (Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.WRONG)
 
 # Small work for any search, but singles alone cannot finish it, and a first guess is wrong.
 NEEDS_SEARCH = "96.5.42377543...1623....54.629.45.83875..34..14389.6.53164....2.82936....972.136."
-# Plain backtracking needs 100,000 nodes for this one, and best cell 200.
+# Plain backtracking needs 30,000 nodes for this one and best cell 200, as is usual on `hard`.
 NEEDS_A_GOOD_SEARCH = (
-    "2973.........4.....4....26.....69..4....7.....3.48.1.51..8.......8.3..9......75.."
+    "...47.8...9.....16.....5..253....4.186......9..4.........8....5.8.9..16.1...5...."
 )
 
 WRAPPER = """\
@@ -79,13 +78,13 @@ class Trial:
         self.starts, self.called, self.supervisor = starts, called, supervisor
         self.easy, self.full = blanked(box, box[0] * box[1], "trial"), blanked(box, 0, "probe")
         self.harder = grid_of(NEEDS_SEARCH, self.easy) if box == (3, 3) else warm_up_puzzle(box)
-        self.race = [grid_of(NEEDS_A_GOOD_SEARCH, self.easy)] if box == (3, 3) else []
-        self.race.append(self.harder)  # which decides among those that are too slow for the first
+        self.hardest = grid_of(NEEDS_A_GOOD_SEARCH, self.easy) if box == (3, 3) else self.harder
         begun = monotonic()
         supervisor.start()
         # A slow or busy machine must not cost anyone their grade, so every limit stretches with it.
         self.slowness = max(1.0, (monotonic() - begun) / USUAL_START)
         self.deadline, self.patience = begun + BUDGET * self.slowness, PATIENCE
+        self.race_limit = RACE_SECONDS * self.slowness
         self.slow_files: set[str] = set()
 
     def connect(self) -> Way | Claim:
@@ -116,14 +115,12 @@ class Trial:
         racers = [found for found in working if found.start in separate]
         if not racers[1:]:
             return _settled(first, attempts)
-        seconds, quickest = min(
-            zip(map(self._race, racers), racers, strict=True), key=itemgetter(0)
-        )
+        seconds = [self._race(found) for found in racers]
         # A `solve` that calls the others may need them all, as when one is a fallback.
         is_their_choice = first.start.is_usual and runs_several(first.start, starts)
-        if is_their_choice and self._race(first) <= [2 * each for each in seconds]:
-            quickest = first
-        return _settled(quickest, attempts)
+        if is_their_choice and self._race(first) < min(2 * min(seconds), self.race_limit):
+            return _settled(first, attempts)
+        return _settled(racers[seconds.index(min(seconds))], attempts)
 
     def _further_attempts(self, first: Attempt, earlier: list[Attempt]) -> list[Attempt]:
         self.deadline = monotonic() + BUDGET * self.slowness
@@ -146,14 +143,17 @@ class Trial:
                 attempts.append(found)
         return attempts[len(earlier) :]
 
-    def _race(self, found: Attempt) -> list[float]:
-        """Its seconds on each puzzle of the race. A wrong answer is worse than a late one."""
+    def _race(self, found: Attempt) -> float:
+        """Its seconds on two puzzles. The easier decides among those too slow for the other."""
         self.supervisor.switch(self.called(found.way))
-        limit, seconds = RACE_SECONDS * self.slowness, list[float]()
-        for puzzle in reversed(self.race):  # the smaller first, since a first call may compile
-            claim = self.supervisor.claim(puzzle, limit, 1)
-            unsolved = limit if claim.verdict is Verdict.TIMEOUT else math.inf
-            seconds.insert(0, claim.seconds if _solved(claim, puzzle) else unsolved)
+        self.supervisor.claim(self.easy, self.race_limit, 1)  # a first call may compile
+        seconds = 0.0
+        for puzzle in (self.harder, self.hardest):
+            claim = self.supervisor.claim(puzzle, self.race_limit, 1)
+            if claim.verdict is Verdict.TIMEOUT:
+                seconds += self.race_limit
+            else:
+                seconds += claim.seconds if _solved(claim, puzzle) else math.inf
         return seconds
 
     def _best_way(self, start: Start) -> Attempt:

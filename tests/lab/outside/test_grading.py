@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import shutil
 from random import Random
 
 from solvers import compare, get_solver, parse
@@ -86,6 +87,17 @@ def test_nor_does_one_that_is_no_plain_file(tmp_path):
     assert len(runs) == 5
 
 
+def test_nor_does_a_scratch_folder_that_is_too_deep_to_remove(tmp_path, monkeypatch):
+    def too_deep(path, ignore_errors):
+        remove(path, ignore_errors)
+        raise RecursionError
+
+    remove = shutil.rmtree
+    monkeypatch.setattr(shutil, "rmtree", too_deep)
+    write(tmp_path, {"right.py": FILL})
+    assert compare(WORKED, solvers=tmp_path, timeout=20).runs[0].verdict == "solved"
+
+
 def named(name, source=FILL):
     return source.replace("fill", name)
 
@@ -139,6 +151,14 @@ SEVERAL = {
         "class B(solvers.BestCellSolver): pass",
         "B",
         ["A"],
+    ),
+    "by_option": (
+        named("plain")
+        + SLOW.format("solve_slowly", "plain")
+        + named("other")
+        + "def solve(b, slow=True): return solve_slowly(b) if slow else other(b)",
+        "other",
+        ["solve_slowly"],
     ),
     "with_helper": (BEST_CELL + SLOW.format("solve", "fewest"), "solve", []),
     "none_works": (named("solve_a", FAULTY) + named("solve_b", FAULTY), "solve_a", ["solve_b"]),

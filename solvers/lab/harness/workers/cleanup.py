@@ -6,7 +6,6 @@ the system closes however the main process ends.
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -43,6 +42,5 @@ def main() -> None:
     trees = {pid: mark and ProcessTree(pid, mark) for pid, mark in map(json.loads, sys.stdin)}
     for tree in filter(None, trees.values()):
         tree.end()
-        # The mark is the worker's scratch folder, which lies alone in a temporary one.
-        shutil.rmtree(os.path.dirname(tree.mark), ignore_errors=True)
+        tree.remove_files()
     os._exit(0)  # the main process waits for this, and an orderly exit takes 20 ms

@@ -4,7 +4,6 @@ import json
 import math
 import os
 import pickle
-import shutil
 import subprocess
 import tempfile
 from contextlib import suppress
@@ -196,7 +195,7 @@ class WorkerProcess:
         self.tree.end()
         self.process.kill()  # whatever else fails: our own child keeps its id until we wait for it
         self.process.wait()
-        shutil.rmtree(os.path.dirname(self.scratch), ignore_errors=True)
+        self.tree.remove_files()
         self.cleanup.forget(self.process.pid)
         assert self.process.stdin
         with suppress(OSError):

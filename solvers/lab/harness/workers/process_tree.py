@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -87,6 +88,11 @@ class ProcessTree:
         for member in members + self.descendants():
             with suppress(psutil.Error):
                 member.kill()
+
+    def remove_files(self) -> None:
+        """The mark is the worker's scratch folder, which lies alone in a temporary one."""
+        with suppress(RecursionError):  # a runaway solver may have nested folders a thousand deep
+            shutil.rmtree(os.path.dirname(self.mark), ignore_errors=True)
 
 
 def is_pythons_own(process: psutil.Process) -> bool:
