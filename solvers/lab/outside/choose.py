@@ -116,6 +116,11 @@ class Trial:
         if not racers[1:]:
             return _settled(first, attempts)
         seconds = [self._race(found) for found in racers]
+        faulty = [found for found, time in zip(racers, seconds, strict=True) if time == math.inf]
+        attempts = [
+            found._replace(evidence=Evidence.SOLVED_ONE) if found in faulty else found
+            for found in attempts
+        ]
         # A `solve` that calls the others may need them all, as when one is a fallback.
         is_their_choice = first.start.is_usual and runs_several(first.start, starts)
         if is_their_choice and self._race(first) < min(2 * min(seconds), self.race_limit):
@@ -325,22 +330,24 @@ def _is_beside(found: Attempt, start: Start) -> bool:
     return is_alike and bool(start.way.entry and found.way.entry)
 
 
-def _other_solvers(chosen: Attempt, attempts: list[Attempt]) -> tuple[str, ...]:
-    """The names of those in its file that work, or that evidently try to."""
+def _with_others(chosen: Attempt, attempts: list[Attempt]) -> Way:
+    """Its way, naming the others in its file that work, or that evidently try to."""
     beside = [found for found in attempts if _is_beside(chosen, found.start)]
     working = [found.start for found in beside if found.evidence is Evidence.SOLVED_BOTH]
-    failing = [
-        found.start
-        for found in beside
-        if found.evidence and found.start.is_whole and found.start not in working
-        if not any(calls(found.start, other) for other in working)
+    tried = [found.start for found in beside if found.evidence and found.start.is_whole]
+    # One that fails around a working solver is most likely its window or its menu.
+    failing = [start for start in tried if not any(calls(start, other) for other in working)]
+    starts = separate_solvers(working + [start for start in failing if start not in working])
+    starts += [
+        found.start for found in beside if found.start.is_usual and found.start not in working
     ]
-    names = (start.way.entry for start in separate_solvers(working + failing))
-    return tuple(dict.fromkeys(name for name in names if name != chosen.way.entry))
+    works = {start.way.entry for start in working}
+    others = tuple(dict.fromkeys(s.way.entry for s in starts if not _is_same(chosen, s)))
+    return replace(chosen.way, others=others, failing=tuple(n for n in others if n not in works))
 
 
 def _settled(chosen: Attempt, attempts: list[Attempt]) -> Way:
     """A command runs in the user's folder, unless it answers with a file that it leaves there."""
-    way = replace(chosen.way, others=_other_solvers(chosen, attempts))
+    way = _with_others(chosen, attempts)
     is_command = way.kind == "program" and not way.file
     return replace(way, apart=way.apart and way.out.startswith(FILE)) if is_command else way

@@ -18,7 +18,9 @@ def cells_in(data: bytes) -> dict[int, str]:
         cells = enumerate(json.loads(data)["cells"], 1)
         texts = {n: "".join(cell["source"]) for n, cell in cells if cell["cell_type"] == "code"}
     except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise ValueError(f"this is not a readable notebook ({error})") from None
+        raise ValueError(
+            f"this is not a readable notebook; save it again from Jupyter ({error!r})"
+        ) from None
     return {number: _python(text) for number, text in texts.items()}
 
 

@@ -36,7 +36,10 @@ class Outsider(Newcomer):
         """A stored way as the source offers it now. A folder's own text is never run."""
         old = way_from(stored)
         way = next((w for start in self.starts for w in start.ways() if old.covers(w)), None)
-        found = {key: getattr(old, key) for key in ("out", "tail", "apart", "rivals", "others")}
+        found = {
+            key: getattr(old, key)
+            for key in ("out", "tail", "apart", "rivals", "others", "failing")
+        }
         return asdict(way) | found if way else None
 
     def connected(self, way: Record) -> Entrant:

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -97,16 +97,23 @@ def called(node: ast.AST) -> set[str]:
     return {getattr(target, "id", None) or getattr(target, "attr", "") for target in targets}
 
 
+def mentioned(node: ast.AST) -> set[str]:
+    """What it calls, and all else that it names: it may hand a function to a thread, say."""
+    return {getattr(each, "id", None) or getattr(each, "attr", "") for each in ast.walk(node)}
+
+
 class Calls:
     """Who calls whom. Functions of one name count as one, and a class as its `__init__`."""
 
-    def __init__(self, trees: Iterable[ast.Module]) -> None:
+    def __init__(
+        self, trees: Iterable[ast.Module], uses: Callable[[ast.AST], set[str]] = called
+    ) -> None:
         self.direct: dict[str, set[str]] = defaultdict(set)
         for node in (node for tree in trees for node in ast.walk(tree)):
             if isinstance(node, ast.FunctionDef) and node.name != "__init__":
-                self.direct[node.name] |= called(node)
+                self.direct[node.name] |= uses(node)
             elif isinstance(node, ast.ClassDef) and (init := methods(node).get("__init__")):
-                self.direct[node.name] |= called(init)
+                self.direct[node.name] |= uses(init)
 
     def reached(self, names: Iterable[str]) -> frozenset[str]:
         """These, and all that they call, directly or not."""

@@ -45,6 +45,7 @@ class Way:
     apart: bool = True  # whether a program runs in its scratch folder, or in the user's
     rivals: tuple[str, ...] = ()  # other files of the submission that seem to hold a solver
     others: tuple[str, ...] = ()  # the other solvers in its own file
+    failing: tuple[str, ...] = ()  # those of them that failed on a test puzzle
 
     @property
     def form(self) -> Form:
@@ -99,6 +100,8 @@ class Way:
         if self.others:
             judged = f"{self.entry} was judged, and {in_words(self.others)} not"
             notes.append(f"{self.file} holds several solvers: {judged}")
+        if self.failing:
+            notes.append(f"{in_words(self.failing)} failed on a test puzzle")
         return "; ".join(notes)
 
     def covers(self, other: "Way") -> bool:

@@ -113,10 +113,11 @@ def _need_a_file(grids: list[Grid]) -> bool:
 
 
 def _command(findings: Findings, failure: Failure, grids: list[Grid]) -> str | None:
-    """None for a solver that was passed from Python."""
+    """None for a solver that was passed from Python, or a folder in which none was found."""
     run, settings = failure.run, findings.settings
     given = findings.manifest.solvers[run.solver]
-    if not isinstance(given.get("add"), str):
+    is_empty_folder = given.get("file", "") is None and not str(given.get("add")).endswith(SUFFIXES)
+    if not isinstance(given.get("add"), str) or is_empty_folder:
         return None
     spec = _own_spec(run.solver, given, way_of(findings.manifest, run.solver))
     options = ["--solvers", "csp" if grids[-1].rules else "propagation", "--add", spec]

@@ -160,6 +160,12 @@ SEVERAL = {
         "other",
         ["solve_slowly"],
     ),
+    "threaded": (
+        BEST_CELL + "import threading, time\ndef solve(b):\n time.sleep(0.3)\n"
+        " worker = threading.Thread(target=fewest, args=[b]); worker.start(); worker.join()",
+        "solve",
+        [],
+    ),
     "with_helper": (BEST_CELL + SLOW.format("solve", "fewest"), "solve", []),
     "none_works": (named("solve_a", FAULTY) + named("solve_b", FAULTY), "solve_a", ["solve_b"]),
 }
@@ -181,6 +187,8 @@ def test_of_several_solvers_the_quickest_that_works_is_judged(tmp_path, cli, mon
             assert all(word in way.note for word in (f"{judged} was judged", *others))
             for text in (" ".join(done.out.split()), page_of(out, name), rows[name]):
                 assert way.note in text
+    assert "solve_faulty failed on a test puzzle" in way_of(load(out)[0], "three").note
+    assert "failed" not in way_of(load(out)[0], "one_search").note
     assert "none_works.py:solve_a" in command_on(page_of(out, "none_works"))
 
 
@@ -199,6 +207,8 @@ def test_the_programs_of_the_guide_connect(tmp_path):
         "cells.ipynb": notebook(*programs[2].split("\n\n")),
         "faulty.py": programs[2].replace("rows + columns + boxes", "rows + boxes"),
         "misspelt.py": programs[2].replace("getSolution", "getsolution"),
+        "misspelt_cell.ipynb": notebook(*programs[2].replace("getS", "gets").split("\n\n")),
+        "checked.py": programs[2] + "assert solution[0] == 0",
         # An answer that is left from the last puzzle must not count for the next.
         "kept.py": programs[2].partition("solution =")[0]
         + "for found in problem.getSolutionIter():\n    solution = found\n    break",
@@ -209,9 +219,10 @@ def test_the_programs_of_the_guide_connect(tmp_path):
     for run in sorted(runs, key=lambda run: run.puzzle):
         verdicts[run.solver].append(run.verdict)
     for name in ("program1", "program2", "program3", "program4", "guarded", "cells", "kept"):
-        assert verdicts[name][:2] == ["solved"] * 2, name
-    assert verdicts["program4"][2] == verdicts["kept"][2] == "unsolvable"
+        assert verdicts[name] == ["solved", "solved", "unsolvable"], name
+    assert verdicts["checked"][0] == "solved"
     assert (verdicts["faulty"][0], verdicts["misspelt"][0]) == ("wrong", "crashed")
-    assert "problem.getsolution()" in next(r.message for r in runs if r.solver == "misspelt")
+    for name in ("misspelt", "misspelt_cell"):
+        assert "problem.getsolution()" in next(r.message for r in runs if r.solver == name)
     (run,) = compare(WORKED, solvers=tmp_path / "program4.py", timeout=20).runs
     assert run.verdict == "solved"

@@ -46,6 +46,11 @@ MINIZINC = {
         "wrong",
         "r1c2 holds '10'",
     ),
+    "unbounded": (
+        f"{RULES.replace('var 1..9', 'var int')}{DATA};\n{GIVENS}",
+        "wrong",
+        "r1c1 holds",
+    ),
     "closed": (RULES, "crashed", "A MiniZinc model takes the puzzle"),
 }
 ASP = """d(1..9).

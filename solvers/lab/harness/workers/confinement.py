@@ -23,8 +23,9 @@ DENIED = (
     "leave other programs alone"
 )
 IN_A_COPY = (
-    "It runs in a copy. In a class, that holds only its own file or subfolder. A file that is "
-    "added alone also gets the modules that it imports and the data files that it names."
+    "It runs in a copy, from the folder of its own file. In a class, the copy holds only its own "
+    "file or subfolder. A file that is added alone also gets the modules that it imports, and the "
+    "data files that it names in or below its folder."
 )
 # A program's errors reach us only as text, so these are the system's and Python's own words.
 DENIAL = re.compile(r"Permission denied|Operation not permitted|in name resolution")

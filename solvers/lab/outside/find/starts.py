@@ -63,7 +63,7 @@ class Start:
     way: Way  # all but its form
     forms: Sequence[Form]
     name: str = ""
-    reaches: frozenset[str] = frozenset()  # the names of all that it calls
+    reaches: frozenset[str] = frozenset()  # the names of all that it uses
     rank: Rank = Rank()  # noqa: RUF009
     is_usual: bool = False  # its name says that it is the solver
     is_liable: bool = True  # a fault in it is the solver's fault, and not a helper's limits
@@ -141,6 +141,7 @@ class _Finder:
     def __init__(self, trees: dict[Path, ast.Module], wanted: str, takes: str | None) -> None:
         self.trees, self.wanted, self.takes = trees, wanted, takes
         self.calls = source.Calls(trees.values())
+        self.mentions = source.Calls(trees.values(), source.mentioned)
         nodes = [node for tree in trees.values() for node in ast.walk(tree)]
         self.words = {getattr(node, "attr", getattr(node, "id", "")) for node in nodes}
         self.functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
@@ -312,7 +313,7 @@ class _Finder:
         rank = Rank(
             merit, is_borrowed or name in self.helpers, Path(way.file).stem in self.imported
         )
-        forms, reaches = forms_for(way, self.takes, self.rare), self.calls.reached([name])
+        forms, reaches = forms_for(way, self.takes, self.rare), self.mentions.reached([name]) - {""}
         searches = any(each in self.calls.reached(self.calls.direct[each]) for each in reaches)
         # One that takes a position must go on from there by itself.
         is_part = bool(re.search(r"\b0[,)]", way.call)) and not (is_usual or searches)

@@ -88,12 +88,18 @@ def solves(symbols: Symbols, puzzle: Grid) -> bool:
     return not first_clash(grid_of(line, puzzle))
 
 
-def builds_on(symbols: Symbols, puzzle: Grid) -> bool:
-    """Whether it keeps nearly all the givens, and fills some blank."""
-    pairs = list(zip(puzzle.cells, symbols, strict=True))
+def keeps_givens(symbols: Symbols, puzzle: Grid) -> bool:
+    """Nearly all of them."""
+    pairs = zip(puzzle.cells, symbols, strict=True)
     kept = [symbol in (str(given), SYMBOLS[given]) for given, symbol in pairs if given]
+    return sum(kept) >= 0.9 * len(kept)
+
+
+def builds_on(symbols: Symbols, puzzle: Grid) -> bool:
+    """Whether it keeps the givens, and fills some blank."""
+    pairs = zip(puzzle.cells, symbols, strict=True)
     filled = any(is_full([symbol]) and symbol.isalnum() for given, symbol in pairs if not given)
-    return filled and sum(kept) >= 0.9 * len(kept)
+    return filled and keeps_givens(symbols, puzzle)
 
 
 def _pattern(puzzle: Grid) -> str:

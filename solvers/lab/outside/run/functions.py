@@ -15,7 +15,7 @@ from solvers.lab.harness.workers.worker import failure
 from solvers.lab.outside.run import capture
 from solvers.lab.outside.run.answers import Symbols, answer_in, grids_within, symbols_of
 from solvers.lab.outside.run.outcome import HANDED_BACK, Outcome
-from solvers.lab.outside.ways import FILE, PRINTED, Way
+from solvers.lab.outside.ways import FILE, PRINTED, TOP_LEVEL, Way
 from solvers.sudoku.formats.symbols import is_full
 from solvers.sudoku.grid import Grid
 
@@ -52,6 +52,9 @@ class FunctionPlayer:
         texts[PRINTED] = capture.text_of(printed)
         grids = self._grids({"returned": None} | left | {"module": self.module}, texts, grid)
         outcome = Outcome(grid, seconds, grids, left.get("returned"), " ".join(texts.values()))
+        if crash and way.call == TOP_LEVEL:
+            # A script may fail in a check below its answer, or in printing an answer of None.
+            crash = None if outcome.has_full_answer else replace(crash, exhausted=True)
         # Many a search shows its solution, and then exits or asks whether to go on.
         if crash and not (is_exit and outcome.is_solved):
             return outcome.observed(crash)

@@ -8,7 +8,7 @@ from solvers.core.monitor import Monitor
 from solvers.errors import PuzzleError, UsageError
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.workers.entrant import Claim, malformed
-from solvers.lab.outside.run.answers import builds_on, line_from, solves
+from solvers.lab.outside.run.answers import keeps_givens, line_from, solves
 from solvers.sudoku.formats.decoding import encoding_of
 from solvers.sudoku.formats.symbols import digits_of
 from solvers.sudoku.grid import Grid, line_of
@@ -54,10 +54,10 @@ def claim_of(
         return claim
     # It may have other arrays, such as one of flags.
     grids = [list(map(str, cells)) for cells in arrays if len(cells) == len(grid.cells)]
-    grids = [symbols for symbols in grids if line_from(symbols) or builds_on(symbols, grid)]
+    grids = [symbols for symbols in grids if line_from(symbols) or keeps_givens(symbols, grid)]
     if not grids:
         raise UsageError(f"none of its arrays is a {grid.size}x{grid.size} grid of digits")
-    symbols = max(grids, key=lambda each: (solves(each, grid), builds_on(each, grid)))
+    symbols = max(grids, key=lambda each: (solves(each, grid), keeps_givens(each, grid)))
     try:
         line = line_of(bytes(digits_of(symbols)))
     except PuzzleError as error:

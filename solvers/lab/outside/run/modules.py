@@ -148,7 +148,10 @@ def _run_as_script(module: ModuleType, code: list[CodeType], name: str, board: A
     for variable in [each for each in vars(module) if not each.startswith("__")]:
         delattr(module, variable)
     module.__name__ = "__main__"
+    LOAD_ERRORS.clear()
     _rerun(module, code, name, board)
+    if LOAD_ERRORS:  # a notebook goes on after a cell has failed
+        raise LOAD_ERRORS[0]
 
 
 class _Loader(machinery.SourceFileLoader):

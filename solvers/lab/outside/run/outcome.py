@@ -11,7 +11,7 @@ from solvers.errors import PuzzleError
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.workers.entrant import Claim, malformed
 from solvers.lab.outside.run.answers import Symbols, builds_on, line_from, solves
-from solvers.sudoku.formats.symbols import canonical, digits_of
+from solvers.sudoku.formats.symbols import canonical, digits_of, is_full
 from solvers.sudoku.grid import Grid, line_of
 
 HANDED_BACK = object()  # stands for a returned value that is the very board which it was given
@@ -37,6 +37,10 @@ class Outcome:
     @property
     def is_solved(self) -> bool:
         return any(solves(self.grids[place], self.puzzle) for place in self.places)
+
+    @property
+    def has_full_answer(self) -> bool:
+        return any(is_full(self.grids[place]) for place in self.places)
 
     def claim(self, usual: list[str]) -> Claim:
         """`usual` are the places at which a grid is its answer, however little it fits."""
