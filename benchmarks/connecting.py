@@ -8,7 +8,7 @@ from time import perf_counter
 
 from benchmarks.measure import Targets
 from solvers import textbook
-from solvers.app.api.entrants import plan_for
+from solvers.app.api.line_up import plan_for
 from solvers.lab.harness.connecting import connect_all
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.runner import Runner
@@ -25,7 +25,7 @@ def seconds_to_connect(source: str, *, succeeds: bool) -> float:
         (file := Path(folder, "mine.py")).write_text(source, encoding="utf-8")
         start = perf_counter()
         (added,) = added_by(file, None)
-        connection = connect_all([added.entrant], (3, 3), Settings.memory)["mine"]
+        connection = connect_all([added], (3, 3), Settings.memory)["mine"]
         seconds = perf_counter() - start
     assert isinstance(connection, dict) == succeeds, connection
     return seconds
@@ -36,8 +36,8 @@ def confined_over_trusted() -> float:
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "mine.py")).write_text(PLAIN, encoding="utf-8")
         plan = plan_for([], [file, file], None, Settings(repeat=5))
-        confined, other = plan.entrants
-        plan.entrants[1] = replace(other, confinement=None)
+        confined, other = plan.specs
+        plan.specs[1] = replace(other, confinement=None)
         runner = Runner(list(Reader(limit=40).read("easy")), plan)
         runner.run()
     findings = runner.findings()

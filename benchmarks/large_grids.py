@@ -7,7 +7,7 @@ from statistics import geometric_mean
 
 from benchmarks.measure import Targets, load, memory_growth, parser_for, side_by_side
 from solvers import Grid, Solver, get_solver
-from solvers.lab.puzzles.shuffle import random_shuffle
+from solvers.sudoku.shuffle import random_shuffle
 
 LIMIT = 3.0  # seconds. A run that is cut counts at that.
 SHUFFLES = 5

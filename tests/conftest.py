@@ -50,7 +50,7 @@ def quick_comparisons(request):
         if not getattr(request.module, "NEEDS_PLOTS", False):
             patch.setattr("solvers.lab.views.files.plots_of", lambda *_: [])
             patch.setattr("solvers.lab.views.files.size_plots", lambda *_: [])
-        patch.setattr("solvers.app.api.entrants.REFERENCE", "csp")
+        patch.setattr("solvers.app.api.line_up.REFERENCE", "csp")
         yield
 
 

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from solvers import Grid, ModelSolver, get_solver, parse
 from solvers.lab.harness.workers.confinement import lack
-from solvers.lab.puzzles.shuffle import random_shuffle
 from solvers.lab.puzzles.sources import Reader
 from solvers.registry import BUILT_IN, class_of, install_hint
+from solvers.sudoku.shuffle import random_shuffle
 
 ROOT = Path(__file__).parent.parent
 CASES = json.loads((ROOT / "tests" / "cases.json").read_text())

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from solvers import BitboardSolver, Grid, PropagationSolver, PuzzleError
-from solvers.lab.puzzles.shuffle import random_shuffle
+from solvers.sudoku.shuffle import random_shuffle
 from tests.helpers import CLASHING, ROOT, UNSOLVABLE, WORKED, fault, grids, posix_only, python
 
 SOLVER = BitboardSolver()

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from solvers.app.api.entrants import Contender, plan_for
+from solvers.app.api.line_up import SolverArgument, plan_for
 from solvers.errors import UsageError
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.run import Run
@@ -80,8 +80,8 @@ class Comparison:
 def compare(
     sources: Source | Iterable[Source] = DEFAULT_SET,
     *,
-    solvers: Contender | Iterable[Contender] | None = None,
-    add: Contender | Iterable[Contender] = (),
+    solvers: SolverArgument | Iterable[SolverArgument] | None = None,
+    add: SolverArgument | Iterable[SolverArgument] = (),
     takes: str | None = None,
     memory: int = Settings.memory,
     timeout: float = Settings.timeout,
@@ -133,7 +133,7 @@ def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
         options["solvers"] = default_names(for_models=has_models)
     plan = plan_for(settings=settings, **take("solvers", "add", "takes", "trust"))
     if options["cluster"] is None:  # there, each machine's workers check for themselves
-        announce(entrant.confinement for entrant in plan.entrants)
+        announce(spec.confinement for spec in plan.specs)
     return Runner(puzzles, plan, **options)
 
 

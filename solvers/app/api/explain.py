@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
-from solvers.app.api.entrants import Contender, sorted_out
+from solvers.app.api.line_up import SolverArgument, sorted_out
 from solvers.errors import UsageError, whole_number
 from solvers.lab.harness.store.files import real_file, replace_file
 from solvers.lab.harness.store.views import open_views
-from solvers.lab.outside.names import named_apart
+from solvers.lab.outside.added import named_apart
 from solvers.lab.outside.specs import added_by
 from solvers.lab.outside.watching import watched
 from solvers.lab.puzzles.portfolio import check_words
@@ -74,8 +74,8 @@ def check_replaceable(path: Path) -> None:
 def explain(
     grid: GridLike | Model,
     *,
-    solvers: Contender | Iterable[Contender] | None = None,
-    add: Contender | Iterable[Contender] = (),
+    solvers: SolverArgument | Iterable[SolverArgument] | None = None,
+    add: SolverArgument | Iterable[SolverArgument] = (),
     max_steps: int = MAX_STEPS,
     timeout: float | None = TIME_LIMIT,
     ignore_words: bool = False,
@@ -90,11 +90,11 @@ def explain(
     whole_number("max_steps", max_steps, least=1)
     puzzle = as_problem(grid, ignore_words=ignore_words)
     check_words(puzzle, timeout)
-    chosen, specs = sorted_out(usual_solvers(puzzle) if solvers is None else solvers, add)
-    added = [each for spec in specs for each in added_by(spec, None, trust=trust)]
+    chosen, to_add = sorted_out(usual_solvers(puzzle) if solvers is None else solvers, add)
+    added = [each for text in to_add for each in added_by(text, None, trust=trust)]
     if not (chosen or added):
         raise UsageError("no solvers to explain")
     recordings = [record(solver, puzzle, max_steps=max_steps, timeout=timeout) for solver in chosen]
-    for entrant in named_apart(added, [solver.name for solver in chosen]):
-        recordings.append(watched(entrant, puzzle, max_steps, timeout))
+    for spec in named_apart(added, [solver.name for solver in chosen]):
+        recordings.append(watched(spec, puzzle, max_steps, timeout))
     return Replay(puzzle, recordings)

@@ -42,7 +42,7 @@ class Cluster:
         from distributed import as_completed
 
         client, settings = self.client, plan.settings
-        worst = settings.timeout * settings.runs_per_puzzle * len(plan.entrants)
+        worst = settings.timeout * settings.runs_per_puzzle * len(plan.specs)
         share = len(tasks) // (4 * max(self.threads, 2))
         size = max(1, min(int(CHUNK_SECONDS / worst), LARGEST_CHUNK, share))
         chunks = [tasks[start : start + size] for start in range(0, len(tasks), size)]

@@ -1,4 +1,4 @@
-"""Before any run, settle how each newcomer is called, so that every job calls it alike."""
+"""Before any run, settle how each added solver is called, so that every job calls it alike."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -8,8 +8,8 @@ from threading import Event
 
 from solvers.core.threads import run_in_threads
 from solvers.lab.harness.workers.cleanup import Cleanup
-from solvers.lab.harness.workers.entrant import Claim, Entrant, Record
 from solvers.lab.harness.workers.process import Stopped
+from solvers.lab.harness.workers.spec import Claim, Record, SolverSpec
 from solvers.lab.harness.workers.supervisor import Supervisor
 from solvers.lab.harness.workers.warm_up import warm_up_box
 from solvers.sudoku.formats.puzzles import AnyPuzzle
@@ -17,8 +17,8 @@ from solvers.sudoku.grid import Grid
 from solvers.sudoku.shapes import Box
 
 
-class Newcomer(Entrant, ABC):
-    """An entrant that has yet to find out how it is called. The harness only stores that record."""
+class Connectable(SolverSpec, ABC):
+    """A solver that has yet to find out how it is called. The harness only stores that record."""
 
     @abstractmethod
     def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
@@ -29,7 +29,7 @@ class Newcomer(Entrant, ABC):
         """The way that a result folder holds, if that is still open to it."""
 
     @abstractmethod
-    def connected(self, way: Record) -> Entrant: ...
+    def connected(self, way: Record) -> SolverSpec: ...
 
 
 def trial_box(puzzles: Sequence[AnyPuzzle]) -> Box:
@@ -40,23 +40,21 @@ def trial_box(puzzles: Sequence[AnyPuzzle]) -> Box:
 
 
 def connect_all(
-    newcomers: Sequence[Newcomer], box: Box, memory: int, jobs: int = 1
+    untried: Sequence[Connectable], box: Box, memory: int, jobs: int = 1
 ) -> dict[str, Record | Claim]:
-    stop, waiting, connections = Event(), iter(newcomers), {}
+    stop, waiting, connections = Event(), iter(untried), {}
 
     def work() -> None:
         with suppress(Stopped), closing(Cleanup()) as cleanup:
-            for newcomer in waiting:
-                with closing(Supervisor(newcomer, memory, cleanup, stop, warms=False)) as keeper:
-                    connections[newcomer.name] = newcomer.connect(box, keeper)
+            for spec in waiting:
+                with closing(Supervisor(spec, memory, cleanup, stop, warms=False)) as keeper:
+                    connections[spec.name] = spec.connect(box, keeper)
 
-    run_in_threads(work, min(jobs, len(newcomers)), stop)
+    run_in_threads(work, min(jobs, len(untried)), stop)
     return connections
 
 
-def connected(entrant: Entrant, connection: Record | Claim | None) -> Entrant:
+def connected(spec: SolverSpec, connection: Record | Claim | None) -> SolverSpec:
     if isinstance(connection, Claim):
-        return Entrant(entrant.name, b"", entrant.settings, failure=connection)
-    return (
-        entrant.connected(connection) if connection and isinstance(entrant, Newcomer) else entrant
-    )
+        return SolverSpec(spec.name, b"", spec.settings, failure=connection)
+    return spec.connected(connection) if connection and isinstance(spec, Connectable) else spec

@@ -19,8 +19,8 @@ from solvers.lab.harness.problems import AnyProblem, shown_line
 from solvers.lab.harness.run import FAILED, LEFT_OVER, RIGHT, Run, complexity
 from solvers.lab.harness.workers.cleanup import Cleanup
 from solvers.lab.harness.workers.confinement import DENIED
-from solvers.lab.harness.workers.entrant import Claim, Entrant
 from solvers.lab.harness.workers.process import OPEN_FILES, Stopped
+from solvers.lab.harness.workers.spec import Claim, SolverSpec
 from solvers.lab.harness.workers.supervisor import WARM_UP_LIMIT, Supervisor
 from solvers.sudoku.formats.puzzles import AnyPuzzle
 
@@ -35,7 +35,7 @@ class Job:
         self.shared = shared = (self.settings.memory, self.cleanup, stop)
         self.recurred: dict[str, Run] = {}
         self.reference = Supervisor(plan.reference, *shared)
-        self.supervisors = {each.name: Supervisor(each, *shared) for each in plan.entrants}
+        self.supervisors = {each.name: Supervisor(each, *shared) for each in plan.specs}
 
     def run(self, task: Task) -> Iterator[Run]:
         for variant, puzzle in enumerate(self.settings.variants(task.puzzle)):
@@ -44,15 +44,15 @@ class Job:
     def _run_variant(self, task: Task, variant: int, puzzle: AnyPuzzle) -> Iterator[Run]:
         timeout, wanted = self.settings.timeout, 2 if self.settings.check_unique else 1
         judge = Judge(puzzle, timeout, self._ask_reference)
-        for entrant, repeat in self.plan.turns(task, variant):
-            claim = self.supervisors[entrant.name].claim(puzzle.grid, timeout, wanted)
+        for spec, repeat in self.plan.turns(task, variant):
+            claim = self.supervisors[spec.name].claim(puzzle.grid, timeout, wanted)
             decision = judge.decide(claim, wanted)
             decision.setdefault("solutions", tuple(claim.solutions))
             decision["message"] = "; ".join(filter(None, [decision.get("message"), claim.note]))
             if claim.was_denied:
                 decision["message"] = f"{decision['message']}\n{DENIED}".strip()
             run = Run(
-                solver=entrant.name,
+                solver=spec.name,
                 puzzle=puzzle.name,
                 variant=variant,
                 repeat=repeat,
@@ -67,24 +67,24 @@ class Job:
                 **counters_of(claim.stats),
                 **decision,
             )
-            yield self._retried_alone(run, entrant, judge, wanted) if run.verdict in FAILED else run
+            yield self._retried_alone(run, spec, judge, wanted) if run.verdict in FAILED else run
 
-    def _retried_alone(self, run: Run, entrant: Entrant, judge: Judge, wanted: int) -> Run:
+    def _retried_alone(self, run: Run, spec: SolverSpec, judge: Judge, wanted: int) -> Run:
         """Tell a fault on this puzzle from one that earlier puzzles have left behind.
 
         That takes a new process. So once a failure has recurred, only a simpler one is retried.
         """
-        recurred = self.recurred.get(entrant.name)
-        has_state = entrant.contained and entrant.stays_loaded
+        recurred = self.recurred.get(spec.name)
+        has_state = spec.contained and spec.stays_loaded
         if not has_state or run.stage == "loading":
             return run
         if recurred and complexity(recurred) <= complexity(run):
             return run
-        with closing(Supervisor(entrant, *self.shared, warms=False)) as alone:
+        with closing(Supervisor(spec, *self.shared, warms=False)) as alone:
             claim = alone.claim(judge.problem, max(self.settings.timeout, WARM_UP_LIMIT), wanted)
         if judge.decide(replace(claim, seconds=0.0), wanted)["verdict"] in RIGHT:
             return replace(run, message=f"{run.message}\n{LEFT_OVER}", depends_on_earlier=True)
-        self.recurred[entrant.name] = run
+        self.recurred[spec.name] = run
         return run
 
     def _ask_reference(self, problem: AnyProblem, wanted: int) -> Claim:
@@ -109,8 +109,8 @@ def groups_that_fit(plan: Plan, jobs: int) -> list[Plan]:
     if room < 1:
         cause = f"{limit} open files are too few for --jobs {jobs}"
         raise UsageError(f"{cause}: use fewer jobs, or raise the limit with ulimit -n")
-    count = math.ceil(len(plan.entrants) / room)
-    return [replace(plan, entrants=plan.entrants[first::count]) for first in range(count)]
+    count = math.ceil(len(plan.specs) / room)
+    return [replace(plan, specs=plan.specs[first::count]) for first in range(count)]
 
 
 def run_locally(

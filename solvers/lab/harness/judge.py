@@ -11,7 +11,7 @@ from typing import Any
 
 from solvers.lab.harness.problems import AnyProblem
 from solvers.lab.harness.run import RIGHT, Run, Verdict
-from solvers.lab.harness.workers.entrant import Claim
+from solvers.lab.harness.workers.spec import Claim
 from solvers.model.problem import Fault
 from solvers.sudoku.formats.puzzles import AnyPuzzle
 from solvers.sudoku.grid import Grid

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from solvers.errors import UsageError, whole_number
 from solvers.lab.harness.run import RunKey
-from solvers.lab.harness.workers.entrant import Entrant
-from solvers.lab.puzzles.shuffle import shuffle_for
+from solvers.lab.harness.workers.spec import SolverSpec
 from solvers.model.model import Model
 from solvers.sudoku.formats.puzzles import AnyPuzzle
+from solvers.sudoku.shuffle import shuffle_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,15 +65,15 @@ class Task(NamedTuple):
 class Plan:
     """Who runs, and with which settings. The reference solver only advises the judge."""
 
-    entrants: list[Entrant]
-    reference: Entrant
+    specs: list[SolverSpec]
+    reference: SolverSpec
     settings: Settings
     versions: Callable[[], dict[str, str]] = dict  # of the libraries, asked where the solvers run
 
-    def turns(self, task: Task, variant: int) -> Iterator[tuple[Entrant, int]]:
+    def turns(self, task: Task, variant: int) -> Iterator[tuple[SolverSpec, int]]:
         """Each solver in turn, for each repeat. The order rotates, so none is always first."""
         for repeat in range(self.settings.repeat):
-            first = (task.number + variant + repeat) % len(self.entrants)
-            for entrant in self.entrants[first:] + self.entrants[:first]:
-                if (entrant.name, task.puzzle.name, variant, repeat) not in task.done:
-                    yield entrant, repeat
+            first = (task.number + variant + repeat) % len(self.specs)
+            for spec in self.specs[first:] + self.specs[:first]:
+                if (spec.name, task.puzzle.name, variant, repeat) not in task.done:
+                    yield spec, repeat

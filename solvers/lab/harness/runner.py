@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from solvers.errors import UsageError, warn, whole_number
-from solvers.lab.harness.connecting import Newcomer, connect_all, connected, trial_box
+from solvers.lab.harness.connecting import Connectable, connect_all, connected, trial_box
 from solvers.lab.harness.job import groups_that_fit, run_locally
 from solvers.lab.harness.plan import Plan, Task
 from solvers.lab.harness.run import Run, RunKey, key_of
@@ -51,9 +51,9 @@ class Runner:
         if out == "":
             raise UsageError("--out needs the name of a folder")
         self.plan, self.jobs, self.cluster, self.out = plan, jobs, cluster, out
-        solvers = {entrant.name: entrant.settings for entrant in plan.entrants}
-        entrants = {entrant.name: entrant for entrant in plan.entrants}
-        self.manifest = Manifest(plan.settings, solvers, puzzles, entrants=entrants)
+        solvers = {spec.name: spec.settings for spec in plan.specs}
+        specs = {spec.name: spec for spec in plan.specs}
+        self.manifest = Manifest(plan.settings, solvers, puzzles, specs=specs)
         self.retry, self.baseline, self.by, self.runs = retry, baseline, by, list[Run]()
         self.findings()  # which checks its options, before there is anything to lose
         for model in (puzzle.grid for puzzle in puzzles if isinstance(puzzle.grid, Model)):
@@ -105,19 +105,19 @@ class Runner:
             run_locally(group, tasks, record, jobs=jobs)
 
     def _connected(self, store: Store | None, run: Callable[[Callable[[], Any]], Any]) -> Plan:
-        """The plan with a way for each newcomer: the stored one, or one that it finds now."""
+        """The plan with a way for each added solver: the stored one, or one that it finds now."""
         ways = self.manifest.ways
-        newcomers = [each for each in self.plan.entrants if isinstance(each, Newcomer)]
-        known = {n.name: n.recalled(ways[n.name]) for n in newcomers if n.name in ways}
-        new = [each for each in newcomers if not known.get(each.name)]
+        untried = [each for each in self.plan.specs if isinstance(each, Connectable)]
+        known = {n.name: n.recalled(ways[n.name]) for n in untried if n.name in ways}
+        new = [each for each in untried if not known.get(each.name)]
         box, memory = trial_box(self.manifest.puzzles), self.plan.settings.memory
         if new:
             known |= run(partial(connect_all, new, box, memory, min(cores(), MOST_TRIALS)))
         ways.update({name: way for name, way in known.items() if isinstance(way, dict)})
         if store:
             store.save_manifest()
-        entrants = [connected(each, known.get(each.name)) for each in self.plan.entrants]
-        return replace(self.plan, entrants=entrants)
+        specs = [connected(each, known.get(each.name)) for each in self.plan.specs]
+        return replace(self.plan, specs=specs)
 
     def _tasks(self) -> list[Task]:
         done: dict[str, set[RunKey]] = defaultdict(set)

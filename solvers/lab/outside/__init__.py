@@ -1,4 +1,4 @@
-"""Turn someone else's function, file, folder or program into an entrant, in three steps.
+"""Turn someone else's function, file, folder or program into a solver, in three steps.
 
     find/      Read its source, and list the places at which it might start.
     choose.py  Try those on puzzles of our own, and keep the way that works.

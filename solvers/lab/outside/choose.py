@@ -13,7 +13,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from solvers.lab.harness.run import Verdict
-from solvers.lab.harness.workers.entrant import Claim, Entrant, failure_to_load
+from solvers.lab.harness.workers.spec import Claim, SolverSpec, failure_to_load
 from solvers.lab.harness.workers.supervisor import Supervisor
 from solvers.lab.harness.workers.warm_up import blanked, warm_up_puzzle
 from solvers.lab.outside.find.starts import Start
@@ -71,7 +71,7 @@ class Trial:
     def __init__(
         self,
         starts: Sequence[Start],
-        called: Callable[[Way], Entrant],
+        called: Callable[[Way], SolverSpec],
         box: Box,
         supervisor: Supervisor,
     ) -> None:
@@ -225,9 +225,9 @@ class Trial:
     def _call(self, way: Way, puzzle: Grid) -> tuple[Way, Claim]:
         """On freshly loaded code, so that no try can spoil another."""
         way = replace(way, tail=way.file not in self.slow_files)
-        entrant, may_be_demo = self.called(way), way.tail and way.file and not way.is_model
+        spec, may_be_demo = self.called(way), way.tail and way.file and not way.is_model
         self.supervisor.switch(
-            replace(entrant, load_limit=QUICK_LOAD * self.slowness) if may_be_demo else entrant
+            replace(spec, load_limit=QUICK_LOAD * self.slowness) if may_be_demo else spec
         )
         least = LEAST_PATIENCE * (4 if way.kind == "program" else 1)
         claim = self.supervisor.claim(puzzle, max(self.patience, least) * self.slowness, 1)

@@ -1,4 +1,4 @@
-"""From what a user names with `--add` to entrants. None of their code is run to do so."""
+"""From what a user names with `--add` to solvers. None of their code is run to do so."""
 
 import os
 import re
@@ -22,27 +22,25 @@ from solvers.lab.harness.store.fingerprints import (
     fingerprint_of_behaviour,
 )
 from solvers.lab.harness.workers.confinement import Confinement
-from solvers.lab.harness.workers.entrant import (
+from solvers.lab.harness.workers.spec import (
+    Adapter,
     Claim,
-    Entrant,
-    Player,
-    entrant_for,
+    SolverSpec,
     failure_to_load,
     pickled,
+    spec_for,
 )
+from solvers.lab.outside.added import AddedSpec
 from solvers.lab.outside.find.files import file_in_class, lone_file, subfolder, visible
 from solvers.lab.outside.find.starts import Rank, Start, forms_for, starts_in
 from solvers.lab.outside.forms import RARE_BLANKS, TAKES
-from solvers.lab.outside.names import Added
-from solvers.lab.outside.outsider import Outsider
-from solvers.lab.outside.run.modules import FUNCTION, function_player, module_player
-from solvers.lab.outside.run.programs import ProgramPlayer
+from solvers.lab.outside.run.modules import FUNCTION, function_adapter, module_adapter
+from solvers.lab.outside.run.programs import ProgramAdapter
 from solvers.lab.outside.ways import MODELS, SUFFIXES, Via, Way
 from solvers.lab.system import program_named, split_command
 
-Spec = str | os.PathLike[str] | Callable[..., Any]
+Addable = str | os.PathLike[str] | Callable[..., Any]
 
-LOAD_LIMIT = 10.0  # seconds for an import
 _ENTRY = re.compile(r"(.+):([^\W\d][\w.]*)")
 
 
@@ -58,7 +56,7 @@ def is_defined(spec: str) -> bool:
         return False
 
 
-def added_by(spec: Spec, takes: str | None, *, trust: bool = False) -> list[Added]:
+def added_by(spec: Addable, takes: str | None, *, trust: bool = False) -> list[AddedSpec]:
     if takes is not None and takes not in TAKES:
         raise UsageError(f"unknown form {takes!r} for --takes: {choices(takes, TAKES)}")
     if callable(spec):
@@ -75,29 +73,29 @@ def added_by(spec: Spec, takes: str | None, *, trust: bool = False) -> list[Adde
     return [_module(place, entry, takes)]
 
 
-def own_solver(solver: Solver, *, is_built_in: bool) -> Entrant:
+def own_solver(solver: Solver, *, is_built_in: bool) -> SolverSpec:
     """A `Solver` of the caller's own, or one of ours with a function of theirs as an option."""
-    entrant = entrant_for(solver)
-    settings = {**entrant.settings, "kind": "class", "source": fingerprint_of(type(solver))}
+    spec = spec_for(solver)
+    settings = {**spec.settings, "kind": "class", "source": fingerprint_of(type(solver))}
     for key, value in options_of(solver).items():
         if callable(value):
             settings[key] = f"function {fingerprint_of_behaviour(value)}"
     # The source of our own class changes with each release, which must not keep a folder shut.
     unchecked = ("source",) if is_built_in else ()
-    return replace(entrant, settings=settings, contained=True, unchecked=unchecked)
+    return replace(spec, settings=settings, contained=True, unchecked=unchecked)
 
 
-def _callable(function: Callable[..., Any], takes: str | None) -> Added:
+def _callable(function: Callable[..., Any], takes: str | None) -> AddedSpec:
     name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
     settings = {"kind": "function", "takes": takes, "source": fingerprint_of(function)}
     way = Way(kind="function", call=f"{FUNCTION}(puzzle)")
     start = Start(way, forms_for(way, takes, list(RARE_BLANKS)))
     # Pickled at once: a way may be tried on another machine, and the function may change later.
-    load = partial(function_player, pickled(function, name, [function]))
-    return Added(_outsider(name, settings, [start], load, apart=False))
+    load = partial(function_adapter, pickled(function, name, [function]))
+    return AddedSpec(name, b"", settings, starts=[start], load=load, apart=False)
 
 
-def _program(spec: str, takes: str | None) -> Added:
+def _program(spec: str, takes: str | None) -> AddedSpec:
     try:
         arguments = split_command(spec.removeprefix("cmd:"))
     except ValueError as error:
@@ -126,11 +124,11 @@ def _program(spec: str, takes: str | None) -> Added:
         for apart, via in product((True, False), vias)
         for way in [Way(kind="program", via=via, apart=apart)]
     ]
-    load = partial(ProgramPlayer, [os.path.abspath(program), *arguments[1:]], folder=os.getcwd())
-    return Added(_outsider(name, settings, starts, load), [f"cmd:{name}"])
+    load = partial(ProgramAdapter, [os.path.abspath(program), *arguments[1:]], folder=os.getcwd())
+    return AddedSpec(name, b"", settings, starts=starts, load=load, other_names=[f"cmd:{name}"])
 
 
-def _file(file: Path, entry: str, takes: str | None, trust: bool) -> Added:
+def _file(file: Path, entry: str, takes: str | None, trust: bool) -> AddedSpec:
     if file.suffix not in SUFFIXES:
         raise UsageError(
             f"--add {file}: not a {' or '.join(SUFFIXES)} file; a program is added as cmd:PROGRAM"
@@ -138,19 +136,19 @@ def _file(file: Path, entry: str, takes: str | None, trust: bool) -> Added:
     return _unless_unreadable(partial(_named_alone, file, entry, takes, trust), file.stem, file)
 
 
-def _named_alone(file: Path, entry: str, takes: str | None, trust: bool) -> Added:
+def _named_alone(file: Path, entry: str, takes: str | None, trust: bool) -> AddedSpec:
     submission = replace(lone_file(file), in_place=trust)
     starts = starts_in(file.parent, [Path(file.name)], entry, takes)
     if not (entry or file.suffix in MODELS or any(start.is_usual for start in starts)):
         starts = starts_in(file.parent, submission.sources, entry, takes)  # it may be in a helper
     _check(file, starts, entry, file)
     sources = [file.parent / each for each in submission.sources]
-    added = _added(file.stem, file, entry, takes, sources, starts, submission.player)
+    added = _added(file.stem, file, entry, takes, sources, starts, submission.adapter)
     confinement = None if trust else Confinement(submission.readable)
-    return replace(added, entrant=replace(added.entrant, confinement=confinement))
+    return replace(added, confinement=confinement)
 
 
-def _unless_unreadable(read: Callable[[], Added], name: str, place: Path) -> Added:
+def _unless_unreadable(read: Callable[[], AddedSpec], name: str, place: Path) -> AddedSpec:
     """Whatever goes wrong in reading one submission is its own failure, and stops no other."""
     try:
         return read()
@@ -161,11 +159,11 @@ def _unless_unreadable(read: Callable[[], Added], name: str, place: Path) -> Add
         claim = Claim(
             Verdict.CRASHED, message=f"it could not be read: {cause}: {error}", cause=cause
         )
-        added = _added(name, place, "", None, [place], [], file_in_class(place).player)
-        return replace(added, entrant=replace(added.entrant, failure=failure_to_load(claim)))
+        added = _added(name, place, "", None, [place], [], file_in_class(place).adapter)
+        return replace(added, failure=failure_to_load(claim))
 
 
-def _module(name: str, entry: str, takes: str | None) -> Added:
+def _module(name: str, entry: str, takes: str | None) -> AddedSpec:
     origin, folders = None, [os.getcwd(), *sys.path, str(PACKAGE.parent)]
     if re.fullmatch(r"\w+(\.\w+)*", name):
         for part in name.split("."):
@@ -181,10 +179,10 @@ def _module(name: str, entry: str, takes: str | None) -> Added:
         if start.way.kind != "program" and start.way.via != "board"
     ]
     _check(name, starts, entry, file)
-    load = partial(module_player, name, Path.cwd())
+    load = partial(module_adapter, name, Path.cwd())
     added = _added(name.rpartition(".")[2], name, entry, takes, [file], starts, load)
     if file.is_relative_to(PACKAGE):  # as for our own classes: it may change with each release
-        added.entrant = replace(added.entrant, unchecked=("source",))
+        added = replace(added, unchecked=("source",))
     return added
 
 
@@ -198,7 +196,7 @@ def _check(place: Path | str, starts: list[Start], entry: str, file: Path) -> No
     raise UsageError(f"--add {place}: {problem}; {advice}")
 
 
-def _class_folder(folder: Path, entry: str, takes: str | None, trust: bool) -> Iterator[Added]:
+def _class_folder(folder: Path, entry: str, takes: str | None, trust: bool) -> Iterator[AddedSpec]:
     """A submission that cannot be used still enters, so that its author is told why."""
     members = [path for path in visible(folder) if os.path.isdir(path) or path.suffix in SUFFIXES]
     if not members:
@@ -214,7 +212,7 @@ def _class_folder(folder: Path, entry: str, takes: str | None, trust: bool) -> I
         )
 
 
-def _member(name: str, member: Path, entry: str, takes: str | None, trust: bool) -> Added:
+def _member(name: str, member: Path, entry: str, takes: str | None, trust: bool) -> AddedSpec:
     if os.path.isfile(member):
         submission, sources, place = file_in_class(member), [member], member
     else:
@@ -222,10 +220,9 @@ def _member(name: str, member: Path, entry: str, takes: str | None, trust: bool)
         sources = [path for path in submission.folder.glob("**/*") if path.suffix in SUFFIXES]
         place = member / submission.folder.relative_to(member.absolute())
     starts = starts_in(submission.folder, submission.sources, entry, takes)
-    added = _added(name, place, entry, takes, sources, starts, submission.player)
+    added = _added(name, place, entry, takes, sources, starts, submission.adapter)
     confinement = None if trust else Confinement(submission.readable, member.parent.absolute())
-    entrant = replace(added.entrant, folder=submission.folder, confinement=confinement)
-    return replace(added, entrant=entrant)
+    return replace(added, folder=submission.folder, confinement=confinement)
 
 
 def _added(
@@ -235,8 +232,8 @@ def _added(
     takes: str | None,
     sources: Iterable[Path],
     starts: list[Start],
-    load: Callable[[Way], Player],
-) -> Added:
+    load: Callable[[Way], Adapter],
+) -> AddedSpec:
     settings = {
         "kind": "function",  # until its way says more
         "add": f"{place}:{entry}" if entry else str(place),
@@ -248,18 +245,5 @@ def _added(
     likeliest = entry or next((start.way.entry for start in starts), "")
     suffix = f":{likeliest}" if likeliest else ""
     apart = isinstance(place, Path)  # a module's name means something only on our import path
-    outsider = _outsider(name, settings, starts, load, apart=apart)
-    return Added(outsider, [f"{name}{suffix}", f"{str(place).removesuffix('.py')}{suffix}"])
-
-
-def _outsider(
-    name: str,
-    settings: dict[str, Any],
-    starts: list[Start],
-    load: Callable[[Way], Player],
-    *,
-    apart: bool = True,
-) -> Outsider:
-    return Outsider(
-        name, b"", settings, load_limit=LOAD_LIMIT, apart=apart, starts=starts, load=load
-    )
+    names = [f"{name}{suffix}", f"{str(place).removesuffix('.py')}{suffix}"]
+    return AddedSpec(name, b"", settings, apart=apart, starts=starts, load=load, other_names=names)

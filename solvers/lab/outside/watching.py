@@ -16,9 +16,9 @@ from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.validation import checked
 from solvers.lab.harness.workers.cleanup import Cleanup
 from solvers.lab.harness.workers.confinement import DENIED, announce
-from solvers.lab.harness.workers.entrant import Claim, Player, SolverPlayer
+from solvers.lab.harness.workers.spec import Adapter, Claim, SolverAdapter
 from solvers.lab.harness.workers.supervisor import Supervisor
-from solvers.lab.outside.outsider import Outsider
+from solvers.lab.outside.added import AddedSpec
 from solvers.lab.outside.run.modules import NotASolver
 from solvers.lab.replay.recording import Recording, Story, record
 from solvers.model.problem import Problem
@@ -29,7 +29,7 @@ LONGEST_STORY = 1 << 30  # bytes
 
 
 @dataclass
-class _Watcher(SolverPlayer):
+class _Watcher(SolverAdapter):
     max_steps: int
     timeout: float | None
 
@@ -41,27 +41,27 @@ class _Watcher(SolverPlayer):
         return claim
 
 
-def _watcher(load: Callable[[], Player], max_steps: int, timeout: float | None) -> Player:
-    if not isinstance(player := load(), SolverPlayer):
+def _watcher(load: Callable[[], Adapter], max_steps: int, timeout: float | None) -> Adapter:
+    if not isinstance(adapter := load(), SolverAdapter):
         raise NotASolver(UNWATCHABLE)
-    return _Watcher(player.solver, max_steps, timeout)
+    return _Watcher(adapter.solver, max_steps, timeout)
 
 
 def watched(
-    outsider: Outsider, grid: Problem[Any], max_steps: int, timeout: float | None
+    added: AddedSpec, grid: Problem[Any], max_steps: int, timeout: float | None
 ) -> Recording:
     """Loading its likeliest start tells whether that is a `Solver`, or else what is amiss."""
-    announce([outsider.confinement])
-    if outsider.failure:
-        raise UsageError(f"{outsider.name}: {outsider.failure.message}")
-    way = next((way for start in outsider.starts for way in start.ways()), None)
+    announce([added.confinement])
+    if added.failure:
+        raise UsageError(f"{added.name}: {added.failure.message}")
+    way = next((way for start in added.starts for way in start.ways()), None)
     if not way:
-        raise UsageError(f"{outsider.name}: {UNWATCHABLE}")
-    recipe = pickle.dumps(partial(_watcher, partial(outsider.load, way), max_steps, timeout))
-    entrant = replace(outsider.called(way), recipe=recipe, longest_reply=LONGEST_STORY)
+        raise UsageError(f"{added.name}: {UNWATCHABLE}")
+    recipe = pickle.dumps(partial(_watcher, partial(added.load, way), max_steps, timeout))
+    spec = replace(added.called(way), recipe=recipe, longest_reply=LONGEST_STORY)
     with (
         closing(Cleanup()) as cleanup,
-        closing(Supervisor(entrant, Settings.memory, cleanup, Event(), warms=False)) as supervisor,
+        closing(Supervisor(spec, Settings.memory, cleanup, Event(), warms=False)) as supervisor,
     ):
         claim = supervisor.claim(grid, (FOREVER if timeout is None else timeout) + SENDING, 1)
     for line in claim.output.splitlines():
@@ -70,8 +70,8 @@ def watched(
         cause = claim.message or "it did not stop at the time limit"
         cause = UNWATCHABLE if claim.cause == NotASolver.__name__ else cause
         cause = f"{cause}. {DENIED}" if claim.was_denied else cause
-        raise UsageError(f"{outsider.name}: {' '.join(cause.split())}")
+        raise UsageError(f"{added.name}: {' '.join(cause.split())}")
     story = checked(claim.story, Story)
     solution = None if story.values is None else grid.answer(story.values)
     result = Result(Status(claim.verdict), solution, claim.message, claim.seconds, claim.stats)
-    return Recording(**vars(story), solver=outsider.name, result=result, timeout=timeout)
+    return Recording(**vars(story), solver=added.name, result=result, timeout=timeout)

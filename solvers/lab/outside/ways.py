@@ -72,8 +72,8 @@ class Way:
         return f"the puzzle {how} ({self.layout}, {self.blank!r} for a blank)"
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it is what the manual shows, and goes without saying."""
+    def goes_without_saying(self) -> bool:
+        """Whether it is what the manual shows."""
         usual = (self.form, self.via) in ((TAKES["rows"], "argument"), (TAKES["dots"], "stdin"))
         is_evident = self.kind == "program" or "solv" in self.entry.lower() or not self.entry
         direct = ("", PRINTED) if self.kind == "program" else ("", "returned", "argument")

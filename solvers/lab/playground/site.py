@@ -74,8 +74,8 @@ def _page(runtime: str) -> str:
 
 def _runs_in_a_browser(name: str) -> bool:
     entry = registry.BUILT_IN[name]
-    is_plain = entry.library in ("", PLAIN_LIBRARY) and not entry.program
-    return is_plain and not registry.install_hint(name)
+    is_pure_python = entry.library in ("", PLAIN_LIBRARY) and not entry.program
+    return is_pure_python and not registry.install_hint(name)
 
 
 def _menus(name: str) -> dict[str, Any]:

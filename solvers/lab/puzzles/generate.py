@@ -12,12 +12,12 @@ from solvers.errors import UsageError, choices, whole_number
 from solvers.lab.puzzles.digging import dig, proved_unique, search, with_digit
 from solvers.lab.puzzles.generate_ruled import DRAWN, ruled_puzzle, ruled_solution
 from solvers.lab.puzzles.rate import LEVELS, rate
-from solvers.lab.puzzles.shuffle import random_shuffle
 from solvers.propagation import PropagationSolver
 from solvers.sudoku.grid import Grid, trusted_grid
 from solvers.sudoku.rules import Rule
 from solvers.sudoku.rules.kinds import each_rule, whole_grid
 from solvers.sudoku.shapes import SIZES, Box, box_shapes
+from solvers.sudoku.shuffle import random_shuffle
 
 Rules = str | Iterable[str | Rule]
 

@@ -59,7 +59,7 @@ class Narrator:
     def __init__(self, problem: Problem[Any]) -> None:
         self.problem, self.model = problem, problem.numbered()
         self.board = dict(self.model.givens)  # the value of each variable that has one
-        self.rivals = self.model.neighbours()
+        self.neighbours = self.model.neighbours()
         self.steps: list[Step] = []
         self.standing: list[Event] = []  # all that has not been taken back
         self.struck: list[set[int]] = [set() for _ in self.model.domains]
@@ -103,7 +103,7 @@ class Narrator:
         return cause or "its search ruled out every possibility"
 
     def candidates(self, cell: int) -> set[int]:
-        taken = map(self.board.get, self.rivals[cell])
+        taken = map(self.board.get, self.neighbours[cell])
         return set(self.model.domains[cell]).difference(taken, self.struck[cell])
 
     def domains(self) -> list[list[int]]:
@@ -144,7 +144,9 @@ class Narrator:
         if reason.reason:
             self.strikes_peers |= reason.reason.why in (Why.TAKEN, Why.CLAIMED)
         else:
-            self.strikes_peers |= any(self.board.get(peer) == digit for peer in self.rivals[cell])
+            self.strikes_peers |= any(
+                self.board.get(peer) == digit for peer in self.neighbours[cell]
+            )
         self.struck[cell].add(digit)
         self.standing.append(event)
         self._tell(Step(Kind.STRIKE, 0, 0, words, struck), reason)
@@ -210,7 +212,7 @@ class Narrator:
         """What is wrong with the board, for a solver that does not say; empty if nothing shows."""
         model, board = self.model, self.board
         # A search meets a cell with no candidate as the next blank, or as a peer of a new digit.
-        near = self.rivals[self.standing[-1].cell] if self.standing else ()
+        near = self.neighbours[self.standing[-1].cell] if self.standing else ()
         blanks = [x for x in range(len(model.domains)) if x not in board]
         for x in (*blanks[:1], *near, *blanks):
             if x not in board and not self.candidates(x):

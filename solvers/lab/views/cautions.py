@@ -7,11 +7,11 @@ from itertools import islice
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import of_kind, way_from
-from solvers.lab.puzzles.shuffle import can_shuffle
+from solvers.lab.views.sentences import left_out, measure
 from solvers.lab.views.text import plural
-from solvers.lab.views.words import left_out, measure
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.shapes import in_words
+from solvers.sudoku.shuffle import can_shuffle
 from solvers.sudoku.words import Words
 
 MOST_DOUBTS = 10

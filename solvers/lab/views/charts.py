@@ -21,8 +21,8 @@ from solvers.lab.views.canvas import (
     new_figure,
 )
 from solvers.lab.views.looks import looks
+from solvers.lab.views.sentences import measure, work_measure
 from solvers.lab.views.text import duration, figure, printable
-from solvers.lab.views.words import measure, work_measure
 
 WIDTH = 5.0  # inches: so narrow that a phone shows all of it, and its text can still be read
 ACROSS = 54  # characters that fit that

@@ -10,7 +10,7 @@ from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import RUN_FIELDS
 from solvers.lab.harness.scoring.findings import Findings, set_of
 from solvers.lab.outside.ways import way_of
-from solvers.lab.views import words
+from solvers.lab.views import sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
@@ -52,7 +52,7 @@ def ranking_csv(findings: Findings) -> str:
 
 def _note(findings: Findings, solver: str) -> str:
     way = way_of(findings.manifest, solver)
-    return "; ".join(filter(None, [way.note if way else "", words.left_out(findings)]))
+    return "; ".join(filter(None, [way.note if way else "", sentences.left_out(findings)]))
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -71,17 +71,17 @@ def _inert(cell: object) -> object:
 
 
 def markdown(findings: Findings) -> str:
-    blocks = [_escaped(words.agreement(findings)), _escaped(words.scope(findings)) + "."]
+    blocks = [_escaped(sentences.agreement(findings)), _escaped(sentences.scope(findings)) + "."]
     blocks += [
         *map(_markdown_table, family_tables(findings)),
-        _escaped(words.order_differs(findings)),
+        _escaped(sentences.order_differs(findings)),
     ]
     for ranking in findings.rankings:
         blocks += map(_markdown_table, tables_of(findings, ranking, wide=True))
         blocks += map(
-            _escaped, [words.winner(findings, ranking), words.by_search(findings, ranking)]
+            _escaped, [sentences.winner(findings, ranking), sentences.by_search(findings, ranking)]
         )
-    blocks += [_escaped(words.legend(findings, wide=True)), *map(_escaped, cautions(findings))]
+    blocks += [_escaped(sentences.legend(findings, wide=True)), *map(_escaped, cautions(findings))]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -13,7 +13,7 @@ from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run, complexity
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import SUFFIXES, Kind, Way, of_kind, way_of
 from solvers.lab.system import join_command, split_command
-from solvers.lab.views import words
+from solvers.lab.views import sentences
 from solvers.lab.views.cautions import remarks
 from solvers.lab.views.failures import Failure, failure_of
 from solvers.lab.views.pages import render
@@ -48,18 +48,18 @@ def feedback_page(findings: Findings, solver: str) -> str:
     return render(
         "feedback.html",
         solver=_without_paths(solver),
-        by=findings.counter and words.measure(findings),
-        left_out=words.left_out(findings),
-        scope=words.scope(findings),
-        tally=words.tally(runs),
+        by=findings.counter and sentences.measure(findings),
+        left_out=sentences.left_out(findings),
+        scope=sentences.scope(findings),
+        tally=sentences.tally(runs),
         places=[
             (
                 ranking.title,
                 score.rank,
                 sum(bool(s.rank) for s in ranking.scores),
-                words.amount(findings, score.par2)
+                sentences.amount(findings, score.par2)
                 if not findings.counter
-                else words.mean(findings, score),
+                else sentences.mean(findings, score),
             )
             for ranking in findings.rankings
             for score in ranking.scores

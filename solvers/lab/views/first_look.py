@@ -7,6 +7,7 @@ from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking, Score
+from solvers.lab.views.sentences import WORK, count, mean, measure, work_measure
 from solvers.lab.views.tables import (
     Table,
     asked_for,
@@ -15,7 +16,6 @@ from solvers.lab.views.tables import (
     spread_table,
 )
 from solvers.lab.views.text import duration, marked, plural, printable
-from solvers.lab.views.words import WORK, count, mean, measure, work_measure
 from solvers.registry import BUILT_IN
 from solvers.sudoku.grid import Grid, grid_of
 

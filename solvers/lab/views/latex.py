@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from solvers.lab.harness.scoring.findings import Findings
-from solvers.lab.views import words
+from solvers.lab.views import sentences
 from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
 
@@ -46,9 +46,9 @@ _ACCENTS = dict(
 def latex(findings: Findings) -> str:
     tables = [table for each in findings.rankings for table in tables_of(findings, each, wide=True)]
     notes = [
-        f"{words.scope(findings)}.",
-        words.legend(findings, wide=True),
-        words.left_out(findings),
+        f"{sentences.scope(findings)}.",
+        sentences.legend(findings, wide=True),
+        sentences.left_out(findings),
     ]
     blocks = [
         *map(_tabular, family_tables(findings) + tables),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.outside.ways import way_from
-from solvers.lab.views import words
+from solvers.lab.views import sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.charts import Plot
 from solvers.lab.views.failures import examples
@@ -80,7 +80,7 @@ def _render(template: str, findings: Findings, **values: object) -> str:
     return render(
         template,
         findings=findings,
-        words=words,
+        sentences=sentences,
         cautions=cautions,
         swatches=swatches,
         families=family_tables(findings),

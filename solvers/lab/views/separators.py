@@ -19,7 +19,7 @@ from solvers.lab.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
 from solvers.lab.outside.ways import SUFFIXES, of_kind, way_of
 from solvers.lab.puzzles.stock import is_stock
 from solvers.lab.system import join_command
-from solvers.lab.views import words
+from solvers.lab.views import sentences
 from solvers.lab.views.text import duration, figure, inline
 from solvers.registry import BUILT_IN, is_name
 from solvers.sudoku.grid import Grid
@@ -111,9 +111,9 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
 def _row(findings: Findings, solver: str, timing: Timing) -> tuple[str, str, str]:
     """A replay stops at one solution, so the nodes of a search for two would not match it."""
     nodes = None if findings.settings.check_unique else timing.stats.nodes
-    time = duration(timing.seconds) if timing.answered else words.unanswered([timing])
+    time = duration(timing.seconds) if timing.answered else sentences.unanswered([timing])
     if findings.counter:
-        return solver, words.count(timing.amount) if timing.answered else "-", time
+        return solver, sentences.count(timing.amount) if timing.answered else "-", time
     return solver, time, "-" if nodes is None else f"{nodes:,.0f}"
 
 

@@ -12,8 +12,7 @@ from solvers.lab.harness.scoring.ratio import Ratio
 from solvers.lab.harness.scoring.scores import Ranking, Score, median_amount
 from solvers.lab.harness.scoring.sweeps import sweeps
 from solvers.lab.harness.scoring.timings import Timing
-from solvers.lab.views.text import duration, figure, plural, printable
-from solvers.lab.views.words import (
+from solvers.lab.views.sentences import (
     amount,
     call,
     interval,
@@ -24,6 +23,7 @@ from solvers.lab.views.words import (
     unanswered,
     work,
 )
+from solvers.lab.views.text import duration, figure, plural, printable
 
 MOST_COLUMNS = 5  # of figures in a table that can be cut into several
 MOST_PAIRED = 60  # solvers

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import way_from
-from solvers.lab.views import first_look, words
+from solvers.lab.views import first_look, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.failures import Failure, failure_of, failures_by_solver
 from solvers.lab.views.tables import Table, family_tables, tables_of
@@ -52,28 +52,28 @@ def show(findings: Findings, console: Console, *, details: bool) -> None:
         if failure.was_reached:
             say("\n".join(_grids(failure)))
         say()
-    say(words.scope(findings), "bold")
+    say(sentences.scope(findings), "bold")
     is_first = not details and not findings.failures and first_look.is_first_run(findings)
     if is_first and (example := first_look.example(findings)):
         say("\n".join(example))
     draw(family_tables(findings))
-    if differs := words.order_differs(findings):
+    if differs := sentences.order_differs(findings):
         say("\n" + printable(differs))
     for ranking in findings.rankings:
         draw((tables_of if details else first_look.tables_of)(findings, ranking))
-        if winner := words.winner(findings, ranking, details=details):
+        if winner := sentences.winner(findings, ranking, details=details):
             say()
             say(printable(winner))
     if details:
         say()
     if findings.rankings:
-        say((words if details else first_look).legend(findings), "dim")
+        say((sentences if details else first_look).legend(findings), "dim")
     for solver, record in findings.manifest.ways.items():
-        if not (way := way_from(record)).is_plain:
+        if not (way := way_from(record)).goes_without_saying:
             say(printable(f"{solver}: {way}."), "dim")
     for caution in cautions(findings):
         say(printable(caution))
-    say(printable(words.agreement(findings)), "bold red" if findings.failures else "bold green")
+    say(printable(sentences.agreement(findings)), "bold red" if findings.failures else "bold green")
     if is_first:
         say("\n" + first_look.NEXT)
 

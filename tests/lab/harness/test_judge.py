@@ -7,7 +7,7 @@ from solvers.lab.harness.judge import Judge, cross_examine
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.store.manifest import Manifest
-from solvers.lab.harness.workers.entrant import Claim, SolverPlayer
+from solvers.lab.harness.workers.spec import Claim, SolverAdapter
 from solvers.lab.views.exports import markdown, ranking_csv, runs_csv
 from solvers.lab.views.feedback import feedback_page
 from solvers.lab.views.latex import latex
@@ -18,7 +18,7 @@ from tests.helpers import CASES, CLASHING, UNSOLVABLE, WORKED, WORKED_SOLUTION, 
 SOLUTION = WORKED_SOLUTION.line()
 NONE = Claim(Verdict.UNSOLVABLE, exhausted=True)
 # As a worker reports it: with fewer solutions than were wanted, so "exhausted".
-LATE = SolverPlayer(PropagationSolver()).claim(WORKED, 0, 1)
+LATE = SolverAdapter(PropagationSolver()).claim(WORKED, 0, 1)
 
 
 def judge(grid=WORKED, stored=None, advice=None):

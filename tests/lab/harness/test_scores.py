@@ -12,8 +12,8 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
 from solvers.lab.harness.store.manifest import Manifest
 from solvers.lab.views.cautions import cautions
+from solvers.lab.views.sentences import times, winner
 from solvers.lab.views.text import duration
-from solvers.lab.views.words import times, winner
 from tests.helpers import CLASHING, WORKED, grids
 
 LATE, WRONG, CRASH = Verdict.TIMEOUT, Verdict.WRONG, Verdict.CRASHED

@@ -16,7 +16,7 @@ from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.store.environment import environment
 from solvers.lab.harness.store.folder import load, open_store
 from solvers.lab.harness.store.manifest import Manifest
-from solvers.lab.harness.workers.entrant import Entrant
+from solvers.lab.harness.workers.spec import SolverSpec
 from solvers.lab.puzzles.sources import Reader
 from solvers.rules import Cage, Diagonal
 from tests.helpers import (
@@ -129,8 +129,8 @@ def test_a_folder_of_something_else_is_left_untouched(cli, tmp_path, name):
 
 def test_a_folder_in_use_is_refused(cli, folder):
     manifest = load(folder)[0]
-    entrants = {name: Entrant(name, b"", each) for name, each in manifest.solvers.items()}
-    with open_store(folder, replace(manifest, entrants=entrants)):
+    specs = {name: SolverSpec(name, b"", each) for name, each in manifest.solvers.items()}
+    with open_store(folder, replace(manifest, specs=specs)):
         before = snapshot(folder)
         done = cli(*SMALL, "--out", folder)
         assert (done.status, snapshot(folder)) == (2, before)
@@ -227,7 +227,7 @@ def test_a_manifest_is_read_back_whole():
 
 
 def test_a_setting_that_is_new_or_gone_is_a_difference():
-    bare, given = (Entrant("a", b"", each) for each in ({}, {"depth": 1}))
+    bare, given = (SolverSpec("a", b"", each) for each in ({}, {"depth": 1}))
     assert given.difference({}, None) == "the depth of solver a changed from None to 1"
     assert bare.difference({"depth": 1}, None) == "the depth of solver a changed from 1 to None"
 

@@ -48,7 +48,7 @@ def damaged_class(folder, copies, seed):
 def test_every_damaged_copy_is_read(tmp_path):
     damaged_class(tmp_path, 600, seed=0)
     added = added_by(tmp_path, None)
-    assert (len(added), [each.entrant.failure for each in added if each.entrant.failure]) == (
+    assert (len(added), [each.failure for each in added if each.failure]) == (
         600,
         [],
     )

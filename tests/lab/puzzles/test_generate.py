@@ -8,8 +8,8 @@ from scripts.make_sets import text_of
 from solvers import CpSatSolver, PropagationSolver, parse
 from solvers.lab.puzzles import generate as generator
 from solvers.lab.puzzles.rate import rate
-from solvers.lab.puzzles.shuffle import random_shuffle
 from solvers.lab.puzzles.sources import Reader, bundled_sets
+from solvers.sudoku.shuffle import random_shuffle
 from tests.helpers import CASES, SEVERAL, WORKED, grids, wait_until
 
 

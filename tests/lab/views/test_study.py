@@ -18,7 +18,7 @@ from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.store.manifest import Manifest
 from solvers.lab.system import split_command
-from solvers.lab.views import charts, plots, words
+from solvers.lab.views import charts, plots, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.curves import curves
 from solvers.lab.views.files import write_all
@@ -139,7 +139,7 @@ def test_a_baseline_and_all_pairs(tmp_path):
     ranking, against = tables_of(found, found.rankings[0])
     assert [row[6] for row in ranking.rows[:4]] == ["0.5x", "base", ">4.1x", "wrong"]
     assert against.rows == [["a", "0.5x", "0.5-0.5x", "faster"], ["c", ">4.1x", "4-4.3x", "slower"]]
-    assert "a is about 2x" in words.winner(found, found.rankings[0])
+    assert "a is about 2x" in sentences.winner(found, found.rankings[0])
     page = write_all(found, tmp_path).read_text(encoding="utf-8").partition("All pairs")[2]
     cells = re.findall(r"<td[^>]*>([^<]*x)<small>", html.unescape(page).replace("<0", "≤0"))
     assert cells == ["0.5x", "≤0.12x", "2x", "≤0.24x", ">8.2x", ">4.1x"]
@@ -240,11 +240,11 @@ def test_names_stay_whole_and_drawable(monkeypatch):
 
 def test_sentences():
     found = made_up({"a": [0.1, 0.1], "b": [0, None]})
-    assert words.tally(found.runs) == "Right in 2 of 4 runs. The rest: 1 wrong, 1 timed out."
+    assert sentences.tally(found.runs) == "Right in 2 of 4 runs. The rest: 1 wrong, 1 timed out."
     found = made_up({"a": [0.1, 0.3], "b": [0.2, 0.2]})
     best = replace(found.rankings[0].virtual_best, wins={"a": 3, "b": 1})
     found.settings = replace(found.settings, shuffle=2)
-    assert "Of the 4 shuffled variants" in words.picks(found, best)
+    assert "Of the 4 shuffled variants" in sentences.picks(found, best)
 
 
 ODD = r"[a]_b&c%$#{}~^\input{x}--é李"

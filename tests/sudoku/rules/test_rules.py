@@ -27,11 +27,11 @@ from solvers import (
 )
 from solvers.lab.puzzles.generate import generate
 from solvers.lab.puzzles.rate import rate
-from solvers.lab.puzzles.shuffle import can_shuffle, shuffle_for
 from solvers.lab.puzzles.sources import Reader
 from solvers.sudoku.rules.compiler import constraints_of, rivals_of
 from solvers.sudoku.rules.kinds import KINDS
 from solvers.sudoku.shapes import cell_name
+from solvers.sudoku.shuffle import can_shuffle, shuffle_for
 from tests.helpers import INSTALLED, MODEL_SOLVERS, WORKED, WORKED_SOLUTION
 from tests.lab.outside.submissions import program, solver
 

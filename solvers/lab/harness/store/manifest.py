@@ -11,7 +11,7 @@ from solvers.lab.harness.problems import problem_from_json
 from solvers.lab.harness.store.environment import Environment
 from solvers.lab.harness.store.fingerprints import fingerprint_of
 from solvers.lab.harness.validation import checked
-from solvers.lab.harness.workers.entrant import Entrant, Record
+from solvers.lab.harness.workers.spec import Record, SolverSpec
 from solvers.sudoku.formats.puzzles import AnyPuzzle, Puzzle
 from solvers.sudoku.grid import Grid, grid_of
 from solvers.sudoku.rules import Rule
@@ -56,8 +56,8 @@ class Manifest:
     solvers: dict[str, dict[str, Any]]  # each name with that solver's settings
     puzzles: list[AnyPuzzle]
     environments: list[Environment] = field(default_factory=list)
-    ways: dict[str, Record] = field(default_factory=dict)  # how each newcomer is called
-    entrants: dict[str, Entrant] = field(default_factory=dict)  # not stored: those about to run
+    ways: dict[str, Record] = field(default_factory=dict)  # how each added solver is called
+    specs: dict[str, SolverSpec] = field(default_factory=dict)  # not stored: those about to run
 
     @property
     def planned_runs(self) -> int:
@@ -118,9 +118,7 @@ class Manifest:
 
     def solver_difference(self, new: "Manifest", names: Iterable[str]) -> str | None:
         """The first way in which one of these solvers has changed."""
-        found = (
-            new.entrants[n].difference(self.solvers[n], self.ways.get(n)) for n in sorted(names)
-        )
+        found = (new.specs[n].difference(self.solvers[n], self.ways.get(n)) for n in sorted(names))
         return next(filter(None, found), None)
 
 

@@ -22,8 +22,8 @@ from solvers.lab.harness.validation import MALFORMED, check_amounts, checked
 from solvers.lab.harness.workers import worker
 from solvers.lab.harness.workers.cleanup import Cleanup
 from solvers.lab.harness.workers.confinement import DENIAL, IN_A_COPY, private_environment
-from solvers.lab.harness.workers.entrant import Claim, Entrant
 from solvers.lab.harness.workers.process_tree import ProcessTree, is_pythons_own, start_module
+from solvers.lab.harness.workers.spec import Claim, SolverSpec
 
 POLL_SECONDS = 0.02
 MAX_OUTPUT = 4000  # bytes kept of what a solver prints in one run
@@ -66,14 +66,14 @@ def claim_from_json(reply: dict[str, Any]) -> Claim:
 
 
 class WorkerProcess:
-    def __init__(self, entrant: Entrant, memory: int, cleanup: Cleanup, stop: Event) -> None:
+    def __init__(self, spec: SolverSpec, memory: int, cleanup: Cleanup, stop: Event) -> None:
         self.cleanup, self.stop = cleanup, stop
-        self.entrant, self.contained, self.memory = entrant, entrant.contained, memory
+        self.spec, self.contained, self.memory = spec, spec.contained, memory
         # Inside a folder of its own, so that even `..` leads to no other worker.
         self.scratch = os.path.join(tempfile.mkdtemp(prefix="sudoku-solvers-"), "home")
         os.mkdir(self.scratch)
         environment = {
-            **(private_environment(self.scratch) if entrant.confinement else os.environ),
+            **(private_environment(self.scratch) if spec.confinement else os.environ),
             **dict.fromkeys((MARK, "TMPDIR"), self.scratch),
             "OPENBLAS_NUM_THREADS": "1",  # or NumPy starts a thread for each core
             "PYTHONIOENCODING": "utf-8",
@@ -84,7 +84,7 @@ class WorkerProcess:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=environment,
-            cwd=self.scratch if entrant.apart else None,
+            cwd=self.scratch if spec.apart else None,
         )
         self.tree = ProcessTree(self.process.pid, self.scratch, older)
         cleanup.watch(self.tree)
@@ -116,7 +116,7 @@ class WorkerProcess:
         # A submission is copied to the scratch folder, whose name means nothing to its author.
         texts = (claim.message, self.output.decode(errors="replace"))
         claim.message, claim.output = (text.replace(self.scratch + os.sep, "") for text in texts)
-        if self.entrant.confinement:
+        if self.spec.confinement:
             claim.was_denied = bool(DENIAL.search(claim.message + claim.output))
             if "No such file or directory" in claim.message:
                 claim.message += f"\n{IN_A_COPY}"
@@ -206,7 +206,7 @@ class WorkerProcess:
     def _read_replies(self) -> None:
         assert self.process.stdout
         with self.process.stdout as pipe:
-            while line := pipe.readline(self.entrant.longest_reply):
+            while line := pipe.readline(self.spec.longest_reply):
                 self.replies.put(line)
         self.replies.put(b"")
 

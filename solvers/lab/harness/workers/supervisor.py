@@ -15,8 +15,8 @@ from solvers.lab.harness.run import RIGHT, Verdict
 from solvers.lab.harness.workers import sandbox
 from solvers.lab.harness.workers.cleanup import Cleanup
 from solvers.lab.harness.workers.confinement import NotConfined
-from solvers.lab.harness.workers.entrant import Claim, Entrant, failure_to_load, pickled
 from solvers.lab.harness.workers.process import Disturbed, WorkerProcess
+from solvers.lab.harness.workers.spec import Claim, SolverSpec, failure_to_load, pickled
 from solvers.lab.harness.workers.warm_up import warm_up_box, warm_up_puzzle
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules.kinds import is_own
@@ -37,20 +37,20 @@ class Supervisor:
     """Unless it `warms`, the solver meets no puzzle but those that it is asked."""
 
     def __init__(
-        self, entrant: Entrant, memory: int, cleanup: Cleanup, stop: Event, *, warms: bool = True
+        self, spec: SolverSpec, memory: int, cleanup: Cleanup, stop: Event, *, warms: bool = True
     ) -> None:
         self.memory, self.cleanup, self.stop, self.warms = memory, cleanup, stop, warms
         self.worker: WorkerProcess | None = None
-        self.switch(entrant)
+        self.switch(spec)
         self.last_try = False
         # The shapes of grid whose warm-up puzzle this worker has seen, and those that it fails.
         self.met: set[Box] = set()
         self.failed: set[Box] = set()
         self.quick: dict[Box, bool] = {}
 
-    def switch(self, entrant: Entrant) -> None:
+    def switch(self, spec: SolverSpec) -> None:
         """Load this afresh before the next puzzle. The same process will do."""
-        self.entrant, self.load_failure, self.is_loaded = entrant, entrant.failure, False
+        self.spec, self.load_failure, self.is_loaded = spec, spec.failure, False
 
     def claim(self, problem: AnyProblem, timeout: float, wanted: int) -> Claim:
         """A disturbed run is done again, in a new worker that cannot remember the puzzle."""
@@ -88,7 +88,7 @@ class Supervisor:
         classes = pickled(own, ", ".join(own), own.values()) if own else b""
         data: dict[str, Any] | None = problem.to_json()
         if not isinstance(problem, Grid):  # a large model takes long to unpack, so it goes ahead
-            unpacked = worker.ask((data,), Entrant.load_limit, last_try=self.last_try)
+            unpacked = worker.ask((data,), SolverSpec.load_limit, last_try=self.last_try)
             if unpacked.verdict is not Verdict.SOLVED:
                 return unpacked
             data = None
@@ -97,39 +97,37 @@ class Supervisor:
 
     def start(self, *, last_try: bool = True) -> Claim:
         """A process with nothing loaded, so that a slow start counts against no solver's limit."""
-        confinement = self.entrant.confinement
+        confinement = self.spec.confinement
         first: Callable[[], object] = object
         if confinement:
             confinement.check()  # on a cluster, this machine has not been asked yet
             first = partial(confinement.apply, sandbox.available())
-        self.worker = WorkerProcess(self.entrant, self.memory, self.cleanup, self.stop)
-        started = self.worker.ask(([], pickle.dumps(first)), Entrant.load_limit, last_try=last_try)
+        self.worker = WorkerProcess(self.spec, self.memory, self.cleanup, self.stop)
+        started = self.worker.ask(
+            ([], pickle.dumps(first)), SolverSpec.load_limit, last_try=last_try
+        )
         if started.verdict is not Verdict.SOLVED:
             self.worker.close()
         if started.verdict is Verdict.CRASHED and not last_try:  # no solver's code has run yet
             raise Disturbed
         if started.verdict is Verdict.CRASHED and confinement and not started.exit_status:
             cause = started.message.partition("\n")[0]
-            raise NotConfined(
-                f"{self.entrant.name} could not be confined, so it is not run: {cause}"
-            )
+            raise NotConfined(f"{self.spec.name} could not be confined, so it is not run: {cause}")
         return started
 
     def _load(self) -> None:
-        entrant, self.met, self.is_loaded = self.entrant, set(), True
+        spec, self.met, self.is_loaded = self.spec, set(), True
         if not (self.worker and self.worker.alive):
             loaded = self.start(last_try=self.last_try)
         assert self.worker
         if self.worker.alive:
-            path = [] if entrant.apart else [os.path.abspath(folder) for folder in sys.path]
-            request = path, entrant.recipe
-            loaded = self.worker.ask(request, entrant.load_limit, last_try=self.last_try)
+            path = [] if spec.apart else [os.path.abspath(folder) for folder in sys.path]
+            request = path, spec.recipe
+            loaded = self.worker.ask(request, spec.load_limit, last_try=self.last_try)
         if loaded.verdict is not Verdict.SOLVED:
             if loaded.verdict is Verdict.TIMEOUT:
                 advice = 'top-level code belongs under `if __name__ == "__main__":`'
-                loaded.message = (
-                    f"the import had not ended after {entrant.load_limit:g} s; {advice}"
-                )
+                loaded.message = f"the import had not ended after {spec.load_limit:g} s; {advice}"
             self.load_failure = failure_to_load(loaded)  # loading again would only fail again
             if self.warms:  # a trial goes on to another way, in this process
                 self.worker.close()
@@ -141,7 +139,7 @@ class Supervisor:
             if claim.verdict not in (*RIGHT, Verdict.UNKNOWN):
                 self.failed.add(box)
                 self.quick[box] = False
-            elif claim.threads or not self.entrant.stays_loaded or (call and claim.seconds > SLOW):
+            elif claim.threads or not self.spec.stays_loaded or (call and claim.seconds > SLOW):
                 self.quick[box] = False
             elif claim.seconds < QUICK:
                 self.quick.setdefault(box, True)

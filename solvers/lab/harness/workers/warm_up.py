@@ -8,9 +8,9 @@ from itertools import count
 from random import Random
 from time import perf_counter
 
-from solvers.lab.puzzles.shuffle import random_shuffle
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.shapes import Box, box_shapes
+from solvers.sudoku.shuffle import random_shuffle
 
 WARM_SECONDS = 0.001
 MOST_BLANKS = 45  # enough to take a search through all its code, and few enough for any search

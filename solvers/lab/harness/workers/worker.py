@@ -27,9 +27,9 @@ from solvers.errors import PuzzleError, UsageError, lacks_a_dll
 from solvers.lab.harness import PACKAGE
 from solvers.lab.harness.problems import problem_from_json
 from solvers.lab.harness.run import Verdict
-from solvers.lab.harness.workers.entrant import Claim, Player, SolverPlayer, unsupported
 from solvers.lab.harness.workers.imports import forgetting_imports
 from solvers.lab.harness.workers.memory import peak_megabytes
+from solvers.lab.harness.workers.spec import Adapter, Claim, SolverAdapter, unsupported
 from solvers.lab.harness.workers.warm_up import warm, warm_up_box
 from solvers.model.model import Model, restored
 from solvers.sudoku.grid import Grid, geometry_of
@@ -99,7 +99,7 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
     """Load a solver and play, until a request brings another recipe. Return that request."""
     LOAD_ERRORS.clear()
     try:
-        player: Player = pickle.loads(recipe)()
+        adapter: Adapter = pickle.loads(recipe)()
     except BaseException as error:
         replies.claim(failure(error, 0.0))
         return pickle.load(requests)
@@ -110,8 +110,8 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
             model = restored(request[0])
             replies.claim(Claim(Verdict.SOLVED))
             continue
-        claim = play(player, request[0] or model, *request[1:])
-        claim.megabytes = peak_megabytes(of_children=getattr(player, "is_program", False))
+        claim = play(adapter, request[0] or model, *request[1:])
+        claim.megabytes = peak_megabytes(of_children=getattr(adapter, "is_program", False))
         replies.claim(claim)
     return request
 
@@ -122,7 +122,7 @@ def _plain_number(value: Any) -> float:
 
 
 def play(
-    player: Player,
+    adapter: Adapter,
     data: dict[str, Any] | Model,
     own_rules: bytes,
     timeout: float,
@@ -141,16 +141,16 @@ def play(
             geometry_of(problem)
     except BaseException as error:  # in a rule of the user's own
         return failure(error, 0.0)
-    if not isinstance(player, SolverPlayer):  # a function or a program takes only plain grids
+    if not isinstance(adapter, SolverAdapter):  # a function or a program takes only plain grids
         if not isinstance(problem, Grid):
             return unsupported(Refusal())
         if problem.rules:
             return unsupported(Refusal(problem.size, problem.rules[0].kind))
     if warmed:
-        warm(lambda puzzle: player.claim(puzzle, timeout, wanted), warm_up_box(problem))
+        warm(lambda puzzle: adapter.claim(puzzle, timeout, wanted), warm_up_box(problem))
     start = perf_counter()
     try:
-        return player.claim(problem, timeout, wanted)
+        return adapter.claim(problem, timeout, wanted)
     except BaseException as error:
         return failure(error, perf_counter() - start)
 

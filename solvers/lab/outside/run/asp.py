@@ -14,7 +14,7 @@ from solvers.clingo import answer_sets
 from solvers.core.monitor import Monitor
 from solvers.core.solver import Refusal
 from solvers.errors import UsageError, optional
-from solvers.lab.harness.workers.entrant import Claim, unsupported
+from solvers.lab.harness.workers.spec import Claim, unsupported
 from solvers.lab.outside.run.models import OutsideContract, claim_of, text_in
 from solvers.sudoku.grid import Grid, first_clash
 from solvers.sudoku.shapes import SIZES
@@ -24,7 +24,7 @@ _FACT = re.compile(r"(\w+)\(\d+,\d+,\d+\)\.")  # as clingo prints it
 PROBE_SECONDS = 1.0
 
 
-class AspPlayer:
+class AspAdapter:
     def __init__(self, file: Path) -> None:
         optional("clingo", "clingo")
         from clingo import ast

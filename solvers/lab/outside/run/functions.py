@@ -10,7 +10,7 @@ from time import perf_counter
 from types import ModuleType
 from typing import Any
 
-from solvers.lab.harness.workers.entrant import Claim
+from solvers.lab.harness.workers.spec import Claim
 from solvers.lab.harness.workers.worker import failure
 from solvers.lab.outside.run import capture
 from solvers.lab.outside.run.answers import Symbols, answer_in, grids_within, symbols_of
@@ -21,7 +21,7 @@ from solvers.sudoku.grid import Grid
 
 
 @dataclass
-class FunctionPlayer:
+class FunctionAdapter:
     module: ModuleType
     way: Way
     rerun: Callable[[Any], None] | None = None  # the module's top level, with this as its board

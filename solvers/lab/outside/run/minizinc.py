@@ -10,7 +10,7 @@ from typing import Any
 
 from solvers.core.monitor import Monitor
 from solvers.core.solver import Refusal
-from solvers.lab.harness.workers.entrant import Claim, unsupported
+from solvers.lab.harness.workers.spec import Claim, unsupported
 from solvers.lab.outside.run.answers import solves
 from solvers.lab.outside.run.models import OutsideContract, claim_of, text_in
 from solvers.minizinc.program import engine_flags, library_folder, messages, solutions_of
@@ -21,7 +21,7 @@ _COMMENT = re.compile(r"%.*|/\*(?s:.*?)\*/")
 _LITERAL = re.compile(r"\[[\s|]*+(?:[\d_]\b[\s,|]*+){81}\]")
 
 
-class MiniZincPlayer:
+class MiniZincAdapter:
     is_program = True
 
     def __init__(self, file: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from solvers.core.monitor import Monitor
 from solvers.errors import PuzzleError, UsageError
 from solvers.lab.harness.run import Verdict
-from solvers.lab.harness.workers.entrant import Claim, malformed
+from solvers.lab.harness.workers.spec import Claim, malformed
 from solvers.lab.outside.run.answers import keeps_givens, line_from, solves
 from solvers.sudoku.formats.decoding import encoding_of
 from solvers.sudoku.formats.symbols import digits_of

@@ -17,11 +17,11 @@ from typing import Any
 from solvers.core.solver import Solver
 from solvers.errors import UsageError
 from solvers.lab.harness import MARK
-from solvers.lab.harness.workers.entrant import Player, SolverPlayer
+from solvers.lab.harness.workers.spec import Adapter, SolverAdapter
 from solvers.lab.harness.workers.worker import LOAD_ERRORS
 from solvers.lab.outside.run.demos import Demos, execute
-from solvers.lab.outside.run.functions import FunctionPlayer
-from solvers.lab.outside.run.programs import ProgramPlayer
+from solvers.lab.outside.run.functions import FunctionAdapter
+from solvers.lab.outside.run.programs import ProgramAdapter
 from solvers.lab.outside.source import imports, source_of, tree_of
 from solvers.lab.outside.ways import MODELS, TOP_LEVEL, Way
 
@@ -51,13 +51,13 @@ class Submission:
     def readable(self) -> tuple[Path, ...]:
         return tuple(self.folder / each for each in self.files)
 
-    def player(self, way: Way) -> Player:
+    def adapter(self, way: Way) -> Adapter:
         """It works in a copy, so that it finds its data and writes nothing among the originals."""
         copy = self._copied(Path(os.environ[MARK]), way.file)
         if way.kind == "program":
-            return ProgramPlayer([sys.executable, "-B", str(copy / way.file)], way)
+            return ProgramAdapter([sys.executable, "-B", str(copy / way.file)], way)
         if way.is_model:
-            return _model_player(way.kind, (self.folder if self.in_place else copy) / way.file)
+            return _model_adapter(way.kind, (self.folder if self.in_place else copy) / way.file)
         root = self.folder if self.in_place else copy
         file = root / way.file
         sys.dont_write_bytecode, sys.argv = True, [str(file)]
@@ -76,10 +76,10 @@ class Submission:
             _step_aside(file.parent)
         module = self._module(file, demos)
         if way.via != "board":
-            return _player_for(module, way)
+            return _adapter_for(module, way)
         code = demos.code_of(str(file), way.name)
         rerun = _run_as_script if way.call == TOP_LEVEL else _rerun
-        return FunctionPlayer(module, way, partial(rerun, module, code, way.name))
+        return FunctionAdapter(module, way, partial(rerun, module, code, way.name))
 
     def _copied(self, scratch: Path, start: str) -> Path:
         for file in self.files:
@@ -101,27 +101,27 @@ class Submission:
         return _execute(PACKAGE_ALIAS if taken else file.stem, file, demos)
 
 
-def _model_player(kind: str, file: Path) -> Player:
+def _model_adapter(kind: str, file: Path) -> Adapter:
     """Imported only here, so that a worker for Python code starts sooner."""
-    from solvers.lab.outside.run.asp import AspPlayer
-    from solvers.lab.outside.run.minizinc import MiniZincPlayer
+    from solvers.lab.outside.run.asp import AspAdapter
+    from solvers.lab.outside.run.minizinc import MiniZincAdapter
 
-    return AspPlayer(file) if kind == "asp" else MiniZincPlayer(file)
+    return AspAdapter(file) if kind == "asp" else MiniZincAdapter(file)
 
 
-def module_player(name: str, folder: Path, way: Way) -> Player:
+def module_adapter(name: str, folder: Path, way: Way) -> Adapter:
     sys.dont_write_bytecode, sys.argv = True, [name]
     sys.path.insert(0, str(folder))
-    return _player_for(import_module(name), way)
+    return _adapter_for(import_module(name), way)
 
 
-def function_player(pickled: bytes, way: Way) -> Player:
+def function_adapter(pickled: bytes, way: Way) -> Adapter:
     module = ModuleType(FUNCTION)
     setattr(module, FUNCTION, pickle.loads(pickled))
-    return FunctionPlayer(module, way)
+    return FunctionAdapter(module, way)
 
 
-def _player_for(module: ModuleType, way: Way) -> Player:
+def _adapter_for(module: ModuleType, way: Way) -> Adapter:
     try:
         target = reduce(getattr, way.entry.split(".")[: None if way.kind == "class" else 1], module)
     except AttributeError:
@@ -129,12 +129,12 @@ def _player_for(module: ModuleType, way: Way) -> Player:
             raise LOAD_ERRORS[0] from None
         raise UsageError(f"it does not define {way.entry}") from None
     if way.kind != "class":
-        return FunctionPlayer(module, way)
+        return FunctionAdapter(module, way)
     if inspect.isclass(target) and issubclass(target, Solver):
         target = target()
     if not isinstance(target, Solver):
         raise NotASolver("it is not a subclass of solvers.Solver")
-    return SolverPlayer(target)
+    return SolverAdapter(target)
 
 
 def _rerun(module: ModuleType, code: list[CodeType], name: str, board: Any) -> None:

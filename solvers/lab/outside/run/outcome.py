@@ -9,7 +9,7 @@ from zlib import crc32
 
 from solvers.errors import PuzzleError
 from solvers.lab.harness.run import Verdict
-from solvers.lab.harness.workers.entrant import Claim, malformed
+from solvers.lab.harness.workers.spec import Claim, malformed
 from solvers.lab.outside.run.answers import Symbols, builds_on, line_from, solves
 from solvers.sudoku.formats.symbols import canonical, digits_of, is_full
 from solvers.sudoku.grid import Grid, line_of

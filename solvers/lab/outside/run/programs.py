@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from time import perf_counter
 
 from solvers.lab.harness.run import Verdict, fate, was_killed
-from solvers.lab.harness.workers.entrant import Claim
+from solvers.lab.harness.workers.spec import Claim
 from solvers.lab.outside.run import capture
 from solvers.lab.outside.run.answers import answer_in
 from solvers.lab.outside.run.outcome import Outcome
@@ -20,7 +20,7 @@ OUTPUT = "solution.txt"
 
 
 @dataclass
-class ProgramPlayer:
+class ProgramAdapter:
     arguments: list[str]
     way: Way
     folder: str = "."  # where the command was given, which its relative paths refer to

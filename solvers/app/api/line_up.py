@@ -13,56 +13,57 @@ from solvers.core.options import options_of
 from solvers.core.solver import Solver
 from solvers.errors import UsageError, warn
 from solvers.lab.harness.plan import Plan, Settings
-from solvers.lab.harness.workers.entrant import Entrant, entrant_for, made_late
-from solvers.lab.outside.names import named_apart
-from solvers.lab.outside.specs import Spec, added_by, is_defined, is_spec, own_solver
+from solvers.lab.harness.workers.spec import SolverSpec, made_late, spec_for
+from solvers.lab.outside.added import named_apart
+from solvers.lab.outside.specs import Addable, added_by, is_defined, is_spec, own_solver
 
-Contender = registry.SolverLike | Spec
+SolverArgument = registry.SolverLike | Addable
 
 REFERENCE = "cp-sat"  # the surest at proving that no solution exists, at every size
 
 
 def plan_for(
-    solvers: Contender | Iterable[Contender],
-    add: Contender | Iterable[Contender],
+    solvers: SolverArgument | Iterable[SolverArgument],
+    add: SolverArgument | Iterable[SolverArgument],
     takes: str | None,
     settings: Settings,
     trust: bool = False,
 ) -> Plan:
-    given, specs = sorted_out(solvers, add)
-    entrants = list(map(_entrant, given))
-    added = [each for spec in specs for each in added_by(spec, takes, trust=trust)]
+    given, to_add = sorted_out(solvers, add)
+    specs = list(map(_spec_of, given))
+    added = [each for text in to_add for each in added_by(text, takes, trust=trust)]
     if takes and not added:
         raise UsageError("--takes goes with --add")
-    for name, count in Counter(entrant.name for entrant in entrants).items():
+    for name, count in Counter(spec.name for spec in specs).items():
         if count > 1:
             raise UsageError(f"two solvers are named {name!r}: drop one, or give it another name")
-    entrants += named_apart(added, [entrant.name for entrant in entrants])
-    if not entrants:
+    specs += named_apart(added, [spec.name for spec in specs])
+    if not specs:
         raise UsageError("no solvers to compare")
     reference = partial(made_late, partial(registry.get_solver, REFERENCE))
     versions = partial(
         registry.versions, frozenset(filter(None, map(registry.built_in_name, given)))
     )
-    return Plan(entrants, Entrant(REFERENCE, pickle.dumps(reference), {}), settings, versions)
+    return Plan(specs, SolverSpec(REFERENCE, pickle.dumps(reference), {}), settings, versions)
 
 
 def sorted_out(
-    solvers: Contender | Iterable[Contender], add: Contender | Iterable[Contender]
-) -> tuple[list[Solver], list[Spec]]:
+    solvers: SolverArgument | Iterable[SolverArgument],
+    add: SolverArgument | Iterable[SolverArgument],
+) -> tuple[list[Solver], list[Addable]]:
     """What a user names, as the solvers that are at hand and the specs of those that are not."""
     # Text in `add` is always one spec: a path may hold a comma, or look like a name.
     named = [solver for each in registry.each_solver(solvers) for solver in _by_name(each)]
     at_hand: list[Solver] = []
-    specs: list[Spec] = []
+    to_add: list[Addable] = []
     for each in named + ([add] if isinstance(add, str) else registry.each_solver(add)):
         is_class = isinstance(each, type) and issubclass(each, Solver)
-        is_plain = callable(each) and not (is_class or isinstance(each, Solver))
-        if is_plain or isinstance(each, str | os.PathLike):
-            specs.append(each)
+        is_function = callable(each) and not (is_class or isinstance(each, Solver))
+        if is_function or isinstance(each, str | os.PathLike):
+            to_add.append(each)
         else:
             at_hand.append(registry.as_solver(each))
-    return at_hand, specs
+    return at_hand, to_add
 
 
 def _by_name(each: Any) -> list[Any]:
@@ -85,8 +86,8 @@ def _by_name(each: Any) -> list[Any]:
         raise
 
 
-def _entrant(solver: Solver) -> Entrant:
+def _spec_of(solver: Solver) -> SolverSpec:
     is_built_in = bool(registry.built_in_name(solver))
     if is_built_in and not any(map(callable, options_of(solver).values())):
-        return entrant_for(solver)
+        return spec_for(solver)
     return own_solver(solver, is_built_in=is_built_in)

@@ -60,16 +60,16 @@ def malformed(error: MalformedAnswer | PuzzleError, seconds: float, cause: str) 
     return Claim(Verdict.WRONG, seconds, message=str(error), cause=cause, cells=error.cells)
 
 
-class Player(Protocol):
-    """The worker's side of an entrant."""
+class Adapter(Protocol):
+    """The worker's side of a solver."""
 
     def claim(self, problem: Any, timeout: float, wanted: int, /) -> Claim: ...
 
 
 @dataclass(frozen=True)
-class Entrant:
+class SolverSpec:
     name: str
-    recipe: bytes  # pickled: a call that does all the importing and compiling, and gives a Player
+    recipe: bytes  # pickled: a call that does all the importing and compiling, and gives an Adapter
     settings: dict[str, Any]
     defaults: dict[str, Any] = field(default_factory=dict)  # of the settings that are options
     load_limit: float = 300.0
@@ -91,7 +91,7 @@ class Entrant:
 
 
 @dataclass
-class SolverPlayer:
+class SolverAdapter:
     solver: Solver
 
     def __post_init__(self) -> None:
@@ -119,19 +119,19 @@ class SolverPlayer:
         )
 
 
-def made_late(make: Callable[[], Solver]) -> Player:
+def made_late(make: Callable[[], Solver]) -> Adapter:
     """Make a solver in the worker, so that the main process need not import it."""
-    return SolverPlayer(make())
+    return SolverAdapter(make())
 
 
-def entrant_for(solver: Solver) -> Entrant:
+def spec_for(solver: Solver) -> SolverSpec:
     kind, options = type(solver), options_of(solver)
     settings = {"class": f"{kind.__module__}.{kind.__qualname__}"}
     for key, value in (options | vars(solver)).items():
         if key != "name" and not key.startswith("_"):
             settings[key] = _plain(value)
-    recipe = pickled(partial(SolverPlayer, solver), solver.name, [kind, *options.values()])
-    return Entrant(solver.name, recipe, settings, defaults_of(solver))
+    recipe = pickled(partial(SolverAdapter, solver), solver.name, [kind, *options.values()])
+    return SolverSpec(solver.name, recipe, settings, defaults_of(solver))
 
 
 def pickled(recipe: object, name: str, origins: Iterable[object] = ()) -> bytes:

@@ -1,26 +1,31 @@
 """An added solver as the harness meets it."""
 
 import pickle
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from solvers.core.solver import Refusal
-from solvers.lab.harness.connecting import Newcomer
-from solvers.lab.harness.workers.entrant import Claim, Entrant, Player, Record, unsupported
+from solvers.lab.harness.connecting import Connectable
+from solvers.lab.harness.workers.spec import Adapter, Claim, Record, SolverSpec, unsupported
 from solvers.lab.harness.workers.supervisor import Supervisor
 from solvers.lab.outside.choose import NOT_CONNECTED, Trial
 from solvers.lab.outside.find.starts import Start, rival_files
 from solvers.lab.outside.ways import Way, way_from
 from solvers.sudoku.shapes import Box
 
+LOAD_LIMIT = 10.0  # seconds for an import
+
 
 @dataclass(frozen=True, kw_only=True)
-class Outsider(Newcomer):
+class AddedSpec(Connectable):
     starts: Sequence[Start]
-    load: Callable[[Way], Player]
-    folder: Path | None = None  # of a submission that may have several files
+    load: Callable[[Way], Adapter]
+    apart: bool = True
+    folder: Path | None = None  # of a submission in a class
+    other_names: Sequence[str] = ()  # longer ones, in case its own is taken
 
     def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
         found = self.failure or Trial(self.starts, self.called, box, supervisor).connect()
@@ -42,15 +47,15 @@ class Outsider(Newcomer):
         }
         return asdict(way) | found if way else None
 
-    def connected(self, way: Record) -> Entrant:
+    def connected(self, way: Record) -> SolverSpec:
         return self.called(way_from(way))
 
-    def called(self, way: Way) -> Entrant:
-        return Entrant(
+    def called(self, way: Way) -> SolverSpec:
+        return SolverSpec(
             self.name,
             pickle.dumps(partial(self.load, way)),
             self.settings,
-            load_limit=self.load_limit,
+            load_limit=LOAD_LIMIT,
             contained=True,
             apart=self.apart,
             confinement=self.confinement,
@@ -68,3 +73,19 @@ class Outsider(Newcomer):
             return changed
         cause = f"solver {self.name} was called in a way that --add or --takes rules out"
         return None if self.recalled(way) else f"{cause}: {way_from(way)}"
+
+
+def named_apart(added: list[AddedSpec], taken: Collection[str]) -> list[AddedSpec]:
+    """Give each its shortest name that no other solver has."""
+    names = [each.name for each in added]
+    for level in range(2):
+        counts = Counter([*names, *taken])
+        for index, each in enumerate(added):
+            if counts[names[index]] > 1 and each.other_names[level:]:
+                names[index] = each.other_names[level]
+    used, named = set(taken), []
+    for name, each in zip(names, added, strict=True):
+        numbered = (f"{name}~{number}" for number in range(2, len(used) + 3))
+        used.add(free := next(option for option in (name, *numbered) if option not in used))
+        named.append(replace(each, name=free))
+    return named
