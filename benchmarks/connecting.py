@@ -35,13 +35,13 @@ def confined_over_trusted() -> float:
     """The same file twice in one comparison, so that the two take turns."""
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "mine.py")).write_text(PLAIN, encoding="utf-8")
-        plan = plan_for([], [file, file], None, Settings(repeat=5))
+        plan = plan_for([], [], [file, file], None, Settings(repeat=5))
         confined, other = plan.specs
         plan.specs[1] = replace(other, confinement=None)
         runner = Runner(list(Reader(limit=40).read("easy")), plan)
         runner.run()
     findings = runner.findings()
-    ratio = findings.ratio(confined.name, other.name, findings.puzzles)
+    ratio = findings.ratio(confined.name, other.name, findings.instances)
     assert ratio
     return ratio.value
 

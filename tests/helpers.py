@@ -46,7 +46,7 @@ def needs(program):
 
 
 def grids(name, limit=None):
-    return [puzzle.grid for puzzle in Reader(limit=limit).read(name)]
+    return [instance.problem for instance in Reader(limit=limit).read(name)]
 
 
 def fault(puzzle, answer, like):

@@ -158,15 +158,18 @@ class Refusal(NamedTuple):
         return f"does not support {what}"
 
 
-def refusal(solver: Solver, grid: Problem[Any]) -> Refusal | None:
-    """Why a solver does not take a problem. Rules are checked here, where none can forget."""
+def refusal(solver: Solver | type[Solver], grid: Problem[Any]) -> Refusal | None:
+    """Why a solver does not take a problem. Rules are checked here, where none can forget.
+
+    The bare class `Solver` stands for a function or a program, which takes any plain grid.
+    """
     if not isinstance(grid, Grid):
         return None if solver.takes_models else Refusal()
     if grid.rules and solver.takes_rules != "all":
         takes_units = solver.takes_rules == "units"
         if kind := geometry_of(grid).beyond_units if takes_units else grid.rules[0].kind:
             return Refusal(grid.size, kind)
-    return None if solver.supports(grid) else Refusal(grid.size)
+    return None if isinstance(solver, type) or solver.supports(grid) else Refusal(grid.size)
 
 
 def attempt(

@@ -79,7 +79,7 @@ class CspSolver(ModelSolver):
         csp.random = Random(options["seed"]) if options["ties"] == "random" else None
         if len(csp.unassigned) > (deepest := sys.getrecursionlimit() - CALLS_SPARE):
             cause = f"csp recurses once for each variable, and Python allows about {deepest:,}"
-            raise Unsupported(f"{cause}: raise sys.setrecursionlimit, or use another solver")
+            raise Unsupported(f"{cause}: cdcl and cp-sat have no such limit")
         order, values = options["order"], options["values"]
         select, reason = (_their_order(order), "is next") if callable(order) else ORDERS[order]
         order_values = _their_values(values) if callable(values) else VALUES[values]

@@ -32,6 +32,10 @@ class NumberedModel:
         return "cell" if self.is_grid else "variable"
 
     @property
+    def blank(self) -> str:
+        return "blank" if self.is_grid else "unassigned variable"
+
+    @property
     def is_hopeless(self) -> bool:
         """Whether some domain or table is empty. Many libraries crash on those."""
         rows = [each.rows for each in self.constraints if isinstance(each, Table)]

@@ -1,6 +1,7 @@
 """A numbered model as plain data, for a worker or a result folder. It holds no code."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
@@ -18,6 +19,8 @@ from solvers.model.constraints import (
 )
 from solvers.model.normalise import Normaliser
 from solvers.model.numbered import NumberedModel
+from solvers.model.pacing import Check, no_limit
+from solvers.model.problem import Fault, Problem
 
 MOST_STATES = 500_000  # of an automaton, at all its cells together
 
@@ -51,7 +54,36 @@ def plain_data(model: NumberedModel) -> dict[str, Any]:
     return {"variables": variables, "constraints": constraints, "tables": list(tables)}
 
 
-def from_plain_data(data: dict[str, Any]) -> NumberedModel:
+class StoredModel(Problem[dict[str, str]]):
+    """A model as a worker or a result folder has it. Names and values are their author's words."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.data = {key: data[key] for key in ("variables", "constraints", "tables")}
+        self.model = _from_plain_data(self.data)
+
+    def numbered(
+        self, implied: bool = True, check: Check = no_limit, is_named: bool = True
+    ) -> NumberedModel:
+        return replace(self.model)  # a copy, so that no run gains from what another left in it
+
+    def answer(self, values: Sequence[int]) -> dict[str, str]:
+        if fault := self.fault(values):
+            raise PuzzleError(fault.message)
+        return {str(self.model.names[x]): self.model.value_name(x, n) for x, n in enumerate(values)}
+
+    def fault(self, values: Sequence[int]) -> Fault | None:
+        if fault := self.unfinished(values):
+            return fault
+        for each in self.model.constraints:
+            if not each.is_met_by(tuple(values[x] for x in each.cells)):
+                return Fault("broken constraint", f"the answer breaks {each.name}")
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.data
+
+
+def _from_plain_data(data: dict[str, Any]) -> NumberedModel:
     """Checked as any model is."""
     words = [
         {int(n): str(word) for n, word in each["values"].items()} for each in data["variables"]

@@ -2,12 +2,17 @@
 
 Solving, the workers, the judge, the result folder and the replay use this much and no more.
 `values` are what a search yields: a whole number for each variable of the numbered model.
+What is written out here holds for any numbered model, and a `Grid` has better ways for some of it.
 """
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from solvers.errors import PuzzleError
+from solvers.model.constraints import Constraint
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check, no_limit
 
@@ -20,8 +25,23 @@ class Fault(NamedTuple):
     cells: tuple[int, ...] = ()
 
 
+class Family(NamedTuple):
+    """The problems that are ranked together."""
+
+    name: str  # of a Sudoku's extra rules, if it has any; or of a series of models
+    side: int | None = None  # of a Sudoku
+
+    @property
+    def cells(self) -> int:
+        return (self.side or 0) ** 2
+
+    def __str__(self) -> str:
+        return f"{self.side}x{self.side} {self.name}".strip() if self.side else self.name
+
+
 class Problem(Generic[Answer]):
     __slots__ = ()
+    noun: ClassVar[str] = "problem"
 
     @abstractmethod
     def numbered(
@@ -44,18 +64,67 @@ class Problem(Generic[Answer]):
         """What is wrong before any search, such as two equal givens in a row."""
         return None
 
+    def sees_every_clash(self) -> bool:
+        """Whether `clash` finds all that a solver could call one."""
+        return True
+
+    def broken_by(self, board: Mapping[int, int]) -> Fault | None:
+        """A rule that some variables' values break, if it can say more than its constraints."""
+        return None
+
+    def is_obvious(self, group: Constraint) -> bool:
+        """Whether it goes without saying that these must differ: a row, say, or a border."""
+        return len(group.cells) == 2
+
+    def family(self, series: str) -> Family:
+        return Family(series)
+
+    def complexity(self) -> tuple[bool, int, int]:
+        """The least is the best to learn from: few variables, then few values, but some choice."""
+        sizes = [len(domain) for domain in self.numbered().domains]
+        return max(sizes, default=0) < 2, len(sizes), sum(sizes)
+
+    def warm_up_box(self) -> tuple[int, int]:
+        """The boxes of the small Sudoku on which a solver is warmed before it gets this."""
+        return 2, 3
+
+    def shuffled(self, random: Random) -> "Problem[Answer]":
+        """In another order, with its logic unchanged."""
+        raise NotImplementedError
+
+    def can_be_shuffled(self) -> bool:
+        return True
+
     @abstractmethod
     def to_json(self) -> dict[str, Any]:
         """Itself as plain data."""
 
-    @abstractmethod
+    def own_rules(self) -> dict[str, type]:
+        """The classes of the user's own that `to_json` names, and that it takes to read it back."""
+        return {}
+
+    def line(self) -> str:
+        """Itself as each run stores it. Empty if it is too large for that."""
+        return ""
+
     def as_line(self, values: Sequence[int]) -> str:
         """Values as a run stores them. PuzzleError if they are not one for each variable."""
+        if fault := self.unfinished(values):
+            raise PuzzleError(fault.message)
+        return " ".join(str(int(value)) for value in values)
 
-    @abstractmethod
+    def unfinished(self, values: Sequence[int]) -> Fault | None:
+        domains = self.numbered().domains
+        with suppress(TypeError, ValueError):
+            if all(value in domain for value, domain in zip(values, domains, strict=True)):
+                return None
+        return Fault("no value", "the answer does not give each variable one of its values")
+
     def values_in(self, line: str) -> list[int]:
         """The inverse of `as_line`."""
+        return list(map(int, line.split()))
 
     def as_text(self, values: Sequence[int]) -> str:
         """Values on one line, for people."""
-        return self.as_line(values)
+        model = self.numbered()
+        return " ".join(f"{model.names[x]}={model.value_name(x, n)}" for x, n in enumerate(values))

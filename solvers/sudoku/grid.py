@@ -7,18 +7,19 @@ a unit always holds every digit exactly once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import combinations, compress, filterfalse
 from math import isqrt
+from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from solvers.errors import PuzzleError, bad_cell, displayed
 from solvers.model.constraints import AllDifferent, Constraint
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check, no_limit
-from solvers.model.problem import Fault, Problem
+from solvers.model.problem import Family, Fault, Problem
 from solvers.sudoku import checks
 from solvers.sudoku.shapes import (
     SIZES,
@@ -99,6 +100,7 @@ class Grid(Problem["Grid"]):
     box: Box
     rules: tuple[GridRule, ...] = ()
     words: Words | None = field(default=None, compare=False)
+    noun: ClassVar[str] = "puzzle"
 
     def __init__(
         self, cells: Iterable[Any], *, box: Box | None = None, rules: Iterable[GridRule] = ()
@@ -197,6 +199,43 @@ class Grid(Problem["Grid"]):
         broken = broken_rule(self)
         return broken and Fault("broken rule", broken.message, broken.cells)
 
+    def sees_every_clash(self) -> bool:
+        return all(rule.sees_blanks for rule in self.rules)
+
+    def broken_by(self, board: Mapping[int, int]) -> Fault | None:
+        broken = broken_rule(self.with_cells([board.get(n, 0) for n in range(len(self.cells))]))
+        return broken and Fault("broken rule", broken.message, broken.cells)
+
+    def is_obvious(self, group: Constraint) -> bool:
+        return group.cells in self.units[: 2 * self.size + len(self.regions)]
+
+    def family(self, series: str) -> Family:
+        from solvers.sudoku.rules.kinds import family_of
+
+        return Family(family_of(self), self.size)
+
+    def complexity(self) -> tuple[bool, int, int]:
+        return all(self.cells), len(self.cells), self.cells.count(0)
+
+    def warm_up_box(self) -> Box:
+        """A 5x5 or 7x7 grid has no classic puzzle of its size."""
+        return self.box if box_shapes(self.size) else (2, 3)
+
+    def shuffled(self, random: Random) -> Grid:
+        from solvers.sudoku.shuffle import shuffle_for
+
+        return shuffle_for(self, random)(self)
+
+    def can_be_shuffled(self) -> bool:
+        from solvers.sudoku.shuffle import can_shuffle
+
+        return can_shuffle(self)
+
+    def own_rules(self) -> dict[str, type]:
+        from solvers.sudoku.rules.kinds import is_own
+
+        return {rule.kind: type(rule) for rule in self.rules if is_own(rule)}
+
     def to_json(self) -> dict[str, Any]:
         rules = [rule.to_json() for rule in self.rules]
         return {"box": self.box, "cells": self.line(), "rules": rules}
@@ -206,6 +245,9 @@ class Grid(Problem["Grid"]):
 
     def values_in(self, line: str) -> list[int]:
         return digits_in_line(line)
+
+    def as_text(self, values: Sequence[int]) -> str:
+        return self.as_line(values)
 
     def __str__(self) -> str:
         height, width = drawn_box(self)

@@ -145,7 +145,8 @@ def test_a_shuffled_or_stored_model_has_the_same_solutions(model, random):
     assert len(found) == len(expected)
     assert all(each in expected for each in found)
     stored = problem_from_json(json.loads(json.dumps(twin.to_json())), None)
-    assert [twin.named(list(each.values())) for each in solver.solutions(stored)] == found
+    words = [{str(name): str(value) for name, value in each.items()} for each in found]
+    assert list(solver.solutions(stored)) == words
 
 
 @settings(max_examples=150)
@@ -333,7 +334,7 @@ def test_translating_an_automaton_with_endless_states_obeys_the_limit(name):
 
 
 def test_csp_says_when_a_model_is_too_deep_for_python():
-    with pytest.raises(PuzzleError, match="setrecursionlimit"):
+    with pytest.raises(PuzzleError, match="csp recurses once for each variable"):
         CspSolver().solve(Model(dict.fromkeys(range(5000), "ab")))
 
 
@@ -407,6 +408,5 @@ def test_each_propagator_keeps_exactly_the_values_that_have_support(model):
 @given(models())
 def test_plain_data_keeps_the_solutions_and_their_words(model):
     twin = problem_from_json(json.loads(json.dumps(model.to_json())), None)
-    words = twin.numbered().value_name
-    found = [[words(x, n) for x, n in each.items()] for each in CspSolver().solutions(twin)]
+    found = [list(each.values()) for each in CspSolver().solutions(twin)]
     assert sorted(found) == sorted([*map(str, each.values())] for each in brute_force(model))

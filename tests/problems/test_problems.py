@@ -17,7 +17,7 @@ TRIANGLE = "c three vertices, and one alone\np edge 4 3\ne 1 2\ne 2 3\ne 3 1\n"
 
 def model(source, **options):
     (puzzle,) = Reader(**options).read(source)
-    return puzzle.grid
+    return puzzle.problem
 
 
 @pytest.mark.parametrize("name", MODEL_SOLVERS)
@@ -67,7 +67,7 @@ def test_solve_takes_grids_and_models_that_few_solvers_take():
 
 def test_a_sweep_is_one_family():
     puzzles = Reader().read("random:5:density=0.2/0.4:tightness=0.1/0.2/0.3:seed=1/2")
-    labels = [(each.family, each.level) for each in puzzles]
+    labels = [(each.series, each.level) for each in puzzles]
     assert len(labels) == 12
     assert labels[0] == labels[1] == ("random:5:density=0.2 by tightness", "tightness=0.1")
     assert labels[-1] == ("random:5:density=0.4 by tightness", "tightness=0.3")

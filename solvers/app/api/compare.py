@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sized
-from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,10 @@ from solvers.lab.harness.runner import Runner
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.ratio import Ratio
 from solvers.lab.harness.scoring.scores import Score
-from solvers.lab.harness.workers.confinement import announce
 from solvers.lab.puzzles.sources import Reader, Source
+from solvers.model.instance import Instance
 from solvers.model.model import Model
-from solvers.registry import default_names
 from solvers.sudoku.formats import Puzzle
-from solvers.sudoku.formats.puzzles import AnyPuzzle
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules import Rule
 from solvers.sudoku.shapes import Box
@@ -109,7 +106,20 @@ def compare(
     A solver is a name, a `Solver` or its class, a plain function, or anything that `--add` takes;
     `add` joins them, or the default ones. The keywords mirror the options of the command.
     """
-    runner = set_up(**locals())
+    reader = Reader(box, limit, skip_bad, rules, ignore_words, colours)
+    settings = Settings(
+        timeout=timeout,
+        repeat=repeat,
+        check_unique=check_unique,
+        shuffle=shuffle,
+        seed=seed,
+        memory=memory,
+    )
+    instances = gather(sources, reader)
+    plan = plan_for(instances, solvers, add, takes, settings, trust)
+    runner = Runner(
+        instances, plan, jobs=jobs, cluster=cluster, out=out, retry=retry, baseline=baseline, by=by
+    )
     runner.run()
     findings = runner.findings()
     if out is not None:
@@ -119,43 +129,29 @@ def compare(
     return Comparison(findings)
 
 
-def set_up(*, sources: Source | Iterable[Source], **options: Any) -> Runner:
-    """Get ready to run, from all the keywords of `compare`, which the command shares."""
-
-    def take(*names: str) -> dict[str, Any]:
-        return {name: options.pop(name) for name in names}
-
-    settings = Settings(**take(*(field.name for field in fields(Settings))))
-    reader = Reader(**take("box", "limit", "skip_bad", "rules", "ignore_words", "colours"))
-    puzzles = gather_puzzles(sources, reader)
-    if options["solvers"] is None:
-        has_models = any(isinstance(puzzle.grid, Model) for puzzle in puzzles)
-        options["solvers"] = default_names(for_models=has_models)
-    plan = plan_for(settings=settings, **take("solvers", "add", "takes", "trust"))
-    if options["cluster"] is None:  # there, each machine's workers check for themselves
-        announce(spec.confinement for spec in plan.specs)
-    return Runner(puzzles, plan, **options)
-
-
-def gather_puzzles(sources: Source | Iterable[Source], reader: Reader) -> list[AnyPuzzle]:
+def gather(sources: Source | Iterable[Source], reader: Reader) -> list[Instance]:
     """Read every source before any run, so that bad input costs no waiting."""
-    puzzles: list[AnyPuzzle] = []
-    seen: Counter[str] = Counter()
+    instances: dict[str, Instance] = {}  # runs are filed under the name
+    copies: Counter[str] = Counter()
     for source in _each_source(sources):
-        for puzzle in reader.read(source):
-            name = puzzle.name
-            while seen[name]:  # runs are filed under the name
-                seen[puzzle.name] += 1
-                group, _, number = puzzle.name.rpartition(":")
-                copy = seen[puzzle.name]
-                name = f"inline:{copy}" if group == "inline" else f"{group}~{copy}:{number}"
-                if isinstance(puzzle.grid, Model):
-                    name = f"{puzzle.name}~{copy}"
-            seen[name] += 1
-            puzzles.append(replace(puzzle, name=name))
-    if not puzzles:
+        for given in reader.read(source):
+            instance = given
+            while instance.name in instances:
+                copies[given.name] += 1
+                instance = _renamed(given, 1 + copies[given.name])
+            instances[instance.name] = instance
+    if not instances:
         raise UsageError("no puzzles to compare on")
-    return puzzles
+    return list(instances.values())
+
+
+def _renamed(instance: Instance, copy: int) -> Instance:
+    if instance.series:  # its shuffles go by its name, so its source no longer gives those
+        return instance._replace(name=f"{instance.name}~{copy}", source=())
+    group, _, number = instance.name.rpartition(":")
+    return instance._replace(
+        name=f"inline:{copy}" if group == "inline" else f"{group}~{copy}:{number}"
+    )
 
 
 def _each_source(sources: Source | Iterable[Source]) -> list[Source]:

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from html import escape
 from pathlib import Path
 
 from solvers.app.api.line_up import SolverArgument, sorted_out
-from solvers.errors import UsageError, whole_number
+from solvers.errors import Unsupported, UsageError, warn, whole_number
 from solvers.lab.harness.store.files import real_file, replace_file
 from solvers.lab.harness.store.views import open_views
 from solvers.lab.outside.added import named_apart
@@ -23,6 +24,7 @@ from solvers.lab.replay.recording import (
 from solvers.lab.views import replay
 from solvers.lab.views.pages import replay_html
 from solvers.model.model import Model
+from solvers.registry import get_solver
 from solvers.sudoku.formats.reading import as_problem
 from solvers.sudoku.grid import Grid, GridLike
 
@@ -85,7 +87,7 @@ def explain(
 
     The default solvers are `backtracking`, `best-cell` and `propagation`; or three kinds of `csp`
     for a model, or rules that those do not take. They are named as for `compare`, but an added one
-    must be a `Solver`.
+    must be a `Solver`. One that does not take the problem is left out, with a warning.
     """
     whole_number("max_steps", max_steps, least=1)
     puzzle = as_problem(grid, ignore_words=ignore_words)
@@ -94,7 +96,19 @@ def explain(
     added = [each for text in to_add for each in added_by(text, None, trust=trust)]
     if not (chosen or added):
         raise UsageError("no solvers to explain")
-    recordings = [record(solver, puzzle, max_steps=max_steps, timeout=timeout) for solver in chosen]
-    for spec in named_apart(added, [solver.name for solver in chosen]):
-        recordings.append(watched(spec, puzzle, max_steps, timeout))
+    searches = [(each.name, partial(record, each)) for each in chosen]
+    for spec in named_apart(added, [each.name for each in chosen]):
+        searches.append((spec.name, partial(watched, spec)))
+    recordings, refusals = [], []
+    for name, search in searches:
+        try:
+            recordings.append(search(puzzle, max_steps=max_steps, timeout=timeout))
+        except Unsupported as error:
+            refusals.append((name, error))
+    if not recordings and solvers is not None:
+        raise refusals[0][1]
+    for name, cause in refusals:
+        warn(f"Left out {name}: {cause}.")
+    if not recordings:  # the usual solvers recurse, and this one does not
+        recordings = [record(get_solver("cdcl"), puzzle, max_steps=max_steps, timeout=timeout)]
     return Replay(puzzle, recordings)

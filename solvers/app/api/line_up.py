@@ -16,6 +16,8 @@ from solvers.lab.harness.plan import Plan, Settings
 from solvers.lab.harness.workers.spec import SolverSpec, made_late, spec_for
 from solvers.lab.outside.added import named_apart
 from solvers.lab.outside.specs import Addable, added_by, is_defined, is_spec, own_solver
+from solvers.model.instance import Instance
+from solvers.model.model import Model
 
 SolverArgument = registry.SolverLike | Addable
 
@@ -23,12 +25,16 @@ REFERENCE = "cp-sat"  # the surest at proving that no solution exists, at every 
 
 
 def plan_for(
-    solvers: SolverArgument | Iterable[SolverArgument],
+    instances: Iterable[Instance],
+    solvers: SolverArgument | Iterable[SolverArgument] | None,
     add: SolverArgument | Iterable[SolverArgument],
     takes: str | None,
     settings: Settings,
     trust: bool = False,
 ) -> Plan:
+    if solvers is None:
+        has_models = any(isinstance(each.problem, Model) for each in instances)
+        solvers = registry.default_names(for_models=has_models)
     given, to_add = sorted_out(solvers, add)
     specs = list(map(_spec_of, given))
     added = [each for text in to_add for each in added_by(text, takes, trust=trust)]

@@ -18,9 +18,10 @@ from solvers.lab.puzzles.portfolio import (
     check_words,
     is_plain,
 )
+from solvers.model.instance import Instance
 from solvers.model.model import pairs_text
 from solvers.model.problem import Problem
-from solvers.sudoku.formats.puzzles import AnyPuzzle, Batch
+from solvers.sudoku.formats.puzzles import Batch
 from solvers.sudoku.grid import Grid, line_of
 
 SECONDS_A_PUZZLE = 4e-4  # for `propagation` on an easy one; a batch needs far less for any
@@ -44,7 +45,7 @@ class Answerer:
     jobs: int = 1
     portfolio: Portfolio = field(default_factory=Portfolio)
 
-    def answers(self, puzzles: Sequence[AnyPuzzle]) -> Iterator[list[Answer]]:
+    def answers(self, puzzles: Sequence[Instance]) -> Iterator[list[Answer]]:
         """The answers in order, each lot as soon as it is known."""
         if isinstance(puzzles, Batch) and self.takes_batches(len(puzzles)):
             yield from self._batch(puzzles, puzzles.digits)
@@ -55,7 +56,7 @@ class Answerer:
                 left = len(alike) - index
                 if are_plain and left >= WORTH_A_BATCH and self.takes_batches(left):
                     digits = b"".join(
-                        [bytes(cast(Grid, each.grid).cells) for each in alike[index:]]
+                        [bytes(cast(Grid, each.problem).cells) for each in alike[index:]]
                     )
                     yield from self._batch(alike[index:], digits)
                     break
@@ -69,7 +70,7 @@ class Answerer:
             self.portfolio.spent["bitboard"] += LOADING
         return self.portfolio.spent["bitboard"] >= LOADING
 
-    def _batch(self, puzzles: Sequence[AnyPuzzle], digits: bytes) -> Iterator[list[Answer]]:
+    def _batch(self, puzzles: Sequence[Instance], digits: bytes) -> Iterator[list[Answer]]:
         import numpy as np
 
         (solver := BitboardSolver()).prepare()
@@ -89,11 +90,11 @@ class Answerer:
             return
         lines: list[Answer] = [text[start : start + 81] for start in range(0, len(text), 81)]
         for index in (blank.start() for blank in re.finditer(r"\.", text[::81])):
-            lines[index] = Status.INVALID if puzzles[index].grid.clash() else Status.UNSOLVABLE
+            lines[index] = Status.INVALID if puzzles[index].problem.clash() else Status.UNSOLVABLE
         yield lines
 
-    def _answer(self, puzzle: AnyPuzzle) -> Answer:
-        grid, limit, timeout = puzzle.grid, self.max_solutions, self.timeout
+    def _answer(self, puzzle: Instance) -> Answer:
+        grid, limit, timeout = puzzle.problem, self.max_solutions, self.timeout
         try:
             if isinstance(grid, Grid) and grid.words:
                 check_words(grid, timeout)
@@ -119,8 +120,10 @@ class Answerer:
             return Status.UNKNOWN
 
 
-def _fits_a_batch(puzzle: AnyPuzzle) -> bool:
-    return isinstance(puzzle.grid, Grid) and is_plain(puzzle.grid) and not puzzle.grid.words
+def _fits_a_batch(puzzle: Instance) -> bool:
+    return (
+        isinstance(puzzle.problem, Grid) and is_plain(puzzle.problem) and not puzzle.problem.words
+    )
 
 
 def _count(solutions: Solutions) -> Answer:

@@ -1,11 +1,13 @@
 """`sudoku-solvers compare`."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from solvers.app.api.compare import DEFAULT_SET, set_up
+from solvers.app.api.compare import DEFAULT_SET, gather
+from solvers.app.api.line_up import plan_for
 from solvers.app.cli.options import at_least_one, source_options, timeout_option, trust_option
 from solvers.app.cli.output import (
     baseline_option,
@@ -17,7 +19,9 @@ from solvers.app.cli.output import (
 from solvers.app.cli.progress import progress_bar
 from solvers.errors import warn
 from solvers.lab.harness.plan import Settings
+from solvers.lab.harness.runner import Runner
 from solvers.lab.outside.forms import TAKES
+from solvers.lab.puzzles.sources import Reader
 
 
 def _last_form(context: click.Context, option: click.Parameter, forms: list[str]) -> str | None:
@@ -71,7 +75,11 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
 )
 @click.option("--seed", metavar="N", default=0, show_default=True, help="Seed of the variants.")
 @click.option("--out", metavar="DIR", help="Keep the runs and write a report; resumes if rerun.")
-@click.option("--retry", is_flag=True, help="With --out, do the failed runs again.")
+@click.option(
+    "--retry",
+    is_flag=True,
+    help="With --out, do the failed runs again, and those of a solver that was edited.",
+)
 @click.option("--jobs", metavar="N", type=at_least_one, default=1, help="Run N puzzles at a time.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options
@@ -85,7 +93,15 @@ def command(sources: tuple[str, ...], as_json: bool, details: bool, **options: A
     A SOURCE is a set or a problem (see `list`), a file, a folder, a puzzle typed inline, or `-` for
     standard input. The default is the set `standard`.
     """
-    runner, out = set_up(sources=sources or DEFAULT_SET, **options), options["out"]
+
+    def take(*names: str) -> dict[str, Any]:
+        return {name: options.pop(name) for name in names}
+
+    settings = Settings(**take(*(field.name for field in fields(Settings))))
+    reader = Reader(**take("box", "limit", "skip_bad", "rules", "ignore_words", "colours"))
+    instances = gather(sources or DEFAULT_SET, reader)
+    plan = plan_for(instances, settings=settings, **take("solvers", "add", "takes", "trust"))
+    runner, out = Runner(instances, plan, **options), options["out"]
     try:
         with progress_bar("Comparing", runner.manifest.planned_runs) as progress:
             runner.run(progress)

@@ -1,6 +1,6 @@
 """`sudoku-solvers diagnose`."""
 
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -8,7 +8,7 @@ from solvers.app.api.diagnose import diagnosed
 from solvers.app.cli.options import source_options, timeout_option
 from solvers.app.cli.progress import progress_bar
 from solvers.errors import PuzzleError
-from solvers.lab.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Readable, Reader
 from solvers.lab.views import diagnosis
 from solvers.lab.views.text import printable
 
@@ -28,7 +28,7 @@ def command(source: str, timeout: float, as_json: bool, **options: Any) -> int:
     statuses = set[str]()
     for puzzle in Reader(**options).read(source):
         with progress_bar("Diagnosing", None) as progress:
-            found = diagnosed(puzzle.grid, timeout, progress)
+            found = diagnosed(cast(Readable, puzzle.problem), timeout, progress)
         text = ("\n" if statuses else "") + f"{printable(puzzle.name)}\n{found}"
         print(diagnosis.as_json(puzzle.name, found) if as_json else text, flush=True)
         statuses.add(found.status)

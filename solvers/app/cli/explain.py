@@ -3,14 +3,14 @@
 import sys
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from solvers.app.api.explain import check_replaceable, explain
 from solvers.app.cli.options import at_least_one, source_options, timeout_option, trust_option
 from solvers.errors import PuzzleError, warn
-from solvers.lab.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Readable, Reader
 from solvers.lab.replay.recording import DEFAULT_SOLVERS, MAX_STEPS, TIME_LIMIT
 
 ON_A_TERMINAL = 100
@@ -32,6 +32,13 @@ ON_A_TERMINAL = 100
     type=at_least_one,
     help=f"Steps to keep of each.  [default: {MAX_STEPS}, or {ON_A_TERMINAL} on a terminal]",
 )
+@click.option(
+    "--variant",
+    metavar="N",
+    type=click.IntRange(0),
+    help="Shuffle it, as `compare --shuffle` does for this variant, counting from 0.",
+)
+@click.option("--seed", metavar="N", default=0, show_default=True, help="Seed of that variant.")
 @timeout_option(TIME_LIMIT, "Seconds allowed for each solver.")
 @source_options
 def command(
@@ -40,6 +47,8 @@ def command(
     add: tuple[str, ...],
     out: str | None,
     max_steps: int | None,
+    variant: int | None,
+    seed: int,
     timeout: float,
     trust: bool,
     **options: Any,
@@ -58,8 +67,14 @@ def command(
     if puzzles[1:]:
         warn(f"Showing {puzzles[0].name}, the first of several puzzles.")
     steps = max_steps or (ON_A_TERMINAL if sys.stdout.isatty() and not out else MAX_STEPS)
+    instance = puzzles[0] if variant is None else puzzles[0].variant(seed, variant)
     replay = explain(
-        puzzles[0].grid, solvers=solvers, add=add, max_steps=steps, timeout=timeout, trust=trust
+        cast(Readable, instance.problem),
+        solvers=solvers,
+        add=add,
+        max_steps=steps,
+        timeout=timeout,
+        trust=trust,
     )
     if out:
         replay.save(out)

@@ -3,7 +3,7 @@
 import re
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -11,8 +11,8 @@ from solvers.app.api.export import FORMS, export
 from solvers.app.cli.options import source_options
 from solvers.errors import InDoubt, PuzzleError, UsageError, warn
 from solvers.lab.harness.store.files import replace_file
-from solvers.lab.puzzles.sources import Reader
-from solvers.lab.views.text import plural
+from solvers.lab.puzzles.sources import Readable, Reader
+from solvers.lab.views.text import file_name, plural
 
 
 @click.command("export")
@@ -36,21 +36,18 @@ def command(source: str, to: str, out: Path | None, **options: Any) -> int:
             raise UsageError(
                 "there are several puzzles: give --out DIR for a file each, or --limit 1"
             )
-        print(export(first[0].grid, to), end="")
+        print(export(cast(Readable, first[0].problem), to), end="")
         return 0
     out.mkdir(parents=True, exist_ok=True)
     written, status = set[str](), 0
     for puzzle in chain(first, puzzles):
         try:
-            text = export(puzzle.grid, to)
+            text = export(cast(Readable, puzzle.problem), to)
         except InDoubt as doubt:
             warn(f"{puzzle.name} is unknown, and left out. {doubt.cause}")
             status = 1
             continue
-        stem = re.sub(r"\W+", "-", puzzle.name).strip("-")[-100:]
-        while stem.casefold() in written:
-            stem += "_"
-        written.add(stem.casefold())
+        stem = file_name(re.sub(r"\W+", "-", puzzle.name).strip("-")[-100:], "_", written)
         path = out / (stem + FORMS[to].suffix)
         if path.exists() and path.read_text(errors="replace") != text:
             raise UsageError(f"{path} holds something else: choose another folder")

@@ -15,8 +15,9 @@ from solvers.app.cli.options import at_least_one, source_options, timeout_option
 from solvers.core.solver import Status, clash_message
 from solvers.errors import PuzzleError, UsageError, warn
 from solvers.lab.puzzles.sources import Reader
+from solvers.model.instance import Instance
 from solvers.registry import get_solver
-from solvers.sudoku.formats.puzzles import AnyPuzzle, Batch
+from solvers.sudoku.formats.puzzles import Batch
 from solvers.sudoku.grid import Grid, grid_of
 
 BATCH = 4096
@@ -98,14 +99,15 @@ class Printer:
     answerer: Answerer
     cap: int | None
     layout: str | None  # None until it is known whether there is only one puzzle
-    waiting: list[AnyPuzzle] = field(default_factory=list)
+    waiting: list[Instance] = field(default_factory=list)
     printed: int = 0
     unsolved: bool = False
     has_pointed: bool = False  # to `diagnose`, which once is enough
 
-    def add(self, puzzle: AnyPuzzle) -> None:
+    def add(self, puzzle: Instance) -> None:
         self.waiting.append(puzzle)
-        if len(self.waiting) == BATCH:
+        # Only grids gain by waiting for a batch, and a sweep of models would fill the memory.
+        if len(self.waiting) == BATCH or not isinstance(puzzle.problem, Grid):
             self.flush()
 
     def add_batch(self, batch: Batch) -> None:
@@ -125,7 +127,7 @@ class Printer:
         puzzles, self.waiting = self.waiting, []
         self._answer(puzzles)
 
-    def _answer(self, puzzles: Sequence[AnyPuzzle]) -> None:
+    def _answer(self, puzzles: Sequence[Instance]) -> None:
         done = 0
         try:
             for answers in self.answerer.answers(puzzles):
@@ -136,25 +138,27 @@ class Printer:
         except PuzzleError as error:
             raise PuzzleError(f"{puzzles[done].name}: {error}") from None
 
-    def _warn(self, puzzle: AnyPuzzle, answer: Answer) -> None:
-        carried = puzzle.solution if isinstance(puzzle.grid, Grid) and puzzle.grid.rules else None
+    def _warn(self, puzzle: Instance, answer: Answer) -> None:
+        carried = (
+            puzzle.solution if isinstance(puzzle.problem, Grid) and puzzle.problem.rules else None
+        )
         if carried and type(answer) is str and answer != carried.line():
             warn(f"{puzzle.name}: our solution is not the one that it carries.")
 
-    def _texts(self, answers: list[Any], puzzles: Sequence[AnyPuzzle], first: int) -> list[str]:
+    def _texts(self, answers: list[Any], puzzles: Sequence[Instance], first: int) -> list[str]:
         if self.layout == "line" and set(map(type, answers)) == {str}:  # all are solutions
             self.printed += len(answers)
             return answers
         return [self._text(answer, puzzles, n) for n, answer in enumerate(answers, first)]
 
-    def _text(self, answer: Answer, puzzles: Sequence[AnyPuzzle], index: int) -> str:
+    def _text(self, answer: Answer, puzzles: Sequence[Instance], index: int) -> str:
         """A batch makes a puzzle only when asked, so look it up only if the text needs it."""
         self.printed += 1
         if type(answer) is str:
-            if self.layout == "line" or not isinstance(grid := puzzles[index].grid, Grid):
+            if self.layout == "line" or not isinstance(grid := puzzles[index].problem, Grid):
                 return answer
             return ("\n" if self.printed > 1 else "") + str(grid_of(answer, grid))
-        if answer in (Status.INVALID, 0) and (message := clash_message(puzzles[index].grid)):
+        if answer in (Status.INVALID, 0) and (message := clash_message(puzzles[index].problem)):
             warn(f"{puzzles[index].name}: {message}")
         if answer is Status.UNSOLVABLE and not self.has_pointed:
             self.has_pointed = True

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from threading import Event
 
@@ -11,8 +11,6 @@ from solvers.lab.harness.workers.cleanup import Cleanup
 from solvers.lab.harness.workers.process import Stopped
 from solvers.lab.harness.workers.spec import Claim, Record, SolverSpec
 from solvers.lab.harness.workers.supervisor import Supervisor
-from solvers.lab.harness.workers.warm_up import warm_up_box
-from solvers.sudoku.formats.puzzles import AnyPuzzle
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.shapes import Box
 
@@ -32,10 +30,9 @@ class Connectable(SolverSpec, ABC):
     def connected(self, way: Record) -> SolverSpec: ...
 
 
-def trial_box(puzzles: Sequence[AnyPuzzle]) -> Box:
+def trial_box(grids: Iterable[Grid]) -> Box:
     """Most solvers take only 9x9 grids; but one that is given none may be made for another size."""
-    grids = [puzzle.grid for puzzle in puzzles if isinstance(puzzle.grid, Grid)]
-    boxes = Counter(warm_up_box(grid) for grid in grids if not grid.rules)
+    boxes = Counter(grid.warm_up_box() for grid in grids if not grid.rules)
     return (3, 3) if (3, 3) in boxes or not boxes else boxes.most_common(1)[0][0]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from threading import Event, Lock
+from typing import Any
 
 import psutil
 
@@ -15,14 +16,14 @@ from solvers.core.threads import run_in_threads
 from solvers.errors import UsageError
 from solvers.lab.harness.judge import Judge
 from solvers.lab.harness.plan import Plan, Task
-from solvers.lab.harness.problems import AnyProblem, shown_line
-from solvers.lab.harness.run import FAILED, LEFT_OVER, RIGHT, Run, complexity
+from solvers.lab.harness.run import FAILED, LEFT_OVER, RIGHT, Run
 from solvers.lab.harness.workers.cleanup import Cleanup
 from solvers.lab.harness.workers.confinement import DENIED
 from solvers.lab.harness.workers.process import OPEN_FILES, Stopped
 from solvers.lab.harness.workers.spec import Claim, SolverSpec
 from solvers.lab.harness.workers.supervisor import WARM_UP_LIMIT, Supervisor
-from solvers.sudoku.formats.puzzles import AnyPuzzle
+from solvers.model.instance import Instance
+from solvers.model.problem import Problem
 
 REFERENCE_LIMIT = 10.0
 SPARE_FILES = 20  # for each job: to start a worker or two, to watch it and to clean up after it
@@ -33,19 +34,19 @@ class Job:
         self.plan, self.settings = plan, plan.settings
         self.cleanup = Cleanup()
         self.shared = shared = (self.settings.memory, self.cleanup, stop)
-        self.recurred: dict[str, Run] = {}
+        self.recurred: dict[str, tuple[int, ...]] = {}  # the complexity at which each one did
         self.reference = Supervisor(plan.reference, *shared)
         self.supervisors = {each.name: Supervisor(each, *shared) for each in plan.specs}
 
     def run(self, task: Task) -> Iterator[Run]:
-        for variant, puzzle in enumerate(self.settings.variants(task.puzzle)):
-            yield from self._run_variant(task, variant, puzzle)
+        for variant, instance in enumerate(self.settings.variants(task.instance)):
+            yield from self._run_variant(task, variant, instance)
 
-    def _run_variant(self, task: Task, variant: int, puzzle: AnyPuzzle) -> Iterator[Run]:
+    def _run_variant(self, task: Task, variant: int, instance: Instance) -> Iterator[Run]:
         timeout, wanted = self.settings.timeout, 2 if self.settings.check_unique else 1
-        judge = Judge(puzzle, timeout, self._ask_reference)
+        judge = Judge(instance, timeout, self._ask_reference)
         for spec, repeat in self.plan.turns(task, variant):
-            claim = self.supervisors[spec.name].claim(puzzle.grid, timeout, wanted)
+            claim = self.supervisors[spec.name].claim(instance.problem, timeout, wanted)
             decision = judge.decide(claim, wanted)
             decision.setdefault("solutions", tuple(claim.solutions))
             decision["message"] = "; ".join(filter(None, [decision.get("message"), claim.note]))
@@ -53,11 +54,11 @@ class Job:
                 decision["message"] = f"{decision['message']}\n{DENIED}".strip()
             run = Run(
                 solver=spec.name,
-                puzzle=puzzle.name,
+                puzzle=instance.name,
                 variant=variant,
                 repeat=repeat,
                 seconds=claim.seconds,
-                grid=shown_line(puzzle.grid),
+                grid=instance.problem.line(),
                 machine=platform.node(),
                 megabytes=claim.megabytes and round(claim.megabytes, 1),
                 output="" if decision["verdict"] in RIGHT else claim.output,
@@ -78,16 +79,16 @@ class Job:
         has_state = spec.contained and spec.stays_loaded
         if not has_state or run.stage == "loading":
             return run
-        if recurred and complexity(recurred) <= complexity(run):
+        if recurred and recurred <= judge.problem.complexity():
             return run
         with closing(Supervisor(spec, *self.shared, warms=False)) as alone:
             claim = alone.claim(judge.problem, max(self.settings.timeout, WARM_UP_LIMIT), wanted)
         if judge.decide(replace(claim, seconds=0.0), wanted)["verdict"] in RIGHT:
             return replace(run, message=f"{run.message}\n{LEFT_OVER}", depends_on_earlier=True)
-        self.recurred[spec.name] = run
+        self.recurred[spec.name] = judge.problem.complexity()
         return run
 
-    def _ask_reference(self, problem: AnyProblem, wanted: int) -> Claim:
+    def _ask_reference(self, problem: Problem[Any], wanted: int) -> Claim:
         return self.reference.claim(problem, max(REFERENCE_LIMIT, self.settings.timeout), wanted)
 
     def close(self) -> None:

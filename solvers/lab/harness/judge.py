@@ -9,12 +9,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from solvers.lab.harness.problems import AnyProblem
 from solvers.lab.harness.run import RIGHT, Run, Verdict
 from solvers.lab.harness.workers.spec import Claim
-from solvers.model.problem import Fault
-from solvers.sudoku.formats.puzzles import AnyPuzzle
-from solvers.sudoku.grid import Grid
+from solvers.model.instance import Instance
+from solvers.model.problem import Fault, Problem
 
 UNCONFIRMED = "unconfirmed: the reference solver could not settle it"
 
@@ -23,17 +21,14 @@ class Judge:
     """Judges the answers to one problem. `reference(problem, wanted)` is asked at most once."""
 
     def __init__(
-        self,
-        puzzle: AnyPuzzle,
-        timeout: float,
-        reference: Callable[[AnyProblem, int], Claim],
+        self, instance: Instance, timeout: float, reference: Callable[[Problem[Any], int], Claim]
     ) -> None:
-        self.problem, self.timeout, self.reference = puzzle.grid, timeout, reference
+        self.problem, self.timeout, self.reference = instance.problem, timeout, reference
         self.clash = self.problem.clash()
         self.verified: list[str] = []
         self.all_found: bool | None = None  # None until the reference is asked
-        if puzzle.solution:
-            self._verify(puzzle.solution.line())
+        if instance.solution:
+            self._verify(instance.solution.line())
 
     def decide(self, claim: Claim, wanted: int) -> dict[str, Any]:
         """The fields of the run that say how it went."""
@@ -59,8 +54,7 @@ class Judge:
         if self.clash:
             message = claim.message if claim.verdict is Verdict.INVALID else ""
             return {"verdict": Verdict.INVALID, "message": message or self.clash.message}
-        rules = self.problem.rules if isinstance(self.problem, Grid) else ()
-        if claim.verdict is Verdict.INVALID and all(rule.sees_blanks for rule in rules):
+        if claim.verdict is Verdict.INVALID and self.problem.sees_every_clash():
             return _wrong(Fault("false clash", "it said that the givens clash, but they do not"))
         if claim.solutions and not claim.exhausted:
             unique = False if claim.solutions[1:] else None

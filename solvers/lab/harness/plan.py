@@ -2,16 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from random import Random
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from solvers.errors import UsageError, whole_number
 from solvers.lab.harness.run import RunKey
 from solvers.lab.harness.workers.spec import SolverSpec
-from solvers.model.model import Model
-from solvers.sudoku.formats.puzzles import AnyPuzzle
-from solvers.sudoku.shuffle import shuffle_for
+from solvers.model.instance import Instance
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,26 +35,18 @@ class Settings:
         """For one solver."""
         return self.repeat * max(1, self.shuffle)
 
-    def variants(self, puzzle: AnyPuzzle) -> Iterator[AnyPuzzle]:
-        """They depend only on the seed and the puzzle, so each solver and machine gets the same."""
+    def variants(self, instance: Instance) -> Iterator[Instance]:
         if not self.shuffle:
-            yield puzzle
-        for variant in range(self.shuffle):
-            if isinstance(puzzle.grid, Model):
-                random = Random(f"{self.seed} {variant} {puzzle.name}")
-                yield replace(puzzle, grid=puzzle.grid.shuffled(random))
-                continue
-            random = Random(f"{self.seed} {variant} {puzzle.grid.line()}")
-            shuffle = shuffle_for(puzzle.grid, random)
-            solution = puzzle.solution and shuffle(puzzle.solution)
-            yield replace(puzzle, grid=shuffle(puzzle.grid), solution=solution)
+            yield instance
+        for number in range(self.shuffle):
+            yield instance.variant(self.seed, number)
 
 
 class Task(NamedTuple):
     """All that is left to run on one puzzle."""
 
     number: int
-    puzzle: AnyPuzzle
+    instance: Instance
     done: frozenset[RunKey] = frozenset()
 
 
@@ -75,5 +64,5 @@ class Plan:
         for repeat in range(self.settings.repeat):
             first = (task.number + variant + repeat) % len(self.specs)
             for spec in self.specs[first:] + self.specs[:first]:
-                if (spec.name, task.puzzle.name, variant, repeat) not in task.done:
+                if (spec.name, task.instance.name, variant, repeat) not in task.done:
                     yield spec, repeat

@@ -80,11 +80,6 @@ def key_of(run: Run) -> RunKey:
     return run.solver, run.puzzle, run.variant, run.repeat
 
 
-def complexity(run: Run) -> tuple[bool, int, int]:
-    """The least is the best to learn from: a small puzzle with few blanks, but some."""
-    return "." not in run.grid, len(run.grid), run.grid.count(".")
-
-
 def run_to_json(run: Run) -> dict[str, Any]:
     return {name: getattr(run, name) for name in RUN_FIELDS}
 

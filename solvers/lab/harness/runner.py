@@ -20,8 +20,8 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.store.environment import Environment, cores, environment
 from solvers.lab.harness.store.folder import Store, open_store
 from solvers.lab.harness.store.manifest import Manifest
-from solvers.model.model import Model
-from solvers.sudoku.formats.puzzles import AnyPuzzle
+from solvers.lab.harness.workers.confinement import announce
+from solvers.model.instance import Instance
 
 MOST_TRIALS = 4  # at a time: they are not timed, but each needs open files and a core
 
@@ -31,7 +31,7 @@ class Runner:
 
     def __init__(
         self,
-        puzzles: list[AnyPuzzle],
+        instances: list[Instance],
         plan: Plan,
         *,
         jobs: int = 1,
@@ -51,13 +51,15 @@ class Runner:
         if out == "":
             raise UsageError("--out needs the name of a folder")
         self.plan, self.jobs, self.cluster, self.out = plan, jobs, cluster, out
+        if cluster is None:  # there, each machine checks for itself
+            announce(spec.confinement for spec in plan.specs)
         solvers = {spec.name: spec.settings for spec in plan.specs}
         specs = {spec.name: spec for spec in plan.specs}
-        self.manifest = Manifest(plan.settings, solvers, puzzles, specs=specs)
+        self.manifest = Manifest(plan.settings, solvers, instances, specs=specs)
         self.retry, self.baseline, self.by, self.runs = retry, baseline, by, list[Run]()
         self.findings()  # which checks its options, before there is anything to lose
-        for model in (puzzle.grid for puzzle in puzzles if isinstance(puzzle.grid, Model)):
-            model.to_json()  # likewise, since it may be too large
+        for instance in instances:
+            instance.problem.to_json()  # likewise, since it may be too large
 
     def run(self, progress: Callable[[int], None] = lambda done: None) -> None:
         if self.out is None:
@@ -110,7 +112,7 @@ class Runner:
         untried = [each for each in self.plan.specs if isinstance(each, Connectable)]
         known = {n.name: n.recalled(ways[n.name]) for n in untried if n.name in ways}
         new = [each for each in untried if not known.get(each.name)]
-        box, memory = trial_box(self.manifest.puzzles), self.plan.settings.memory
+        box, memory = trial_box(self.manifest.grids.values()), self.plan.settings.memory
         if new:
             known |= run(partial(connect_all, new, box, memory, min(cores(), MOST_TRIALS)))
         ways.update({name: way for name, way in known.items() if isinstance(way, dict)})
@@ -123,9 +125,9 @@ class Runner:
         done: dict[str, set[RunKey]] = defaultdict(set)
         for run in self.runs:
             done[run.puzzle].add(key_of(run))
-        full = self.manifest.planned_runs // len(self.manifest.puzzles)
+        full = self.manifest.planned_runs // len(self.manifest.instances)
         return [
-            Task(number, puzzle, frozenset(done[puzzle.name]))
-            for number, puzzle in enumerate(self.manifest.puzzles)
-            if len(done[puzzle.name]) < full
+            Task(number, instance, frozenset(done[instance.name]))
+            for number, instance in enumerate(self.manifest.instances)
+            if len(done[instance.name]) < full
         ]

@@ -11,9 +11,10 @@ from solvers.core.solver import Refusal
 from solvers.lab.harness.connecting import Connectable
 from solvers.lab.harness.workers.spec import Adapter, Claim, Record, SolverSpec, unsupported
 from solvers.lab.harness.workers.supervisor import Supervisor
-from solvers.lab.outside.choose import NOT_CONNECTED, Trial
+from solvers.lab.outside.choose import NOT_CONNECTED, choose
 from solvers.lab.outside.find.starts import Start, rival_files
-from solvers.lab.outside.ways import Way, way_from
+from solvers.lab.outside.trial import Trial
+from solvers.lab.outside.ways import FILE, Way, way_from
 from solvers.sudoku.shapes import Box
 
 LOAD_LIMIT = 10.0  # seconds for an import
@@ -24,16 +25,18 @@ class AddedSpec(Connectable):
     starts: Sequence[Start]
     load: Callable[[Way], Adapter]
     apart: bool = True
-    folder: Path | None = None  # of a submission in a class
+    folder: Path | None = None  # of a submission that may have several files
     other_names: Sequence[str] = ()  # longer ones, in case its own is taken
 
     def connect(self, box: Box, supervisor: Supervisor) -> Record | Claim:
-        found = self.failure or Trial(self.starts, self.called, box, supervisor).connect()
+        found = self.failure or choose(self.starts, Trial(self.called, box, supervisor))
         if isinstance(found, Claim):
             if found.cause == NOT_CONNECTED and box != (3, 3):  # it may be written for 9x9 alone
-                usual = Trial(self.starts, self.called, (3, 3), supervisor).connect()
+                usual = choose(self.starts, Trial(self.called, (3, 3), supervisor))
                 return usual if isinstance(usual, Claim) else unsupported(Refusal(box[0] * box[1]))
             return found
+        if found.kind == "program" and not found.file and not found.out.startswith(FILE):
+            found = replace(found, apart=False)  # a command that writes no file runs where it is
         rivals = rival_files(self.folder, self.starts, found.file) if self.folder else ()
         return asdict(replace(found, rivals=rivals))
 

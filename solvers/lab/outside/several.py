@@ -1,9 +1,12 @@
 """Coursework often compares several solvers in one file. Tell those from their own parts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import permutations
 
 from solvers.lab.outside.find.starts import Start
+from solvers.lab.outside.trial import Attempt
+from solvers.lab.outside.ways import Way
 
 
 def calls(outer: Start, inner: Start) -> bool:
@@ -28,3 +31,17 @@ def separate_solvers(starts: Sequence[Start]) -> list[Start]:
         if all(calls(start, caller) and caller not in separate for caller in callers):
             separate.append(start)
     return separate
+
+
+def with_others(chosen: Attempt, attempts: Sequence[Attempt]) -> Way:
+    """Its way, naming the others in its file that work, or that evidently try to."""
+    beside = [found for found in attempts if chosen.start.is_beside(found.start)]
+    working = [found.start for found in beside if found.works]
+    failed = [found for found in beside if not found.works]
+    tried = [found.start for found in failed if found.evidence and found.start.is_whole]
+    # One that fails around a working solver is most likely its window or its menu.
+    alone = [start for start in tried if not any(calls(start, other) for other in working)]
+    starts = separate_solvers(working + alone) + [f.start for f in failed if f.start.is_usual]
+    others = dict.fromkeys(start.way.entry for start in starts if not chosen.start.is_same(start))
+    failing = (name for name in others if all(start.way.entry != name for start in working))
+    return replace(chosen.way, others=tuple(others), failing=tuple(failing))

@@ -145,7 +145,7 @@ def imports(tree: ast.AST) -> Iterator[str]:
 def named_in(folders: Iterable[Path], texts: Iterable[str]) -> set[Path]:
     """What the texts would name within these folders. Nothing hidden, and nothing above them."""
     paths = [Path(text) for text in texts if not re.search(r"(^|[/\\])\.[^/\\]", text)]
-    return {folder / path for folder in folders for path in paths if not path.anchor}
+    return {folder / p for folder in folders for p in paths if (folder / p).is_relative_to(folder)}
 
 
 def with_helpers(file: Path) -> set[Path]:

@@ -203,7 +203,8 @@ def _class_folder(folder: Path, entry: str, takes: str | None, trust: bool) -> I
         raise UsageError(f"--add {folder}: it holds no solver's file and no subfolder")
     for member in members:
         name = member.name if os.path.isdir(member) else member.stem
-        yield _unless_unreadable(partial(_member, name, member, entry, takes, trust), name, member)
+        read = partial(_member, name, member, entry, takes, trust)
+        yield replace(_unless_unreadable(read, name, member), is_of_a_class=True)
     if left := [path.name for path in visible(folder) if path not in members]:
         warn(
             f"Warning: not added from {folder}, as --add takes no such files: {', '.join(left)}. "

@@ -10,7 +10,7 @@ from typing import Any
 
 from solvers.core.monitor import FOREVER
 from solvers.core.solver import Result, Status
-from solvers.errors import UsageError, warn
+from solvers.errors import Unsupported, UsageError, warn
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.validation import checked
@@ -70,7 +70,8 @@ def watched(
         cause = claim.message or "it did not stop at the time limit"
         cause = UNWATCHABLE if claim.cause == NotASolver.__name__ else cause
         cause = f"{cause}. {DENIED}" if claim.was_denied else cause
-        raise UsageError(f"{added.name}: {' '.join(cause.split())}")
+        kind = Unsupported if claim.verdict is Verdict.UNSUPPORTED else UsageError
+        raise kind(f"{added.name}: {' '.join(cause.split())}")
     story = checked(claim.story, Story)
     solution = None if story.values is None else grid.answer(story.values)
     result = Result(Status(claim.verdict), solution, claim.message, claim.seconds, claim.stats)

@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from solvers import registry
 from solvers.core.options import defaults_of, options_of, suffix_for
@@ -124,7 +124,7 @@ def _parsed(text: str) -> Grid | Model:
         return parse(text)
     if "/" in text:
         raise UsageError(f"{text.strip()} is several problems, and only one is wanted here")
-    return next(stock.stock_puzzles(text.strip())).grid
+    return cast(Model, next(stock.stock_instances(text.strip())).problem)
 
 
 def _about(problem: Grid | Model) -> str:

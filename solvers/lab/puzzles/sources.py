@@ -13,9 +13,10 @@ from typing import cast
 from solvers.errors import PuzzleError, UsageError, choices, warn, whole_number
 from solvers.lab.puzzles import stock
 from solvers.lab.system import is_path
+from solvers.model.instance import Instance
 from solvers.model.model import Model
 from solvers.sudoku.formats import Puzzle, as_grid
-from solvers.sudoku.formats.puzzles import AnyPuzzle, Batch, Reading
+from solvers.sudoku.formats.puzzles import Batch, Reading
 from solvers.sudoku.formats.reading import files_in, items_in, parse_puzzle
 from solvers.sudoku.grid import Grid, GridLike, trusted_grid
 from solvers.sudoku.rules import Rule
@@ -23,7 +24,9 @@ from solvers.sudoku.rules.kinds import whole_grid
 from solvers.sudoku.shapes import Box
 from solvers.sudoku.words import Words
 
-Source = GridLike | Model | AnyPuzzle | os.PathLike[str]
+Source = GridLike | Model | Puzzle | os.PathLike[str]
+Readable = Grid | Model  # the kinds of problem that a source can hold
+Found = Iterator[Puzzle | Instance]  # a puzzle may yet be given more rules
 
 
 def bundled_sets() -> dict[str, Path]:
@@ -58,36 +61,33 @@ class Reader:
         if self.limit is not None:
             whole_number("limit", self.limit, least=1)
 
-    def read(self, source: Source) -> Iterator[AnyPuzzle]:
+    def read(self, source: Source) -> Iterator[Instance]:
         """A source that does not exist is refused now, and a bad puzzle when it is reached."""
         return map(self._as_asked, self._read(source))
 
-    def _as_asked(self, puzzle: AnyPuzzle) -> AnyPuzzle:
+    def _as_asked(self, found: Puzzle | Instance) -> Instance:
         """With the added rules. A setter's words are shown even where they are then ignored."""
-        if isinstance(old := puzzle.grid, Model):
+        if isinstance(found, Instance):
             if self.added:
-                raise UsageError(f"--rules is for Sudoku grids, and {puzzle.name} is a model")
-            return puzzle
-        grid = old
+                raise UsageError(f"--rules is for Sudoku grids, and {found.name} is a model")
+            return found
+        grid = old = found.grid
         if not (self.added or old.words):
-            return puzzle
+            return found.instance()
         if old.words and old.words.text:
-            warn(f"{puzzle.name}: {Words(old.words.text)}")
+            warn(f"{found.name}: {Words(old.words.text)}")
         if self.added:
             try:
                 grid = Grid(old.cells, box=old.box, rules=old.rules + self.added)
             except PuzzleError as error:
-                raise PuzzleError(f"{puzzle.name}: {error}") from None
+                raise PuzzleError(f"{found.name}: {error}") from None
         words = None if self.ignore_words else old.words
-        grid = trusted_grid(grid.cells, grid.box, grid.rules, words)
-        return replace(
-            puzzle, grid=grid, solution=puzzle.solution and grid.with_cells(puzzle.solution.cells)
-        )
+        return replace(found, grid=trusted_grid(grid.cells, grid.box, grid.rules, words)).instance()
 
-    def _read(self, source: Source) -> Iterator[AnyPuzzle]:
+    def _read(self, source: Source) -> Found:
         place = next(self.places)
         if isinstance(source, Model):
-            return iter([stock.as_puzzle(source, place)])
+            return iter([stock.own_instance(source, place)])
         if isinstance(source, Puzzle):
             return iter([source])
         if not isinstance(source, str | os.PathLike):
@@ -107,7 +107,7 @@ class Reader:
             puzzles = self._files(files_in(Path(source)), self._stream)
         elif stock.is_stock(source):
             self._warn_of_colours(source)
-            puzzles = stock.stock_puzzles(str(source))
+            puzzles = stock.stock_instances(str(source))
         else:
             name = os.fspath(source)
             try:
@@ -124,32 +124,36 @@ class Reader:
         if self.colours is not None:
             warn(f"--colours does not change {name}: it is for a graph of your own")
 
-    def _text(self, text: str) -> AnyPuzzle:
+    def _text(self, text: str) -> Puzzle | Instance:
         if self.colours is not None:
             stream = io.BytesIO(text.encode(errors="replace"))
-            return stock.graph_puzzle(stream, "inline", "the text", self.colours)
+            return stock.graph_instance(stream, "inline", "the text", self.colours)
         reading = Reading("", "", self.box, doubt_box=not self.added, keep_clash=True)
         return _inline(parse_puzzle(text, reading, boxless=self.boxless))
 
-    def _files(
-        self, files: dict[str, Path], read: Callable[..., Iterator[AnyPuzzle]]
-    ) -> Iterator[AnyPuzzle]:
+    def _files(self, files: dict[str, Path], read: Callable[..., Found]) -> Found:
         for name, file in files.items():
             with open(file, "rb") as stream:
                 yield from read(stream, name, str(file), is_live=not file.is_file())
 
-    def _stream(
-        self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool
-    ) -> Iterator[AnyPuzzle]:
-        if self.colours is not None:
-            return iter([stock.graph_puzzle(stream, name, place, self.colours)])
-        return self._grids(stream, name, place, is_live=is_live)
+    def _stream(self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool) -> Found:
+        if self.colours is None:
+            return self._grids(stream, name, place, is_live=is_live)
+        try:
+            return iter([stock.graph_instance(stream, name, place, self.colours)])
+        except PuzzleError as error:
+            self._on_bad(error)
+            return iter([])
 
-    def _grids(
-        self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool
-    ) -> Iterator[AnyPuzzle]:
-        on_bad = (lambda error: warn(f"skipped {error}")) if self.skip_bad else None
-        reading = Reading(name, place, self.box, on_bad, self.on_batch, doubt_box=not self.boxless)
+    def _on_bad(self, error: PuzzleError) -> None:
+        if not self.skip_bad:
+            raise error
+        warn(f"skipped {error}")
+
+    def _grids(self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool) -> Found:
+        reading = Reading(
+            name, place, self.box, self._on_bad, self.on_batch, doubt_box=not self.boxless
+        )
         bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))
         items = items_in(stream, bulk=bulk, boxless=self.boxless)
         return reading.puzzles(items, eager=is_live and bool(self.before_wait))

@@ -1,17 +1,19 @@
 """Models as sources: a stock problem by its name, such as `queens:8/16`, or a graph in a file."""
 
 import io
+import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from inspect import signature
 from itertools import zip_longest
 
 from solvers import problems
 from solvers.errors import PuzzleError, UsageError
+from solvers.model.instance import Instance
 from solvers.model.model import Model
 from solvers.problems.dimacs import read_graph
 from solvers.registry import expanded
-from solvers.sudoku.formats import Puzzle
 from solvers.sudoku.formats.decoding import Lines, decoded, unpacked
 from solvers.sudoku.formats.items import Unreadable
 
@@ -25,14 +27,24 @@ def is_stock(source: object) -> bool:
     return isinstance(source, str) and source.partition(":")[0] in STOCK
 
 
-def as_puzzle(model: Model, place: int) -> Puzzle[Model]:
-    """Those that differ only in their seed are one family."""
+def own_instance(model: Model, place: int) -> Instance:
+    """Those that differ only in their seed are one series."""
     name = model.name or f"model {place}"
-    return Puzzle(name, model, family=re.sub(r":seed=\d+", "", name))
+    return with_its_origin(Instance(name, model, series=re.sub(r":seed=\d+", "", name)))
 
 
-def stock_puzzles(source: str) -> Iterator[Puzzle[Model]]:
-    """The parameter with the most values, the seed aside, is swept within one family."""
+def with_its_origin(instance: Instance) -> Instance:
+    """For one that came with no source. A stock problem's name is no proof that it is that one."""
+    with suppress(UsageError):
+        if instance.series and is_stock(instance.name) and "/" not in instance.name:
+            (stock,) = stock_instances(instance.name)
+            source = stock.source if stock.problem.to_json() == instance.problem.to_json() else ()
+            return instance._replace(parameters=stock.parameters, source=source)
+    return instance
+
+
+def stock_instances(source: str) -> Iterator[Instance]:
+    """The parameter with the most values, the seed aside, is swept within one series."""
     head, *parts = source.split(":")
     keys = _keys(source)
     counts = {key: part.count("/") for key, part in zip(keys, parts, strict=True) if key != "seed"}
@@ -44,12 +56,15 @@ def stock_puzzles(source: str) -> Iterator[Puzzle[Model]]:
             model = STOCK[head](**arguments)
         except UsageError as error:
             raise UsageError(f"{name}: {error}") from None
-        family = ":".join([head, *(w for key, w in words.items() if key not in ("seed", swept))])
-        if swept:
-            level = f"{swept}={arguments[swept]}"
-            yield Puzzle(name, model, level=level, family=f"{family} by {swept}")
-        else:
-            yield Puzzle(name, model, family=family)
+        series = ":".join([head, *(w for key, w in words.items() if key not in ("seed", swept))])
+        yield Instance(
+            name,
+            model,
+            level=f"{swept}={arguments[swept]}" if swept else "",
+            series=f"{series} by {swept}" if swept else series,
+            parameters=tuple(arguments.items()),
+            source=(name,),
+        )
 
 
 def _keys(source: str) -> list[str]:
@@ -86,11 +101,15 @@ def usage(name: str) -> str:
     return ":".join([name, *words])
 
 
-def graph_puzzle(stream: io.BufferedIOBase, name: str, place: str, colours: int) -> Puzzle[Model]:
+def graph_instance(stream: io.BufferedIOBase, name: str, place: str, colours: int) -> Instance:
     try:
         with unpacked(stream) as (head, content):
             vertices, edges = read_graph(Lines(decoded(head, content)), place)
     except Unreadable as error:
         line = f", line {error.problem.line}" if error.problem.line else ""
         raise PuzzleError(f"{place}{line}: {error}") from None
-    return Puzzle(name, problems.colouring(edges, colours, vertices, name), family=name)
+    # A model's name decides its shuffles, and a file in a subfolder would be named otherwise alone.
+    is_file = os.path.isfile(place) and os.path.basename(place) == name
+    source = (place, "--colours", str(colours)) if is_file else ()
+    model = problems.colouring(edges, colours, vertices, name)
+    return Instance(name, model, series=name, source=source)

@@ -11,10 +11,10 @@ from solvers.core.reasons import Phrase, Reason, Why
 from solvers.core.wording import phrase, spelt
 from solvers.model.constraints import Relation
 from solvers.model.problem import Problem
-from solvers.sudoku.grid import Grid, broken_rule
 from solvers.sudoku.shapes import in_words
 
 CELL = "\0"  # stands for the cell's name, so that many steps share one sentence
+SOURCE = "{source}"  # and this for the number of the step that learnt a clause
 Candidate = tuple[int, int]  # (cell, digit)
 
 
@@ -121,9 +121,8 @@ class Narrator:
                 kind = Kind.FORCED
             options = spelt(candidates, [cell], self.model)
             options = options if len(candidates) > 1 else f"only {options}"
-            blank = "blank" if self.model.is_grid else "unassigned variable"
             verb = "try" if kind is Kind.GUESS else "write"
-            why = reason.replace("{blank}", blank).replace("{candidates}", options)
+            why = reason.replace("{blank}", self.model.blank).replace("{candidates}", options)
             words = f"{CELL} {why}".rstrip()
             words += f": {verb} {self.model.value_name(cell, digit)}"
         self.board[cell] = digit
@@ -157,16 +156,15 @@ class Narrator:
 
     def _tell(self, step: Step, reason: Phrase) -> None:
         source = 0 if (clause_number := _clause_of(reason)) is None else self.learnt[clause_number]
-        words = step.words.replace("{source}", f"{source:,}") if source else step.words
         shaded, behind = tuple(sorted(reason.cells)), tuple(sorted(reason.behind))
-        self.steps.append(Step(*step[:3], words, step.struck, shaded, behind, source))
+        self.steps.append(step._replace(shaded=shaded, behind=behind, source=source))
 
     def _dead_end(self, reason: Phrase) -> None:
         # With no choice to take back, there is no branch that could be called dead.
         what = "Dead end" if next(self._choices(), None) is not None else "Contradiction"
         words = f"{what}: {reason}" if reason else f"{what}, for a reason that it does not give"
-        self.last_dead_end = reason
         self._tell(Step(Kind.DEAD_END, 0, 0, words), reason)
+        self.last_dead_end = reason.replace(SOURCE, f"{self.steps[-1].source:,}")
 
     def _choices(self) -> Iterator[int]:
         return (n for n, event in enumerate(self.standing) if event.kind is Kind.GUESS)
@@ -231,11 +229,8 @@ class Narrator:
             for x in filter(self.board.__contains__, group.cells):
                 if (first := holder.setdefault(self.board[x], x)) != x:
                     return self._phrase(Reason(Why.CLASH, group, [first, x], [self.board[x]]))
-        if isinstance(grid := self.problem, Grid):  # a rule's own check says more than "unmet"
-            cells = [self.board.get(cell, 0) for cell in range(len(grid.cells))]
-            if broken := broken_rule(grid.with_cells(cells)):
-                return Phrase(broken.message, broken.cells)
-        return None
+        broken = self.problem.broken_by(self.board)  # a rule's own check says more than "unmet"
+        return Phrase(broken.message, broken.cells) if broken else None
 
     def _unmet_relation(self, domains: list[set[int]]) -> Phrase:
         """Let each sum or table strike what it can, until one has no way left."""

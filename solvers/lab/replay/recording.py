@@ -10,7 +10,6 @@ from solvers.core.reasons import Phrase, Reason
 from solvers.core.solver import Result, Solver, Status, admit, attempt
 from solvers.core.wording import phrase
 from solvers.lab.replay.narration import Event, Kind, Narrator, Step
-from solvers.model.constraints import Constraint
 from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, geometry_of
@@ -74,13 +73,7 @@ class Recorder(Monitor):
         self._note(Kind.JUMP, kept, 0, reason)
 
     def phrase(self, reason: Reason, model: NumberedModel) -> str:
-        return phrase(reason, model, self._is_obvious)
-
-    def _is_obvious(self, group: Constraint) -> bool:
-        """Whether it goes without saying that these must differ: a row, say, or a border."""
-        if not isinstance(grid := self.problem, Grid):
-            return len(group.cells) == 2
-        return group.cells in grid.units[: 2 * grid.size + len(grid.regions)]
+        return phrase(reason, model, self.problem.is_obvious)
 
     def report(self, **counters: int | None) -> None:
         super().report(**counters)

@@ -9,9 +9,7 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import of_kind, way_from
 from solvers.lab.views.sentences import left_out, measure
 from solvers.lab.views.text import plural
-from solvers.sudoku.grid import Grid
 from solvers.sudoku.shapes import in_words
-from solvers.sudoku.shuffle import can_shuffle
 from solvers.sudoku.words import Words
 
 MOST_DOUBTS = 10
@@ -52,6 +50,8 @@ def _conditions(findings: Findings) -> Iterator[str]:
     for key in ("processor", "python", "packages", "jobs"):
         if any(where.get(key) != environments[0].get(key) for where in environments):
             yield f"Conditions differ: not all runs had the same {key}."
+    if late := findings.manifest.late:
+        yield f"Timed later than the others, and not in turns with them: {', '.join(late)}."
     if len({run.timing for run in findings.runs}) > 1:
         yield (
             "These runs were timed in two ways: some on cold caches, by an earlier release, which "
@@ -122,26 +122,23 @@ def _unranked(findings: Findings) -> Iterator[str]:
 def _puzzles(findings: Findings) -> Iterator[str]:
     if findings.unconfirmed:
         yield left_out(findings)
-    shuffled = findings.puzzles.values() if findings.settings.shuffle else ()
-    if fixed := sum(isinstance(p.grid, Grid) and not can_shuffle(p.grid) for p in shuffled):
+    shuffled = findings.instances.values() if findings.settings.shuffle else ()
+    if fixed := sum(not each.problem.can_be_shuffled() for each in shuffled):
         yield f"Not shuffled: {plural(fixed, 'puzzle')} whose rules keep no symmetry."
 
 
 def _doubts(findings: Findings) -> Iterator[str]:
     """Solvers are judged on the rules that were read, which may not be all the setter's."""
-    for puzzle in findings.puzzles.values():
-        if not isinstance(puzzle.grid, Grid):
-            continue
-        if words := puzzle.grid.words or (puzzle.rules_text and Words(puzzle.rules_text)):
-            yield f"{puzzle.name} was run by the rules that were read. {words}"
-    told = set()
-    for run in () if findings.settings.shuffle else findings.runs:
-        puzzle = findings.puzzles[run.puzzle]
-        is_ruled = isinstance(puzzle.grid, Grid) and puzzle.grid.rules
-        carried = puzzle.solution if is_ruled and run.puzzle not in told else None
-        if carried and run.verdict is Verdict.SOLVED and carried.line() not in run.solutions:
-            told.add(run.puzzle)
-            yield f"{run.puzzle}: our solution is not the one that it carries."
+    carried = {}
+    for name, grid in findings.grids.items():
+        instance = findings.instances[name]
+        if words := grid.words or (instance.rules_text and Words(instance.rules_text)):
+            yield f"{name} was run by the rules that were read. {words}"
+        if grid.rules and instance.solution and not findings.settings.shuffle:
+            carried[name] = instance.solution.line()
+    solved = (r for r in findings.runs if r.verdict is Verdict.SOLVED and r.puzzle in carried)
+    for name in dict.fromkeys(r.puzzle for r in solved if carried[r.puzzle] not in r.solutions):
+        yield f"{name}: our solution is not the one that it carries."
 
 
 def _unsolvable(findings: Findings) -> Iterator[str]:
@@ -149,7 +146,7 @@ def _unsolvable(findings: Findings) -> Iterator[str]:
     denials = (run for run in findings.runs if run.verdict in (Verdict.UNSOLVABLE, Verdict.INVALID))
     names = list(dict.fromkeys(run.puzzle for run in denials))
     # The bundled edge cases are meant to have none.
-    if names := [name for name in names if findings.puzzles[name].level != "edge"]:
+    if names := [name for name in names if findings.instances[name].level != "edge"]:
         listed = names[:MOST_NAMED] + (
             [f"{len(names) - MOST_NAMED:,} more"] if names[MOST_NAMED:] else []
         )

@@ -1,7 +1,6 @@
 """What every plot shares: its data, its time axis, its legend, and being saved twice."""
 
 import io
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import fill
@@ -93,7 +92,7 @@ def plotted(
                 canvas.savefig(files[kind], format=kind, dpi=dpi, metadata=metadata)
                 canvas.set_layout_engine(None)  # to lay it out is slow, and once will do
     png, svg = (each.getvalue() for each in files.values())
-    return Plot(re.sub(r"[^\w-]", "-", name), caption, svg, png)
+    return Plot(name, caption, svg, png)
 
 
 def amount_axis(axes: Axes, data: Data, label: str) -> None:

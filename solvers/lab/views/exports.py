@@ -6,15 +6,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from solvers.core.monitor import COUNTERS
-from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import RUN_FIELDS
-from solvers.lab.harness.scoring.findings import Findings, set_of
+from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import way_of
 from solvers.lab.views import sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
-from solvers.sudoku.grid import Grid
 
 # A spreadsheet would round a grid to a number; the log keeps these.
 _LEFT_OUT = ("grid", "solutions", "output", "cells")
@@ -26,10 +24,10 @@ RATIO_COLUMNS = {"slower": "value"} | {f"slower_{end}": end for end in ("low", "
 
 def runs_csv(findings: Findings) -> str:
     facts = {}
-    for name, puzzle in findings.puzzles.items():
-        size, family = size_and_family(puzzle)
-        clues = sum(map(bool, puzzle.grid.cells)) if isinstance(puzzle.grid, Grid) else None
-        facts[name] = [size, clues, set_of(name) if size else family, puzzle.level, family]
+    for name, instance in findings.instances.items():
+        grid, family = findings.grids.get(name), instance.family
+        clues = grid and sum(map(bool, grid.cells))
+        facts[name] = [family.side or 0, clues, instance.set, instance.level, family.name]
     rows = (
         [getattr(run, name) for name in RUN_COLUMNS] + facts[run.puzzle] for run in findings.runs
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from solvers.errors import PuzzleError
-from solvers.lab.harness.run import UNANSWERED, Run, Verdict, complexity
+from solvers.lab.harness.run import UNANSWERED, Run, Verdict
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.views.text import duration
 from solvers.sudoku.grid import Grid, grid_of
@@ -30,8 +30,7 @@ class Failure(NamedTuple):
 
 
 def failure_of(findings: Findings, run: Run) -> Failure:
-    like = findings.puzzles[run.puzzle].grid
-    if not isinstance(like, Grid):
+    if not (like := findings.grids.get(run.puzzle)):
         return Failure(run, None, None, set(), _note(findings, run))
 
     def grid(line: str) -> Grid | None:
@@ -82,5 +81,5 @@ def examples(findings: Findings) -> Iterator[tuple[str, int, list[Failure]]]:
         kinds = defaultdict(list)
         for run in runs:
             kinds[run.verdict, run.cause, run.depends_on_earlier].append(run)
-        simplest = [min(alike, key=complexity) for alike in kinds.values()][:MOST_EXAMPLES]
+        simplest = [findings.simplest(alike) for alike in kinds.values()][:MOST_EXAMPLES]
         yield solver, len(runs), [failure_of(findings, run) for run in simplest]

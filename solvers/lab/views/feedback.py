@@ -7,9 +7,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, get_args
 
-from solvers.core.solver import Refusal
-from solvers.lab.harness.problems import size_and_family
-from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run, complexity
+from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import SUFFIXES, Kind, Way, of_kind, way_of
 from solvers.lab.system import join_command, split_command
@@ -17,7 +15,7 @@ from solvers.lab.views import sentences
 from solvers.lab.views.cautions import remarks
 from solvers.lab.views.failures import Failure, failure_of
 from solvers.lab.views.pages import render
-from solvers.lab.views.text import inline, needs_box
+from solvers.lab.views.text import file_name, inline, needs_box
 from solvers.sudoku.grid import Grid
 
 MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them
@@ -28,23 +26,20 @@ _FOLDERS = re.compile(
 
 
 def feedback_paths(findings: Findings) -> dict[str, str]:
-    """File names that are safe, and distinct even where case is ignored."""
-    paths: dict[str, str] = {}
-    for solver in of_kind(findings.manifest, *get_args(Kind)):
-        stem = re.sub(r"[^\w-]", "_", _without_paths(solver))[:60]
-        while f"feedback/{stem}.html".casefold() in map(str.casefold, paths.values()):
-            stem += "_"
-        paths[solver] = f"feedback/{stem}.html"
-    return paths
+    taken = set[str]()
+    solvers = of_kind(findings.manifest, *get_args(Kind))
+    return {
+        name: f"feedback/{file_name(_without_paths(name), '_', taken)}.html" for name in solvers
+    }
 
 
 def feedback_page(findings: Findings, solver: str) -> str:
     runs = [run for run in findings.runs if run.solver == solver]
     failed = [run for run in runs if run.verdict in FAILED]
-    smallest = min(failed, key=complexity) if failed else _plainly_late(runs)
+    smallest = findings.simplest(failed) if failed else _plainly_late(findings, runs)
     failure = failure_of(findings, smallest) if smallest else None
     grids = _to_run(findings, failure, runs) if failure else []
-    command = failure and grids and _command(findings, failure, grids)
+    command = failure and _command(findings, failure, grids)
     return render(
         "feedback.html",
         solver=_without_paths(solver),
@@ -71,7 +66,7 @@ def feedback_page(findings: Findings, solver: str) -> str:
         after_others=smallest and smallest.depends_on_earlier,
         command=command and _without_paths(command),
         file="".join(f"{grid.json_line()}\n" for grid in grids).encode() * _need_a_file(grids),
-        refusals=sorted({_refusal(findings, run) for run in runs if run.verdict == "unsupported"}),
+        refusals=sorted({run.message for run in runs if run.verdict == "unsupported"}),
         was_wrong=solver in findings.wrong,
         is_right=all(run.verdict in RIGHT for run in runs),
     )
@@ -88,17 +83,12 @@ def _without_paths(text: str) -> str:
     return _FOLDERS.sub("", text)
 
 
-def _plainly_late(runs: list[Run]) -> Run | None:
+def _plainly_late(findings: Findings, runs: list[Run]) -> Run | None:
     """One that never finished; or else the slowest, since a near miss may pass next time."""
     late = [run for run in runs if run.verdict in UNANSWERED]
     finished = {(run.puzzle, run.variant) for run in runs if run.solutions or run.verdict in RIGHT}
     never = [run for run in late if (run.puzzle, run.variant) not in finished]
-    return min(never, key=complexity) if never else max(late, key=lambda r: r.seconds, default=None)
-
-
-def _refusal(findings: Findings, run: Run) -> str:
-    size, _ = size_and_family(findings.puzzles[run.puzzle])
-    return str(Refusal(size, run.refused_rule)) if size else run.message
+    return findings.simplest(never) if never else max(late, key=lambda r: r.seconds, default=None)
 
 
 def _to_run(findings: Findings, failure: Failure, runs: list[Run]) -> list[Grid]:
@@ -113,20 +103,25 @@ def _need_a_file(grids: list[Grid]) -> bool:
 
 
 def _command(findings: Findings, failure: Failure, grids: list[Grid]) -> str | None:
-    """None for a solver that was passed from Python, or a folder in which none was found."""
+    """None for a solver or a model that was passed from Python, or a folder with no solver."""
     run, settings = failure.run, findings.settings
     given = findings.manifest.solvers[run.solver]
     is_empty_folder = given.get("file", "") is None and not str(given.get("add")).endswith(SUFFIXES)
     if not isinstance(given.get("add"), str) or is_empty_folder:
         return None
     spec = _own_spec(run.solver, given, way_of(findings.manifest, run.solver))
-    options = ["--solvers", "csp" if grids[-1].rules else "propagation", "--add", spec]
+    source = findings.instances[run.puzzle].source
+    is_classic = grids and not grids[-1].rules
+    options = ["--solvers", "propagation" if is_classic else "csp", "--add", spec]
     options += ["--takes", str(given["takes"])] if given.get("takes") else []
     options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
-    if settings.check_unique:
-        options.append("--check-unique")
-    puzzles = ["puzzle.json"] if _need_a_file(grids) else map(inline, grids)
-    return " ".join(["sudoku-solvers compare", *puzzles, join_command(options)])
+    options += ["--check-unique"] if settings.check_unique else []
+    if source and settings.shuffle:  # a grid is written out as it was shuffled
+        options += ["--shuffle", str(run.variant + 1), "--seed", str(settings.seed)]
+    puzzles = ["puzzle.json"] if _need_a_file(grids) else list(map(inline, grids))
+    if not (puzzles or source):
+        return None
+    return " ".join(["sudoku-solvers compare", *puzzles, join_command([*source, *options])])
 
 
 def _own_spec(name: str, given: dict[str, Any], way: Way | None) -> str:

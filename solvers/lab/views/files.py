@@ -14,6 +14,7 @@ from solvers.lab.views.latex import latex
 from solvers.lab.views.plots import plots_of, size_plots
 from solvers.lab.views.report import report_page
 from solvers.lab.views.separators import separators
+from solvers.lab.views.text import file_name
 
 
 def write_all(findings: Findings, folder: Path) -> Path:
@@ -36,14 +37,16 @@ def _views(findings: Findings, folder: Path) -> Iterator[tuple[str, str | bytes]
     yield "ranking.csv", exports.ranking_csv(findings)
     yield "ranking.md", exports.markdown(findings)
     yield "ranking.tex", latex(findings)
-    plots = {ranking.title: list(plots_of(findings, ranking)) for ranking in findings.rankings}
+    plots = {ranking.family: list(plots_of(findings, ranking)) for ranking in findings.rankings}
     across = list(size_plots(findings))
+    taken = set[str]()
     for plot in chain(across, *plots.values()):
-        yield f"{plot.name}.svg", plot.svg
-        yield f"{plot.name}.png", plot.png
+        stem = file_name(plot.name, "-", taken)
+        yield f"{stem}.svg", plot.svg
+        yield f"{stem}.png", plot.png
     for solver, path in feedback_paths(findings).items():
         yield path, feedback_page(findings, solver)
-    cards = {ranking.title: separators(findings, ranking, folder) for ranking in findings.rankings}
+    cards = {ranking.family: separators(findings, ranking, folder) for ranking in findings.rankings}
     for card in chain(*cards.values()):
         if card.grid and card.file:
             yield card.file, card.grid.json_line() + "\n"

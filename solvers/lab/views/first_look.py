@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import Verdict
+from solvers.lab.harness.scoring.curves import by_parameter
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking, Score
 from solvers.lab.views.sentences import WORK, count, mean, measure, work_measure
@@ -17,7 +17,7 @@ from solvers.lab.views.tables import (
 )
 from solvers.lab.views.text import duration, marked, plural, printable
 from solvers.registry import BUILT_IN
-from solvers.sudoku.grid import Grid, grid_of
+from solvers.sudoku.grid import grid_of
 
 WIDTH = 80
 BY_TIME, COUNTS = ["mean time", "dead ends"], ["nodes", "dead_ends", "checks"]  # the columns
@@ -34,15 +34,15 @@ def is_first_run(findings: Findings) -> bool:
     return (
         is_usual
         and not findings.counter
-        and [0 < ranking.size <= 9 for ranking in findings.rankings] == [True]
+        and [ranking.family.side in range(10) for ranking in findings.rankings] == [True]
     )
 
 
 def example(findings: Findings) -> list[str]:
     """The first puzzle that was solved, beside its solution."""
     for run in (run for run in findings.runs if run.verdict is Verdict.SOLVED):
-        like = findings.puzzles[run.puzzle].grid
-        if not isinstance(like, Grid) or like.words or findings.puzzles[run.puzzle].rules_text:
+        like = findings.grids.get(run.puzzle)
+        if not like or like.words or findings.instances[run.puzzle].rules_text:
             continue  # under a setter's words, this may not be its solution
         before, after = (
             marked(grid_of(each, like), set()) for each in (run.grid, run.solutions[0])
@@ -55,7 +55,7 @@ def example(findings: Findings) -> list[str]:
 
 def tables_of(findings: Findings, ranking: Ranking) -> list[Table]:
     """Under a table of families, the rest is kept short: `--details` has it all."""
-    swept = [] if ranking.size else breakdown_tables(findings, ranking)
+    swept = breakdown_tables(findings, ranking) if by_parameter(findings, ranking) else []
     own = [_ranking(findings, ranking), *swept]
     if not findings.has_families:
         return own + asked_for(findings, ranking)
@@ -64,8 +64,8 @@ def tables_of(findings: Findings, ranking: Ranking) -> list[Table]:
 
 
 def _ranking(findings: Findings, ranking: Ranking) -> Table:
-    kind = ranking.size, ranking.rules  # puzzles whose givens clash are not timed, but do count
-    puzzles = [p.name for p in findings.finished if size_and_family(p) == kind]
+    # Puzzles whose givens clash are not timed, but do count.
+    puzzles = [each.name for each in findings.finished if each.family == ranking.family]
     puzzles = [name for name in puzzles if name not in findings.unconfirmed]
     titles = [name.replace("_", " ") for name in COUNTS] if findings.counter else BY_TIME
     lines = [["solver", "idea", "right", *titles]]

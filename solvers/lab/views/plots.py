@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from solvers.lab.harness.scoring.curves import band, by_clues, by_parameter, by_size
+from solvers.lab.harness.scoring.curves import Axis, band, by_clues, by_parameter, by_size
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.views.canvas import Figure, FuncFormatter, MaxNLocator
@@ -32,12 +32,11 @@ CURVES_HEIGHT = 6.0
 def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
     data = Data(findings, ranking.title, ranking.scores, findings.groups(ranking))
     suffix = f"-{ranking.title}" if len(findings.rankings) > 1 else ""
-    is_lone_model = not ranking.size and len(ranking.puzzles) == 1
-    for name in ["by-set"] if is_lone_model else KINDS:
+    for name in ["by-set"] if ranking.is_one_model else KINDS:
         draw, caption = KINDS[name]
         remark = coinciding(data) if name == "nodes" else ""
         yield plotted(name + suffix, caption.format(findings.noun, data.work) + remark, draw, data)
-    cells = ranking.size**2
+    cells = ranking.family.cells
     if axis := by_clues(findings, ranking):
         name, finding = "clues", peak(data, axis, lambda n: f"{n} clues ({n / cells:.0%})")
         label = f"clues, and their share of a {data.title} grid"
@@ -54,10 +53,9 @@ def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
 
 
 def size_plots(findings: Findings) -> Iterator[Plot]:
-    for rules, axis in by_size(findings):
-        scores = [
-            score for r in findings.rankings if r.size and r.rules == rules for score in r.scores
-        ]
+    for rules, rankings in by_size(findings):
+        axis: Axis = {size: ranking.puzzles for size, ranking in rankings.items()}
+        scores = [score for ranking in rankings.values() for score in ranking.scores]
         # In the legend, a solver is unsupported only if it is so at every size.
         best = {score.name: score for score in sorted(scores, key=lambda score: bool(score.rank))}
         groups = {str(size): puzzles for size, puzzles in axis.items()}

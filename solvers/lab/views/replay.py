@@ -1,18 +1,20 @@
 """Recorded searches as text, and as the plain data that the page's player draws."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from solvers.core.solver import Status
 from solvers.errors import UsageError
-from solvers.lab.replay.narration import CELL, PLACED, UNDONE, Kind, Step
+from solvers.lab.replay.narration import CELL, PLACED, SOURCE, UNDONE, Kind, Step
 from solvers.lab.replay.recording import Recording
 from solvers.lab.views.drawings import drawing_of
 from solvers.lab.views.pictures import picture_of
 from solvers.lab.views.text import counters, duration, plural, printable
 from solvers.model.model import Model
 from solvers.model.numbered import NumberedModel
+from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, drawn_box
 from solvers.sudoku.rules.compiler import rivals_of
 
@@ -43,8 +45,8 @@ def outcome(recording: Recording) -> str:
 
 def sentence(step: Step) -> Sentence:
     if step.source:
-        before, _, after = step.words.partition(f"learnt at step {step.source:,}")
-        return f"{before}learnt at step ", step.source, after
+        before, _, after = step.words.partition(SOURCE)
+        return before, step.source, after
     if step.uses is None:
         return (step.words,)
     if not step.uses:
@@ -56,14 +58,14 @@ def sentence(step: Step) -> Sentence:
     return tuple(parts)
 
 
-def wrong_answer(problem: Grid | Model, answers: Answers) -> str:
+def wrong_answer(problem: Problem[Any], answers: Answers) -> str:
     for solver, values in answers:
         if values and (fault := problem.fault(values)):
             return f"The answer of {solver} is wrong: {fault.message}."
     return ""
 
 
-def difference(problem: Grid | Model, answers: Answers) -> str:
+def difference(problem: Problem[Any], answers: Answers) -> str:
     """A word on answers that are wrong, or are not all the same."""
     if wrong := wrong_answer(problem, answers):
         return wrong
@@ -72,7 +74,7 @@ def difference(problem: Grid | Model, answers: Answers) -> str:
         (first, other), model = found[0], problem.numbered()
         if apart := [x for x, value in enumerate(values) if value != other[x]]:
             where = f"{plural(len(apart), model.noun)}, from {model.names[apart[0]]} on"
-            meaning = f"the {'puzzle' if model.is_grid else 'problem'} has more than one solution"
+            meaning = f"the {problem.noun} has more than one solution"
             return f"The answers of {first} and {solver} differ in {where}: {meaning}."
     return ""
 
@@ -87,7 +89,7 @@ def caveat(recording: Recording) -> str:
     return ""
 
 
-def as_text(problem: Grid | Model, recordings: Sequence[Recording]) -> str:
+def as_text(problem: Problem[Any], recordings: Sequence[Recording]) -> str:
     model = problem.numbered()
     lines = str(problem).splitlines() if model.is_grid else _listed(model, model.domains)
     for recording in recordings:
@@ -115,7 +117,7 @@ def _listed(model: NumberedModel, domains: Sequence[Sequence[int]]) -> list[str]
     ]
 
 
-def replay_data(problem: Grid | Model, recordings: Sequence[Recording]) -> dict[str, Any]:
+def replay_data(problem: Problem[Any], recordings: Sequence[Recording]) -> dict[str, Any]:
     answers = [(each.solver, each.values) for each in recordings]
     return {
         "problem": problem_data(problem),
@@ -124,17 +126,22 @@ def replay_data(problem: Grid | Model, recordings: Sequence[Recording]) -> dict[
     }
 
 
-def problem_data(problem: Grid | Model) -> dict[str, Any]:
-    data = _grid_data(problem) if isinstance(problem, Grid) else _model_data(problem)
+def problem_data(problem: Problem[Any]) -> dict[str, Any]:
+    places, drawing = _page_of(problem)
     names = [printable(str(name)) for name in problem.numbered().names]
-    return {**data, "names": names, "width": _width(_places(problem))}
+    return {**drawing(), "names": names, "width": _width(places)}
 
 
-def _places(problem: Grid | Model) -> Places:
-    """On the page, a value is a digit, or its place in its domain from 1; 0 stands for none."""
+def _page_of(problem: Problem[Any]) -> tuple[Places, Callable[[], dict[str, Any]]]:
+    """What the page calls each value, and how to get its drawing.
+
+    There a value is a digit, or its place in its domain from 1; 0 stands for none.
+    """
     if isinstance(problem, Grid):
-        return [{digit: digit for digit in range(problem.size + 1)}] * len(problem.cells)
-    return [{value: n for n, value in enumerate(each, 1)} for each in problem.numbered().domains]
+        digits = {digit: digit for digit in range(problem.size + 1)}
+        return [digits] * len(problem.cells), partial(_grid_data, problem)
+    places = [{value: n for n, value in enumerate(each, 1)} for each in problem.numbered().domains]
+    return places, partial(_model_data, cast(Model, problem))
 
 
 def _width(places: Places) -> int:
@@ -170,8 +177,8 @@ def _model_data(problem: Model) -> dict[str, Any]:
     }
 
 
-def search_data(problem: Grid | Model, recording: Recording) -> dict[str, Any]:
-    places = _places(problem)
+def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
+    places, _ = _page_of(problem)
     width, holding = _width(places), {*PLACED, Kind.DEDUCTION, *UNDONE}
 
     def place(x: int, value: int) -> int:

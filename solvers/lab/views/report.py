@@ -24,6 +24,7 @@ from solvers.lab.views.tables import (
     tables_of,
 )
 from solvers.lab.views.text import printable
+from solvers.model.problem import Family
 
 PAIRS_ACROSS = 6  # columns that fit a page
 MOST_PAIRS_OPEN = 12  # solvers; a larger table is folded away, and so not printed
@@ -32,9 +33,9 @@ MOST_ILLUSTRATED = 200  # solvers whose failures are drawn, which keeps the page
 
 def report_page(
     findings: Findings,
-    plots: Mapping[str, Sequence[Plot]],
+    plots: Mapping[Family, Sequence[Plot]],
     across: Sequence[Plot],
-    cards: Mapping[str, Sequence[Separator]],
+    cards: Mapping[Family, Sequence[Separator]],
 ) -> str:
     sections = [
         {
@@ -42,9 +43,9 @@ def report_page(
             "tables": tables_of(findings, ranking, wide=True),
             "pairs": _pairs(findings, ranking),
             "pairs_open": len(ranking.sound) <= MOST_PAIRS_OPEN and not findings.rankings[1:],
-            "plots": [plot for plot in plots[ranking.title] if not plot.finding],
-            "studies": [plot for plot in plots[ranking.title] if plot.finding],
-            "separators": cards[ranking.title],
+            "plots": [plot for plot in plots[ranking.family] if not plot.finding],
+            "studies": [plot for plot in plots[ranking.family] if plot.finding],
+            "separators": cards[ranking.family],
         }
         for ranking in findings.rankings
     ]

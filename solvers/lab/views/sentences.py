@@ -101,7 +101,10 @@ def interval(ratio: Ratio) -> str:
 
 def scope(findings: Findings) -> str:
     manifest, settings = findings.manifest, findings.settings
-    parts = [plural(len(manifest.solvers), "solver"), plural(len(manifest.puzzles), findings.noun)]
+    parts = [
+        plural(len(manifest.solvers), "solver"),
+        plural(len(manifest.instances), findings.noun),
+    ]
     if settings.shuffle:
         parts.append(f"{plural(settings.shuffle, 'shuffled variant')} (seed {settings.seed})")
     if settings.repeat > 1:
@@ -118,13 +121,13 @@ def left_out(findings: Findings) -> str:
         return ""
     return (
         f"Left out of the ranking for everyone: {plural(len(findings.unconfirmed), 'puzzle')} "
-        "with an unconfirmed claim of no solution, or of only one. Neither the referee nor another "
-        "built-in solver could settle it."
+        "with an unconfirmed claim of no solution, or of only one. Neither the reference solver "
+        "nor another built-in solver could settle it."
     )
 
 
 def agreement(findings: Findings) -> str:
-    total = plural(len(findings.puzzles), findings.noun)
+    total = plural(len(findings.instances), findings.noun)
     share = f"{findings.cross_checked} of {total} cross-checked."
     if findings.wrong:
         wrong = sum(run.verdict is Verdict.WRONG for run in findings.failures)

@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 from heapq import nlargest
-from itertools import islice
 from pathlib import PurePath
 from statistics import median
 from typing import NamedTuple
@@ -16,13 +14,13 @@ from solvers.lab.harness.run import RIGHT, UNANSWERED, Run
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
+from solvers.lab.harness.store.fingerprints import fingerprint
 from solvers.lab.outside.ways import SUFFIXES, of_kind, way_of
-from solvers.lab.puzzles.stock import is_stock
 from solvers.lab.system import join_command
 from solvers.lab.views import sentences
 from solvers.lab.views.text import duration, figure, inline
 from solvers.registry import BUILT_IN, is_name
-from solvers.sudoku.grid import Grid
+from solvers.sudoku.grid import Grid, grid_of
 
 HERE = PurePath()
 MOST_CARDS = 4
@@ -41,7 +39,7 @@ class Separator(NamedTuple):
 
 
 def separators(findings: Findings, ranking: Ranking, folder: PurePath = HERE) -> list[Separator]:
-    if len(ranking.puzzles) == 1 and not ranking.size:  # a card would repeat the table
+    if ranking.is_one_model and not findings.settings.shuffle:  # a card would repeat the table
         return []
     gap = partial(_gap, counter=findings.counter)
     puzzles, solvers = set(ranking.puzzles), set(ranking.sound)
@@ -90,20 +88,19 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
     if shown != order:
         rows.insert(ENDS, (f"({len(order) - len(shown)} others)", "", ""))
     place = f"{name}, variant {variant}" if findings.settings.shuffle else name
-    if not isinstance(findings.puzzles[name].grid, Grid):
-        can_be_named = is_stock(name) and not findings.settings.shuffle
-        source = join_command([name.partition("~")[0]])
-        commands = _commands(findings, source, order, HERE) if can_be_named else []
-        return Separator(f"{place}: {gap}", None, rows, commands, "", "")
-    grid = next(islice(findings.settings.variants(findings.puzzles[name]), variant, None)).grid
-    assert isinstance(grid, Grid)
-    grid = grid.with_cells(grid.cells)  # without a setter's words, as it was run
-    file = f"puzzles/{sha256(grid.json_line().encode()).hexdigest()[:8]}.json" if grid.rules else ""
-    commands = _commands(findings, file or inline(grid), order, folder if file else HERE)
+    grid, source, file = findings.grids.get(name), findings.instances[name].source, ""
+    if grid:  # as it was run: shuffled, and without a setter's words
+        grid = grid_of(runs[0].grid, grid)
+        file = f"puzzles/{fingerprint([grid.json_line().encode()])[:8]}.json" if grid.rules else ""
+    named = file or (inline(grid) if grid else join_command(source))
+    shuffled = variant if source and findings.settings.shuffle else None
+    commands = (
+        _commands(findings, named, shuffled, order, folder if file else HERE) if named else []
+    )
     where = ""
     if commands and file:
         where = "that holds this report"
-    elif commands and findings.manifest.ways:
+    elif commands and (findings.manifest.ways or source[1:]):
         where = "where the comparison ran"
     return Separator(f"{place}: {gap}", grid, rows, commands, file, where)
 
@@ -117,7 +114,9 @@ def _row(findings: Findings, solver: str, timing: Timing) -> tuple[str, str, str
     return solver, time, "-" if nodes is None else f"{nodes:,.0f}"
 
 
-def _commands(findings: Findings, source: str, order: list[str], folder: PurePath) -> list[str]:
+def _commands(
+    findings: Findings, source: str, variant: int | None, order: list[str], folder: PurePath
+) -> list[str]:
     """Replay some of those that were compared; time again the slowest and the fastest, if they are
     added ones that cannot be watched."""
     ends, settings = [order[-1], order[0]], findings.manifest.solvers
@@ -134,6 +133,9 @@ def _commands(findings: Findings, source: str, order: list[str], folder: PurePat
         limit = max(findings.settings.timeout, RECORDING * (verb == "explain"))
         options = ["--solvers", ",".join(names), "--timeout", f"{limit:g}"]
         options += [word for solver in added for word in ("--add", specs[solver])]
+        if variant is not None:  # `compare` runs all the variants up to that one
+            which = ("--variant", variant) if verb == "explain" else ("--shuffle", variant + 1)
+            options += map(str, (*which, "--seed", findings.settings.seed))
         return f"sudoku-solvers {verb} {source} {join_command([*options, *more])}"
 
     commands = []

@@ -1,5 +1,7 @@
 """Small helpers for text that people will read."""
 
+import re
+
 from solvers.core.monitor import Stats, counters_of
 from solvers.sudoku.grid import Grid, drawn_box
 from solvers.sudoku.shapes import box_shapes
@@ -23,6 +25,16 @@ def printable(text: str) -> str:
 
 def printable_lines(text: str) -> str:
     return "\n".join(printable(line.expandtabs()) for line in text.splitlines())
+
+
+def file_name(text: str, stand_in: str, taken: set[str]) -> str:
+    """A short name of safe characters, which joins those `taken`. Some systems ignore case."""
+    name = stem = re.sub(r"[^\w-]", stand_in, text).encode()[:120].decode(errors="ignore")
+    copies = 1
+    while name.casefold() in taken:
+        name = f"{stem}{stand_in}{(copies := copies + 1)}"
+    taken.add(name.casefold())
+    return name
 
 
 def plural(count: int, noun: str) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isqrt
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any
 
 from solvers.errors import PuzzleError, warn
-from solvers.model.model import Model
+from solvers.model.instance import Instance
 from solvers.sudoku.formats.boxes import check_boxes
 from solvers.sudoku.formats.items import (
     MAX_RULES_TEXT,
@@ -25,33 +25,27 @@ from solvers.sudoku.rules import NoBoxes
 from solvers.sudoku.shapes import Box, box_shapes, fitting_box, in_words
 from solvers.sudoku.words import Words
 
-if TYPE_CHECKING:
-    import typing_extensions
-
-    Kind = typing_extensions.TypeVar("Kind", default=Grid, covariant=True)
-else:
-    Kind = TypeVar("Kind")
-
 OnBad = Callable[[PuzzleError], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Puzzle(Generic[Kind]):
+class Puzzle:
     """A grid from a file. A stored `solution` is as the file has it: nothing has checked it."""
 
     name: str
-    grid: Kind  # or, in a comparison, any problem
+    grid: Grid
     solution: Grid | None = None
     level: str = ""
     rules_text: str = ""  # its rules in the setter's words, which no solver reads
-    family: str = ""  # of a model: those that are ranked together
+
+    def instance(self) -> Instance:
+        grid = self.grid
+        solution = self.solution and trusted_grid(self.solution.cells, grid.box, grid.rules)
+        return Instance(self.name, grid, solution, self.level, self.rules_text)
 
 
-AnyPuzzle = Puzzle[Grid | Model]
-
-
-class Batch(Sequence[Puzzle]):
-    """Many plain 9x9 puzzles as bytes. A `Puzzle` is made only for one that is asked for."""
+class Batch(Sequence[Instance]):
+    """Many plain 9x9 puzzles as bytes. An `Instance` is made only for one that is asked for."""
 
     def __init__(self, text: str, name: str, first: int, level: str) -> None:
         self.digits = plain_digits(text.replace("\n", ""))
@@ -63,7 +57,7 @@ class Batch(Sequence[Puzzle]):
     def __getitem__(self, index: Any) -> Any:
         start = range(0, len(self.digits), 81)[index]
         grid = trusted_grid(tuple(self.digits[start : start + 81]), (3, 3))
-        return Puzzle(f"{self.name}:{self.first + start // 81}", grid, level=self.level)
+        return Instance(f"{self.name}:{self.first + start // 81}", grid, level=self.level)
 
 
 @dataclass

@@ -131,7 +131,7 @@ def test_retry_runs_the_failed_runs_again_and_no_others(cli, tmp_path, no_plots)
     assert cli(*arguments).status == 1
     before = stored(out)
     mine.write_text(solver("return fill(b)"))
-    assert "source of solver mine changed" in cli(*arguments, "--retry").err
+    assert "source of solver mine changed" in cli(*arguments).err
     assert stored(out) == before
     mine.write_text(solver(body))
     assert cli(*arguments, "--retry").status == 0

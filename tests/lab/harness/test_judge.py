@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from solvers import Grid, PropagationSolver, Puzzle, Run, Verdict, parse
+from solvers import Grid, PropagationSolver, Run, Verdict, parse
 from solvers.lab.harness.judge import Judge, cross_examine
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.scoring.findings import Findings
@@ -12,6 +12,7 @@ from solvers.lab.views.exports import markdown, ranking_csv, runs_csv
 from solvers.lab.views.feedback import feedback_page
 from solvers.lab.views.latex import latex
 from solvers.lab.views.terminal import as_text
+from solvers.model.instance import Instance
 from solvers.sudoku.rules.stored import StoredRule
 from tests.helpers import CASES, CLASHING, UNSOLVABLE, WORKED, WORKED_SOLUTION, fault
 
@@ -23,7 +24,7 @@ LATE = SolverAdapter(PropagationSolver()).claim(WORKED, 0, 1)
 
 def judge(grid=WORKED, stored=None, advice=None):
     advice = advice or LATE
-    return Judge(Puzzle("p:1", grid, stored), 1.0, lambda grid, wanted: advice)
+    return Judge(Instance("p:1", grid, stored), 1.0, lambda grid, wanted: advice)
 
 
 @pytest.mark.parametrize(
@@ -82,20 +83,20 @@ def test_results_overturn_a_refuted_claim():
     common = {"puzzle": "p:1", "variant": 0, "repeat": 0, "seconds": 0.1, "grid": WORKED.line()}
     claim = Run(solver="a", verdict=Verdict.UNSOLVABLE, confirmed=False, **common)
     proof = Run(solver="b", verdict=Verdict.SOLVED, solutions=(SOLUTION,), **common)
-    manifest = Manifest(Settings(), {"a": {}, "b": {}}, [Puzzle("p:1", WORKED)])
+    manifest = Manifest(Settings(), {"a": {}, "b": {}}, [Instance("p:1", WORKED)])
     findings = Findings(manifest, [claim, proof])
     assert findings.wrong == {"a"}
     assert findings.runs[0].message == "it said there is no solution, but another run found one"
 
 
 def test_one_solution_under_two_shuffles_is_not_two():
-    puzzle = Puzzle("p:1", WORKED, WORKED_SOLUTION)
+    puzzle = Instance("p:1", WORKED, WORKED_SOLUTION)
     common = {"solver": "a", "puzzle": "p:1", "repeat": 0, "seconds": 0.1, "confirmed": True}
     runs = [
         Run(
             variant=number,
             verdict=Verdict.SOLVED,
-            grid=variant.grid.line(),
+            grid=variant.problem.line(),
             solutions=(variant.solution.line(),),
             **common,
         )
@@ -148,7 +149,7 @@ def test_rulings(grid, claim, advice, expected):
 
 def test_the_reference_is_asked_once_and_only_when_needed():
     asked = []
-    for puzzle in (Puzzle("p:1", UNSOLVABLE), Puzzle("p:2", WORKED, WORKED_SOLUTION)):
+    for puzzle in (Instance("p:1", UNSOLVABLE), Instance("p:2", WORKED, WORKED_SOLUTION)):
         strict = Judge(puzzle, 1.0, lambda *question: asked.append(question) or NONE)
         strict.decide(NONE, 2)
         strict.decide(NONE, 2)
@@ -191,7 +192,7 @@ def denials(*solvers):
         name: {"class": name} if name in ("sat", "csp") else {"kind": "function"}
         for name in solvers
     }
-    puzzles = [Puzzle("easy:1", WORKED), Puzzle("hard:1", UNSOLVABLE)]
+    puzzles = [Instance("easy:1", WORKED), Instance("hard:1", UNSOLVABLE)]
     common = {"variant": 0, "repeat": 0, "seconds": 0.1}
     solved = {"verdict": Verdict.SOLVED, "solutions": (SOLUTION,), "grid": WORKED.line()}
     denied = judge(UNSOLVABLE).decide(NONE, 1) | {"grid": UNSOLVABLE.line()}

@@ -11,6 +11,7 @@ import pytest
 from solvers import Model, ModelSolver, PuzzleError, Run, UsageError, Verdict, compare, problems
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.harness.store.folder import load
 from solvers.lab.harness.store.manifest import Manifest
 from solvers.lab.puzzles.sources import Reader
 from solvers.lab.views.terminal import as_text
@@ -80,7 +81,7 @@ def test_shuffling_reorders_variables_and_values():
     assert len({run.nodes for run in runs}) > 2
     lone = Model({"a": range(50)})
     twins = Settings(shuffle=4).variants(next(Reader().read(lone)))
-    assert len({twin.grid.answer([0])["a"] for twin in twins}) > 2
+    assert len({twin.problem.answer([0])["a"] for twin in twins}) > 2
 
 
 FORMAT_4 = {"solvers": "csp:first:forward,sat,best-cell", "shuffle": 2, "timeout": 20}
@@ -91,8 +92,11 @@ def format_4_sources():
     return ["queens:3/4", mine("mine"), clashing, ".....1..1.43.31."]
 
 
-def test_format_4_holds_plain_data_and_resumes(tmp_path):
-    shutil.copytree(ROOT / "tests" / "stored" / "format-4", tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize("folder", ["format-4", "format-5"])
+def test_a_folder_holds_models_as_plain_data_and_resumes(tmp_path, folder):
+    shutil.copytree(ROOT / "tests" / "stored" / folder, tmp_path, dirs_exist_ok=True)
+    origins = [(each.parameters, each.source) for each in load(tmp_path)[0].instances[1:3]]
+    assert origins == [((("n", 4),), ("queens:4",)), ((), ())]
     log = tmp_path / "runs.jsonl"
     lines = log.read_text().splitlines(keepends=True)
     log.write_text("".join(lines[:10]))

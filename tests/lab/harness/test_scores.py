@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from solvers import Puzzle, Run, Verdict
+from solvers import Run, Verdict
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
@@ -14,6 +14,7 @@ from solvers.lab.harness.store.manifest import Manifest
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.sentences import times, winner
 from solvers.lab.views.text import duration
+from solvers.model.instance import Instance
 from tests.helpers import CLASHING, WORKED, grids
 
 LATE, WRONG, CRASH = Verdict.TIMEOUT, Verdict.WRONG, Verdict.CRASHED
@@ -34,7 +35,7 @@ def findings(table, on=None, **options):
                 runs.append(
                     Run(solver=solver, verdict=verdict, seconds=seconds, nodes=nodes, **keys)
                 )
-    puzzles = [Puzzle(f"p:{n}", grid) for n, grid in enumerate(on or [WORKED] * len(row))]
+    puzzles = [Instance(f"p:{n}", grid) for n, grid in enumerate(on or [WORKED] * len(row))]
     return Findings(Manifest(settings, {name: {} for name in table}, puzzles), runs)
 
 
@@ -160,8 +161,8 @@ def test_differing_machines_are_pointed_out():
 def test_each_size_is_ranked_apart():
     table = {"a": [0.1, 0.4, 0.1], "b": [0.2, 0.1, 0.2]}
     small, large = findings(table, on=[WORKED, grids("sizes")[0], WORKED]).rankings
-    assert (small.size, small.puzzles, small.scores[0].name) == (4, ["p:1"], "b")
-    assert (large.size, large.puzzles, large.scores[0].name) == (9, ["p:0", "p:2"], "a")
+    assert (small.family.side, small.puzzles, small.scores[0].name) == (4, ["p:1"], "b")
+    assert (large.family.side, large.puzzles, large.scores[0].name) == (9, ["p:0", "p:2"], "a")
 
 
 def test_nodes_are_the_median_over_repeats_and_then_over_puzzles():
@@ -228,7 +229,7 @@ def test_virtual_best_counts_every_win():
     ],
 )
 def test_puzzles_are_grouped_by_set_or_else_by_level(labels, groups):
-    puzzles = [Puzzle(name, WORKED, level=level) for name, level in map(str.split, labels)]
+    puzzles = [Instance(name, WORKED, level=level) for name, level in map(str.split, labels)]
     runs = findings({"a": [0.1, 0.1]}).runs
     runs = [replace(run, puzzle=puzzle.name) for run, puzzle in zip(runs, puzzles, strict=True)]
     found = Findings(Manifest(Settings(), {"a": {}}, puzzles), runs)

@@ -11,13 +11,13 @@ from random import Random
 import psutil
 import pytest
 
-from solvers import CpSatSolver, Grid, Puzzle, compare
+from solvers import CpSatSolver, Grid, Puzzle, compare, read_puzzles
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.store.environment import environment
 from solvers.lab.harness.store.folder import load, open_store
 from solvers.lab.harness.store.manifest import Manifest
 from solvers.lab.harness.workers.spec import SolverSpec
-from solvers.lab.puzzles.sources import Reader
+from solvers.model.instance import Instance
 from solvers.rules import Cage, Diagonal
 from tests.helpers import (
     COMMAND,
@@ -141,8 +141,8 @@ def test_damage_is_named(cli, folder):
     log, manifest = folder / "runs.jsonl", folder / "manifest.json"
     log.write_text(log.read_text().replace('"solved"', '"solve', 1))
     assert "runs.jsonl, line 1: not a usable run" in cli("report", folder).err
-    manifest.write_text(manifest.read_text().replace('"format": 4', '"format": 5'))
-    assert "format 5 needs a newer" in cli("report", folder).err
+    manifest.write_text(manifest.read_text().replace('"format": 5', '"format": 6'))
+    assert "format 6 needs a newer" in cli("report", folder).err
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,7 @@ def test_every_format_still_opens_whole(cli, tmp_path, stored):
     lines = [json.loads(line) for line in (stored / "runs.jsonl").read_text().splitlines()]
     assert (report["complete"], report["cross_checked"]) == (
         True,
-        5 if stored.name == "format-4" else 3,
+        5 if stored.name >= "format-4" else 3,
     )
     for run, line in zip(report["runs"], lines, strict=True):
         assert run.items() >= line.items()
@@ -215,13 +215,13 @@ def test_format_1_still_resumes(cli, tmp_path):
     assert (done.status, json.loads(done.out)["complete"]) == (0, True)
     assert log.read_text().startswith(kept)
     assert [run["timing"] for run in json.loads(done.out)["runs"]] == ["cold"] * 7 + ["warm"] * 5
-    assert json.loads((tmp_path / "manifest.json").read_text())["format"] == 4
+    assert json.loads((tmp_path / "manifest.json").read_text())["format"] == 5
     assert "timed in two ways" in (tmp_path / "report.html").read_text()
 
 
 def test_a_manifest_is_read_back_whole():
     small = Grid([0] * 36, box=(3, 2))
-    puzzles = [Puzzle("a:1", WORKED, WORKED_SOLUTION, "hard"), Puzzle("a:2", small, small)]
+    puzzles = [Instance("a:1", WORKED, WORKED_SOLUTION, "hard"), Instance("a:2", small, small)]
     manifest = Manifest(Settings(shuffle=2), {"a": {"class": "A"}}, puzzles, [environment(1, {})])
     assert Manifest.from_json(json.loads(json.dumps(manifest.to_json()))) == manifest
 
@@ -298,7 +298,11 @@ FORMAT_2 = {
 
 def format_2_puzzles():
     cage = Grid([0] * 16, rules=[Cage(["r1c1", "r1c2"], 3), Diagonal("rising")])
-    return [*list(Reader().read("edge"))[0:3:2], Puzzle("own:1", cage, rules_text="A cage.")]
+    edge = list(read_puzzles(ROOT / "data/edge.txt"))[0:3:2]
+    return [
+        *[replace(each, name=each.name.replace(".txt", "")) for each in edge],
+        Puzzle("own:1", cage, rules_text="A cage."),
+    ]
 
 
 @pytest.mark.parametrize("folder", ["format-2", "format-3"])

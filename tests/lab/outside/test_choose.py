@@ -10,7 +10,7 @@ import pytest
 
 from solvers import compare, get_solver, parse
 from solvers.lab.harness.store.folder import load
-from solvers.lab.outside import choose as trial
+from solvers.lab.outside import choose, trial
 from solvers.lab.outside.ways import way_of
 from solvers.lab.system import split_command
 from tests.helpers import CLASHING, UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
@@ -128,7 +128,7 @@ def test_one_that_cannot_be_connected_is_not_wrong(tmp_path):
         assert (run.verdict, "could not be connected" in run.message) == ("crashed", True)
         assert f"{run.solver}.py" in run.message.partition("Tried ")[2]
         assert "  def solve(board):" in run.message
-    assert trial.WRAPPER.count("\n") == 2
+    assert choose.WRAPPER.count("\n") == 2
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_a_resume_reuses_the_way(tmp_path, monkeypatch):
     file, out = write_ways(tmp_path / "ways", FILL) / "in_tuple.py", tmp_path / "out"
     compare([WORKED, OTHER], solvers=file, out=out, timeout=20)
     (out / "runs.jsonl").write_text((out / "runs.jsonl").read_text().splitlines(True)[0])
-    monkeypatch.delattr(trial.Trial, "connect")
+    monkeypatch.delattr(trial.Trial, "attempt")
     runs = compare([WORKED, OTHER], solvers=file, out=out, timeout=20).runs
     assert [run.verdict for run in runs] == ["solved"] * 2
     with pytest.raises(ValueError, match="a way that --add or --takes rules out"):

@@ -8,7 +8,7 @@ from random import Random
 
 from solvers import compare, get_solver, parse
 from solvers.lab.harness.store.folder import load
-from solvers.lab.outside import choose
+from solvers.lab.outside import trial
 from solvers.lab.outside.specs import added_by
 from solvers.lab.outside.ways import way_of
 from tests.helpers import ROOT, UNSOLVABLE, WORKED, grids, posix_only
@@ -172,7 +172,7 @@ SEVERAL = {
 
 
 def test_of_several_solvers_the_quickest_that_works_is_judged(tmp_path, cli, monkeypatch):
-    monkeypatch.setattr(choose, "RACE_SECONDS", 0.5)
+    monkeypatch.setattr(trial, "RACE_SECONDS", 0.5)
     write(tmp_path / "class", {f"{name}.py": text for name, (text, _, _) in SEVERAL.items()})
     out = tmp_path / "out"
     done = cli(
@@ -193,7 +193,7 @@ def test_of_several_solvers_the_quickest_that_works_is_judged(tmp_path, cli, mon
 
 
 def test_the_puzzle_of_that_race_is_proper_and_in_no_set():
-    puzzle = parse(choose.NEEDS_A_GOOD_SEARCH)
+    puzzle = parse(trial.HARD)
     assert get_solver("propagation").count(puzzle) == 1
     assert not any(puzzle.line() in path.read_text() for path in (ROOT / "data").iterdir())
 

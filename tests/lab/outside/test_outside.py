@@ -44,7 +44,7 @@ def graded(tmp_path_factory):
     before = set((folder / "class").rglob("*"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("solvers.lab.outside.added.LOAD_LIMIT", 3.0)
-        patch.setattr("solvers.lab.outside.choose.PATIENCE", 1.0)
+        patch.setattr("solvers.lab.outside.trial.PATIENCE", 1.0)
         patch.setattr("solvers.lab.harness.workers.supervisor.WARM_UP_LIMIT", 0.5)
         patch.setattr(tempfile, "tempdir", str(folder / "scratch"))
         patch.chdir(folder)

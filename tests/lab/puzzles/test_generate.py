@@ -5,10 +5,10 @@ from statistics import mean
 import pytest
 
 from scripts.make_sets import text_of
-from solvers import CpSatSolver, PropagationSolver, parse
+from solvers import CpSatSolver, PropagationSolver, parse, read_puzzles
 from solvers.lab.puzzles import generate as generator
 from solvers.lab.puzzles.rate import rate
-from solvers.lab.puzzles.sources import Reader, bundled_sets
+from solvers.lab.puzzles.sources import bundled_sets
 from solvers.sudoku.shuffle import random_shuffle
 from tests.helpers import CASES, SEVERAL, WORKED, grids, wait_until
 
@@ -37,7 +37,7 @@ def test_bundled_sets_are_what_their_commands_make(name):
     [("easy", 100), ("medium", 100), ("hard", 100), ("extreme", 20), ("sizes", 50)],
 )
 def test_bundled_puzzles_are_unique_and_at_their_level(name, count):
-    puzzles = list(Reader().read(name))
+    puzzles = list(read_puzzles(bundled_sets()[name]))
     assert len({puzzle.grid for puzzle in puzzles}) == count
     for puzzle in puzzles:
         assert rate(puzzle.grid) == puzzle.level.replace("extreme", "hard")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from solvers import Grid, Puzzle, Verdict, compare
+from solvers import Grid, Verdict, compare
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.system import split_command
 from solvers.lab.views.exports import markdown
@@ -14,6 +14,7 @@ from solvers.lab.views.feedback import feedback_page
 from solvers.lab.views.files import write_all
 from solvers.lab.views.separators import separators
 from solvers.lab.views.terminal import as_text
+from solvers.model.instance import Instance
 from tests.helpers import UNSOLVABLE, WORKED, WORKED_SOLUTION, grids
 from tests.lab.outside.submissions import FILL
 from tests.lab.views.test_study import made_up, printed
@@ -51,7 +52,7 @@ def test_several_rankings_print_their_cactus_and_puzzles(tmp_path, visit, cli, m
 @pytest.fixture(scope="module")
 def crowded(tmp_path_factory):
     names = [f"csp:order=wdeg:inference=forward:seed={n}" for n in range(8)]
-    puzzles = [Puzzle(f"set:{n}", Grid([0] * 625)) for n in range(12)]
+    puzzles = [Instance(f"set:{n}", Grid([0] * 625)) for n in range(12)]
     times = {name: [0.00062 * 2**n] * 12 for n, name in enumerate(names)}
     return write_all(made_up(times, puzzles), tmp_path_factory.mktemp("crowded"))
 

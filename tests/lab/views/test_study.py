@@ -13,7 +13,7 @@ import pandas
 import pytest
 from matplotlib.figure import Figure
 
-from solvers import Puzzle, Run, Verdict, compare, get_solver, read_puzzles
+from solvers import Run, Verdict, compare, get_solver, read_puzzles
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.store.manifest import Manifest
@@ -25,6 +25,7 @@ from solvers.lab.views.files import write_all
 from solvers.lab.views.latex import latex
 from solvers.lab.views.separators import separators
 from solvers.lab.views.tables import tables_of
+from solvers.model.instance import Instance
 from tests.helpers import WORKED_SOLUTION, grids
 
 NEEDS_PLOTS = True
@@ -36,7 +37,7 @@ COLUMNS = "solver answered time-outs median PAR-2 slower 95% interval dead ends 
 def made_up(times, puzzles=None, baseline=None):
     """`times` gives each solver's seconds for each puzzle; None is a time-out, and 0 is wrong."""
     count = len(next(iter(times.values())))
-    puzzles = puzzles or [Puzzle(f"set:{n}", grid) for n, grid in enumerate(grids("easy", count))]
+    puzzles = puzzles or [Instance(f"set:{n}", grid) for n, grid in enumerate(grids("easy", count))]
     verdicts = {None: Verdict.TIMEOUT, 0: Verdict.WRONG}
     runs = [
         Run(
@@ -46,7 +47,7 @@ def made_up(times, puzzles=None, baseline=None):
             repeat=0,
             verdict=verdicts.get(seconds, Verdict.SOLVED),
             seconds=seconds or 1.0,
-            grid=puzzle.grid.line(),
+            grid=puzzle.problem.line(),
             solutions=(WORKED_SOLUTION.line(),) * (seconds == 0),
             message=f"fault {'abcde'[number % 5]}\n" * 4 * (seconds == 0),
             cause="abcde"[number % 5] * (seconds == 0),
@@ -113,7 +114,7 @@ def test_ten_counts_and_two_sizes_are_all_shown(cli, tmp_path):
 
 def test_with_half_unanswered_the_plots_and_the_table_agree():
     names = ["a:1", "a:2", "b:1", "b:2"]
-    found = made_up({"s": [0.01, None, 0.02, 0.04]}, list(map(Puzzle, names, grids("easy"))))
+    found = made_up({"s": [0.01, None, 0.02, 0.04]}, list(map(Instance, names, grids("easy"))))
     (ranking,) = found.rankings
     assert tables_of(found, ranking)[1].rows == [["s", "time-out", "30 ms"]]
     data, first, second = (

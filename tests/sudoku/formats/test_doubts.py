@@ -44,7 +44,7 @@ def test_a_puzzle_that_is_proper_only_in_other_boxes_is_refused(cli, tmp_path, l
 def test_generated_puzzles_state_their_boxes(cli, tmp_path):
     made = cli("generate", 300, "--size", 6, "--clues", 10, "--seed", 1).out
     (tmp_path / "study.txt").write_text(made)
-    grids = [puzzle.grid for puzzle in Reader().read(tmp_path / "study.txt")]
+    grids = [puzzle.problem for puzzle in Reader().read(tmp_path / "study.txt")]
     assert grids == list(generate(300, size=6, clues=10, seed=1))
 
 
@@ -154,7 +154,7 @@ def test_a_stored_puzzle_is_still_in_doubt(cli, tmp_path, case):
     (tmp_path / "lines").write_text(f"{grid.json_line()}\n" * 2)
     (tmp_path / "list").write_text(json.dumps([json.loads(grid.json_line())], indent=1))
     copies = [parse(grid.json_line()), eval(repr(grid))]
-    for copy in copies + [puzzle.grid for puzzle in Reader().read(tmp_path)]:
+    for copy in copies + [puzzle.problem for puzzle in Reader().read(tmp_path)]:
         assert (copy, copy.words) == (grid, grid.words)
         assert get_solver("csp").solve(copy).status == "unknown"
     for layout in ("line", "grid"):

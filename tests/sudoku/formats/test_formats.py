@@ -10,7 +10,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from solvers import Grid, PropagationSolver, PuzzleError, parse, read_puzzles
+from solvers import Grid, PropagationSolver, Puzzle, PuzzleError, parse, read_puzzles
 from solvers.lab.puzzles.sources import Reader
 from solvers.sudoku.formats.scanner import Scanner
 from tests.helpers import CASES, WORKED, WORKED_SOLUTION, grids
@@ -67,7 +67,9 @@ def read(tmp_path):
     def read(content, **options):
         path = tmp_path / "input.txt"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(Reader(**options).read(path) if options else read_puzzles(path))
+        if options:
+            return [Puzzle(*each[:5]) for each in Reader(**options).read(path)]
+        return list(read_puzzles(path))
 
     return read
 

@@ -22,12 +22,13 @@ from solvers import (
     explain,
     get_solver,
     parse,
+    read_puzzles,
     rules,
     textbook,
 )
 from solvers.lab.puzzles.generate import generate
 from solvers.lab.puzzles.rate import rate
-from solvers.lab.puzzles.sources import Reader
+from solvers.lab.puzzles.sources import Reader, bundled_sets
 from solvers.sudoku.rules.compiler import constraints_of, rivals_of
 from solvers.sudoku.rules.kinds import KINDS
 from solvers.sudoku.shapes import cell_name
@@ -224,7 +225,7 @@ def test_added_rules_reach_a_large_plain_file(cli, tmp_path):
 
 
 def test_cages_imply_sums_unless_that_is_switched_off():
-    killers = [puzzle.grid for puzzle in Reader().read("rules")][-4:]
+    killers = [puzzle.problem for puzzle in Reader().read("rules")][-4:]
     on, off = (
         sum(
             get_solver(f"csp:singles:implied={word}").solve(grid, timeout=3).stats.dead_ends
@@ -305,7 +306,7 @@ def test_generated_puzzles_are_unique(cli, size, names):
 
 
 def test_the_bundled_set():
-    puzzles = list(Reader().read("rules"))
+    puzzles = list(read_puzzles(bundled_sets()["rules"]))
     assert len(puzzles) == 40
     for puzzle in puzzles:
         assert (rate(puzzle.grid), get_solver("sat").count(puzzle.grid)) == (puzzle.level, 1)

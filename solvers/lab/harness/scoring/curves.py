@@ -1,14 +1,12 @@
 """Puzzles along an axis, such as their count of clues, and the typical value at each."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
-from solvers.sudoku.grid import Grid
 
 Axis = dict[float, list[str]]  # the puzzles at each point, in order
 
@@ -29,37 +27,35 @@ def band(values: Iterable[float]) -> Band:
 
 def by_clues(findings: Findings, ranking: Ranking) -> Axis | None:
     """None unless the clues really vary: by design, or widely and not through a few odd grids."""
-    puzzles = [findings.puzzles[name] for name in ranking.puzzles]
-    grids = {each.name: each.grid for each in puzzles if isinstance(each.grid, Grid)}
+    grids = {name: findings.grids[name] for name in ranking.puzzles if name in findings.grids}
     if not (clues := {name: sum(map(bool, grid.cells)) for name, grid in grids.items()}):
         return None
     low, _, high = band(clues.values())
     # `generate --clues` gives each puzzle such a level.
-    is_study = all(each.level == f"{clues[each.name]}-clues" for each in puzzles)
+    is_study = all(findings.instances[name].level == f"{n}-clues" for name, n in clues.items())
     axis: Axis = defaultdict(list)
     reach = 1.5 * (high - low)
     for name, count in clues.items():
         if is_study or low - reach <= count <= high + reach:
             axis[count].append(name)
-    is_wide = high - low >= ranking.size**2 / 10 and len(puzzles) >= 2 * len(axis)
+    is_wide = high - low >= ranking.family.cells / 10 and len(clues) >= 2 * len(axis)
     return dict(sorted(axis.items())) if len(axis) > 1 and (is_study or is_wide) else None
 
 
 def by_parameter(findings: Findings, ranking: Ranking) -> tuple[str, Axis] | None:
-    """For a family of models whose levels sweep one parameter, such as `n=8` and `n=16`."""
+    """For a family in which one parameter varies, the seed aside."""
     axes: dict[str, Axis] = defaultdict(lambda: defaultdict(list))
     for name in ranking.puzzles:
-        level = re.fullmatch(r"(\w+)=(\d+\.?\d*)", str(findings.puzzles[name].level))
-        if ranking.size or not level:
-            return None
-        axes[level[1]][float(level[2])].append(name)
-    (parameter, axis), *others = axes.items()
-    return (parameter, dict(sorted(axis.items()))) if len(axis) > 1 and not others else None
+        for parameter, value in findings.instances[name].parameters:
+            axes[parameter][value].append(name)
+    swept = [key for key, axis in axes.items() if key != "seed" and len(axis) > 1]
+    return (swept[0], dict(sorted(axes[swept[0]].items()))) if len(swept) == 1 else None
 
 
-def by_size(findings: Findings) -> Iterator[tuple[str, Axis]]:
-    """For each family of rules that comes in several sizes."""
-    axes: dict[str, Axis] = defaultdict(dict)
-    for ranking in (each for each in findings.rankings if each.size):
-        axes[ranking.rules][ranking.size] = ranking.puzzles
-    return ((rules, axis) for rules, axis in axes.items() if len(axis) > 1)
+def by_size(findings: Findings) -> Iterator[tuple[str, dict[int, Ranking]]]:
+    """Each kind of rules that comes in several sizes of grid, with the ranking at each."""
+    sizes: dict[str, dict[int, Ranking]] = defaultdict(dict)
+    for ranking in findings.rankings:
+        if side := ranking.family.side:
+            sizes[ranking.family.name][side] = ranking
+    return ((rules, rankings) for rules, rankings in sizes.items() if len(rankings) > 1)

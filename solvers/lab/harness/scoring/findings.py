@@ -4,25 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from solvers.core.monitor import FOREVER
 from solvers.errors import UsageError, choices
 from solvers.lab.harness.judge import corroborate, cross_examine
-from solvers.lab.harness.problems import size_and_family
 from solvers.lab.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
 from solvers.lab.harness.scoring.scores import Ranking, rank
 from solvers.lab.harness.scoring.timings import CLOCK_TICK, MEASURES, Timings, timings_of
 from solvers.lab.harness.store.manifest import FORMAT, Manifest
-from solvers.model.model import Model
-from solvers.sudoku.formats.puzzles import AnyPuzzle
+from solvers.model.instance import Instance
 
 MOST_LONE_SETS = 30  # beyond this, files of one puzzle each are a collection, and not sets
-
-
-def set_of(puzzle: str) -> str:
-    return puzzle.rpartition(":")[0]
 
 
 class Findings:
@@ -34,11 +29,12 @@ class Findings:
             raise UsageError(f"a comparison cannot go by {by!r}: {choices(str(by), MEASURES)}")
         self.baseline, self.by = baseline, by
         self.counter = None if by == "time" else by.replace("-", "_")
-        self.has_models = any(isinstance(each.grid, Model) for each in manifest.puzzles)
+        self.instances = {each.name: each for each in manifest.instances}
+        self.grids = manifest.grids
+        self.has_models = len(self.grids) < len(self.instances)
         self.noun = "problem" if self.has_models else "puzzle"
         self.manifest, self.settings = manifest, manifest.settings
         self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
-        self.puzzles = {puzzle.name: puzzle for puzzle in manifest.puzzles}
         self.runs = corroborate(cross_examine(runs), manifest.built_in)
         # Nobody knows who was right on these, so they count for nobody.
         self.unconfirmed = {run.puzzle for run in self.runs if run.verdict is Verdict.UNCONFIRMED}
@@ -56,35 +52,41 @@ class Findings:
         return timings_of(self.runs, self.limit, self.counter)
 
     @cached_property
-    def finished(self) -> list[AnyPuzzle]:
+    def finished(self) -> list[Instance]:
         """The puzzles on which every solver has had all its turns."""
         counts = Counter(run.puzzle for run in self.runs)
         full = len(self.manifest.solvers) * self.settings.runs_per_puzzle
-        return [puzzle for puzzle in self.manifest.puzzles if counts[puzzle.name] == full]
+        return [each for each in self.manifest.instances if counts[each.name] == full]
 
     @cached_property
     def rankings(self) -> list[Ranking]:
-        """One for each size and family. Clashing grids reach no search, and no score."""
+        """One for each family. Clashing grids reach no search, and no score."""
         alike = defaultdict(list)
-        for puzzle in self.finished:
-            if not (puzzle.name in self.unconfirmed or puzzle.grid.clash()):
-                alike[size_and_family(puzzle)].append(puzzle.name)
+        for instance in self.finished:
+            if not (instance.name in self.unconfirmed or instance.problem.clash()):
+                alike[instance.family].append(instance.name)
         peaks: dict[str, float] = {}
         for run in self.runs:
             if run.megabytes:
                 peaks[run.solver] = max(run.megabytes, peaks.get(run.solver, 0))
         solvers = list(self.manifest.solvers)
-        kinds = sorted(kind for kind in alike if kind[0])
-        kinds += [kind for kind in alike if not kind[0]]  # models stay in the order given
+        # The smallest grids first; and last the models, in the order given.
+        families = sorted(
+            alike, key=lambda each: (each.side, each.name) if each.side else (inf, "")
+        )
         return [
-            rank(*kind, alike[kind], solvers, self.timings, self.wrong, self.baseline, peaks)
-            for kind in kinds
+            rank(family, alike[family], solvers, self.timings, self.wrong, self.baseline, peaks)
+            for family in families
         ]
 
     @property
     def has_families(self) -> bool:
         """Whether several rankings, among them some of models, are to be set side by side."""
         return self.has_models and len(self.rankings) > 1
+
+    def simplest(self, runs: Iterable[Run]) -> Run:
+        """The one on the smallest problem, which is the best to learn from."""
+        return min(runs, key=lambda run: self.instances[run.puzzle].problem.complexity())
 
     def ratio(self, slow: str, fast: str, puzzles: Iterable[str]) -> Ratio | None:
         """The amount of one solver over another's, on those of the puzzles that both take."""
@@ -95,8 +97,8 @@ class Findings:
         """A ranking's puzzles by set if there are several, or else by level."""
         sets, levels = defaultdict(list), defaultdict(list)
         for name in ranking.puzzles:
-            sets[(set_of(name) or "other") if ranking.size else ranking.rules].append(name)
-            levels[str(self.puzzles[name].level or "other")].append(name)
+            sets[self.instances[name].set or "other"].append(name)
+            levels[str(self.instances[name].level or "other")].append(name)
         is_no_grouping = len(sets) == 1 or len(sets) == len(ranking.puzzles) > MOST_LONE_SETS
         if is_no_grouping and len(levels) > 1:
             return dict(levels)

@@ -10,6 +10,7 @@ from typing import Any
 from solvers.core.monitor import Stats
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
 from solvers.lab.harness.scoring.timings import Timing, Timings, median_stats
+from solvers.model.problem import Family
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,7 @@ class VirtualBest:
 
 @dataclass(frozen=True)
 class Ranking:
-    size: int  # 0 for models
-    rules: str  # their family; empty for classic Sudoku
+    family: Family
     puzzles: list[str]
     scores: list[Score]
     virtual_best: VirtualBest | None
@@ -69,12 +69,16 @@ class Ranking:
 
     @property
     def title(self) -> str:
-        return f"{self.size}x{self.size} {self.rules}".strip() if self.size else self.rules
+        return str(self.family)
+
+    @property
+    def is_one_model(self) -> bool:
+        """Then the table says all, and most plots would show one point."""
+        return not self.family.side and len(self.puzzles) == 1
 
 
 def rank(
-    size: int,
-    rules: str,
+    family: Family,
     puzzles: list[str],
     solvers: Sequence[str],
     timings: Timings,
@@ -86,6 +90,7 @@ def rank(
 
     Work has no limit at which to count an unanswered puzzle, so there the most answers come first.
     """
+    size, rules = family.side or 0, family.name  # as the public scores have it
     rows = {name: [timings[name][puzzle] for puzzle in puzzles] for name in solvers}
     scores = [
         replace(
@@ -108,7 +113,7 @@ def rank(
     unranked = [score for score in scores if score.par2 is None]
     best = _virtual_best(size, sound)
     best = best and replace(best, rules=rules)
-    return Ranking(size, rules, puzzles, ranked + unranked, best, baseline)
+    return Ranking(family, puzzles, ranked + unranked, best, baseline)
 
 
 def _virtual_best(size: int, rows: dict[str, list[Timing]]) -> VirtualBest | None:

@@ -15,13 +15,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from solvers.core.monitor import COUNTERS, check_counters
-from solvers.errors import UsageError
+from solvers.errors import UsageError, warn
 from solvers.lab.harness.judge import cross_examine
-from solvers.lab.harness.problems import shown_line
 from solvers.lab.harness.run import FAILED, Run, RunKey, key_of, run_to_json
 from solvers.lab.harness.store.files import OWN_PREFIX, store_file, writing
 from solvers.lab.harness.store.manifest import FORMAT, PRODUCT, Manifest
 from solvers.lab.harness.store.migration import upgraded
+from solvers.lab.harness.store.views import spare_name
 from solvers.lab.harness.validation import MALFORMED, check_amounts, checked
 from solvers.sudoku.formats.litter import is_litter
 
@@ -83,26 +83,40 @@ def _resumed(
 ) -> tuple[Manifest, list[Run]]:
     """Drop the runs that are to be done again. A solver that has no other may have changed."""
     runs, length = _read_log(folder, stored)
+    edited = {
+        name for name in stored.solvers if manifest.specs[name].is_edited(stored.solvers[name])
+    }
     kept = [
         run
         for run, judged in zip(runs, cross_examine(runs), strict=True)
-        if not (run.stage == "loading" or (retry and judged.verdict in FAILED))
+        if not (
+            run.stage == "loading" or (retry and (judged.verdict in FAILED or run.solver in edited))
+        )
     ]
     begun = {run.solver for run in kept}
-    _refuse(folder, stored.solver_difference(manifest, begun))
+    advice = "; give --retry to run it afresh" if edited & begun else ""
+    _refuse(folder, stored.solver_difference(manifest, begun), advice)
+    if retry and (outdated := [run for run in runs if run.solver in edited]):
+        store_file(aside := spare_name(folder / LOG), b"".join(map(_line, outdated)))
+        warn(f"Run afresh, as edited: {', '.join(sorted(edited))}. The old runs are in {aside}.")
     if len(kept) < len(runs):
         store_file(folder / LOG, b"".join(map(_line, kept)))
     elif (folder / LOG).exists() and (folder / LOG).stat().st_size > length:
         with writing(folder / LOG):
             os.truncate(folder / LOG, length)
-    solvers = {name: manifest.solvers[name] for name in stored.solvers}
-    ways = {name: way for name, way in stored.ways.items() if name in begun}
-    return replace(manifest, solvers=solvers, environments=stored.environments, ways=ways), kept
+    late = {*stored.late, *edited, *(manifest.solvers.keys() - stored.solvers.keys())}
+    return replace(
+        manifest,
+        solvers=stored.solvers | manifest.solvers,  # in the stored order
+        environments=stored.environments,
+        ways={name: way for name, way in stored.ways.items() if name in begun},
+        late=sorted(late) if kept else [],
+    ), kept
 
 
-def _refuse(folder: Path, difference: str | None) -> None:
+def _refuse(folder: Path, difference: str | None, advice: str = "") -> None:
     if difference:
-        raise UsageError(f"{folder}: it holds a different comparison: {difference}")
+        raise UsageError(f"{folder}: it holds a different comparison: {difference}{advice}")
 
 
 def _line(run: Run) -> bytes:
@@ -161,7 +175,7 @@ def _read_manifest(folder: Path) -> Manifest | None:
 def _read_log(folder: Path, manifest: Manifest) -> tuple[list[Run], int]:
     """The runs, and the bytes that they take up."""
     runs: dict[RunKey, Run] = {}
-    length, cells = 0, {puzzle.name: len(shown_line(puzzle.grid)) for puzzle in manifest.puzzles}
+    length, cells = 0, {each.name: len(each.problem.line()) for each in manifest.instances}
     variants, repeats = range(manifest.settings.shuffle or 1), range(manifest.settings.repeat)
     with suppress(FileNotFoundError), open(folder / LOG, "rb") as log:
         for number, line in enumerate(log, 1):

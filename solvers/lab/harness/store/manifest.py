@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, NotRequired, TypedDict
 
 from solvers.errors import UsageError, choices
@@ -12,40 +13,34 @@ from solvers.lab.harness.store.environment import Environment
 from solvers.lab.harness.store.fingerprints import fingerprint_of
 from solvers.lab.harness.validation import checked
 from solvers.lab.harness.workers.spec import Record, SolverSpec
-from solvers.sudoku.formats.puzzles import AnyPuzzle, Puzzle
-from solvers.sudoku.grid import Grid, grid_of
+from solvers.lab.puzzles.stock import with_its_origin
+from solvers.model.instance import Instance
+from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules import Rule
-from solvers.sudoku.rules.kinds import is_own, rule_from_json
+from solvers.sudoku.rules.kinds import rule_from_json
 from solvers.sudoku.rules.stored import StoredRule
-from solvers.sudoku.shapes import Box
 
-FORMAT = 4
+FORMAT = 5
 PRODUCT = "sudoku-solvers"
 
 
-class _StoredGrid(TypedDict):
+class _Labels(TypedDict):
+    """What stands beside the fields of the problem itself."""
+
     name: str
-    box: Box
-    cells: str
-    solution: str | None
     level: Any  # a caller's own `Puzzle` may hold a number, or None
-    rules: NotRequired[list[dict[str, Any]]]
+    solution: NotRequired[str | None]
     rules_text: NotRequired[str]
-
-
-class _StoredModel(TypedDict):
-    name: str
-    family: str
-    level: Any
-    variables: list[dict[str, Any]]
-    constraints: list[dict[str, Any]]
-    tables: list[str]
+    family: NotRequired[str]
+    parameters: NotRequired[dict[str, float]]
+    source: NotRequired[tuple[str, ...]]
 
 
 class _Stored(TypedDict):
     settings: dict[str, Any]  # which `Settings` checks
     solvers: dict[str, dict[str, Any]]
     ways: NotRequired[dict[str, Record]]
+    late: NotRequired[list[str]]
     environments: list[Environment]
     puzzles: list[dict[str, Any]]
 
@@ -54,14 +49,21 @@ class _Stored(TypedDict):
 class Manifest:
     settings: Settings
     solvers: dict[str, dict[str, Any]]  # each name with that solver's settings
-    puzzles: list[AnyPuzzle]
+    instances: list[Instance]
     environments: list[Environment] = field(default_factory=list)
     ways: dict[str, Record] = field(default_factory=dict)  # how each added solver is called
+    late: list[str] = field(default_factory=list)  # solvers that were timed after the others
     specs: dict[str, SolverSpec] = field(default_factory=dict)  # not stored: those about to run
 
     @property
     def planned_runs(self) -> int:
-        return len(self.puzzles) * len(self.solvers) * self.settings.runs_per_puzzle
+        return len(self.instances) * len(self.solvers) * self.settings.runs_per_puzzle
+
+    @cached_property
+    def grids(self) -> dict[str, Grid]:
+        """The Sudokus by name, for what only those have: a drawing, clues and a setter's words."""
+        problems = {each.name: each.problem for each in self.instances}
+        return {name: each for name, each in problems.items() if isinstance(each, Grid)}
 
     @property
     def built_in(self) -> list[str]:
@@ -79,14 +81,15 @@ class Manifest:
             "settings": asdict(self.settings),
             "solvers": self.solvers,
             "ways": self.ways,
+            "late": self.late,
             "environments": self.environments,
-            "puzzles": [_puzzle_to_json(puzzle) for puzzle in self.puzzles],
+            "puzzles": list(map(_instance_to_json, self.instances)),
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Manifest":
         stored = checked(data, _Stored)
-        puzzles = [_puzzle_from_json(puzzle) for puzzle in stored["puzzles"]]
+        puzzles = [_instance_from_json(each, data["format"]) for each in stored["puzzles"]]
         if not (puzzles and stored["solvers"]):
             raise ValueError(f"it lists no {'solver' if puzzles else 'puzzle'}")
         if len({puzzle.name for puzzle in puzzles}) < len(puzzles):
@@ -95,25 +98,28 @@ class Manifest:
         solvers, ways = stored["solvers"], stored.get("ways", {})
         if data["format"] == 1:  # it had no ways, and a solver's settings said how it was called
             ways = {name: {"format_1": each} for name, each in solvers.items() if "takes" in each}
-        return cls(settings, solvers, puzzles, stored["environments"], ways)
+        return cls(settings, solvers, puzzles, stored["environments"], ways, stored.get("late", []))
 
     def difference(self, new: "Manifest") -> str | None:
         """The first way, the solvers' settings aside, in which `new` is another comparison."""
         for key, old in asdict(self.settings).items():
             if (value := getattr(new.settings, key)) != old:
                 return f"--{key.replace('_', '-')} was {old}, and is now {value}"
-        if self.solvers.keys() != new.solvers.keys():
+        joined = {name for name, spec in new.specs.items() if spec.is_of_a_class}
+        if self.solvers.keys() | joined != new.solvers.keys():
             return f"the solvers were {','.join(self.solvers)}, and are now {','.join(new.solvers)}"
-        for stored, puzzle in zip(self.puzzles, new.puzzles, strict=False):
+        for stored, puzzle in zip(self.instances, new.instances, strict=False):
             if stored.name != puzzle.name:
                 return f"puzzle {stored.name} is replaced by {puzzle.name}"
-            before, now = (json.loads(json.dumps(_puzzle_to_json(p))) for p in (stored, puzzle))
+            before, now = _contents(stored), _contents(puzzle)
             if before.get("rules") != now.get("rules"):
                 return f"the rules of puzzle {stored.name} have changed"
-            if before | {"rules_text": ""} != now | {"rules_text": ""}:  # no solver reads that
+            if before != now:
                 return f"puzzle {stored.name} has changed"
-        if len(self.puzzles) != len(new.puzzles):
-            return f"the number of puzzles was {len(self.puzzles)}, and is now {len(new.puzzles)}"
+        if len(self.instances) != len(new.instances):
+            return (
+                f"the number of puzzles was {len(self.instances)}, and is now {len(new.instances)}"
+            )
         return None
 
     def solver_difference(self, new: "Manifest", names: Iterable[str]) -> str | None:
@@ -122,30 +128,42 @@ class Manifest:
         return next(filter(None, found), None)
 
 
-def _puzzle_to_json(puzzle: AnyPuzzle) -> dict[str, Any]:
-    if not isinstance(puzzle.grid, Grid):
-        labels = {"name": puzzle.name, "family": puzzle.family, "level": puzzle.level}
-        return labels | puzzle.grid.to_json()
-    data = {"name": puzzle.name, **puzzle.grid.to_json(), "rules_text": puzzle.rules_text}
-    for rule, plain in zip(puzzle.grid.rules, data["rules"], strict=True):
-        if is_own(rule):  # a rule of the user's own is its code too
-            plain["source"] = fingerprint_of(type(rule))
-    data = {
-        key: value for key, value in data.items() if value or key not in ("rules", "rules_text")
+def _instance_to_json(instance: Instance) -> dict[str, Any]:
+    data = instance.problem.to_json()
+    if own := instance.problem.own_rules():  # a rule of the user's own is its code too
+        for rule in (rule for rule in data["rules"] if rule["kind"] in own):
+            rule["source"] = fingerprint_of(own[rule["kind"]])
+    labels = {
+        "rules_text": instance.rules_text,
+        "family": instance.series,
+        "parameters": dict(instance.parameters),
+        "source": instance.source,
     }
-    return data | {"solution": puzzle.solution and puzzle.solution.line(), "level": puzzle.level}
+    given = {key: value for key, value in labels.items() if value}
+    solution = instance.solution and instance.solution.line()
+    return {"name": instance.name, "level": instance.level, "solution": solution, **given, **data}
 
 
-def _puzzle_from_json(plain: dict[str, Any]) -> AnyPuzzle:
-    if "variables" in plain:
-        labels = checked(plain, _StoredModel)
-        model = problem_from_json(plain, _stored_rule)
-        return Puzzle(labels["name"], model, level=labels["level"], family=labels["family"])
-    data = checked(plain, _StoredGrid)
-    grid = problem_from_json(dict(data), _stored_rule)
-    assert isinstance(grid, Grid)
-    solution = grid_of(data["solution"], grid) if data["solution"] else None
-    return Puzzle(data["name"], grid, solution, data["level"], data.get("rules_text", ""))
+def _instance_from_json(data: dict[str, Any], format: int) -> Instance:
+    labels, problem = checked(data, _Labels), problem_from_json(data, _stored_rule)
+    line = labels.get("solution")
+    instance = Instance(
+        labels["name"],
+        problem,
+        problem.answer(problem.values_in(line)) if line else None,
+        labels["level"],
+        labels.get("rules_text", ""),
+        labels.get("family", ""),
+        tuple(labels.get("parameters", {}).items()),
+        labels.get("source", ()),
+    )
+    return with_its_origin(instance) if format == 4 else instance
+
+
+def _contents(instance: Instance) -> dict[str, Any]:
+    """All of it that bears on a run or a ranking, as a folder would give it back."""
+    bare = instance._replace(rules_text="", parameters=(), source=())
+    return dict(json.loads(json.dumps(_instance_to_json(bare))))
 
 
 def _stored_rule(data: dict[str, Any]) -> Rule:

@@ -23,7 +23,7 @@ class Views:
         target, spare = real_file(path), None
         expendable = (new, self._written().get(name), fingerprint([b""]))
         if target and target.exists() and fingerprint([target]) not in expendable:
-            spare = _spare_name(target)
+            spare = spare_name(target)
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_file(path, content, keep_as=spare)
         if spare:
@@ -51,7 +51,7 @@ def open_views(folder: Path) -> Iterator[Views]:
             warn(f"Files that may have been edited are kept in {folder} as {names}.")
 
 
-def _spare_name(path: Path) -> Path:
+def spare_name(path: Path) -> Path:
     endings = (".kept" if number == 1 else f".kept-{number}" for number in count(1))
     names = (path.with_stem(path.stem + ending) for ending in endings)
     return next(name for name in names if not name.exists())

@@ -13,9 +13,9 @@ from solvers.core.monitor import Monitor, Stats
 from solvers.core.options import defaults_of, options_of
 from solvers.core.solver import MalformedAnswer, Refusal, Solver, Status, admit, attempt, refusal
 from solvers.errors import PuzzleError, Unsupported, UsageError
-from solvers.lab.harness.problems import AnyProblem
 from solvers.lab.harness.run import Stage, Verdict
 from solvers.lab.harness.workers.confinement import Confinement
+from solvers.model.problem import Problem
 
 Record = dict[str, Any]  # plain data, as a result folder stores it
 
@@ -80,6 +80,13 @@ class SolverSpec:
     stays_loaded: bool = True  # unlike a program, which starts cold each time whatever we do
     failure: Claim | None = None  # why it cannot be loaded, if that is known already
     unchecked: tuple[str, ...] = ()  # settings that may differ when a comparison is resumed
+    is_of_a_class: bool = False  # so it may join a comparison that has begun
+
+    def is_edited(self, settings: Record) -> bool:
+        """Whether its source has changed since these settings were stored."""
+        return "source" not in self.unchecked and settings.get("source") != self.settings.get(
+            "source"
+        )
 
     def difference(self, settings: Record, way: Record | None) -> str | None:
         """Why it is not the solver whose runs were stored with these settings, and this way."""
@@ -97,7 +104,7 @@ class SolverAdapter:
     def __post_init__(self) -> None:
         self.solver.prepare()
 
-    def claim(self, problem: AnyProblem, timeout: float, wanted: int) -> Claim:
+    def claim(self, problem: Problem[Any], timeout: float, wanted: int) -> Claim:
         if refused := refusal(self.solver, problem):
             return unsupported(refused)
         admit(self.solver, problem)

@@ -10,16 +10,14 @@ from functools import partial
 from threading import Event
 from typing import Any
 
-from solvers.lab.harness.problems import AnyProblem
 from solvers.lab.harness.run import RIGHT, Verdict
 from solvers.lab.harness.workers import sandbox
 from solvers.lab.harness.workers.cleanup import Cleanup
 from solvers.lab.harness.workers.confinement import NotConfined
 from solvers.lab.harness.workers.process import Disturbed, WorkerProcess
 from solvers.lab.harness.workers.spec import Claim, SolverSpec, failure_to_load, pickled
-from solvers.lab.harness.workers.warm_up import warm_up_box, warm_up_puzzle
-from solvers.sudoku.grid import Grid
-from solvers.sudoku.rules.kinds import is_own
+from solvers.lab.harness.workers.warm_up import warm_up_puzzle
+from solvers.model.problem import Problem
 from solvers.sudoku.shapes import Box
 
 WARM_UP_LIMIT = 4.0  # time enough for a first call that compiles
@@ -52,7 +50,7 @@ class Supervisor:
         """Load this afresh before the next puzzle. The same process will do."""
         self.spec, self.load_failure, self.is_loaded = spec, spec.failure, False
 
-    def claim(self, problem: AnyProblem, timeout: float, wanted: int) -> Claim:
+    def claim(self, problem: Problem[Any], timeout: float, wanted: int) -> Claim:
         """A disturbed run is done again, in a new worker that cannot remember the puzzle."""
         self.last_try = False
         for _ in range(TRIES - 1):
@@ -61,8 +59,8 @@ class Supervisor:
         self.last_try = True
         return self._claim(problem, timeout, wanted)
 
-    def _claim(self, problem: AnyProblem, timeout: float, wanted: int) -> Claim:
-        box = warm_up_box(problem)
+    def _claim(self, problem: Problem[Any], timeout: float, wanted: int) -> Claim:
+        box = problem.warm_up_box()
         while not self.load_failure:
             if not (self.worker and self.worker.alive and self.is_loaded):
                 self._load()
@@ -78,21 +76,19 @@ class Supervisor:
     def _ask(
         self,
         worker: WorkerProcess,
-        problem: AnyProblem,
+        problem: Problem[Any],
         timeout: float,
         wanted: int,
         warmed: bool = False,
     ) -> Claim:
-        rules = problem.rules if isinstance(problem, Grid) else ()
-        own = {rule.kind: type(rule) for rule in rules if is_own(rule)}
+        own = problem.own_rules()
         classes = pickled(own, ", ".join(own), own.values()) if own else b""
-        data: dict[str, Any] | None = problem.to_json()
-        if not isinstance(problem, Grid):  # a large model takes long to unpack, so it goes ahead
-            unpacked = worker.ask((data,), SolverSpec.load_limit, last_try=self.last_try)
-            if unpacked.verdict is not Verdict.SOLVED:
-                return unpacked
-            data = None
-        request = (data, classes, timeout, wanted, warmed)
+        # The problem goes ahead, since the time to read a large one must not count.
+        request: dict[str, object] = {"do": "read", "data": problem.to_json(), "own_rules": classes}
+        read = worker.ask(request, SolverSpec.load_limit, last_try=self.last_try)
+        if read.verdict is not Verdict.SOLVED:
+            return read
+        request = {"do": "solve", "timeout": timeout, "wanted": wanted, "warmed": warmed}
         return worker.ask(request, timeout + grace(timeout), last_try=self.last_try)
 
     def start(self, *, last_try: bool = True) -> Claim:
@@ -103,9 +99,8 @@ class Supervisor:
             confinement.check()  # on a cluster, this machine has not been asked yet
             first = partial(confinement.apply, sandbox.available())
         self.worker = WorkerProcess(self.spec, self.memory, self.cleanup, self.stop)
-        started = self.worker.ask(
-            ([], pickle.dumps(first)), SolverSpec.load_limit, last_try=last_try
-        )
+        request = {"do": "load", "path": [], "recipe": pickle.dumps(first)}
+        started = self.worker.ask(request, SolverSpec.load_limit, last_try=last_try)
         if started.verdict is not Verdict.SOLVED:
             self.worker.close()
         if started.verdict is Verdict.CRASHED and not last_try:  # no solver's code has run yet
@@ -122,7 +117,7 @@ class Supervisor:
         assert self.worker
         if self.worker.alive:
             path = [] if spec.apart else [os.path.abspath(folder) for folder in sys.path]
-            request = path, spec.recipe
+            request = {"do": "load", "path": path, "recipe": spec.recipe}
             loaded = self.worker.ask(request, spec.load_limit, last_try=self.last_try)
         if loaded.verdict is not Verdict.SOLVED:
             if loaded.verdict is Verdict.TIMEOUT:

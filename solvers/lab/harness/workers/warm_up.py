@@ -9,16 +9,11 @@ from random import Random
 from time import perf_counter
 
 from solvers.sudoku.grid import Grid
-from solvers.sudoku.shapes import Box, box_shapes
+from solvers.sudoku.shapes import Box
 from solvers.sudoku.shuffle import random_shuffle
 
 WARM_SECONDS = 0.001
 MOST_BLANKS = 45  # enough to take a search through all its code, and few enough for any search
-
-
-def warm_up_box(problem: object) -> Box:
-    """A model, or a 5x5 or 7x7 grid, has no boxes and no classic puzzle of its size."""
-    return problem.box if isinstance(problem, Grid) and box_shapes(problem.size) else (2, 3)
 
 
 def warm_up_puzzle(box: Box) -> Grid:

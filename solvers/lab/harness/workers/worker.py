@@ -1,7 +1,8 @@
 """The program of a worker process: load one solver, then answer one puzzle at a time.
 
-Requests arrive as pickles. Replies leave as JSON lines, so that nothing a solver makes can run
-in the main process.
+Requests arrive as pickled dicts, in which "do" says what is wanted. They hold only plain data,
+since the name `solvers` may by now be a module of the solver's author. Replies leave as JSON
+lines, so that nothing a solver makes can run in the main process.
 """
 
 import ast
@@ -22,7 +23,7 @@ from types import ModuleType
 from typing import Any, BinaryIO
 
 from solvers.core.monitor import counters_of
-from solvers.core.solver import Refusal
+from solvers.core.solver import Solver, refusal
 from solvers.errors import PuzzleError, UsageError, lacks_a_dll
 from solvers.lab.harness import PACKAGE
 from solvers.lab.harness.problems import problem_from_json
@@ -30,9 +31,8 @@ from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.workers.imports import forgetting_imports
 from solvers.lab.harness.workers.memory import peak_megabytes
 from solvers.lab.harness.workers.spec import Adapter, Claim, SolverAdapter, unsupported
-from solvers.lab.harness.workers.warm_up import warm, warm_up_box
-from solvers.model.model import Model, restored
-from solvers.sudoku.grid import Grid, geometry_of
+from solvers.lab.harness.workers.warm_up import warm
+from solvers.model.problem import Problem
 from solvers.sudoku.rules.kinds import KINDS, rule_from_json
 
 NOT_THEIRS = (
@@ -89,14 +89,13 @@ def main() -> None:
     with suppress(EOFError, BrokenPipeError):
         request = pickle.load(requests)
         while True:
-            path, recipe = request
-            sys.path[:0] = [folder for folder in path if folder not in sys.path]
+            sys.path[:0] = [folder for folder in request["path"] if folder not in sys.path]
             with forgetting_imports():
-                request = _serve(recipe, requests, replies)
+                request = _serve(request["recipe"], requests, replies)
 
 
 def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
-    """Load a solver and play, until a request brings another recipe. Return that request."""
+    """Load a solver and answer, until a request brings another recipe. Return that request."""
     LOAD_ERRORS.clear()
     try:
         adapter: Adapter = pickle.loads(recipe)()
@@ -104,16 +103,21 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
         replies.claim(failure(error, 0.0))
         return pickle.load(requests)
     replies.claim(Claim(Verdict.SOLVED))
-    model: Any = None
-    while len(request := pickle.load(requests)) != 2:
-        if len(request) == 1:  # a model, for the next request
-            model = restored(request[0])
-            replies.claim(Claim(Verdict.SOLVED))
-            continue
-        claim = play(adapter, request[0] or model, *request[1:])
-        claim.megabytes = peak_megabytes(of_children=getattr(adapter, "is_program", False))
+    while True:
+        match request := pickle.load(requests):
+            case {"do": "read", "data": data, "own_rules": own_rules}:
+                try:
+                    kinds = KINDS | (pickle.loads(own_rules) if own_rules else {})
+                    problem = problem_from_json(data, partial(rule_from_json, kinds=kinds))
+                    claim = Claim(Verdict.SOLVED)
+                except BaseException as error:  # in a rule of the user's own
+                    claim = failure(error, 0.0)
+            case {"do": "solve", "timeout": timeout, "wanted": wanted, "warmed": warmed}:
+                claim = solve(adapter, problem, timeout, wanted, warmed)
+                claim.megabytes = peak_megabytes(of_children=getattr(adapter, "is_program", False))
+            case _:
+                return request
         replies.claim(claim)
-    return request
 
 
 def _plain_number(value: Any) -> float:
@@ -121,33 +125,13 @@ def _plain_number(value: Any) -> float:
     return int(value) if value == int(value) else float(value)
 
 
-def play(
-    adapter: Adapter,
-    data: dict[str, Any] | Model,
-    own_rules: bytes,
-    timeout: float,
-    wanted: int,
-    warmed: bool,
+def solve(
+    adapter: Adapter, problem: Problem[Any], timeout: float, wanted: int, warmed: bool
 ) -> Claim:
-    """The problem comes as plain data: a pickle would need `solvers`, which may be theirs now.
-
-    `own_rules` are the pickled classes of any rules of the user's own, by kind.
-    """
-    try:
-        kinds = KINDS | (pickle.loads(own_rules) if own_rules else {})
-        read_rule = partial(rule_from_json, kinds=kinds)
-        problem = data if isinstance(data, Model) else problem_from_json(data, read_rule)
-        if isinstance(problem, Grid):
-            geometry_of(problem)
-    except BaseException as error:  # in a rule of the user's own
-        return failure(error, 0.0)
-    if not isinstance(adapter, SolverAdapter):  # a function or a program takes only plain grids
-        if not isinstance(problem, Grid):
-            return unsupported(Refusal())
-        if problem.rules:
-            return unsupported(Refusal(problem.size, problem.rules[0].kind))
+    if not isinstance(adapter, SolverAdapter) and (refused := refusal(Solver, problem)):
+        return unsupported(refused)
     if warmed:
-        warm(lambda puzzle: adapter.claim(puzzle, timeout, wanted), warm_up_box(problem))
+        warm(lambda puzzle: adapter.claim(puzzle, timeout, wanted), problem.warm_up_box())
     start = perf_counter()
     try:
         return adapter.claim(problem, timeout, wanted)

@@ -47,7 +47,7 @@ class Merit(NamedTuple):
 
 
 class Rank(NamedTuple):
-    """The lowest is the likeliest. Starts of equal merit are rivals; the rest only orders them."""
+    """The lowest is the likeliest. After merit, the rest only breaks ties."""
 
     merit: Merit = Merit()
     is_second_hand: bool = False
@@ -66,13 +66,22 @@ class Start:
     reaches: frozenset[str] = frozenset()  # the names of all that it uses
     rank: Rank = Rank()  # noqa: RUF009
     is_usual: bool = False  # its name says that it is the solver
-    is_liable: bool = True  # a fault in it is the solver's fault, and not a helper's limits
+    is_the_solver: bool = True  # and no helper, so that a fault in it may be graded
     is_part: bool = False  # it evidently does only part of the job, such as one cell
     is_whole: bool = False  # by its name or its recursion, it evidently tries to do all of it
 
     @property
     def is_named_as_a_solver(self) -> bool:
         return bool(_SOLVING.search(self.name) and _TECHNIQUE.search(self.name))
+
+    def is_same(self, other: "Start") -> bool:
+        """Whether both are one function, however it is given the puzzle."""
+        return (self.way.file, self.way.entry) == (other.way.file, other.way.entry)
+
+    def is_beside(self, other: "Start") -> bool:
+        """Whether both are functions, or both are `Solver`s, of one file."""
+        is_alike = (self.way.file, self.way.kind) == (other.way.file, other.way.kind)
+        return is_alike and bool(self.way.entry and other.way.entry)
 
     def ways(self) -> Iterator[Way]:
         return (replace(self.way, layout=layout, blank=blank) for layout, blank in self.forms)
@@ -103,7 +112,7 @@ def starts_in(folder: Path, files: Sequence[Path], wanted: str, takes: str | Non
             )
         )
     starts.sort(key=lambda start: start.rank)
-    # Only the likeliest name can be blamed, unless it is too vague to be sure of.
+    # Only the likeliest name counts as the solver, unless it is too vague to be sure of.
     named = [start for start in starts if start.way.kind == "function"]
     likeliest = [start for start in named if start.rank.merit == named[0].rank.merit]
     names = {start.name for start in likeliest}
@@ -116,7 +125,7 @@ def starts_in(folder: Path, files: Sequence[Path], wanted: str, takes: str | Non
     return [
         replace(
             start,
-            is_liable=start not in named
+            is_the_solver=start not in named
             or (is_sure and start in likeliest and start.name not in parts and not start.is_part),
         )
         for start in starts
