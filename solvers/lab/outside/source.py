@@ -77,7 +77,7 @@ def puzzles_in(function: ast.AST) -> Iterator[tuple[str, ast.expr]]:
         match node:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
                 # It may be wrapped, as in np.array([...]).
-                for part in (value, *getattr(value, "args", ())):
+                for part in (value, *(value.args if isinstance(value, ast.Call) else ())):
                     if isinstance(part, ast.expr) and _cells_in(part) == 81:
                         yield name, part
 

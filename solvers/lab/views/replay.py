@@ -39,7 +39,7 @@ def outcome(recording: Recording) -> str:
     text = f"{ending}{f': {counts}' if counts else ''}."
     struck = sum(len(step.struck) for step in recording.steps)
     if not recording.cut and struck < (result.stats.removals or 0):
-        text += f" Of those, {struck:,} show as struck: the rest were in filled cells or in trials."
+        text += f" Of those, {struck:,} show as struck: the rest were in trials, or where a value stood already."
     return text
 
 

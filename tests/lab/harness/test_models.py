@@ -54,7 +54,7 @@ def test_faulty_solvers_are_caught_and_grid_solvers_are_unsupported(tmp_path):
     text = " ".join(str(done).split())
     assert "solver 9x9 australia model 2" in text
     assert "Unsupported by best-cell: takes a Sudoku grid, not a Model" in text
-    assert "breaks the border WA-NT" in (tmp_path / "report.html").read_text("utf-8")
+    assert "breaks constraint 1: a=1, b=1" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_textbooks_table(cli):

@@ -77,6 +77,7 @@ RIGHT = {
     "set_up_below": solver("return TABLE[0](b)") + "TABLE = []\nprint(1 / 0)\nTABLE.append(fill)",
     "prints_then_exits": solver("print(b if fill(b) else ''); sys.exit()"),
     "counts_no_guesses": solver("fill(b); return 0"),
+    "lambdas": solver("go = lambda: fill(b)\nreturn go()", "first = lambda b: b[0]\nprint(1)"),
     "slow_to_start": solver("time.sleep(0.6); return fill(b)"),
     "greedy_helper": SINGLES + FILL,
     "modelled_in_main": f"""
