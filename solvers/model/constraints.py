@@ -160,7 +160,7 @@ class WeightedSum(Constraint):
         weights = list(self.weights) or [1] * len(cells)
         if len(weights) != len(cells):
             kind = type(self).__name__
-            raise PuzzleError(f"{kind} has {len(cells)} cells, but {len(weights)} weights")
+            raise PuzzleError(f"{kind} has {len(cells)} variables, but {len(weights)} weights")
         if len(set(cells)) < len(cells):  # a cell that is named twice counts twice
             merged = dict.fromkeys(cells, 0)
             for cell, weight in zip(cells, weights, strict=True):

@@ -12,8 +12,8 @@ from solvers.sudoku.grid import SYMBOLS, Grid
 from solvers.sudoku.shapes import cell_name, in_words
 
 UNKNOWN = {
-    "solutions": "whether the puzzle has exactly one solution",
-    "candidates": "whether there are more candidates than these",
+    "solutions": "whether there is exactly one solution",
+    "candidates": "whether more values are possible",
     "conflict": "whether each of these is needed",
     "spare": "whether more givens could be left out",
 }

@@ -3,7 +3,7 @@ import json
 import pytest
 from hypothesis import given, settings
 
-from solvers import Grid, Model, diagnose, get_solver, rules
+from solvers import Grid, Model, PuzzleError, diagnose, get_solver, rules
 from solvers.lab.puzzles import diagnosis
 from solvers.lab.puzzles.digging import with_digit
 from solvers.rules import Cage, Kropki, NonConsecutive
@@ -79,7 +79,7 @@ def test_the_time_limit_says_what_is_unknown():
     assert diagnose(WORKED, timeout=0).status == "unknown"
     found = diagnose(Grid([0] * 625), timeout=0.5)
     assert (found.status, found.unknown) == ("several", ("candidates",))
-    assert "still unknown whether there are more" in " ".join(str(found).split())
+    assert "still unknown whether more values" in " ".join(str(found).split())
     assert "The time ran out" in found._repr_html_()
 
 
@@ -110,3 +110,16 @@ def test_a_models_candidates_are_its_authors_values():
     assert found.solutions[0] == {"a": "blue", "b": "red", "c": 0}
     assert "a has no value at all" in str(diagnose(Model({"a": [], "b": [1]})))
     assert diagnose(Model({})).status == "unique"
+
+
+@pytest.mark.parametrize("kind", [rules.Linear, rules.AtMost, rules.AtLeast])
+def test_a_mistake_in_a_model_speaks_of_variables(kind):
+    with pytest.raises(PuzzleError, match=f"^{kind.__name__} has 2 variables, but 3 weights$"):
+        kind("ab", 1, [1, 2, 3])
+
+
+def test_the_time_limit_speaks_of_a_models_values():
+    assert "whether there is exactly one solution" in " ".join(str(diagnose(Model({}), 0)).split())
+    found = diagnose(Model(dict.fromkeys("ab", (0, 1))))
+    found.unknown = ("candidates",)
+    assert str(found).endswith("It is still unknown whether more values are possible.")
