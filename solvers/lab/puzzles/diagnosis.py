@@ -8,8 +8,8 @@ from itertools import islice
 from math import inf
 from typing import Any, Literal
 
+from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
-from solvers.csp import CspSolver
 from solvers.errors import InDoubt, Unsupported
 from solvers.lab.puzzles.portfolio import ready
 from solvers.model.model import Model
@@ -20,6 +20,9 @@ Part = int | GridRule  # a grid's given, by its cell, or rule; or the place of a
 Progress = Callable[[int, int], None]  # how many questions are settled, and of how many
 
 LISTED = 300  # solutions: if there are no more than these, they show every candidate
+# For a model that `fast-csp` does not take. `csp` limits the number of variables, and `cp-sat` the
+# size of the numbers. `cdcl` has no limit, and needs no library.
+FALLBACKS = ("csp:wdeg", "cp-sat", "cdcl")
 
 
 @dataclass
@@ -69,6 +72,7 @@ class Examiner(ABC):
         self.built: Any = None  # the problem whose model is at hand
         self.model: Any = None
         self.engine: Any = None
+        self.refused = set[str]()  # the fallbacks that do not take it
 
     @abstractmethod
     def domains_of(self, problem: Any) -> Domains: ...
@@ -125,12 +129,17 @@ class Examiner(ABC):
                     self.engine = Engine(self.model, self.clock.check)
         self.effort = _Effort(self.clock, most)
         if self.model.is_hopeless or not all(domains):
-            return iter(())
+            return
         if self.engine and domains:
-            found: Iterator[Sequence[int]] = self.engine.solutions(self.effort, domains)
-            return found
+            yield from self.engine.solutions(self.effort, domains)
+            return
         narrowed = replace(self.model, domains=domains)
-        return CspSolver(order="wdeg").search_model(narrowed, self.effort)
+        for name in FALLBACKS:
+            if name not in self.refused and isinstance(solver := ready(name), ModelSolver):
+                with suppress(Unsupported):
+                    yield from solver.search_model(narrowed, self.effort)
+                    return
+                self.refused.add(name)
 
     def note(self, values: Sequence[int]) -> None:
         for seen, value in zip(self.seen, values, strict=True):

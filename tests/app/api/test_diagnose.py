@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from solvers import Grid, Model, PuzzleError, diagnose, get_solver, rules
 from solvers.lab.puzzles import diagnosis
 from solvers.lab.puzzles.digging import with_digit
+from solvers.lab.puzzles.portfolio import ready
 from solvers.rules import Cage, Kropki, NonConsecutive
 from solvers.sudoku.rules.kinds import family_of
 from tests.helpers import CLASHING, SEVERAL, UNSOLVABLE, WORKED, grids, small_searches
@@ -56,7 +57,7 @@ def spoilt(grid):
 def test_each_kind_of_answer(is_compiled, monkeypatch):
     monkeypatch.setattr(diagnosis, "LISTED", 1)
     if not is_compiled:
-        monkeypatch.setattr(diagnosis, "ready", lambda name: None)
+        monkeypatch.setattr(diagnosis, "ready", lambda name: name != "fast-csp" and ready(name))
     assert [check(grid).status for grid in (WORKED, UNSOLVABLE)] == ["unique", "unsolvable"]
     assert check(Grid([1, 2] + [0] * 14, rules=[Cage(["r2c1", "r3c1"], 5)])).status == "several"
     assert len(givens(check(CLASHING).conflict)) == 2
