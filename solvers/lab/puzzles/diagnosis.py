@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import filterfalse, islice
 from math import inf
 from typing import Any, Literal
 
@@ -68,6 +68,7 @@ class Examiner(ABC):
         self.is_compiled = bool(ready("fast-csp"))  # before the clock starts
         self.result, self.problem, self.progress = result, result.grid, progress
         self.clock, self.effort = Monitor(timeout=timeout), _Effort(Monitor(), inf)
+        self.patience = inf  # the effort that one search may take
         self.seen = [set[int]() for _ in self.domains_of(self.problem)]  # in some solution
         self.built: Any = None  # the problem whose model is at hand
         self.model: Any = None
@@ -91,8 +92,8 @@ class Examiner(ABC):
     def find_spare(self) -> None:  # noqa: B027
         """Only a grid has givens to leave out."""
 
-    def frees_others(self, part: Part, rest: Any) -> bool:
-        """Whether, with this part gone, one that was needed may be so no longer."""
+    def frees_others(self, block: list[Part], rest: Any) -> bool:
+        """Whether, with these parts gone, one that was needed may be so no longer."""
         return False
 
     def examine(self) -> None:
@@ -115,9 +116,7 @@ class Examiner(ABC):
     def first_two(self, solutions: Iterator[Sequence[int]]) -> Iterable[Sequence[int]]:
         return islice(solutions, 2)
 
-    def solutions(
-        self, problem: Any, domains: Domains, most: float = inf
-    ) -> Iterator[Sequence[int]]:
+    def solutions(self, problem: Any, domains: Domains) -> Iterator[Sequence[int]]:
         self.clock.check()
         if (general := self.without_givens(problem)) != self.built:
             self.built, self.model = general, general.numbered(True, self.clock.check)
@@ -127,7 +126,7 @@ class Examiner(ABC):
 
                 with suppress(Unsupported):
                     self.engine = Engine(self.model, self.clock.check)
-        self.effort = _Effort(self.clock, most)
+        self.effort = _Effort(self.clock, self.patience)
         if self.model.is_hopeless or not all(domains):
             return
         if self.engine and domains:
@@ -163,28 +162,40 @@ class Examiner(ABC):
             domains[x] = tuple(sorted(self.seen[x]))  # which shortens the later searches
 
     def find_conflict(self) -> None:
-        """Leave out each part in turn, and put it back if the rest then has a solution.
+        """Leave out a block of parts, and if the rest has a solution, try each half of the block.
 
-        The first round also puts back a part without which the proof would be much longer. That
-        leads to a conflict which is plain to see, and the last round is then quick.
+        As in Junker's QuickXplain, that finds k parts among n in about 2k log(n/k) searches.
+
+        A part without which the search would be much longer waits for the next round. That leads
+        to a conflict which is easy to see, and the last round is then quick.
         """
         parts = self.parts()
         self.result.conflict, needed, total = self.problem, set[Part](), len(parts)
-        most: float = 2 * self.effort.looks + 2
+        self.patience = 2 * self.effort.looks + 2
         while waiting := [part for part in parts if part not in needed]:
-            for part in waiting:
+            blocks = [waiting]
+            while blocks:
                 self.progress(total - len(parts) + len(needed), total)
-                rest = self.only([other for other in parts if other != part])
-                with suppress(TimeoutError):
-                    if next(self.solutions(rest, self.domains_of(rest), most), None) is not None:
-                        needed.add(part)
-                        continue
-                    parts.remove(part)
-                    self.result.conflict = rest
-                    if self.frees_others(part, rest):
+                block = blocks.pop()
+                kept = list(filterfalse(set(block).__contains__, parts))
+                rest = self.only(kept)
+                is_solvable = self.is_solvable(rest)
+                if is_solvable is False:
+                    parts, self.result.conflict = kept, rest
+                    if self.frees_others(block, rest):
                         needed.clear()
-                self.clock.check()
-            most *= 8
+                elif middle := len(block) // 2:
+                    blocks += block[middle:], block[:middle]
+                elif is_solvable:
+                    needed.update(block)
+
+    def is_solvable(self, problem: Any) -> bool | None:
+        """None if the search is cut off. The next one is then allowed a little more."""
+        with suppress(TimeoutError):
+            return next(self.solutions(problem, self.domains_of(problem)), None) is not None
+        self.clock.check()
+        self.patience *= 1.2
+        return None
 
 
 class ModelExaminer(Examiner):
@@ -229,10 +240,10 @@ class GridExaminer(Examiner):
         self.problem.words.check(listed := list(map(tuple, islice(solutions, 2))))
         return listed
 
-    def frees_others(self, part: Part, rest: Grid) -> bool:
+    def frees_others(self, block: list[Part], rest: Grid) -> bool:
         """Under "all dots are given", to leave out a dot is to add a constraint."""
         are_local = (rule.named_cells() or rule.replaces_boxes for rule in rest.rules)
-        return not isinstance(part, int) and not all(are_local)
+        return not all(isinstance(part, int) for part in block) and not all(are_local)
 
     def find_spare(self) -> None:
         """A given is spare if no solution has another digit in its place."""
