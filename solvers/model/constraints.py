@@ -294,10 +294,6 @@ class Automaton(Relation):
                 return False
         return state == self.end
 
-    def moves(self, domains: Domains) -> list[list[Move]]:
-        """For each cell, the (state, value, next state) that lie on a path from start to end."""
-        return moves_of(self, domains, lambda: None)
-
     def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
         return [{value for _, value, _ in layer} for layer in moves_of(self, domains, check)]
 
@@ -307,9 +303,9 @@ class Automaton(Relation):
 
 
 def moves_of(
-    automaton: Automaton, domains: Sequence[Collection[int]], check: Callable[[], None]
+    automaton: Automaton, domains: Sequence[Collection[int]], check: Check
 ) -> list[list[Move]]:
-    """`Automaton.moves`, with a time limit: the states may multiply at each cell."""
+    """For each variable, the moves that lie on a path from the start to the end."""
     layers: list[list[Move]] = []
     states, step = {automaton.start: None}, automaton._step
     for domain in domains:

@@ -2,7 +2,7 @@
 
 from solvers.errors import InDoubt, displayed
 from solvers.lab.puzzles import diagnosis
-from solvers.lab.puzzles.diagnosis import GridExaminer, ModelExaminer, Progress
+from solvers.lab.puzzles.diagnosis import Examiner, GridExaminer, Progress
 from solvers.model.model import Model
 from solvers.sudoku.formats.reading import as_problem
 from solvers.sudoku.grid import Grid, GridLike
@@ -32,7 +32,7 @@ def diagnose(
 
 def diagnosed(grid: Grid | Model, timeout: float | None, progress: Progress) -> Diagnosis:
     result = Diagnosis(grid)
-    examiner = GridExaminer if isinstance(grid, Grid) else ModelExaminer
+    examiner = GridExaminer if isinstance(grid, Grid) else Examiner
     try:
         examiner(result, timeout, progress).examine()
     except InDoubt as doubt:

@@ -16,7 +16,7 @@ from solvers.lab.puzzles.portfolio import (
     Solutions,
     Soonest,
     check_words,
-    is_plain,
+    is_classic_9x9,
 )
 from solvers.model.instance import Instance
 from solvers.model.model import pairs_text
@@ -121,9 +121,8 @@ class Answerer:
 
 
 def _fits_a_batch(puzzle: Instance) -> bool:
-    return (
-        isinstance(puzzle.problem, Grid) and is_plain(puzzle.problem) and not puzzle.problem.words
-    )
+    grid = puzzle.problem
+    return isinstance(grid, Grid) and is_classic_9x9(grid) and not grid.words
 
 
 def _count(solutions: Solutions) -> Answer:

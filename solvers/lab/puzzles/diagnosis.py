@@ -1,6 +1,5 @@
 """An author's questions: why there is no solution, how several differ, which givens are spare."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,8 +10,8 @@ from typing import Any, Literal
 from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
 from solvers.errors import InDoubt, Unsupported
+from solvers.lab.puzzles.digging import Budget
 from solvers.lab.puzzles.portfolio import ready
-from solvers.model.model import Model
 from solvers.sudoku.grid import Grid, GridRule, RuleSet, domains_of, trusted_grid
 
 Domains = list[tuple[int, ...]]
@@ -35,7 +34,7 @@ class Diagnosis:
     grid: Any
     solutions: list[Any] = field(default_factory=list)  # none, one or two
     candidates: Any = field(default_factory=list)  # for each cell, its digits in some solution
-    conflict: Any = None  # with no solution: givens and rules that are all to blame
+    conflict: Any = None  # with no solution: givens and rules that cannot all hold
     spare: list[int] = field(default_factory=list)  # with one: givens that could each be left out
     unknown: tuple[str, ...] = ("solutions", "candidates", "conflict", "spare")
     doubt: InDoubt | None = None  # why nothing is known, if a setter's words are the reason
@@ -47,49 +46,38 @@ class Diagnosis:
         return "several" if self.solutions[1:] else "unique" if self.solutions else "unsolvable"
 
 
-class _Effort(Monitor):
-    """Measures a search by its looks at the clock, which are the same on every machine."""
-
-    def __init__(self, clock: Monitor, most: float) -> None:
-        super().__init__(timeout=clock.remaining)
-        self.looks, self.most = 0, most
-
-    def check(self) -> None:
-        self.looks += 1
-        if self.looks > self.most:
-            raise TimeoutError
-        super().check()
-
-
-class Examiner(ABC):
-    """Fills in a diagnosis by asking for solutions of the problem, or of a changed one."""
+class Examiner:
+    """Fills in the diagnosis of a `Model` by asking for its solutions, or those of a part of it."""
 
     def __init__(self, result: Diagnosis, timeout: float | None, progress: Progress) -> None:
         self.is_compiled = bool(ready("fast-csp"))  # before the clock starts
         self.result, self.problem, self.progress = result, result.grid, progress
-        self.clock, self.effort = Monitor(timeout=timeout), _Effort(Monitor(), inf)
-        self.patience = inf  # the effort that one search may take
+        self.clock, self.effort = Monitor(timeout=timeout), Budget()
+        self.patience = inf  # the looks at the clock that one search may take
         self.seen = [set[int]() for _ in self.domains_of(self.problem)]  # in some solution
         self.built: Any = None  # the problem whose model is at hand
         self.model: Any = None
         self.engine: Any = None
         self.refused = set[str]()  # the fallbacks that do not take it
 
-    @abstractmethod
-    def domains_of(self, problem: Any) -> Domains: ...
+    def domains_of(self, problem: Any) -> Domains:
+        return list(problem.numbered().domains)
 
-    @abstractmethod
     def parts(self) -> list[Part]:
-        """Those that may be to blame."""
+        """Those that may be in a conflict."""
+        return list(range(len(self.problem.constraints)))
 
-    @abstractmethod
-    def only(self, parts: list[Part]) -> Any: ...
+    def only(self, parts: list[Part]) -> Any:
+        return self.problem.only(parts)
+
+    def candidates(self) -> Any:
+        return self.problem.named_sets(self.seen)
 
     def without_givens(self, problem: Any) -> Any:
         """Problems that are alike in this share one model, and differ in their domains."""
         return problem
 
-    def find_spare(self) -> None:  # noqa: B027
+    def find_spare(self) -> None:
         """Only a grid has givens to leave out."""
 
     def frees_others(self, block: list[Part], rest: Any) -> bool:
@@ -111,7 +99,7 @@ class Examiner(ABC):
             else:
                 self.find_conflict()
             result.unknown = ()
-        result.candidates = self.seen
+        result.candidates = self.candidates()
 
     def first_two(self, solutions: Iterator[Sequence[int]]) -> Iterable[Sequence[int]]:
         return islice(solutions, 2)
@@ -126,7 +114,7 @@ class Examiner(ABC):
 
                 with suppress(Unsupported):
                     self.engine = Engine(self.model, self.clock.check)
-        self.effort = _Effort(self.clock, self.patience)
+        self.effort = Budget(looks=self.patience, timeout=self.clock.remaining)
         if self.model.is_hopeless or not all(domains):
             return
         if self.engine and domains:
@@ -198,24 +186,9 @@ class Examiner(ABC):
         return None
 
 
-class ModelExaminer(Examiner):
-    problem: Model
-
-    def domains_of(self, problem: Model) -> Domains:
-        return list(problem.numbered().domains)
-
-    def parts(self) -> list[Part]:
-        return list(range(len(self.problem.constraints)))
-
-    def only(self, parts: list[Any]) -> Model:
-        return self.problem.only(parts)
-
-    def examine(self) -> None:
-        super().examine()
-        self.result.candidates = self.problem.named_sets(self.seen)
-
-
 class GridExaminer(Examiner):
+    """A grid's parts are its rules and its givens. The givens only narrow the domains."""
+
     problem: Grid
 
     def domains_of(self, problem: Grid) -> Domains:
@@ -230,6 +203,9 @@ class GridExaminer(Examiner):
         cells = tuple(digit if cell in kept else 0 for cell, digit in enumerate(grid.cells))
         rules = tuple(rule for rule in grid.rules if rule.replaces_boxes or rule in kept)
         return trusted_grid(cells, grid.box, rules and RuleSet(rules))
+
+    def candidates(self) -> list[set[int]]:
+        return self.seen
 
     def without_givens(self, problem: Grid) -> Grid:
         return trusted_grid((0,) * len(problem.cells), problem.box, problem.rules)

@@ -1,7 +1,9 @@
 """Turn a full grid into a puzzle, with searches that are bounded in nodes."""
 
 from collections.abc import Callable
+from math import inf
 from random import Random
+from typing import Any
 
 from solvers.core.monitor import Monitor
 from solvers.core.solver import Solver, Status, attempt
@@ -28,16 +30,24 @@ def proved_unique(solver: Solver, grid: Grid, nodes: int) -> bool:
 
 def search(solver: Solver, grid: Grid, *, wanted: int, nodes: int) -> tuple[list[Grid], bool]:
     """Up to `wanted` solutions, and whether the search ended within its nodes."""
-    result, found = attempt(solver, grid, _NodeLimit(wanted, nodes))
+    result, found = attempt(solver, grid, Budget(nodes=nodes, max_solutions=wanted))
     return found, result.status is not Status.TIMEOUT
 
 
-class _NodeLimit(Monitor):
-    def __init__(self, max_solutions: int, nodes: int) -> None:
-        super().__init__(max_solutions=max_solutions)
-        self.nodes_left = nodes
+class Budget(Monitor):
+    """Limits a search by its nodes or its looks at the clock, which no machine's speed changes."""
+
+    def __init__(self, *, nodes: float = inf, looks: float = inf, **limits: Any) -> None:
+        super().__init__(**limits)
+        self.most_nodes, self.most_looks, self.looks = nodes, looks, 0
 
     def place(self, cell: int, digit: int, reason: str = "") -> None:
-        self.nodes_left -= 1
-        if self.nodes_left < 0:
+        super().place(cell, digit, reason)
+        if self._nodes > self.most_nodes:
+            raise TimeoutError
+
+    def check(self) -> None:
+        super().check()
+        self.looks += 1
+        if self.looks > self.most_looks:
             raise TimeoutError

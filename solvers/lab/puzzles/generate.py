@@ -4,19 +4,19 @@ Effort is bounded in nodes and tries, never in seconds, so a seed gives the same
 """
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from random import Random
 
 from solvers.errors import UsageError, choices, whole_number
 from solvers.lab.puzzles.digging import dig, proved_unique, search, with_digit
-from solvers.lab.puzzles.generate_ruled import DRAWN, ruled_puzzle, ruled_solution
+from solvers.lab.puzzles.generate_ruled import DRAWN, ruled_puzzle, ruled_solutions
 from solvers.lab.puzzles.rate import LEVELS, rate
 from solvers.propagation import PropagationSolver
 from solvers.sudoku.grid import Grid, trusted_grid
 from solvers.sudoku.rules import Rule
 from solvers.sudoku.rules.kinds import each_rule, whole_grid
-from solvers.sudoku.shapes import SIZES, Box, box_shapes
+from solvers.sudoku.shapes import SIZES, box_shapes
 from solvers.sudoku.shuffle import random_shuffle
 
 Rules = str | Iterable[str | Rule]
@@ -44,7 +44,7 @@ def generate(
         return (_with_clues(size, names, clues, random) for random in randoms)
     if names:
         return (ruled_puzzle(size, level, names, random) for random in randoms)
-    return (_puzzle(box_shapes(size)[0], level, random) for random in randoms)
+    return (_puzzle(size, level, random) for random in randoms)
 
 
 def set_lines(how_many: int, *, size: int, level: str, seed: int, rules: str = "") -> Iterator[str]:
@@ -91,31 +91,28 @@ def _line(grid: Grid) -> str:
 
 
 def _with_clues(size: int, names: Sequence[str | Rule], clues: int, random: Random) -> Grid:
-    full = ruled_solution(size, names, random) if names else _full_grid(box_shapes(size)[0], random)
+    full = next(ruled_solutions(size, names, random) if names else _full_grids(size, random))
     kept = set(random.sample(range(size * size), clues))
     return full.with_cells([digit if cell in kept else 0 for cell, digit in enumerate(full.cells)])
 
 
-def _puzzle(box: Box, level: str, random: Random) -> Grid:
+def _puzzle(size: int, level: str, random: Random) -> Grid:
     if level == "extreme":
-        return _climb(_puzzle(box, "hard", random), random)
-    # Singles that fill the grid prove it unique: each was forced.
-    allowed: Callable[[Grid], bool] = {
-        "easy": lambda grid: rate(grid) == "easy",
-        "medium": lambda grid: rate(grid) != "hard",
-        "hard": _proved_unique,
-    }[level]
-    for _ in range(TRIES):
-        puzzle = dig(_full_grid(box, random), allowed, random)
-        if rate(puzzle) == level:
+        return _climb(_puzzle(size, "hard", random), random)
+
+    def allowed(grid: Grid) -> bool:
+        # Singles that fill the grid prove it unique: each was forced.
+        return _proved_unique(grid) if level == "hard" else rate(grid) in ("easy", level)
+
+    for full in islice(_full_grids(size, random), TRIES):
+        if rate(puzzle := dig(full, allowed, random)) == level:
             return puzzle
-    size = box[0] * box[1]
     raise UsageError(f"no {size}x{size} puzzle {LEVELS[level]} in {TRIES} tries: use a lower level")
 
 
-def _full_grid(box: Box, random: Random) -> Grid:
+def _full_grids(size: int, random: Random) -> Iterator[Grid]:
     """Complete a few random givens, and shuffle away the search's taste for low digits."""
-    size = box[0] * box[1]
+    box = box_shapes(size)[0]
     while True:
         cells = [0] * size**2
         for digit, cell in enumerate(random.sample(range(size**2), size), 1):
@@ -124,7 +121,7 @@ def _full_grid(box: Box, random: Random) -> Grid:
             PropagationSolver(), trusted_grid(tuple(cells), box), wanted=1, nodes=2 * size**2
         )
         if found:
-            return random_shuffle(box, random)(found[0])
+            yield random_shuffle(box, random)(found[0])
 
 
 def _climb(puzzle: Grid, random: Random) -> Grid:
@@ -137,9 +134,9 @@ def _climb(puzzle: Grid, random: Random) -> Grid:
 
     best = effort(puzzle)
     for _ in range(max(3, int(CLIMB_STEPS * min(1, 9 / puzzle.size) ** 8))):
-        rival = _neighbour(puzzle, random)
-        if rival and (score := effort(rival)) >= best:
-            puzzle, best = rival, score
+        neighbour = _neighbour(puzzle, random)
+        if neighbour and (score := effort(neighbour)) >= best:
+            puzzle, best = neighbour, score
     return random_shuffle(puzzle.box, random)(puzzle)  # an order that the climb never saw
 
 

@@ -41,35 +41,27 @@ def ruled_puzzle(size: int, level: str, names: Sequence[str | Rule], random: Ran
             return quick.proved_unique(engine, grid, PROOF_NODES)
         return proved_unique(CspSolver(inference="singles"), grid, PROOF_NODES)
 
-    for full in _solutions(size, names, level, random):
+    def dug(full: Grid) -> Grid:
         bare = full.with_cells([0] * size**2)
-        puzzle = bare if "killer" in names and allowed(bare) else dig(full, allowed, random)
-        if rate(puzzle) == level:
-            return puzzle
-    raise UsageError(f"{_none_found(size, names)} for the level {level} ({LEVELS[level]})")
+        return bare if "killer" in names and allowed(bare) else dig(full, allowed, random)
+
+    puzzles = map(dug, ruled_solutions(size, names, random, level))
+    return next(puzzle for puzzle in puzzles if rate(puzzle) == level)
 
 
-def ruled_solution(size: int, names: Sequence[str | Rule], random: Random) -> Grid:
-    for full in _solutions(size, names, "medium", random):
-        return full
-    raise UsageError(_none_found(size, names))
-
-
-def _none_found(size: int, names: Sequence[str | Rule]) -> str:
-    return f"no {size}x{size} {','.join(map(str, names))} puzzle was found in {TRIES} tries"
-
-
-def _solutions(
-    size: int, names: Sequence[str | Rule], level: str, random: Random
+def ruled_solutions(
+    size: int, names: Sequence[str | Rule], random: Random, level: str = ""
 ) -> Iterator[Grid]:
-    """Full grids, each with regions and cages of its own."""
+    """Full grids, each with regions and cages of its own. An error when the tries run out."""
     fixed = whole_grid([name for name in names if name not in DRAWN], also=DRAWN)
     _refuse_if_impossible(size, fixed, is_jigsaw="jigsaw" in names)
     for _ in range(TRIES):
         rules = (*([_jigsaw(size, random)] if "jigsaw" in names else []), *fixed)
         if full := _full_grid(Grid([0] * size**2, rules=rules), random):
-            cages = _cages(full, CAGE_SIZES[level], random) if "killer" in names else ()
+            cages = _cages(full, CAGE_SIZES[level or "medium"], random) if "killer" in names else ()
             yield Grid(full.cells, rules=(*rules, *cages))
+    kinds, wanted = ",".join(map(str, names)), level and f" for the level {level} ({LEVELS[level]})"
+    raise UsageError(f"no {size}x{size} {kinds} puzzle was found in {TRIES} tries{wanted}")
 
 
 @lru_cache(maxsize=1)  # each puzzle of a set would ask the same
@@ -126,8 +118,8 @@ def _cages(full: Grid, sizes: Sequence[int], random: Random) -> list[Rule]:
 
 def _jigsaw(size: int, random: Random) -> Rule:
     """From boxes, or rows, let neighbouring regions trade cells while both stay in one piece."""
-    plain = Grid([0] * size**2, rules=() if box_shapes(size) else [NoBoxes()])
-    regions = [set(region) for region in plain.regions or plain.units[:size]]
+    empty = Grid([0] * size**2, rules=() if box_shapes(size) else [NoBoxes()])
+    regions = [set(region) for region in empty.regions or empty.units[:size]]
     for _ in range(12 * size**2):
         one, other = random.sample(regions, 2)
         borders = [

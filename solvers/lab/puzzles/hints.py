@@ -1,14 +1,13 @@
 """The next deduction in a grid, by the weakest inference that finds one."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from solvers.core.monitor import Monitor
 from solvers.csp import inference
 from solvers.csp.problem import CSP
+from solvers.lab.puzzles.digging import Budget
 from solvers.sudoku.grid import SYMBOLS, Grid, geometry_of
 from solvers.sudoku.shapes import cell_names
 
@@ -36,24 +35,19 @@ def deduction(grid: Grid) -> Hint | None:
     return watcher.hint
 
 
-class _Watcher(Monitor):
+class _Watcher(Budget):
     """Ends inference as soon as what it has struck leaves a single."""
 
     recording = True
 
     def __init__(self, grid: Grid) -> None:
         super().__init__()
-        self.grid, self.patience = grid, sys.maxsize
+        self.grid = grid
         self.hint: Hint | None = None
         self.struck: dict[tuple[int, int], str] = {}
         self.names, self.digits = cell_names(grid.size), range(1, grid.size + 1)
         self.csp: CSP = CSP(grid.numbered(), self)
-        self.patience = PATIENCE // len(grid.cells)
-
-    def check(self) -> None:
-        self.patience -= 1
-        if self.patience < 0:
-            raise TimeoutError
+        self.most_looks = self.looks + PATIENCE // len(grid.cells)
 
     def remove(self, cell: int, digit: int, reason: str) -> None:
         self.struck[cell, digit] = reason
@@ -75,10 +69,10 @@ class _Watcher(Monitor):
                         )
                         self._found(first, digit, reason, ((cell, digit) for cell in unit))
 
-    def _found(self, cell: int, digit: int, single: str, rivals: Iterable[tuple[int, int]]) -> None:
-        """Explain the removals that the single rests on directly, and count the others."""
+    def _found(self, cell: int, digit: int, single: str, others: Iterable[tuple[int, int]]) -> None:
+        """Explain the removals that the single rests on directly, and count the rest."""
         lost = defaultdict(list)
-        for other, value in sorted(rival for rival in rivals if rival in self.struck):
+        for other, value in sorted(self.struck.keys() & others):
             lost[self.names[other], self.struck[other, value]].append(SYMBOLS[value])
         steps = [
             f"{name} is not {' or '.join(values)}, as {why}" for (name, why), values in lost.items()

@@ -68,12 +68,14 @@ class Portfolio:
         first = "propagation" if has_only_units else "csp:wdeg:singles"
         # Matching sees at once that some cells have too few digits between them; singles never do.
         others = [("csp", LOADING / 4)]
-        if is_plain(grid):
+        if is_classic_9x9(grid):
             others.append(("exact-cover", LOADING / 2))
         compiled = compiled_for(grid)
         is_large = isinstance(grid, Grid) and has_only_units and grid.size > 16
-        longest = (compiled, LOADING if is_plain(grid) or is_large else 8 * LOADING)
-        is_due = self.spent[compiled] >= LOADING or (not is_plain(grid) and is_loaded(compiled))
+        longest = (compiled, LOADING if is_classic_9x9(grid) or is_large else 8 * LOADING)
+        is_due = self.spent[compiled] >= LOADING or (
+            not is_classic_9x9(grid) and is_loaded(compiled)
+        )
         turns = [(first, LOADING / 2), *others, longest]
         if is_due and ready(compiled):
             turns = [longest, *others]
@@ -98,7 +100,7 @@ class Soonest(Solver):
 
 
 def compiled_for(grid: Problem[Any]) -> str:
-    return "bitboard" if is_plain(grid) else "fast-csp"
+    return "bitboard" if is_classic_9x9(grid) else "fast-csp"
 
 
 def is_loaded(name: str) -> bool:
@@ -106,7 +108,7 @@ def is_loaded(name: str) -> bool:
     return f"{registry.module_of(name)}.engine" in sys.modules
 
 
-def is_plain(grid: Problem[Any]) -> bool:
+def is_classic_9x9(grid: Problem[Any]) -> bool:
     """Whether `bitboard` takes it."""
     return isinstance(grid, Grid) and grid.box == (3, 3) and not grid.rules
 

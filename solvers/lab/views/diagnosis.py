@@ -19,7 +19,7 @@ UNKNOWN = {
 }
 
 
-class Telling(NamedTuple):
+class Description(NamedTuple):
     headline: str
     grids: list[Grid]
     cells: set[int]  # to be marked in each
@@ -28,10 +28,10 @@ class Telling(NamedTuple):
     lines: Sequence[str] = ()  # for a model, in place of grids and candidates
 
 
-def told(found: Diagnosis) -> Telling:
+def told(found: Diagnosis) -> Description:
     grid, grids, cells, candidates = found.grid, found.solutions, set[int](), []
     if found.doubt:
-        return Telling(f"The answer is unknown. {found.doubt}", [], set(), [], "")
+        return Description(f"The answer is unknown. {found.doubt}", [], set(), [], "")
     caveat = (
         f"The time ran out. It is still unknown {UNKNOWN[found.unknown[0]]}."
         if found.unknown
@@ -39,7 +39,7 @@ def told(found: Diagnosis) -> Telling:
     )
     if isinstance(grid, Model):
         headline, *lines = _of_a_model(found)
-        return Telling(headline, [], set(), [], caveat, lines)
+        return Description(headline, [], set(), [], caveat, lines)
     if found.status == "unknown":
         headline = _so_far(found)
     elif found.conflict:
@@ -61,7 +61,7 @@ def told(found: Diagnosis) -> Telling:
         headline = f"Several solutions. These two differ in {plural(len(cells), 'marked cell')}."
         texts = ["".join(SYMBOLS[digit] for digit in sorted(each)) for each in found.candidates]
         candidates = [texts[first : first + grid.size] for first in range(0, len(texts), grid.size)]
-    return Telling(headline, grids, cells, candidates, caveat)
+    return Description(headline, grids, cells, candidates, caveat)
 
 
 def _so_far(found: Diagnosis) -> str:
