@@ -42,7 +42,6 @@ class Portfolio:
     ) -> Answer:
         """Put a question to the first `wanted` solutions. The givens must not clash."""
         limit = Monitor(timeout=timeout).remaining  # only the turns count, and not the loading
-        refused = set[str]()
         for solver, patience, renews in self._turns(grid):
             start = perf_counter()
             if limit is not None and patience is not None:  # leave the others half of the time
@@ -53,10 +52,8 @@ class Portfolio:
             except TimeoutError:
                 if limit is not None and (limit := limit - (perf_counter() - start)) <= 0:
                     raise
-            except Unsupported:  # a model may be too large for some of them
-                if solver.name in refused and {"csp", "fast-csp"} <= refused:
-                    raise
-                refused.add(solver.name)
+            except Unsupported:  # a model may be too large for any of them but `cdcl`
+                continue
             finally:
                 self.stats = monitor.stats
                 self.spent[compiled_for(grid)] += perf_counter() - start
@@ -79,12 +76,13 @@ class Portfolio:
         turns = [(first, LOADING / 2), *others, longest]
         if is_due and ready(compiled):
             turns = [longest, *others]
-        for doubled in count():  # more than once only where CP-SAT is not installed
+        for doubled in count():  # more than once only if CP-SAT is missing, or refuses
             for name, seconds in turns:
                 if solver := ready(name):
                     yield solver, seconds * 2**doubled, name == compiled
             if solver := (is_large and ready("fast-cdcl")) or ready("cp-sat"):
                 yield solver, None, False
+            yield registry.get_solver("cdcl"), LOADING * 2**doubled, True
 
 
 class Soonest(Solver):
