@@ -80,11 +80,11 @@ class Constraint:
 
     @abstractmethod
     def is_met_by(self, values: tuple[Any, ...]) -> bool:
-        """Check the cells' values by the definition. No solver uses this, so it can judge them."""
+        """Check the values by the definition. No solver uses this, so it can judge them."""
 
 
 class AllDifferent(Constraint):
-    """No two of the cells hold the same value."""
+    """No two of the variables have the same value."""
 
     all_differ = True
 
@@ -97,7 +97,7 @@ class Relation(Constraint):
 
     @abstractmethod
     def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
-        """For each of its cells, the values that can still be part of a way to meet it."""
+        """For each variable, the values that can still be part of a way to meet it."""
 
 
 class Rows(tuple[tuple[int, ...], ...]):
@@ -115,7 +115,7 @@ class Rows(tuple[tuple[int, ...], ...]):
 
 @dataclass(eq=False)
 class Table(Relation):
-    """The cells' values are one of the rows."""
+    """The variables' values are one of the rows."""
 
     rows: Collection[Sequence[Any]]
 
@@ -161,7 +161,7 @@ class WeightedSum(Constraint):
         if len(weights) != len(cells):
             kind = type(self).__name__
             raise PuzzleError(f"{kind} has {len(cells)} variables, but {len(weights)} weights")
-        if len(set(cells)) < len(cells):  # a cell that is named twice counts twice
+        if len(set(cells)) < len(cells):  # a variable that is named twice counts twice
             merged = dict.fromkeys(cells, 0)
             for cell, weight in zip(cells, weights, strict=True):
                 merged[cell] += weight
@@ -174,7 +174,7 @@ class WeightedSum(Constraint):
         return sum(int(weight.real) * int(value.real) for weight, value in terms)
 
     def terms(self, domains: Sequence[Collection[int]]) -> tuple[list[dict[int, int]], int]:
-        """What each value adds above the least that its cell can add, and the total likewise."""
+        """What each value adds above the least that its variable can, and the total likewise."""
         terms, target = [], self.total
         for weight, domain in zip(self.weights, domains, strict=True):
             least = weight * (min if weight > 0 else max)(domain, default=0)
@@ -213,7 +213,7 @@ class AtMost(WeightedSum, Relation):
         return self.sum_of(values) <= self.total
 
     def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
-        """A value fits if it does when all the other cells add the least that they can."""
+        """A value fits if it does when all the other variables add the least that they can."""
         check()
         terms, room = self.terms(domains)
         return [{value for value, step in term.items() if step <= room} for term in terms]
@@ -324,7 +324,7 @@ def moves_of(
 
 @dataclass(eq=False)
 class Predicate(Constraint):
-    """`holds(*values)` is true of the cells' values."""
+    """`holds(*values)` is true of the variables' values."""
 
     holds: Callable[..., object]
 
@@ -334,7 +334,7 @@ class Predicate(Constraint):
 
 @dataclass(eq=False)
 class Count(Constraint):
-    """At least `least` of the cells hold the value, and at most `most` if that is given."""
+    """At least `least` of the variables have the value, and at most `most` if that is given."""
 
     value: Any
     least: int = 0
@@ -345,7 +345,7 @@ class Count(Constraint):
         return held >= self.least and (self.most is None or held <= self.most)
 
     def as_automaton(self) -> Automaton:
-        """Its state is how many cells it has read, and how many of them hold the value."""
+        """Its state is how many variables it has read, and how many of them have the value."""
         counted, size, least = self.value, len(self.cells), self.least
         most = size if self.most is None else self.most
 

@@ -1,6 +1,6 @@
 """An author's questions: why there is no solution, how several differ, which givens are spare."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse, islice
@@ -11,7 +11,7 @@ from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
 from solvers.errors import InDoubt, Unsupported
 from solvers.lab.puzzles.digging import Budget
-from solvers.lab.puzzles.portfolio import ready
+from solvers.lab.puzzles.portfolio import check_words, ready
 from solvers.sudoku.grid import Grid, GridRule, RuleSet, domains_of, trusted_grid
 
 Domains = list[tuple[int, ...]]
@@ -54,14 +54,16 @@ class Examiner:
         self.result, self.problem, self.progress = result, result.grid, progress
         self.clock, self.effort = Monitor(timeout=timeout), Budget()
         self.patience = inf  # the looks at the clock that one search may take
-        self.seen = [set[int]() for _ in self.domains_of(self.problem)]  # in some solution
+        self.general, self.domains = self.split(self.problem)
+        self.seen = [set[int]() for _ in self.domains]  # in some solution
         self.built: Any = None  # the problem whose model is at hand
         self.model: Any = None
         self.engine: Any = None
-        self.refused = set[str]()  # the fallbacks that do not take it
+        self.refused = set[str]()  # of the fallbacks
 
-    def domains_of(self, problem: Any) -> Domains:
-        return list(problem.numbered().domains)
+    def split(self, problem: Any) -> tuple[Any, Domains]:
+        """The problem without its givens, whose model many searches can share, and its domains."""
+        return problem, list(problem.numbered().domains)
 
     def parts(self) -> list[Part]:
         """Those that may be in a conflict."""
@@ -73,10 +75,6 @@ class Examiner:
     def candidates(self) -> Any:
         return self.problem.named_sets(self.seen)
 
-    def without_givens(self, problem: Any) -> Any:
-        """Problems that are alike in this share one model, and differ in their domains."""
-        return problem
-
     def find_spare(self) -> None:
         """Only a grid has givens to leave out."""
 
@@ -86,9 +84,10 @@ class Examiner:
 
     def examine(self) -> None:
         result = self.result
+        check_words(self.problem, self.clock.remaining)
         with suppress(TimeoutError):
-            solutions = self.solutions(self.problem, self.domains_of(self.problem))
-            for values in self.first_two(solutions):
+            solutions = self.solutions(self.general, self.domains)
+            for values in islice(solutions, 2):
                 result.solutions.append(self.problem.answer(values))
                 self.note(values)
             result.unknown = (("conflict", "spare", "candidates")[len(result.solutions)],)
@@ -101,12 +100,9 @@ class Examiner:
             result.unknown = ()
         result.candidates = self.candidates()
 
-    def first_two(self, solutions: Iterator[Sequence[int]]) -> Iterable[Sequence[int]]:
-        return islice(solutions, 2)
-
-    def solutions(self, problem: Any, domains: Domains) -> Iterator[Sequence[int]]:
+    def solutions(self, general: Any, domains: Domains) -> Iterator[Sequence[int]]:
         self.clock.check()
-        if (general := self.without_givens(problem)) != self.built:
+        if general != self.built:
             self.built, self.model = general, general.numbered(True, self.clock.check)
             self.engine = None
             if self.is_compiled and not self.model.is_hopeless:
@@ -136,15 +132,14 @@ class Examiner:
         """For each variable, ask for a solution with a value that none so far has there."""
         for values in islice(others, LISTED):
             self.note(values)
-        domains = self.domains_of(self.problem)
-        if not (last := next(others, None)):
+        if not next(others, None):
             return
-        self.note(last)
+        domains = self.domains.copy()
         for x, domain in enumerate(domains):
             self.progress(x, len(domains))
             while True:
                 domains[x] = tuple(value for value in domain if value not in self.seen[x])
-                if not (found := next(self.solutions(self.problem, domains), None)):
+                if not (found := next(self.solutions(self.general, domains), None)):
                     break
                 self.note(found)
             domains[x] = tuple(sorted(self.seen[x]))  # which shortens the later searches
@@ -180,7 +175,7 @@ class Examiner:
     def is_solvable(self, problem: Any) -> bool | None:
         """None if the search is cut off. The next one is then allowed a little more."""
         with suppress(TimeoutError):
-            return next(self.solutions(problem, self.domains_of(problem)), None) is not None
+            return next(self.solutions(*self.split(problem)), None) is not None
         self.clock.check()
         self.patience *= 1.2
         return None
@@ -191,8 +186,9 @@ class GridExaminer(Examiner):
 
     problem: Grid
 
-    def domains_of(self, problem: Grid) -> Domains:
-        return domains_of(problem)
+    def split(self, problem: Grid) -> tuple[Grid, Domains]:
+        empty = trusted_grid((0,) * len(problem.cells), problem.box, problem.rules)
+        return empty, domains_of(problem)
 
     def parts(self) -> list[Part]:
         rules = [rule for rule in self.problem.rules if not rule.replaces_boxes]
@@ -207,15 +203,6 @@ class GridExaminer(Examiner):
     def candidates(self) -> list[set[int]]:
         return self.seen
 
-    def without_givens(self, problem: Grid) -> Grid:
-        return trusted_grid((0,) * len(problem.cells), problem.box, problem.rules)
-
-    def first_two(self, solutions: Iterator[Sequence[int]]) -> Iterable[Sequence[int]]:
-        if not self.problem.words:
-            return super().first_two(solutions)
-        self.problem.words.check(listed := list(map(tuple, islice(solutions, 2))))
-        return listed
-
     def frees_others(self, block: list[Part], rest: Grid) -> bool:
         """Under "all dots are given", to leave out a dot is to add a constraint."""
         are_local = (rule.named_cells() or rule.replaces_boxes for rule in rest.rules)
@@ -227,7 +214,7 @@ class GridExaminer(Examiner):
         givens = [(cell, digit) for cell, digit in enumerate(grid.cells) if digit]
         for number, (cell, digit) in enumerate(givens):
             self.progress(number, len(givens))
-            domains = domains_of(grid)
+            domains = self.domains.copy()
             domains[cell] = tuple(d for d in range(1, grid.size + 1) if d != digit)
-            if not next(self.solutions(grid, domains), None):
+            if not next(self.solutions(self.general, domains), None):
                 self.result.spare.append(cell)

@@ -33,11 +33,6 @@ def _engine(empty: Grid) -> "Engine | None":
     return Engine(model, lambda: None, is_plain=True) if is_exact else None
 
 
-def is_decided(engine: "Engine", grid: Grid, inference: str) -> bool:
-    """As `csp:arc:guess=no` or `csp:singles:guess=no`."""
-    return set(map(len, engine.inferred(domains_of(grid), inference))) == {1}
-
-
 def proved_unique(engine: "Engine", grid: Grid, most_nodes: int) -> bool:
     """As `csp:mrv:singles`, for which each forced digit is a node too."""
     nodes = found = 0

@@ -4,7 +4,7 @@ from solvers.core.monitor import Monitor
 from solvers.csp import CspSolver
 from solvers.lab.puzzles import quick
 from solvers.propagation import Board
-from solvers.sudoku.grid import Grid, geometry_of
+from solvers.sudoku.grid import Grid, domains_of, geometry_of
 
 LEVELS = {
     "easy": "naked singles suffice",
@@ -31,5 +31,5 @@ def rate(grid: Grid) -> str:
 
 def _decides(inference: str, grid: Grid) -> bool:
     if engine := quick.engine_for(grid):
-        return quick.is_decided(engine, grid, inference)
+        return set(map(len, engine.inferred(domains_of(grid), inference))) == {1}
     return bool(CspSolver(inference=inference, guess=False).solve(grid).solution)

@@ -32,11 +32,9 @@ def told(found: Diagnosis) -> Description:
     grid, grids, cells, candidates = found.grid, found.solutions, set[int](), []
     if found.doubt:
         return Description(f"The answer is unknown. {found.doubt}", [], set(), [], "")
-    caveat = (
-        f"The time ran out. It is still unknown {UNKNOWN[found.unknown[0]]}."
-        if found.unknown
-        else ""
-    )
+    caveat = ""
+    if found.unknown:
+        caveat = f"The time ran out. It is still unknown {UNKNOWN[found.unknown[0]]}."
     if isinstance(grid, Model):
         headline, *lines = _of_a_model(found)
         return Description(headline, [], set(), [], caveat, lines)

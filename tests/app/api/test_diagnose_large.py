@@ -1,11 +1,13 @@
 """`diagnose` takes every model within the documented limits, and finds a conflict by halving."""
 
+from random import Random
+
 import pytest
 
-from solvers import Grid, Model, diagnose, problems
+from solvers import Grid, Model, diagnose, get_solver, problems
 from solvers.lab.puzzles import diagnosis
 from solvers.lab.puzzles.portfolio import ready
-from solvers.rules import AllDifferent, Linear
+from solvers.rules import AllDifferent, AtMost, Count, Linear, Predicate
 
 INSTALLS = {"full": (), "no Numba": ("fast-csp",), "small": ("fast-csp", "cp-sat")}
 PATH = [(n, n + 1) for n in range(499)]
@@ -38,6 +40,36 @@ def test_a_model_that_csp_and_fast_csp_both_refuse(monkeypatch, missing, values)
     differ = AllDifferent([0, 1])
     found = diagnose(Model(domains, [top, *zeros[:5], differ]))
     assert (found.conflict.constraints, found.unknown) == ((*zeros[:2], differ), ())
+
+
+def random_model(random):
+    def some(count):
+        return random.sample("abcde", count)
+
+    constraints = [
+        AllDifferent(some(3)),
+        Linear(some(3), random.randint(3, 7)),
+        AtMost(some(2), random.randint(0, 6), [2, -1]),
+        Count(some(4), 1, least=random.randint(0, 2)),
+        Predicate(some(2), lambda a, b: a < b),
+        Predicate(some(3), lambda a, b, c: a * b != c),
+    ]
+    return Model({x: random.sample(range(5), 3) for x in "abcde"}, constraints)
+
+
+@pytest.mark.parametrize("name", diagnosis.FALLBACKS)
+def test_each_fallback_against_enumeration(monkeypatch, name):
+    monkeypatch.setattr(diagnosis, "ready", lambda each: each == name and ready(name))
+    monkeypatch.setattr(diagnosis, "LISTED", 0)  # so that it searches from narrowed domains
+    solver = get_solver("csp:first:forward")
+    for model in (random_model(Random(seed)) for seed in range(25)):
+        found, every = diagnose(model), list(solver.solutions(model))
+        assert found.candidates == {x: {each[x] for each in every} for x in model.domains}
+        assert (found.conflict is None, found.unknown) == (bool(every), ())
+        if conflict := found.conflict:
+            places = set(range(len(conflict.constraints)))
+            assert not solver.solve(conflict).solution
+            assert all(solver.solve(conflict.only(sorted(places - {n}))).solution for n in places)
 
 
 def test_the_command_on_a_large_latin_square(cli):
