@@ -15,7 +15,7 @@ Anything else is a title.
 
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, starmap
 
 from solvers.sudoku.formats import brackets, lines, structured, wide
@@ -34,7 +34,7 @@ from solvers.sudoku.formats.items import (
     PlainLines,
     Unreadable,
 )
-from solvers.sudoku.formats.rows import is_border, row_of
+from solvers.sudoku.formats.rows import Row, is_border, row_of
 from solvers.sudoku.formats.setters import detect
 from solvers.sudoku.formats.tables import Columns, fields_of, row_of_fields
 from solvers.sudoku.shapes import BOXLESS
@@ -173,62 +173,65 @@ class Scanner:
             yield from self.assembler.gap()
 
     def _content(self, number: int, text: str, fields: Sequence[str] | None) -> Iterator[Item]:
-        for field in fields or (fields_of(text) if _LINK_OR_KILLER.search(text) else ()):
-            if len(field) > 30 and (ruled := detect.in_text(number, field)):
-                yield from self._whole_line([ruled])
-                return
-        if self.wide and (whole := self.wide.row(number, fields or fields_of(text))):
-            yield from self._whole_line([whole])
+        """Look for whole puzzles first. `fields` is given where a sheet has split the line."""
+        if puzzle := _ruled_field(number, text, fields) or self._wide_row(number, text, fields):
+            yield from self._emit([puzzle])
             return
         text = lines.unformatted(text)
-        if self.assembler.boxless and _BOXLESS_PUZZLE.fullmatch(text.strip()):
-            yield from self._whole_line([Entry(number, text.strip())])
-            return
         words = lines.long_words(text)
-        if problem := lines.rounded(number, text, beside_puzzle=bool(words)):
-            yield from self._whole_line([problem])
-            return
-        if not words:
-            fields = fields or fields_of(text)
-            if header := wide.header_in(fields):
-                self.wide = header
-                return
-            row = row_of_fields(number, fields) if len(fields) > 1 else None
-            for part in (*(field for field in fields if len(field) > 50), text.strip(",;")):
-                row = row or row_of(number, part)
-            if row:
-                row.is_coordinates = is_coordinates(text)
-                yield from self.assembler.add(row)
-                return
-            if is_border(text) or not text.strip(",;\t \"'"):
-                yield from self.assembler.border() if is_border(text) else self.assembler.gap()
-                return
-            words = lines.short_words(text)
-        if words:
-            has_fields = any(separator in text for separator in ",;\t")
-            found = self.columns.record(lines.entries(number, words), has_fields=has_fields)
-            yield from self._whole_line(found)
-            return
+        if self.assembler.boxless and _BOXLESS_PUZZLE.fullmatch(text.strip()):
+            yield from self._emit([Entry(number, text.strip())])
+        elif flaw := lines.rounded(number, text, beside_puzzle=bool(words)):
+            yield from self._emit([flaw])
+        elif words:
+            yield from self._emit(self.columns.entries(number, text, words))
+        else:
+            yield from self._short_content(number, text, fields or fields_of(text))
+
+    def _wide_row(self, number: int, text: str, fields: Sequence[str] | None) -> Item | None:
+        return self.wide.row(number, fields or fields_of(text)) if self.wide else None
+
+    def _short_content(self, number: int, text: str, fields: Sequence[str]) -> Iterator[Item]:
+        """A line with no long word. A 4x4 puzzle comes late, since a 16x16 row looks the same."""
+        if header := wide.header_in(fields):
+            self.wide = header
+        elif row := _grid_row(number, text, fields):
+            row.is_coordinates = is_coordinates(text)
+            yield from self.assembler.add(row)
+        elif is_border(text):
+            yield from self.assembler.border()
+        elif not text.strip(",;\t \"'"):  # nothing but empty fields
+            yield from self.assembler.gap()
+        elif words := lines.short_words(text):
+            yield from self._emit(self.columns.entries(number, text, words))
+        else:
+            yield from self._title(number, text, fields)
+
+    def _title(self, number: int, text: str, fields: Sequence[str]) -> Iterator[Item]:
+        """A title ends the grid above it, and may say something of the next."""
         yield from self.assembler.close()
-        yield from filter(None, [lines.near_miss(number, text)])
-        yield from self.columns.title(number, fields or ())
+        if flaw := lines.near_miss(number, text):
+            yield flaw
+        yield from self.columns.title(number, fields)
         if SOLUTION_NAME.fullmatch(text[:100]):
             yield Heading(solution=True)
         if box := _BOX_HEADER.fullmatch(text[:100].replace('"', "").strip()):
             yield Heading(box=(int(box[1]), int(box[2])))
 
-    def _whole_line(self, found: list[Item]) -> Iterator[Item]:
+    def _emit(self, found: Iterable[Item]) -> Iterator[Item]:
+        """Yield what is complete in itself, after any grid whose rows stand above it."""
         if self.assembler.rows:
             yield from self.assembler.close()
-        self.assembler.found_any |= bool(found)
-        yield from found
+        for item in found:
+            self.assembler.found_any = True
+            yield item
 
     def _structure(self, number: int, text: str, source: Lines) -> Iterator[Item]:
         # In JSON Lines a broken line must not swallow the ones after it.
         alone = self.json_lines and len(text.strip()) > 25 and text[0] in "[{"
         top = brackets.parse(number, text, None if alone else source)
         if isinstance(top, Flaw):
-            yield from self._whole_line([top])
+            yield from self._emit([top])
             return
         self.json_lines = not source.whole and text[0] in "[{"
         groups = [value for value in top.values if not isinstance(value, str)]
@@ -237,11 +240,27 @@ class Scanner:
                 yield from self.assembler.add(row)
             return
         beside = lines.long_words(" ".join(value for value in top.values if isinstance(value, str)))
-        yield from self.assembler.close() if self.assembler.rows else ()
         found = (item for group in groups for item in structured.items_in(group, _read_text))
-        for item in chain(found, lines.entries(number, beside)):
-            self.assembler.found_any = True
-            yield item
+        yield from self._emit(chain(found, lines.entries(number, beside)))
+
+
+def _ruled_field(number: int, text: str, fields: Sequence[str] | None) -> Item | None:
+    """A puzzle with extra rules, such as a link, in one field of a table."""
+    if not fields and _LINK_OR_KILLER.search(text):
+        fields = fields_of(text)
+    for field in fields or ():
+        if len(field) > 30 and (ruled := detect.in_text(number, field)):
+            return ruled
+    return None
+
+
+def _grid_row(number: int, text: str, fields: Sequence[str]) -> Row | None:
+    """The cells of a line: one in each field, or all in one long field, or drawn along the line."""
+    row = row_of_fields(number, fields) if len(fields) > 1 else None
+    for field in fields:
+        if not row and len(field) > 50:
+            row = row_of(number, field)
+    return row or row_of(number, text.strip(",;"))
 
 
 def _read_text(texts: list[tuple[int, str]]) -> Iterator[Item]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from solvers.sudoku.formats.items import PUZZLE_NAME, SOLUTION_NAME, Entry, Flaw, Item
-from solvers.sudoku.formats.lines import LONGEST_ROW, short_words
+from solvers.sudoku.formats.lines import LONGEST_ROW, entries, short_words
 from solvers.sudoku.formats.rows import Row
 from solvers.sudoku.formats.symbols import are_rows, is_cell, is_full, mostly_cells
 
@@ -64,11 +64,12 @@ class Columns:
                 return [Flaw(line, f"{fields[column][:30]!r} is not a puzzle")]
         return []
 
-    def record(self, items: list[Item], *, has_fields: bool) -> list[Item]:
-        """See the puzzles of one line."""
+    def entries(self, line: int, text: str, words: list[str]) -> list[Item]:
+        """The puzzles among the words of one line."""
+        items = entries(line, words)
         if len(items) == 1 and isinstance(entry := items[0], Entry):
             if entry.solution:
                 self.paired = True
-            elif self.paired and has_fields and is_full(entry.symbols):
-                return [Flaw(entry.line, "this row has a solution but no puzzle")]
+            elif self.paired and re.search("[,;\t]", text) and is_full(entry.symbols):
+                return [Flaw(line, "this row has a solution but no puzzle")]
         return items
