@@ -4,6 +4,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -12,13 +13,17 @@ from solvers.sudoku.formats.rows import Row, by_column
 from solvers.sudoku.formats.symbols import BLANKS, canonical, extends, is_cell, is_full
 from solvers.sudoku.shapes import SIZES, Box
 
+FEWEST_GIVENS = 17  # of a 9x9 with one solution
+
 
 class Frame(NamedTuple):
+    """Where square grids lie in a block of rows, one below another."""
+
     size: int
-    left: int
-    tops: tuple[int, ...]
-    tight: bool  # no empty row or column at its edges
-    whole: bool  # no row or column left over
+    left: int  # the first column of every grid
+    tops: Sequence[int]  # the first row of each
+    is_tight: bool = False  # no grid has an empty row or column at its edges
+    covers_all: bool = False  # no row or column of the block is left over
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -100,7 +105,7 @@ def _beside_solution(rows: list[Row]) -> list[Entry] | None:
     solution = [cell for row in rows for cell in row.cells[-size:]]
     if not (is_full(solution, puzzle) and extends(puzzle, solution)):
         return None
-    found = _entries(rows, Frame(size, 0, (0,), tight=True, whole=False))
+    found = _entries(rows, Frame(size, 0, [0]))
     return None if isinstance(found, Flaw) else [found[0]._replace(solution=solution)]
 
 
@@ -127,12 +132,8 @@ def _without_labels(rows: list[Row]) -> Iterator[list[Row]]:
     for body in ([rows[first + 1 :]] if headed else []) + [rows]:
         real = [row for row in body if not row.filler]
         if _counts_up([row.cells[0] for row in real if row.cells]):
-            yield [_unlabelled(row) for row in body]
+            yield [replace(row, cells=row.cells[1:]) for row in body]
         yield body
-
-
-def _unlabelled(row: Row) -> Row:
-    return replace(row, cells=row.cells[1:])
 
 
 def _counts_up(labels: list[str]) -> bool:
@@ -143,56 +144,58 @@ def _counts_up(labels: list[str]) -> bool:
 
 
 def _frames(rows: list[Row], sizes: Sequence[int]) -> list[Frame]:
-    """The best ways to lay square grids over the rows; more than one if it is unclear."""
-    filled = [index for index, row in enumerate(rows) if any(row.cells)]
+    """The likeliest frame, or all of them if it is unclear which empty fields are margins."""
+    frames = list(_possible_frames(rows, sizes))
+    tight = [frame for frame in frames if frame.is_tight]
+    covering = [frame for frame in frames if frame.covers_all]
+    symbols = [canonical(cell) for row in rows for cell in row.cells if cell]
+    if "." in symbols or "-1" in symbols or any(row.cells.count("0") > 1 for row in rows):
+        # Blanks have a mark, so empty fields are margins, unless the grid needs them to be square.
+        return (tight or covering)[:1]
+    # A real 9x9 with a margin is far likelier than a 10x10 with empty edges.
+    classic = [frame for frame in tight if frame.size == 9 and len(symbols) >= FEWEST_GIVENS]
+    return (classic or covering or tight)[:1] or frames
+
+
+def _possible_frames(rows: list[Row], sizes: Sequence[int]) -> Iterator[Frame]:
+    """Every frame that holds all the filled fields."""
+    filled = {index: row.cells for index, row in enumerate(rows) if any(row.cells)}
     if not filled:
-        square = len(rows) in sizes and {len(row.cells) for row in rows} == {len(rows)}
-        return [Frame(len(rows), 0, (0,), tight=False, whole=True)] if square else []
-    widths = {len(rows[index].cells) for index in filled}
-    width = min(widths)
-    columns = [column for row in rows for column, cell in enumerate(row.cells) if cell]
-    low, high = min(columns), max(columns) + 1
-    # Trailing separators may come and go, but not where a lost field could pass for one.
-    if high > width or (len(widths) > 1 and any("" in rows[i].cells[:width] for i in filled)):
-        return []
-    frames = [
-        Frame(size, left, tops, tight and size == high - low, whole and size == width)
-        for size in sizes
-        if high - low <= size <= width
-        for tops, tight, whole in _stackings(len(rows), filled, size)
-        for left in range(max(0, high - size), min(low, width - size) + 1)
-    ]
-    used = {canonical(cell) for row in rows for cell in row.cells if cell}
-    if used & {".", "-1"} or any(row.cells.count("0") > 1 for row in rows):
-        # Empty fields are then margins, unless the grid would fall short without them.
-        return ([f for f in frames if f.tight] or [f for f in frames if f.whole])[:1]
-    for wanted in (  # a real 9x9 with a margin is far likelier than a 10x10 with empty edges
-        [frame for frame in frames if frame.tight and frame.size == 9 and len(columns) >= 17],
-        [frame for frame in frames if frame.whole],
-        [frame for frame in frames if frame.tight],
-    ):
-        if wanted:
-            return wanted[:1]
-    return frames
-
-
-def _stackings(
-    count: int, filled: list[int], size: int
-) -> Iterator[tuple[tuple[int, ...], bool, bool]]:
-    """The top rows of grids that cover all the filled rows; and whether tightly, or wholly."""
-    first, last = filled[0], filled[-1]
-    if last - first < size:
-        for top in range(max(0, last + 1 - size), min(first, count - size) + 1):
-            yield (top,), last - first + 1 == size, count == size
+        if len(rows) in sizes and all(len(row.cells) == len(rows) for row in rows):
+            yield Frame(len(rows), 0, [0], covers_all=True)
         return
+    columns = {column for cells in filled.values() for column, cell in enumerate(cells) if cell}
+    widths = set(map(len, filled.values()))
+    first, last, width = min(columns), max(columns), min(widths)
+    # Trailing separators may come and go, but not where a lost field could pass for one.
+    if len(widths) > 1 and any("" in cells[:width] for cells in filled.values()):
+        return
+    for size in sizes:
+        if lefts := _starts(first, last, size, width):
+            for tops, left in product(_stackings(list(filled), size, len(rows)), lefts):
+                edges_filled = all(top in filled and top + size - 1 in filled for top in tops)
+                is_tight = edges_filled and size == last - first + 1
+                covers_all = size == width and size * len(tops) == len(rows)
+                yield Frame(size, left, tops, is_tight, covers_all)
+
+
+def _starts(first: int, last: int, size: int, room: int) -> range:
+    """Where a side of this size can start, so as to span `first` to `last` within the room."""
+    return range(max(0, last + 1 - size), min(first, room - size) + 1)
+
+
+def _stackings(filled: list[int], size: int, height: int) -> list[Sequence[int]]:
+    """Each way to cover the filled rows with grids, as the top rows of those grids."""
+    if filled[-1] - filled[0] < size:  # one grid is enough
+        return [[top] for top in _starts(filled[0], filled[-1], size, height)]
     tops: list[int] = []
     for index in filled:
         if not tops or index >= tops[-1] + size:
             tops.append(index)
-    if {top + size - 1 for top in tops} <= set(filled):
-        yield tuple(tops), True, count == size * len(tops)
-    elif count == size * len({index // size for index in filled}):
-        yield tuple(range(0, count, size)), False, True
+    if {top + size - 1 for top in tops} <= set(filled):  # each starts and ends on a filled row
+        return [tops]
+    back_to_back = height == size * len({index // size for index in filled})
+    return [range(0, height, size)] if back_to_back else []
 
 
 def _entries(rows: list[Row], frame: Frame) -> list[Entry] | Flaw:
@@ -203,10 +206,8 @@ def _entries(rows: list[Row], frame: Frame) -> list[Entry] | Flaw:
         symbols = [cell for cells in cut for cell in [*cells, *[""] * (size - len(cells))]]
         box = _drawn_box(grid)
         if box and box[0] * box[1] != size:
-            cause = (
-                f"the borders draw {box[0]}x{box[1]} boxes, which do not fit a {size}x{size} grid"
-            )
-            return Flaw(grid[0].line, cause)
+            cause = f"the borders draw {box[0]}x{box[1]} boxes"
+            return Flaw(grid[0].line, f"{cause}, which do not fit a {size}x{size} grid")
         entries.append(Entry(grid[0].line, symbols, None, box, [row.line for row in grid]))
     return entries
 
@@ -215,10 +216,9 @@ def _drawn_box(rows: list[Row]) -> Box | None:
     size = len(rows)
     width = max(row.box_width for row in rows)
     bordered = [index for index, row in enumerate(rows) if index and row.after_border]
-    regular = (
-        bordered and bordered[0] > 1 and bordered == list(range(bordered[0], size, bordered[0]))
-    )
-    height = bordered[0] if regular and size % bordered[0] == 0 else 0
+    height = bordered[0] if bordered else 0
+    if height < 2 or size % height or bordered != list(range(height, size, height)):
+        height = 0  # these borders part no bands
     if not (width or height):
         return None
     return height or size // width, width or size // height
