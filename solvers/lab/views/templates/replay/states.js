@@ -1,34 +1,51 @@
 const { problem, solvers, remark, autoplay } = JSON.parse(byId("data").textContent);
 const { cells, names, peers, width } = problem;
-const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART] = Array(9).keys();
+const KIND_COUNT = 9;
+const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART] = Array(KIND_COUNT).keys();
 const KINDS = ["guess", "forced", "deduction"];
+const isChoice = (kind) => kind === GUESS || kind === FORCED;
+const isJump = (kind) => kind === JUMP || kind === RESTART;
 
-// What is written and struck on a board forms a stack. Each state points to the one under it, so
-// any step can be drawn at once, without replaying those before it.
-function statesOf({ steps, sentences }) {
-  const states = [{ counts: Array(9).fill(0), depth: 0, top: null, struck: [] }];
-  for (const packed of steps) {
-    const [above, cell] = divmod(packed, cells.length + 1);
-    const [rest, digit] = divmod(above, width);
-    const [sentence, kind] = divmod(rest, RESTART + 1);
-    const [words, shaded, behind, ...pairs] = sentences[sentence];
-    const struck = pairs.map((pair) => divmod(pair, width));
-    let { counts, depth, top } = states.at(-1);
-    counts = [...counts];
-    // A contradiction before any choice is no leaf of the search.
-    counts[kind] += kind === STRIKE ? struck.length : Number(kind !== DEAD_END || depth > 0);
-    if (kind >= JUMP) {
-      depth = cell;
-      while (top?.depth > depth) top = top.under;
-    } else if (kind >= UNDO) {
-      while (top.kind > FORCED || top.cell !== cell) top = top.under;
-      [depth, top] = [top.depth - 1, top.under];
-    } else if (kind !== DEAD_END) {
-      if (kind <= FORCED) depth++;
-      top = { cell, digit, kind, depth, struck, under: top };
-    }
-    states.push({ counts, depth, top, cell: digit ? cell : null, digit, kind, words, shaded, behind, struck });
+// Python packs a step into one number, whose four parts come out by division, last part first.
+function unpack(packed, sentences) {
+  const [withoutTarget, target] = divmod(packed, cells.length + 1);
+  const [withoutDigit, digit] = divmod(withoutTarget, width);
+  const [sentence, kind] = divmod(withoutDigit, KIND_COUNT);
+  const [words, shaded, behind, ...strikes] = sentences[sentence];
+  const struck = strikes.map((strike) => divmod(strike, width)); // each a cell and a digit
+  // The target is a cell, except that for a jump or a restart it is the depth to return to.
+  const [cell, depthKept] = isJump(kind) ? [null, target] : [target, null];
+  return { kind, cell, depthKept, digit, words, shaded, behind, struck };
+}
+
+// What is written and struck on a board forms a stack, in which each entry points to the one under
+// it. A state holds the top entry, so any step can be drawn without replaying those before it.
+function stateAfter(before, { kind, cell, depthKept, digit, words, shaded, behind, struck }) {
+  let { depth, top } = before;
+  if (isJump(kind)) {
+    depth = depthKept;
+    while (top && top.depth > depth) top = top.under;
+  } else if (kind === UNDO || kind === SKIP) {
+    // Take back the choice in this cell, and all that followed from it.
+    while (!isChoice(top.kind) || top.cell !== cell) top = top.under;
+    depth = top.depth - 1;
+    top = top.under;
+  } else if (kind !== DEAD_END) {
+    if (isChoice(kind)) depth++;
+    top = { cell, digit, kind, depth, struck, under: top };
   }
+  const counts = [...before.counts];
+  if (kind === STRIKE) counts[kind] += struck.length;
+  // A contradiction before any choice is no leaf of the search.
+  else if (kind !== DEAD_END || depth > 0) counts[kind]++;
+  // A step with no digit has no cell to mark.
+  return { counts, depth, top, cell: digit ? cell : null, digit, kind, words, shaded, behind, struck };
+}
+
+// The state before the first step, and then the one after each.
+function statesOf({ steps, sentences }) {
+  const states = [{ counts: Array(KIND_COUNT).fill(0), depth: 0, top: null, struck: [] }];
+  for (const packed of steps) states.push(stateAfter(states.at(-1), unpack(packed, sentences)));
   return states;
 }
 

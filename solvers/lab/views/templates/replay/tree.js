@@ -21,7 +21,7 @@ class Tree {
       let node = open[depth];
       if (kind === GUESS) node = add(open[depth - 1], step, "choice", `${names[cell]}=${symbolOf(cell, digit)}`);
       if (kind === FORCED) node = open[depth - 1];
-      if (kind <= FORCED) open[depth] = node;
+      if (isChoice(kind)) open[depth] = node;
       if ((kind === FORCED || kind === DEDUCTION) && !node.children.length) node.forced.push(step);
       if (kind === DEAD_END) node = leaf = add(node, step, "dead-end", "×");
       if ((kind === SKIP || kind === JUMP) && leaf) leaf.jump = { step, to: node };
