@@ -16,12 +16,16 @@ TOO_LONG = (
 )
 MAX_RULES_TEXT = 20_000  # characters that are kept of a puzzle's rules in words
 
-# Names of columns, keys and sections.
-PUZZLE_NAME = re.compile(r"(?i)\W*(puzzle|quiz|quizze|question|grid|board|sudoku|problem)s?\W*")
-SOLUTION_NAME = re.compile(
-    r"(?i)\W*(\w+[ _])?(solution|answer|solved)s?([ _]?(\d+|grid|board))?\W*"
+_ROLE = re.compile(
+    r"(?i)(?P<puzzle>\W*(puzzle|quiz|quizze|question|grid|board|sudoku|problem)s?\W*)"
+    r"|(?P<solution>\W*(\w+[ _])?(solution|answer|solved)s?([ _]?(\d+|grid|board))?\W*)"
+    r"|(?P<scratch>state|candidates|notes|pencil_?marks|colou?rs|moves|history)"
 )
-SCRATCH_NAME = re.compile(r"(?i)state|candidates|notes|pencil_?marks|colou?rs|moves|history")
+
+
+def role_of(name: str) -> str | None:
+    """What the name of a column, key or section announces: "puzzle", "solution" or "scratch"."""
+    return found.lastgroup if (found := _ROLE.fullmatch(name)) else None
 
 
 class Entry(NamedTuple):

@@ -5,14 +5,7 @@ from itertools import chain
 from xml.parsers import expat
 
 from solvers.sudoku.formats.decoding import Lines
-from solvers.sudoku.formats.items import (
-    MAX_NESTING,
-    SOLUTION_NAME,
-    Flaw,
-    Heading,
-    Item,
-    Unreadable,
-)
+from solvers.sudoku.formats.items import MAX_NESTING, Flaw, Heading, Item, Unreadable, role_of
 from solvers.sudoku.formats.lines import entries, long_words
 
 
@@ -38,7 +31,7 @@ def items_in(number: int, first: str, more: Lines) -> Iterator[Item]:
     def text(content: str) -> None:
         for part in content.splitlines():
             if words := long_words(part):
-                found.append(Heading(solution=bool(SOLUTION_NAME.fullmatch(path[-1]))))
+                found.append(Heading(solution=role_of(path[-1]) == "solution"))
                 found.extend(entries(line(), words))
 
     def entity(*declaration: object) -> None:

@@ -24,8 +24,6 @@ from solvers.sudoku.formats.decoding import Lines, plain
 from solvers.sudoku.formats.grids import Assembler
 from solvers.sudoku.formats.items import (
     MAX_LINE,
-    SCRATCH_NAME,
-    SOLUTION_NAME,
     TOO_LONG,
     Entry,
     Flaw,
@@ -33,6 +31,7 @@ from solvers.sudoku.formats.items import (
     Item,
     PlainLines,
     Unreadable,
+    role_of,
 )
 from solvers.sudoku.formats.rows import Row, is_border, row_of
 from solvers.sudoku.formats.setters import detect
@@ -133,7 +132,7 @@ class Scanner:
         if len(text) > MAX_LINE:
             raise Unreadable(number, TOO_LONG)
         if section := _SECTION.fullmatch(text.strip()):
-            self.skipping = bool(SCRATCH_NAME.fullmatch(section[1]))
+            self.skipping = role_of(section[1]) == "scratch"
         elif self.skipping and re.search(r"\[[A-Za-z]{4}|[A-Za-z]{4}\]", text):
             self.skipping = False
             yield Flaw(number, "the name of a section must stand alone, in [brackets]")
@@ -213,7 +212,7 @@ class Scanner:
         if flaw := lines.near_miss(number, text):
             yield flaw
         yield from self.columns.title(number, fields)
-        if SOLUTION_NAME.fullmatch(text[:100]):
+        if role_of(text[:100]) == "solution":
             yield Heading(solution=True)
         if box := _BOX_HEADER.fullmatch(text[:100].replace('"', "").strip()):
             yield Heading(box=(int(box[1]), int(box[2])))

@@ -8,14 +8,7 @@ from typing import Any
 
 from solvers.sudoku.formats.decoding import plain
 from solvers.sudoku.formats.grids import Assembler
-from solvers.sudoku.formats.items import (
-    PUZZLE_NAME,
-    SCRATCH_NAME,
-    SOLUTION_NAME,
-    Entry,
-    Flaw,
-    Item,
-)
+from solvers.sudoku.formats.items import Entry, Flaw, Item, role_of
 from solvers.sudoku.formats.lines import LONGEST_ROW
 from solvers.sudoku.formats.rows import Row
 from solvers.sudoku.formats.setters import detect
@@ -28,6 +21,7 @@ PLAIN_PUZZLE = re.compile(r"[0-9.]{81}")
 _ABOUT_RULES = re.compile(r"(?i)(rule|constraint)s?")
 _WHOLE = re.compile(r"(-?[0-9]{1,9})(\.0)?")
 _as_texts = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
+_role_of = lru_cache(maxsize=1024)(role_of)  # every record has the same keys
 _is_rule_key = lru_cache(maxsize=1024)(detect.is_rule_key)
 
 
@@ -182,12 +176,6 @@ def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
     yield from read_text(texts)
 
 
-@lru_cache(maxsize=1024)  # every record has the same keys
-def _role(key: str) -> str:
-    names = {"solution": SOLUTION_NAME, "scratch": SCRATCH_NAME, "puzzle": PUZZLE_NAME}
-    return next((role for role, name in names.items() if name.fullmatch(key)), "")
-
-
 def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
     puzzles: list[Item] = []
     solutions: list[Item] = []
@@ -206,7 +194,7 @@ def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
             found = (
                 [*read_text([(line, part) for part in value.splitlines()])] if value[11:] else []
             )
-        if (role := _role(key)) == "solution":
+        if (role := _role_of(key)) == "solution":
             solutions += found
         elif role == "scratch":
             doubtful += [item for item in found if isinstance(item, Entry)]

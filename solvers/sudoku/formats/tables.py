@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 
-from solvers.sudoku.formats.items import PUZZLE_NAME, SOLUTION_NAME, Entry, Flaw, Item
+from solvers.sudoku.formats.items import Entry, Flaw, Item, role_of
 from solvers.sudoku.formats.lines import LONGEST_ROW, entries, short_words
 from solvers.sudoku.formats.rows import Row
 from solvers.sudoku.formats.symbols import are_rows, is_cell, is_full, mostly_cells
@@ -50,16 +50,15 @@ class Columns:
     """What a table's header promises, so that a row that lacks its puzzle is not passed over."""
 
     def __init__(self) -> None:
-        self.header: Sequence[str] = ()
+        self.roles: list[str | None] = []  # of the header's columns
         self.paired = False
 
     def title(self, line: int, fields: Sequence[str]) -> list[Item]:
         """See a line with no puzzle in it."""
-        if sum(map(bool, fields)) > 1 and any(map(PUZZLE_NAME.fullmatch, fields)):
-            self.header = fields
-            self.paired = any(map(SOLUTION_NAME.fullmatch, fields))
-        elif len(fields) == len(self.header) and all(map(str.strip, fields[:2])):
-            column = next(n for n, name in enumerate(self.header) if PUZZLE_NAME.fullmatch(name))
+        if sum(map(bool, fields)) > 1 and "puzzle" in (roles := list(map(role_of, fields))):
+            self.roles, self.paired = roles, "solution" in roles
+        elif len(fields) == len(self.roles) and all(map(str.strip, fields[:2])):
+            column = self.roles.index("puzzle")
             if column or self.paired:
                 return [Flaw(line, f"{fields[column][:30]!r} is not a puzzle")]
         return []
