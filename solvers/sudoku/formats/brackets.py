@@ -6,6 +6,7 @@ import re
 import sys
 from contextlib import suppress
 
+from solvers.errors import PuzzleError
 from solvers.sudoku.formats.decoding import Lines, plain
 from solvers.sudoku.formats.items import Flaw
 from solvers.sudoku.formats.values import CLOSERS, GRID, Group, Packed, Value, check_depth, split
@@ -24,10 +25,6 @@ _TOKEN = re.compile(
 _REST_OF_LINE = re.compile(r"[ \t\x1a]*+(\n|\Z)")
 
 
-class _Broken(Exception):
-    pass
-
-
 def parse(number: int, text: str, more: Lines | None) -> Group | Flaw:
     """Parse a line, and take lines from `more` until every bracket is closed."""
     if strict := _as_json(number, text):
@@ -36,18 +33,18 @@ def parse(number: int, text: str, more: Lines | None) -> Group | Flaw:
     try:
         parser.read(text, 0, to_the_end=True)
         if parser.stack[1:] and more:
-            is_first = not more.whole  # several documents in a row are no strict JSON
-            more.load_whole(number)
-            more.make_plain()
-            if is_first and (strict := _as_json(number, f"{text}\n{more.text}")):
-                more.skip_line_of(strict[1] - len(text) - 2)
-                return strict[0]
+            if not more.whole:  # several documents in a row are no strict JSON
+                more.load_whole(number)
+                more.text = plain(more.text)
+                if strict := _as_json(number, f"{text}\n{more.text}"):
+                    more.skip_line_of(strict[1] - len(text) - 2)
+                    return strict[0]
             parser.line += 1
             try:
                 parser.read(more.text, more.start, to_the_end=False)
             finally:
                 more.skip_line_of(parser.position)
-    except _Broken as error:
+    except PuzzleError as error:
         return Flaw(parser.line, str(error))
     last = parser.stack[-1]
     unclosed = Flaw(last.line, f"a bracket is never closed: {last.closer!r} is missing")
@@ -83,18 +80,14 @@ class Parser:
                     self._token("[")
                     self.position = counted + 1
             elif kind:
-                self._text(match["text"], is_key=kind == "colon")
+                self._add(_unquoted(match["text"]))
+                if kind == "colon":
+                    self._token(":")
             else:
                 self._token(token)
             if not to_the_end:
                 end = len(text) if stack[1:] else (text.find("\n", self.position) + 1 or len(text))
         self.position = max(end - 1, start)
-
-    def _text(self, token: str, *, is_key: bool) -> None:
-        text = token[1:-1] if "\\" not in token else _unescaped(token[1:-1])
-        self._add(text)
-        if is_key:
-            self._token(":")
 
     def _token(self, token: str) -> None:
         group = self.stack[-1]
@@ -104,7 +97,7 @@ class Parser:
             check_depth(len(self.stack) - 1, self.line)
         elif token in "]})":
             if token != group.closer:
-                raise _Broken(f"{token!r} closes no bracket")
+                raise PuzzleError(f"{token!r} closes no bracket")
             self.stack.pop()
         elif token == ":":
             if group.closer == "}" and group.values and isinstance(group.values[-1], str):
@@ -119,8 +112,9 @@ class Parser:
         group.lines.append(self.line)
 
 
-def _unescaped(text: str) -> str:
+def _unquoted(token: str) -> str:
+    text = token[1:-1]
     try:
-        return plain(json.loads(f'"{text}"'))
+        return plain(json.loads(f'"{text}"')) if "\\" in text else text
     except ValueError:
         return text

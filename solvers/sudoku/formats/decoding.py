@@ -110,7 +110,7 @@ class Lines:
     """Numbered lines. A reader may take further lines in the middle of another's loop."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
-        self.pieces, self.whole, self.is_plain = iter(pieces), False, False
+        self.pieces, self.whole = iter(pieces), False
         self.text, self.start, self.number = "", 0, 0  # `text[start:]` is at hand and unread
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
@@ -141,11 +141,6 @@ class Lines:
             self.whole = True
             if self._read_on(until=None) > MAX_WHOLE:
                 raise Unreadable(number, TOO_LARGE)
-
-    def make_plain(self) -> None:
-        """Undo the typography of all that is loaded, once."""
-        if not self.is_plain:
-            self.text, self.start, self.is_plain = plain(self.text[self.start :]), 0, True
 
     def skip_line_of(self, position: int) -> None:
         """For a reader that has gone through `text` by itself, as far as this."""

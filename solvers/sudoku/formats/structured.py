@@ -37,30 +37,27 @@ def as_row(group: Group | Packed) -> Row | None:
 def items_in(group: Group | Packed, read_text: ReadText) -> Iterable[Item]:
     if isinstance(group, Packed):  # a whole grid: any other has been opened
         return [Entry(group.line, group.symbols(), None, None, group.row_lines())]
+    if _is_strict(group):
+        return list(filter(None, [detect.in_object(group.line, _plain_data(group))]))
     if group.keys:
-        if _is_strict(group):
-            return list(filter(None, [detect.in_object(group.line, _plain_data(group))]))
-        found = _in_mapping(group, read_text)
-        if any(isinstance(item, Entry) for item in found) and (key := _rule_key(group)):
-            cause = f"{key[:30]!r} looks like an extra rule, in a form that is not read"
-            return [Flaw(group.line, f"{cause}: docs/rules.md has those that are")]
-        words = "\n".join(
-            line
-            for index, key in group.keys.items()
-            if _ABOUT_RULES.fullmatch(key) and index < len(group.values)
-            for line in _prose(_plain_data(group.values[index])) or ()
-        )
-        return [
-            each._replace(rules_text=each.rules_text or words)
-            if words and isinstance(each, Entry)
-            else each
-            for each in found
-        ]
+        return _with_rules(group, _in_mapping(group, read_text))
     if row := as_row(group):  # too short for a puzzle, it is some other list of numbers
-        whole = _is_puzzle_sized(row.cells)
         assembler = Assembler()
-        return [*assembler.add(row), *assembler.close()] if whole else []
+        return [*assembler.add(row), *assembler.close()] if _is_puzzle_sized(row.cells) else []
     return _in_list(group, read_text)
+
+
+def _with_rules(group: Group, found: list[Item]) -> list[Item]:
+    """Give a mapping's puzzles its rules in words, and refuse rules in any other form."""
+    if any(isinstance(item, Entry) for item in found) and (key := _rule_key(group)):
+        cause = f"{key[:30]!r} looks like an extra rule, in a form that is not read"
+        return [Flaw(group.line, f"{cause}: docs/rules.md has those that are")]
+    about = [_plain_data(value) for key, value in group.pairs() if _ABOUT_RULES.fullmatch(key)]
+    words = "\n".join(sentence for data in about for sentence in _prose(data) or ())
+    for index, item in enumerate(found):
+        if words and isinstance(item, Entry) and not item.rules_text:
+            found[index] = item._replace(rules_text=words)
+    return found
 
 
 def _is_puzzle_sized(cells: Sequence[str]) -> bool:
@@ -73,9 +70,7 @@ def _is_strict(group: Group) -> bool:
     """Whether this is our own form or that of f-puzzles, whose rows are lists of objects."""
     if not {"cells", "size"}.intersection(group.keys.values()):
         return False
-    named = {
-        key: group.values[index] for index, key in group.keys.items() if index < len(group.values)
-    }
+    named = dict(group.pairs())
     if "cells" in named and isinstance(rules := named.get("rules"), Group):
         return rules.closer == "]" and not _prose(_plain_data(rules))
     cell = named.get("grid") if "size" in named else None
@@ -91,7 +86,7 @@ def _plain_data(value: Value) -> Any:
         return _scalar(value)
     if value.closer != "}":
         return list(map(_plain_data, value.values))
-    return {value.keys.get(n, ""): _plain_data(each) for n, each in enumerate(value.values)}
+    return {key: _plain_data(each) for key, each in value.pairs()}
 
 
 def _typed(data: Any, depth: int, line: int) -> Any:
@@ -124,16 +119,16 @@ def _prose(data: Any) -> list[str] | None:
 
 def _rule_key(group: Group) -> str | None:
     """A key, at any depth, that names a rule and holds one: not words about it, nor a count."""
-    for index, value in enumerate(group.values):
-        if (key := group.keys.get(index)) and _is_rule_key(key) and (data := _plain_data(value)):
+    for key, value in group.pairs():
+        if _is_rule_key(key) and (data := _plain_data(value)):
             is_general = _ABOUT_RULES.fullmatch(key) or key.lower() == "region"
             is_count = type(data) is int and (is_general or key.lower() == "regions")
             if not (is_count or (is_general and _prose(data))):
                 return key
         if isinstance(value, str) or (isinstance(value, Packed) and "{" not in value.text):
             continue
-        inner = value.opened() if isinstance(value, Packed) else value
-        if not _is_strict(inner) and (found := _rule_key(inner)):
+        inner = opened(value)
+        if isinstance(inner, Group) and not _is_strict(inner) and (found := _rule_key(inner)):
             return found
     return None
 
@@ -143,14 +138,10 @@ def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
     texts: list[tuple[int, str]] = []
     # Short words beside a list are names or code, not rows.
     shortest = LONGEST_ROW if any(not isinstance(value, str) for value in group.values) else 0
-    loose = [
-        (n, v)
-        for n, v in zip(group.lines, group.values, strict=True)
-        if shortest and isinstance(v, str) and is_cell(v)
-    ]
-    if len(loose) >= 15:
-        yield Flaw(loose[0][0], "these cells stand beside lists: is a bracket missing?")
-    for line, value in zip(group.lines, group.values, strict=True):
+    cells = (n for n, value in enumerate(group.values) if isinstance(value, str) and is_cell(value))
+    if shortest and len(loose := list(cells)) >= 15:
+        yield Flaw(group.lines[loose[0]], "these cells stand beside lists: is a bracket missing?")
+    for line, value in zip(group.lines, map(opened, group.values), strict=True):
         if isinstance(value, str):
             if PLAIN_PUZZLE.fullmatch(value) and not texts:
                 yield from assembler.close()
@@ -163,7 +154,6 @@ def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
                 continue
             texts += [(line, part) for part in value.splitlines() if len(value) > max(shortest, 3)]
             continue
-        value = value if isinstance(value, Group) or value.is_grid else value.opened()
         if texts:
             yield from read_text(texts)
             texts = []
@@ -181,19 +171,18 @@ def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
     solutions: list[Item] = []
     doubtful: list[Item] = []  # from short strings, which may be ids
     missing: list[Item] = []
-    for index, (line, value) in enumerate(zip(group.lines, group.values, strict=True)):
-        key = group.keys.get(index, "")
-        value = value if isinstance(value, Packed) and value.is_grid else opened(value)
+    for line, (key, member) in zip(group.lines, group.pairs(), strict=True):
+        value = opened(member)
         if not isinstance(value, str):
             found = list(items_in(value, read_text))
         elif PLAIN_PUZZLE.fullmatch(value):
             found = [Entry(line, value)]
-        elif len(value) > 11 and (ruled := detect.in_text(line, value)):
+        elif len(value) <= 11:
+            found = []
+        elif ruled := detect.in_text(line, value):
             found = [ruled]
         else:
-            found = (
-                [*read_text([(line, part) for part in value.splitlines()])] if value[11:] else []
-            )
+            found = list(read_text([(line, part) for part in value.splitlines()]))
         if (role := _role_of(key)) == "solution":
             solutions += found
         elif role == "scratch":
@@ -201,12 +190,8 @@ def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
         elif role == "puzzle":
             puzzles += found
             if not found and not key.endswith("s") and (isinstance(value, str) or as_row(value)):
-                what = (
-                    f"a list of {len(value.values)}"
-                    if isinstance(value, Group)
-                    else repr(value)[:32]
-                )
-                missing.append(Flaw(line, f"{key}: {what} is not a puzzle"))
+                what = f"a list of {len(value.values)}" if type(value) is Group else repr(value)
+                missing.append(Flaw(line, f"{key}: {what[:32]} is not a puzzle"))
         elif isinstance(value, str) and len(value) <= LONGEST_ROW:
             doubtful += [
                 item for item in found if isinstance(item, Entry) or _is_puzzle_sized(value)

@@ -33,7 +33,11 @@ class Group:
     closer: str = ""
     values: list["Value"] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
-    keys: dict[int, str] = field(default_factory=dict)
+    keys: dict[int, str] = field(default_factory=dict)  # by the index of their values
+
+    def pairs(self) -> list[tuple[str, "Value"]]:
+        """Each value after its key, which is empty where it has none."""
+        return [(self.keys.get(index, ""), value) for index, value in enumerate(self.values)]
 
 
 @dataclass(slots=True)
@@ -43,9 +47,6 @@ class Packed:
     line: int
     text: str
     depth: int = 0
-
-    def opened(self) -> Group:
-        return split(self.text, 0, self.line, self.depth)[0]
 
     @property
     def is_grid(self) -> bool:
@@ -73,8 +74,11 @@ class Packed:
 Value = Group | Packed | str
 
 
-def opened(value: Value) -> Group | str:
-    return value.opened() if isinstance(value, Packed) else value
+def opened(value: Value) -> Value:
+    """Split JSON that is still text, unless it is a grid, which is quicker to read as text."""
+    if isinstance(value, Packed) and not value.is_grid:
+        return split(value.text, 0, value.line, value.depth)[0]
+    return value
 
 
 def check_depth(depth: int, line: int) -> None:
