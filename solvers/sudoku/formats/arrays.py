@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from solvers.sudoku.formats.items import MAX_WHOLE, TOO_LARGE, Entry, Item, Unreadable
+from solvers.sudoku.formats.items import Entry, Item, Unreadable
 from solvers.sudoku.shapes import SIZE_BY_CELLS
 
 
-def items_in(stream: io.BufferedReader) -> Iterator[Item]:
-    array = _array(stream.read(MAX_WHOLE + 1))
+def items_in(data: bytes) -> Iterator[Item]:
+    array = _array(data)
     shape = (1, 1, *array.shape)
     is_square = shape[-1] == shape[-2] and shape[-1] ** 2 in SIZE_BY_CELLS
     if not (is_square or shape[-1] in SIZE_BY_CELLS):
@@ -23,14 +23,11 @@ def items_in(stream: io.BufferedReader) -> Iterator[Item]:
 
 
 def _array(data: bytes) -> Any:
-    if len(data) > MAX_WHOLE:
-        raise Unreadable(0, TOO_LARGE)
     file, npy = io.BytesIO(data), np.lib.format
     try:
         is_first = npy.read_magic(file) == (1, 0)
-        shape, _, kind = (npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0)(
-            file
-        )
+        read_header = npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0
+        shape, _, kind = read_header(file)
         if kind.kind not in "iufUS" or not kind.itemsize:
             what = "Python objects, which are never unpickled" if kind.hasobject else kind.name
             raise Unreadable(0, f"the array holds {what}: save it with astype(int)")

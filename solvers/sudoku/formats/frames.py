@@ -8,7 +8,7 @@ from itertools import product
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from solvers.sudoku.formats.items import Entry, Flaw
+from solvers.sudoku.formats.items import Entry, Flaw, Item
 from solvers.sudoku.formats.rows import Row, by_column
 from solvers.sudoku.formats.symbols import BLANKS, canonical, extends, is_cell, is_full
 from solvers.sudoku.shapes import SIZES, Box
@@ -31,12 +31,12 @@ def usual_width(rows: Sequence[Row]) -> int:
     return widths.most_common(1)[0][0] if widths else len(rows[0].cells)
 
 
-def grids_in(rows: list[Row], sizes: Sequence[int]) -> list[Entry] | Flaw:
+def grids_in(rows: list[Row], sizes: Sequence[int]) -> list[Item] | Flaw:
     """Every row must be accounted for: a block is read whole, or not at all."""
     readings = list(_readings(rows))
     for reading in readings:
         if pair := _beside_solution(reading):
-            return pair
+            return [pair]
         for body in _without_labels(_without_notes(reading)):
             frames = _frames(body, sizes)
             if len(frames) > 1:
@@ -45,8 +45,10 @@ def grids_in(rows: list[Row], sizes: Sequence[int]) -> list[Entry] | Flaw:
             if frames:
                 found = _entries(body, frames[0])
                 empty = {row.line for row in rows if row.cells and not any(row.cells)}
-                if isinstance(found, Flaw) or not any(_lost_a_row(e, empty) for e in found):
+                if isinstance(found, Flaw):
                     return found
+                if not any(_lost_a_row(entry, empty) for entry in found):
+                    return [*found]
     return _misfit(readings[0] or rows)
 
 
@@ -96,7 +98,7 @@ def _only(rows: list[Row], kept: list[Row]) -> list[Row]:
     return result
 
 
-def _beside_solution(rows: list[Row]) -> list[Entry] | None:
+def _beside_solution(rows: list[Row]) -> Entry | None:
     """A grid with its solution drawn to the right. No one grid holds a digit twice in a row."""
     size = len(rows)
     if size not in SIZES or any(len(r.cells) < 2 * size or any(r.cells[size:-size]) for r in rows):
@@ -106,7 +108,7 @@ def _beside_solution(rows: list[Row]) -> list[Entry] | None:
     if not (is_full(solution, puzzle) and extends(puzzle, solution)):
         return None
     found = _entries(rows, Frame(size, 0, [0]))
-    return None if isinstance(found, Flaw) else [found[0]._replace(solution=solution)]
+    return None if isinstance(found, Flaw) else found[0]._replace(solution=solution)
 
 
 def _without_notes(rows: list[Row]) -> list[Row]:

@@ -35,9 +35,9 @@ class Assembler:
         before = self.rows[-1] if self.rows else row
         if len(before.cells) != len(row.cells) and not (row.filler or row.barred or before.barred):
             if self.real == 1 and before.weak:
-                self._take()
+                self._hold([])
             elif not before.filler and isinstance(found := self._read(self.rows), list):
-                self._take()
+                self._hold([])
                 yield from found
         self.rows.append(row)
         self.real += not row.filler
@@ -57,7 +57,7 @@ class Assembler:
             return
         width, count = usual_width(self.rows), len(self.rows)
         if not (width == 16 and count < 16) and isinstance(found := self._read(self.rows), list):
-            self._take()
+            self._hold([])
             yield from found
         elif count < width:
             self.last_gap = count
@@ -82,8 +82,8 @@ class Assembler:
         """No more rows belong with these."""
         if self.real and self._fell_short() and isinstance(self._read(self.rows), Flaw):
             yield from self._close_before_gap()
-        real, self.bordered = self.real, False
-        rows = self._take()
+        rows, real, self.bordered = self.rows, self.real, False
+        self._hold([])
         if not real:
             # Borders and padding; but a file of nothing else may be one empty grid.
             if rows and end and not self.found_any:
@@ -97,27 +97,18 @@ class Assembler:
         elif real > 1 or not any(row.weak for row in rows if not row.filler):
             yield found
 
-    def _take(self) -> list[Row]:
-        rows = self.rows
-        self._hold([])
-        return rows
-
     def _hold(self, rows: list[Row]) -> None:
         self.rows, self.real, self.last_gap = rows, sum(not row.filler for row in rows), 0
 
     def _read(self, rows: list[Row]) -> list[Item] | Flaw:
         if fact := next((row for row in rows if row.is_coordinates), None):
             return Flaw(fact.line, COORDINATES)
-        small = _four_by_fours(rows)
-        found = (
-            [whole_puzzle(row) for row in rows if not row.filler]
-            if small
-            else grids_in(rows, self.sizes)
-        )
-        if isinstance(found, Flaw):
-            return found
-        self.found_any = True
-        return [*found]
+        if _four_by_fours(rows):
+            self.found_any = True
+            return [whole_puzzle(row) for row in rows if not row.filler]
+        found = grids_in(rows, self.sizes)
+        self.found_any |= isinstance(found, list)
+        return found
 
 
 def _four_by_fours(rows: list[Row]) -> bool:
@@ -131,9 +122,7 @@ def _four_by_fours(rows: list[Row]) -> bool:
     if small < len(real) or not real or any(row.after_border and row.barred for row in rows):
         return False
     # Spaced out, they are more likely one sparse 16x16, as long as no row repeats a digit.
-    givens = [
-        [cell for cell in map(canonical, row.cells) if cell in _SMALL - BLANKS] for row in real
-    ]
+    givens = [[cell for cell in map(canonical, row.cells) if cell not in BLANKS] for row in real]
     packed = all(len(row.text.strip()) == 16 for row in real)
     return packed or any(len(set(row)) < len(row) for row in givens)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from solvers.errors import PuzzleError, loaded
 from solvers.model.model import Model
 from solvers.sudoku.formats.decoding import Lines, decoded, unpacked
-from solvers.sudoku.formats.items import Item, Unreadable
+from solvers.sudoku.formats.items import MAX_WHOLE, TOO_LARGE, Item, Unreadable
 from solvers.sudoku.formats.litter import is_litter
 from solvers.sudoku.formats.puzzles import Puzzle, Reading
 from solvers.sudoku.formats.scanner import Scanner
@@ -74,7 +74,10 @@ def items_in(
     """If the puzzles are to be `boxless`, text may also hold 5x5 grids, 7x7 and so on."""
     with unpacked(stream) as (head, content):
         if reader := next((r for start, r in _BINARY.items() if head.startswith(start)), None):
-            yield from loaded(f"solvers.sudoku.formats.{reader[0]}", reader[1]).items_in(content)
+            module = loaded(f"solvers.sudoku.formats.{reader[0]}", reader[1])
+            if len(data := content.read(MAX_WHOLE + 1)) > MAX_WHOLE:
+                raise Unreadable(0, TOO_LARGE)
+            yield from module.items_in(data)
         elif head.startswith(b"\xd0\xcf\x11\xe0"):
             raise Unreadable(0, "this is an old .xls or an encrypted workbook: save it as .xlsx")
         else:

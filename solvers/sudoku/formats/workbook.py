@@ -24,29 +24,25 @@ NOT_COMPUTED = "uncomputed formula"  # no blank, and so an error in a grid
 Rows = dict[int, list[str]]  # by number
 
 
-def items_in(stream: io.BufferedReader) -> Iterator[Item]:
-    for title, rows in _sheets(stream.read(MAX_WHOLE + 1)).items():
+def items_in(data: bytes) -> Iterator[Item]:
+    for title, rows in _sheets(data).items():
         yield Heading(sheet=title)
         # A sheet does not store the empty rows and columns at the end of a grid.
         width = max(map(len, rows.values()), default=0)
-        has_nine = any(
-            cell.isdecimal() and canonical(cell) == "9" for r in rows.values() for cell in r
-        )
-        width, last = 9 if 6 < width < 9 and has_nine else width, max(rows, default=0)
-        rows |= {number: [] for number in range(last + 1, min(width, MARGIN) + 1)}
+        numbers = (canonical(cell) for row in rows.values() for cell in row if cell.isdecimal())
+        if 6 < width < 9 and "9" in numbers:
+            width = 9
+        rows |= {number: [] for number in range(max(rows, default=0) + 1, min(width, MARGIN) + 1)}
         scanner = Scanner()
         for number, row in rows.items():
-            yield from scanner.sheet_row(
-                number, row + [""] * (min(width, len(row) + 2 * MARGIN) - len(row))
-            )
+            padding = [""] * min(width - len(row), 2 * MARGIN)
+            yield from scanner.sheet_row(number, row + padding)
         yield from scanner.assembler.close()
         yield from () if scanner.assembler.found_any else scanner.short_links
 
 
 def _sheets(data: bytes) -> dict[str, Rows]:
     try:
-        if len(data) > MAX_WHOLE:
-            raise Unreadable(0, TOO_LARGE)
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_WHOLE:
             raise Unreadable(0, TOO_LARGE)
         with warnings.catch_warnings(action="ignore"):  # about styles and the like
