@@ -4,7 +4,7 @@ import re
 
 from solvers.errors import PuzzleError
 from solvers.sudoku.formats.items import Entry, Flaw, Item
-from solvers.sudoku.formats.setters import detect
+from solvers.sudoku.formats.setters import detect, one_line
 from solvers.sudoku.formats.symbols import extends, is_full
 from solvers.sudoku.shapes import SIZE_BY_CELLS, size_of
 
@@ -92,7 +92,7 @@ def rounded(line: int, text: str, *, beside_puzzle: bool) -> Flaw | None:
 
 def entries(line: int, words: list[str]) -> list[Item]:
     """The puzzles among a line's words, each with the solution beside it, or its regions."""
-    if len(words) == 2 and (jigsaw := detect.beside_regions(line, *words)):
+    if len(words) == 2 and (jigsaw := detect.read(line, one_line.jigsaw, *words)):
         return [jigsaw]
     for word in words:
         try:

@@ -34,7 +34,7 @@ from solvers.sudoku.formats.items import (
     role_of,
 )
 from solvers.sudoku.formats.rows import Row, is_border, row_of
-from solvers.sudoku.formats.setters import detect
+from solvers.sudoku.formats.setters import detect, iss
 from solvers.sudoku.formats.tables import Columns, fields_of, row_of_fields
 from solvers.sudoku.shapes import BOXLESS
 
@@ -125,7 +125,7 @@ class Scanner:
         elif sum(bool(_WHOLE_ISS.match(text)) for text in texts) > 1:
             cause = "several lines have givens, but ISS reads all lines as one puzzle"
             yield Flaw(number, f"{cause}: join them, or give each puzzle a file or a link")
-        elif found := detect.in_iss(number, "\n".join(texts)):
+        elif found := detect.read(number, iss.draft_of, "\n".join(texts)):
             yield found
 
     def line(self, number: int, text: str) -> Iterator[Item]:

@@ -40,14 +40,13 @@ def in_line(number: int, text: str) -> Ruled | Flaw | None:
     """A link, a payload, or a killer or jigsaw on one line."""
     text = text.strip()
     if text.startswith(DRAWN_RULE):
-        return Flaw(
-            number, "a drawing does not keep its rules: use the JSON form, Grid.json_line()"
-        )
+        cause = "a drawing does not keep its rules: use the JSON form, Grid.json_line()"
+        return Flaw(number, cause)
     if payload := _PAYLOAD.search(unquote(text) if "N4I" in text else ""):
-        return _read(number, lambda: _unpacked(payload[1].replace(" ", "+")))
+        return read(number, _from_payload, payload[1].replace(" ", "+"))
     if link := _ISS_LINK.search(text):
-        return in_iss(number, unquote(link[1].replace("+", " ")))
-    return _read(number, lambda: one_line.draft_of(text))
+        return read(number, iss.draft_of, unquote(link[1].replace("+", " ")))
+    return read(number, one_line.draft_of, text)
 
 
 def on_a_server(number: int, text: str) -> Flaw | None:
@@ -55,9 +54,8 @@ def on_a_server(number: int, text: str) -> Flaw | None:
     if not _SITE.match(text.strip()):
         return None
     if re.search(r"[/=](scl|ctc|scf).{40}", text):
-        return Flaw(
-            number, "SudokuPad's own format holds drawings, not rules: export it from f-puzzles"
-        )
+        cause = "SudokuPad's own format holds drawings, not rules: export it from f-puzzles"
+        return Flaw(number, cause)
     if re.search(r"load=|[/=]fpuz", text):
         return Flaw(number, "the link is cut short or damaged")
     cause = "this is a short link: only its server knows the puzzle, and the network is never used"
@@ -68,28 +66,19 @@ def starts_iss(text: str) -> bool:
     return bool(iss.START.match("".join(text[:300].split())))
 
 
-def in_iss(number: int, text: str) -> Ruled | Flaw | None:
-    return _read(number, lambda: iss.draft_of(text))
-
-
 def in_text(number: int, text: str) -> Ruled | Flaw | None:
     """For a text with ends of its own: a string in JSON, or a field of a table."""
-    return in_iss(number, text) if starts_iss(text) else in_line(number, text)
-
-
-def beside_regions(number: int, givens: str, labels: str) -> Ruled | Flaw | None:
-    return _read(number, lambda: one_line.jigsaw(givens, labels))
+    return read(number, iss.draft_of, text) if starts_iss(text) else in_line(number, text)
 
 
 def in_object(number: int, data: dict[str, Any]) -> Ruled | Flaw | None:
-    return _read(number, lambda: _own(data) if "cells" in data else fpuzzles.draft_of(data))
+    return read(number, _own if "cells" in data else fpuzzles.draft_of, data)
 
 
-def _unpacked(payload: str) -> Draft:
+def _from_payload(payload: str) -> Draft:
+    text = lzstring.unpacked(payload)
     try:
-        data = json.loads(lzstring.unpacked(payload))
-    except PuzzleError:
-        raise
+        data = json.loads(text)
     except (ValueError, RecursionError):
         raise PuzzleError("the link is damaged: it does not unpack to JSON") from None
     return fpuzzles.draft_of(data)
@@ -113,24 +102,21 @@ def _own(data: dict[str, Any]) -> Draft:
 
 
 def _digits(cells: Any) -> tuple[int, ...]:
-    flat = (
-        cells
-        if isinstance(cells, str)
-        else [c for row in cells for c in (row if isinstance(row, list) else [row])]
-    )
-    if not 16 <= len(flat) <= 625 or isqrt(len(flat)) ** 2 != len(flat):
-        raise PuzzleError(f"found {len(flat)} cells, which make no square grid from 4x4 to 25x25")
-    return digits_of(flat if isinstance(flat, str) else list(map(str, flat)))
+    if not isinstance(cells, str):
+        cells = [str(cell) for row in cells for cell in (row if isinstance(row, list) else [row])]
+    if not 16 <= len(cells) <= 625 or isqrt(len(cells)) ** 2 != len(cells):
+        raise PuzzleError(f"found {len(cells)} cells, which make no square grid from 4x4 to 25x25")
+    return digits_of(cells)
 
 
-def _read(number: int, reader: Callable[[], Draft | None]) -> Ruled | Flaw | None:
+def read(number: int, reader: Callable[..., Draft | None], *parts: object) -> Ruled | Flaw | None:
+    """What one of the strict readers makes of these parts of a line."""
     try:
-        if not (draft := reader()):
+        if not (draft := reader(*parts)):
             return None
         grid = draft.grid()
-        solution = (
-            grid.with_cells(draft.solution) if draft.solution and all(draft.solution) else None
-        )
+        is_solved = draft.solution and all(draft.solution)
+        solution = grid.with_cells(draft.solution) if is_solved else None
     except PuzzleError as error:
         return Flaw(number, str(error))
     return Ruled(number, grid, solution, draft.text, list(dict.fromkeys(draft.doubts)))

@@ -7,7 +7,7 @@ from typing import Any
 
 from solvers.errors import PuzzleError
 from solvers.sudoku import rules
-from solvers.sudoku.formats.setters.draft import Draft, number, place_of, reading
+from solvers.sudoku.formats.setters.draft import Draft, number, place_of, reading, side_by_side
 from solvers.sudoku.rules import Rule
 from solvers.sudoku.shapes import SIZES
 
@@ -83,18 +83,14 @@ def _rules(draft: Draft, data: dict[str, Any], key: str) -> Iterator[Rule]:
     elif key == "negative":
         yield from _negative(draft, data)
     elif key in DRAWINGS:
-        if any(
-            not any(map(each.get, MIRRORS_A_RULE)) and not _is_note(key, each) for each in data[key]
-        ):
+        if any(_may_be_a_rule(key, drawing) for drawing in data[key]):
             draft.doubts.append(f"a drawn {key}")
     elif key in ("minimum", "maximum"):
         marked = [clue["cell"].lower() for clue in data[key]]
         for cell in dict.fromkeys(marked):
             draft.allow(cell, range(1, draft.size + 1))  # refuses a cell that is not in the grid
-            row, column = place_of(cell)
-            sides = ((row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column))
-            for other in (f"r{r}c{c}" for r, c in sides):
-                if other in draft.cells and other not in marked:
+            for other in draft.cells:
+                if side_by_side(cell, other) and other not in marked:
                     yield rules.GreaterThan((cell, other) if key == "maximum" else (other, cell))
     elif not isinstance(data[key], list):
         raise _unknown(key)
@@ -104,11 +100,8 @@ def _rules(draft: Draft, data: dict[str, Any], key: str) -> Iterator[Rule]:
 
 
 def _from_clue(draft: Draft, key: str, clue: Clue) -> Iterable[Rule]:
-    value = (
-        ""
-        if not isinstance(clue, dict) or clue.get("value") is None
-        else str(clue["value"]).strip()
-    )
+    has_value = isinstance(clue, dict) and clue.get("value") is not None
+    value = str(clue["value"]).strip() if has_value else ""
     match key:
         case "regionsumline":
             return (each for line in clue["lines"] for each in _region_sum_line(draft, line))
@@ -138,11 +131,8 @@ def _from_clue(draft: Draft, key: str, clue: Clue) -> Iterable[Rule]:
             return []
         case "littlekillersum" if value and number(value):
             (row, column), (down, across) = place_of(clue["cell"]), STEPS[clue["direction"]]
-            return [
-                rules.LittleKiller(
-                    draft.walk((row + down, column + across), (down, across)), number(value)
-                )
-            ]
+            cells = draft.walk((row + down, column + across), (down, across))
+            return [rules.LittleKiller(cells, number(value))]
         case "sandwichsum" if value:
             row, column = place_of(clue["cell"])
             start, step = ((row, 1), (0, 1)) if 1 <= row <= draft.size else ((1, column), (1, 0))
@@ -174,9 +164,8 @@ def _negative(draft: Draft, data: dict[str, Any]) -> Iterator[Rule]:
 
     for name in data["negative"]:
         if name == "ratio":
-            if 2 not in (
-                ratios := values("ratio", 2)
-            ):  # programs differ on whether 2 is banned too
+            ratios = values("ratio", 2)
+            if 2 not in ratios:  # programs differ on whether 2 is banned too
                 draft.doubts.append("a ban on the ratio 2 as well")
             yield from map(rules.NegativeRatio, sorted(ratios))
         elif name == "xv":
@@ -187,12 +176,11 @@ def _negative(draft: Draft, data: dict[str, Any]) -> Iterator[Rule]:
             raise _unknown(f"negative {name}")
 
 
-def _is_note(key: str, drawing: Clue) -> bool:
-    """SudokuPad keeps its own notes and its fog in cages."""
+def _may_be_a_rule(key: str, drawing: Clue) -> bool:
+    """Not if it only shows a rule that is read, or is a cage with SudokuPad's own notes or fog."""
     value = str(drawing.get("value", ""))
-    return key == "cage" and (
-        value in ("FOW", "FOGLIGHT") or value.startswith(("solution:", "msg"))
-    )
+    is_note = value in ("FOW", "FOGLIGHT") or value.startswith(("solution:", "msg"))
+    return not any(map(drawing.get, MIRRORS_A_RULE)) and not (key == "cage" and is_note)
 
 
 def _unknown(key: str) -> PuzzleError:

@@ -113,9 +113,8 @@ def _regions(draft: Draft, labels: str) -> tuple[Region, ...]:
     """One label may have too few or too many cells. It stands for no region."""
     odd = [label for label, count in Counter(labels).items() if count != draft.size]
     if odd[1:]:
-        raise PuzzleError(
-            f"the Jigsaw's labels {odd[0]!r} and {odd[1]!r} each need {draft.size} cells"
-        )
+        one, other = odd[:2]
+        raise PuzzleError(f"the Jigsaw's labels {one!r} and {other!r} each need {draft.size} cells")
     return draft.groups([None if label in odd else label for label in labels])
 
 
@@ -143,9 +142,8 @@ def _add_regions(draft: Draft, regions: list[Region], has_boxes: bool) -> None:
 def _size(item: Sequence[str]) -> int:
     shape = re.fullmatch(r"Shape~([0-9]{1,2})x\1(~(1-)?\1)?", "~".join(item))
     if not shape:
-        raise PuzzleError(
-            f"the Shape {'~'.join(item[1:])[:20]} is not supported: it is no Sudoku's"
-        )
+        stated = "~".join(item[1:])[:20]
+        raise PuzzleError(f"the Shape {stated} is not supported: it is no Sudoku's")
     return int(shape[1])
 
 
@@ -171,11 +169,8 @@ def _rules(draft: Draft, name: str, arguments: list[str]) -> Iterable[Rule]:
         case _ if name in LINES:
             return [LINES[name](_cells(arguments))]
         case _ if name in SIDES:
-            pairs = [
-                pair
-                for pair in combinations(dict.fromkeys(_cells(arguments)), 2)
-                if side_by_side(*pair)
-            ]
+            named = dict.fromkeys(_cells(arguments))
+            pairs = [pair for pair in combinations(named, 2) if side_by_side(*pair)]
             if not pairs:
                 raise PuzzleError(f"the cells of the {name} at {first[:9]} are not side by side")
             return map(SIDES[name], pairs)
@@ -186,20 +181,19 @@ def _rules(draft: Draft, name: str, arguments: list[str]) -> Iterable[Rule]:
         case "Diagonal":
             which: Any = {"1": "rising", "-1": "falling"}["~".join(arguments)]
             return [rules.Diagonal(which)]
-        case "Cage" if not first:
-            return _rules(draft, name, ["0", *rest])
-        case "Cage" if len(set(map(_cell, rest))) < len(rest):  # a cell named twice counts twice
-            cage = rules.Cage(tuple(dict.fromkeys(_cells(rest))))
-            return [cage, rules.Sum(_cells(rest), number(first))] if number(first) else [cage]
         case "Cage":
-            return [rules.Cage(_cells(rest), number(first) or None)]
+            cells, total = _cells(rest), number(first or 0)
+            if len(set(cells)) == len(cells):
+                return [rules.Cage(cells, total or None)]
+            cage = rules.Cage(tuple(dict.fromkeys(cells)))  # a cell named twice counts twice
+            return [cage, rules.Sum(cells, total)] if total else [cage]
         case "Sum":
-            total, *more = first.split("_")  # as in 0_=_1_-1, which gives each cell a weight
+            amount, *more = first.split("_")  # as in 0_=_1_-1, which gives each cell a weight
             weights = tuple(map(number, more[1:])) if more[:1] == ["="] else ()
-            return [rules.Sum(_cells(rest), number(total), weights)]
+            return [rules.Sum(_cells(rest), number(amount), weights)]
         case "Whisper":
-            gap, cells = (number(first), rest) if re.match("[0-9+-]", first) else (5, arguments)
-            return [rules.Whispers(_cells(cells), gap)]
+            gap, names = (number(first), rest) if re.match("[0-9+-]", first) else (5, arguments)
+            return [rules.Whispers(_cells(names), gap)]
         case "Arrow":
             return [rules.Arrow(_cells([first]), _cells(rest))]
         case "PillArrow":
@@ -221,10 +215,8 @@ def _rules(draft: Draft, name: str, arguments: list[str]) -> Iterable[Rule]:
             return [rules.LittleKiller(draft.walk(start, step), number(first))]
         case "Sandwich":
             side, line = list("~".join(rest))
-            start, step = {
-                "R": ((int(line, 36), 1), (0, 1)),
-                "C": ((1, int(line, 36)), (1, 0)),
-            }[side.upper()]
+            index = int(line, 36)
+            start, step = {"R": ((index, 1), (0, 1)), "C": ((1, index), (1, 0))}[side.upper()]
             return [rules.Sandwich(draft.walk(start, step), number(first))]
         case "SameValues" if first == str(len(rest)):  # with larger slices, any order would do
             same = _cells(rest)

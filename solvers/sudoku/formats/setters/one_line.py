@@ -23,11 +23,10 @@ _TWO_GRIDS = re.compile(r"([\w.*-]{16,625})[\s,;:|]+(\w{16,625})")
 
 def draft_of(line: str) -> Draft | None:
     """None if the line is none of these forms."""
-    if draft := killer(line):
-        return draft
     half = len(line) // 2
     pair = _TWO_GRIDS.fullmatch(line)
-    return jigsaw(*pair.groups()) if pair else jigsaw(line[:half], line[half:])
+    givens, labels = pair.groups() if pair else (line[:half], line[half:])
+    return killer(line) or jigsaw(givens, labels)
 
 
 def killer(line: str) -> Draft | None:
@@ -36,13 +35,8 @@ def killer(line: str) -> Draft | None:
         raise PuzzleError("this is a game id from Simon Tatham's Solo, which is not read")
     if coded := _CODED.fullmatch(line):
         return _coded_killer(*coded.groups())
-    if (
-        _POINTED.fullmatch(line)
-        and sum(map(line.count, "<>^`")) >= 9
-        and sum(map(str.isalnum, line)) >= 5
-    ):
-        return _pointed_killer(line)
-    return None
+    is_pointed = _POINTED.fullmatch(line) and sum(map(line.count, "<>^`")) >= 9
+    return _pointed_killer(line) if is_pointed and sum(map(str.isalnum, line)) >= 5 else None
 
 
 def _pointed_killer(line: str) -> Draft:
@@ -55,9 +49,8 @@ def _pointed_killer(line: str) -> Draft:
         for _ in range(81):
             if line[cell] not in POINTERS:
                 break
-            row, column = (
-                a + b for a, b in zip(divmod(cell, 9), POINTERS[line[cell]], strict=True)
-            )
+            down, across = POINTERS[line[cell]]
+            row, column = cell // 9 + down, cell % 9 + across
             if not (0 <= row < 9 and 0 <= column < 9):
                 raise PuzzleError(f"{draft.cells[cell]} points out of the grid")
             cell = 9 * row + column
