@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
-from typing import Any
 
 from solvers.errors import loaded
 from solvers.sudoku.formats.items import MAX_LINE, MAX_WHOLE, TOO_LARGE, TOO_LONG, Unreadable
@@ -32,38 +31,33 @@ _PLAIN = (
 )
 
 
-class _Rewound(io.RawIOBase):
+class _Rewound:
     """A stream with its first bytes put back. Unlike `peek`, this works on a slow pipe."""
 
     def __init__(self, head: bytes, rest: io.BufferedIOBase) -> None:
-        self.head, self.rest = head, rest
+        self.head, self.rest = io.BytesIO(head), rest
 
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self.head[: len(buffer)] or self.rest.read1(len(buffer))
-        self.head = self.head[len(data) :]
-        buffer[: len(data)] = data
-        return len(data)
+    def read(self, size: int) -> bytes:
+        data = self.head.read(size)
+        return data + self.rest.read(size - len(data))
 
 
 @contextmanager
-def unpacked(stream: io.BufferedIOBase) -> Iterator[tuple[bytes, io.BufferedReader]]:
-    """The first bytes of the content, and all of it, gunzipped if need be."""
+def unpacked(stream: io.BufferedIOBase) -> Iterator[tuple[bytes, io.BufferedIOBase]]:
+    """The first bytes of the content, and the rest of it, gunzipped if need be."""
     try:
         head = _head_of(stream)
         if head.startswith(b"\x1f\x8b"):
-            stream = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, stream)))
+            stream = gzip.GzipFile(fileobj=_Rewound(head, stream))  # type: ignore[call-overload]
             head = _head_of(stream)
-        yield head, io.BufferedReader(_Rewound(head, stream), 1 << 16)
+        yield head, stream
     except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
         raise Unreadable(0, f"the file is damaged or cut short ({error})") from None
 
 
 def _head_of(stream: io.BufferedIOBase) -> bytes:
     """What is at hand. It waits only for the bytes of the smallest puzzle."""
-    head = stream.read1(1 << 14)
+    head = stream.read1(min(PIECE, 1 << 14))
     return head + stream.read(max(0, 16 - len(head)))
 
 
@@ -73,16 +67,16 @@ def encoding_of(sample: bytes) -> str:
     return str(found or "cp1252")  # binary data keeps its zeros, so `Lines` can say where it is
 
 
-def decoded(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
+def decoded(head: bytes, stream: io.BufferedIOBase) -> Iterator[str]:
     """The text in pieces, each as soon as it arrives, with \\n for every line ending."""
     endings = io.IncrementalNewlineDecoder(None, translate=True)
     yield from map(endings.decode, _texts(head, stream))
     yield endings.decode("", final=True)
 
 
-def _texts(head: bytes, stream: io.BufferedReader) -> Iterator[str]:
+def _texts(head: bytes, stream: io.BufferedIOBase) -> Iterator[str]:
     """The encoding is chosen at the first byte that depends on it, however late that comes."""
-    pieces = iter(partial(stream.read1, PIECE), b"")
+    pieces = chain([head], iter(partial(stream.read1, PIECE), b""))
     if head.count(0) > 1:  # as in UTF-16, where even a digit depends on it
         encoding = encoding_of(head.translate(_SPACES_AS_LETTERS))
         yield from codecs.iterdecode(pieces, encoding, "replace")

@@ -72,16 +72,16 @@ def items_in(
     stream: io.BufferedIOBase, *, bulk: bool = False, boxless: bool = False
 ) -> Iterator[Item]:
     """If the puzzles are to be `boxless`, text may also hold 5x5 grids, 7x7 and so on."""
-    with unpacked(stream) as (head, content):
+    with unpacked(stream) as (head, rest):
         if reader := next((r for start, r in _BINARY.items() if head.startswith(start)), None):
             module = loaded(f"solvers.sudoku.formats.{reader[0]}", reader[1])
-            if len(data := content.read(MAX_WHOLE + 1)) > MAX_WHOLE:
+            if len(data := head + rest.read(MAX_WHOLE)) > MAX_WHOLE:
                 raise Unreadable(0, TOO_LARGE)
             yield from module.items_in(data)
         elif head.startswith(b"\xd0\xcf\x11\xe0"):
             raise Unreadable(0, "this is an old .xls or an encrypted workbook: save it as .xlsx")
         else:
-            yield from Scanner(bulk=bulk, boxless=boxless).scan(Lines(decoded(head, content)))
+            yield from Scanner(bulk=bulk, boxless=boxless).scan(Lines(decoded(head, rest)))
 
 
 def files_in(path: Path) -> dict[str, Path]:
