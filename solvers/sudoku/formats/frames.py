@@ -69,13 +69,9 @@ def _readings(rows: list[Row]) -> Iterator[list[Row]]:
     if not real or any("" in row.cells for row in rows):
         yield _only(rows, [row for row in rows if not real or not any(row.cells) or not row.filler])
     width = usual_width(rows)
-    blank_rows = [
-        row
-        for row in rows
-        if not row.filler or (len(row.cells) == width and any(row.cells) and set(row.cells) <= used)
-    ]
-    if len(blank_rows) > len(real):
-        yield _only(rows, blank_rows)
+    full_width = [row for row in rows if row.filler and len(row.cells) == width]
+    if blank_rows := [row for row in full_width if any(row.cells) and set(row.cells) <= used]:
+        yield _only(rows, real + blank_rows)
     if real and all(row.barred for row in real) and not set(map(canonical, used)) & BLANKS:
         drawn = _only(rows, [row for row in rows if not (row.filler and row.cells)])
         headless = drawn[1:] if not drawn[0].cells and drawn[1:] and drawn[1].after_border else []

@@ -90,9 +90,7 @@ class Assembler:
                 whole = len(rows) == 1 and len(rows[0].cells) in SIZE_BY_CELLS
                 found = [whole_puzzle(rows[0])] if whole else self._read(rows)
                 yield from found if isinstance(found, list) and len(found) == 1 else ()
-            return
-        found = self._read(rows)
-        if isinstance(found, list):
+        elif isinstance(found := self._read(rows), list):
             yield from found
         elif real > 1 or not any(row.weak for row in rows if not row.filler):
             yield found

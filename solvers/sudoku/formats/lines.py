@@ -42,13 +42,8 @@ def long_words(text: str) -> list[str]:
 
 def short_words(text: str) -> list[str]:
     """The same for 4x4. These count only on a line with nothing longer, as ids look alike."""
-    return [
-        word
-        for word in _WORD.findall(text)
-        if 15 <= len(word) <= 17
-        and sum(char in "01234._*-xX?" for char in word) >= len(word) - 2
-        and word.strip("_*-xX?")
-    ]
+    words = [word for word in _WORD.findall(text) if 15 <= len(word) <= 17 and word.strip("_*-xX?")]
+    return [word for word in words if sum(char not in "01234._*-xX?" for char in word) <= 2]
 
 
 def _is_puzzle(word: str) -> bool:
@@ -94,22 +89,19 @@ def entries(line: int, words: list[str]) -> list[Item]:
     """The puzzles among a line's words, each with the solution beside it, or its regions."""
     if len(words) == 2 and (jigsaw := detect.read(line, one_line.jigsaw, *words)):
         return [jigsaw]
+    found: list[Entry] = []
     for word in words:
         try:
             size_of(len(word))
         except PuzzleError as error:
             return [Flaw(line, f"{error}{_why_wrong_length(word)}")]
-    found: list[Entry] = []
-    for word in words:
-        if found and len(found[-1].symbols) == len(word) and not found[-1].solution:
-            first = found[-1].symbols
-            if is_full(word, first) or extends(first, word):
-                found[-1] = Entry(line, first, word)
-                continue
-            if is_full(first, word):
-                found[-1] = Entry(line, word, first)
-                continue
-        found.append(Entry(line, word))
+        last = found[-1].symbols if found and not found[-1].solution else ""
+        if len(last) == len(word) and (is_full(word, last) or extends(last, word)):
+            found[-1] = Entry(line, last, word)
+        elif len(last) == len(word) and is_full(last, word):  # the solution came first
+            found[-1] = Entry(line, word, last)
+        else:
+            found.append(Entry(line, word))
     return [*found]
 
 

@@ -142,26 +142,24 @@ def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
     if shortest and len(loose := list(cells)) >= 15:
         yield Flaw(group.lines[loose[0]], "these cells stand beside lists: is a bracket missing?")
     for line, value in zip(group.lines, map(opened, group.values), strict=True):
-        if isinstance(value, str):
-            if PLAIN_PUZZLE.fullmatch(value) and not texts:
-                yield from assembler.close()
-                yield Entry(line, value)
-                continue
-            if len(value) > 11 and (ruled := detect.in_text(line, value)):
+        if not isinstance(value, str):
+            if texts:
                 yield from read_text(texts)
-                yield ruled
                 texts = []
-                continue
-            texts += [(line, part) for part in value.splitlines() if len(value) > max(shortest, 3)]
-            continue
-        if texts:
-            yield from read_text(texts)
-            texts = []
-        if row := as_row(value):
-            yield from assembler.add(row)
-        else:
+            if row := as_row(value):
+                yield from assembler.add(row)
+            else:
+                yield from assembler.close()
+                yield from items_in(value, read_text)
+        elif PLAIN_PUZZLE.fullmatch(value) and not texts:
             yield from assembler.close()
-            yield from items_in(value, read_text)
+            yield Entry(line, value)
+        elif len(value) > 11 and (ruled := detect.in_text(line, value)):
+            yield from read_text(texts)
+            yield ruled
+            texts = []
+        elif len(value) > max(shortest, 3):
+            texts += [(line, part) for part in value.splitlines()]
     yield from assembler.close()
     yield from read_text(texts)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from solvers.errors import PuzzleError
 from solvers.sudoku.grid import MOST_RULES, Grid
@@ -59,10 +59,12 @@ class Draft:
 
     def set_regions(self, regions: tuple[tuple[str, ...], ...]) -> None:
         """Regions that are boxes after all need no rule."""
-        if box := _boxes(self.size).get(frozenset(map(frozenset, regions))):
-            self.box = box
-        else:
-            self.rules.insert(0, Jigsaw(regions) if regions else NoBoxes())
+        for box in box_shapes(self.size):
+            boxes = classic_geometry(box).regions
+            if set(regions) == {tuple(self.cells[cell] for cell in each) for each in boxes}:
+                self.box = box
+                return
+        self.rules.insert(0, Jigsaw(regions) if regions else NoBoxes())
 
     def walk(self, start: Place, step: Place) -> tuple[str, ...]:
         """The cells from `start` to the edge."""
@@ -75,27 +77,18 @@ class Draft:
             if len(digits) not in (1, self.size):
                 limited[tuple(sorted(digits))].append(cell)
         odd, even = (tuple(range(first, self.size + 1, 2)) for first in (1, 2))
-        more = [
-            OddEven(tuple(cells), "odd" if digits == odd else "even")
-            if digits in (odd, even)
-            else Candidates(tuple(cells), digits)
-            for digits, cells in limited.items()
-        ]
+        rules = self.rules.copy()
+        for allowed, cells in limited.items():
+            if allowed in (odd, even):
+                rules.append(OddEven(tuple(cells), "odd" if allowed == odd else "even"))
+            else:
+                rules.append(Candidates(tuple(cells), allowed))
         givens = {cell: min(digits) for cell, digits in self.allowed.items() if len(digits) == 1}
-        rules = self.rules + more
         if Jigsaw in (kinds := set(map(type, rules))) and RegionSumLine not in kinds:
             # To every other rule, regions that are the rows add nothing.
             rows = self.groups([cell // self.size for cell in range(self.size**2)])
             rules = [NoBoxes() if getattr(r, "regions", ()) == rows else r for r in rules]
         return Grid([givens.get(cell, 0) for cell in self.cells], box=self.box, rules=rules)
-
-
-@cache
-def _boxes(size: int) -> dict[frozenset[frozenset[str]], Box]:
-    """Each shape of box, by the cells of its boxes."""
-    name = cell_names(size).__getitem__
-    groups = {box: classic_geometry(box).regions for box in box_shapes(size)}
-    return {frozenset(frozenset(map(name, each)) for each in groups[box]): box for box in groups}
 
 
 def number(value: object) -> int:

@@ -11,8 +11,8 @@ from typing import Any
 
 from solvers.errors import PuzzleError
 from solvers.sudoku import rules
-from solvers.sudoku.formats.setters import one_line
 from solvers.sudoku.formats.setters.draft import Draft, number, place_of, reading, side_by_side
+from solvers.sudoku.formats.setters.one_line import is_layout, killer
 from solvers.sudoku.formats.symbols import digits_of
 from solvers.sudoku.grid import SYMBOLS, Grid
 from solvers.sudoku.rules import Rule
@@ -55,8 +55,8 @@ def draft_of(text: str) -> Draft:
     for block in ("".join(each.split()) for each in re.split(r"\n\s*\n", text) if each.strip()):
         if START.match(block):
             items += [item.split("~") for item in block.split(".") if item]
-        elif not _is_layout(block) and (killer := one_line.killer(block)):
-            parts.append(killer)
+        elif not is_layout(block) and (part := killer(block)):
+            parts.append(part)
         else:
             items += _grid_items(block)
     sizes = {_size(item) for item in items if item[0] == "Shape"} | {part.size for part in parts}
@@ -82,16 +82,11 @@ def _place(item: Item) -> str | None:
     return f"{item[0]} {item[at].lower()}" if at and item[at:] else None
 
 
-def _is_layout(block: str) -> bool:
-    size = isqrt(len(block))
-    return size >= 4 and list(Counter(block).values()) == [size] * size
-
-
 def _grid_items(block: str) -> list[Item]:
     """Givens, a layout of regions, or the one and then the other."""
     half = len(block) // 2
-    givens, layout = ("", block) if _is_layout(block) else (block.removeprefix("="), "")
-    if _is_layout(block[-half:]) and isqrt(len(block)) ** 2 != len(block):
+    givens, layout = ("", block) if is_layout(block) else (block.removeprefix("="), "")
+    if is_layout(block[-half:]) and isqrt(len(block)) ** 2 != len(block):
         givens, layout = block[:-half].rstrip(",;:|"), block[-half:]
     size = isqrt(len(layout or givens))
     if layout and all(len(set(layout[n : n + size])) == size for n in range(0, size**2, size)):

@@ -87,11 +87,17 @@ def jigsaw(givens: str, labels: str) -> Draft | None:
     return draft
 
 
+def is_layout(labels: Sequence[str]) -> bool:
+    """Whether the labels part a square grid into regions as large as its rows."""
+    size = isqrt(len(labels))
+    return size >= 4 and list(Counter(labels).values()) == [size] * size
+
+
 def is_region_map(labels: Sequence[str]) -> bool:
     size = isqrt(len(labels))
     if not 4 <= size <= 25 or labels.count(labels[0]) != size or len(set(labels[:size])) == size:
         return False
-    if list(Counter(labels).values()) != [size] * size:
+    if not is_layout(labels):
         return False
     # In a solution no digit is beside an equal one. In connected regions most labels are.
     across = sum(labels[n] == labels[n + 1] for n in range(len(labels) - 1) if (n + 1) % size)
