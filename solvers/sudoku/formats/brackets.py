@@ -7,9 +7,9 @@ import sys
 from contextlib import suppress
 
 from solvers.errors import PuzzleError
-from solvers.sudoku.formats.decoding import Lines, plain
+from solvers.sudoku.formats.decoding import Lines, undo_typography
 from solvers.sudoku.formats.items import Flaw
-from solvers.sudoku.formats.values import CLOSERS, GRID, Group, Packed, Value, check_depth, split
+from solvers.sudoku.formats.values import CLOSERS, GRID, Group, JsonText, Value, check_depth, split
 
 _DECLARATION = r"""[\w .:;*,\[\]<>]{1,80}=(?:[^\[{"']|\[\w*\]){0,80}"""  # int[][] b = new int[][]
 OPENING = re.compile(
@@ -33,9 +33,9 @@ def parse(number: int, text: str, more: Lines | None) -> Group | Flaw:
     try:
         parser.read(text, 0, to_the_end=True)
         if parser.stack[1:] and more:
-            if not more.whole:  # several documents in a row are no strict JSON
+            if not more.is_loaded:  # several documents in a row are no strict JSON
                 more.load_whole(number)
-                more.text = plain(more.text)
+                more.text = undo_typography(more.text)
                 if strict := _as_json(number, f"{text}\n{more.text}"):
                     more.skip_line_of(strict[1] - len(text) - 2)
                     return strict[0]
@@ -57,7 +57,7 @@ def _as_json(number: int, text: str) -> tuple[Group, int] | None:
         with suppress(ValueError, RecursionError):
             group, end = split(text, opening.end() - 1, number)
             if _REST_OF_LINE.match(text, end):
-                value = whole if (whole := Packed(number, text[:end].lstrip())).is_grid else group
+                value = grid if (grid := JsonText(number, text[:end].lstrip())).is_grid else group
                 return Group(number, "", [value], [number]), end
     return None
 
@@ -74,8 +74,8 @@ class Parser:
             self.line += text.count("\n", counted, counted := match.start())
             token, kind, self.position = match[0], match.lastgroup, match.end()
             if kind == "grid":
-                if (packed := Packed(self.line, token)).is_grid:
-                    self._add(packed)
+                if (grid := JsonText(self.line, token)).is_grid:
+                    self._add(grid)
                 else:
                     self._token("[")
                     self.position = counted + 1
@@ -115,6 +115,6 @@ class Parser:
 def _unquoted(token: str) -> str:
     text = token[1:-1]
     try:
-        return plain(json.loads(f'"{text}"')) if "\\" in text else text
+        return undo_typography(json.loads(f'"{text}"')) if "\\" in text else text
     except ValueError:
         return text

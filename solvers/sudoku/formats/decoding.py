@@ -21,8 +21,8 @@ ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le",
 _ASCII = bytes(range(128))
 # In UTF-16, each unusual space has one of these bytes, and chardet takes many for binary data.
 _SPACES_AS_LETTERS = bytes.maketrans(b"\x20\x30\xa0", b"\xc0\xc0\xc0")
-# What word processors and web pages make of plain marks.
-_PLAIN = (
+# What word processors and web pages make of ASCII marks.
+_TYPOGRAPHY = (
     dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad", "")
     | dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u00b7\u2022\u22c5", ".")
@@ -89,13 +89,13 @@ def _texts(head: bytes, stream: io.BufferedIOBase) -> Iterator[str]:
             yield from codecs.iterdecode(chain([rest], pieces), encoding_of(rest), "replace")
 
 
-def plain(text: str) -> str:
-    """Undo typography: non-breaking spaces, long dashes, an ellipsis for three dots."""
+def undo_typography(text: str) -> str:
+    """ASCII for non-breaking spaces, long dashes, an ellipsis and their like."""
     if text.isascii():
         return text
     if len(text) > PIECE:  # each step makes a copy, of up to four bytes a character
-        return "".join(plain(text[at : at + PIECE]) for at in range(0, len(text), PIECE))
-    for mark, meaning in _PLAIN.items():
+        return "".join(undo_typography(text[at : at + PIECE]) for at in range(0, len(text), PIECE))
+    for mark, meaning in _TYPOGRAPHY.items():
         text = text.replace(mark, meaning)
     return unicodedata.normalize("NFKC", text)
 
@@ -104,7 +104,7 @@ class Lines:
     """Numbered lines. A reader may take further lines in the middle of another's loop."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
-        self.pieces, self.whole = iter(pieces), False
+        self.pieces, self.is_loaded = iter(pieces), False
         self.text, self.start, self.number = "", 0, 0  # `text[start:]` is at hand and unread
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
@@ -131,8 +131,8 @@ class Lines:
 
     def load_whole(self, number: int) -> None:
         """Take in the rest now, so that an oversized file is refused before it is parsed."""
-        if not self.whole:
-            self.whole = True
+        if not self.is_loaded:
+            self.is_loaded = True
             if self._read_on(until=None) > MAX_WHOLE:
                 raise Unreadable(number, TOO_LARGE)
 

@@ -33,11 +33,11 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 def grids_in(rows: list[Row], sizes: Sequence[int]) -> list[Item] | Flaw:
     """Every row must be accounted for: a block is read whole, or not at all."""
-    readings = list(_readings(rows))
-    for reading in readings:
-        if pair := _beside_solution(reading):
+    choices = list(_row_choices(rows))
+    for choice in choices:
+        if pair := _beside_solution(choice):
             return [pair]
-        for body in _without_labels(_without_notes(reading)):
+        for body in _without_labels(_without_notes(choice)):
             frames = _frames(body, sizes)
             if len(frames) > 1:
                 cause = "empty rows or columns leave it unclear where the grid lies"
@@ -49,7 +49,7 @@ def grids_in(rows: list[Row], sizes: Sequence[int]) -> list[Item] | Flaw:
                     return found
                 if not any(_lost_a_row(entry, empty) for entry in found):
                     return [*found]
-    return _misfit(readings[0] or rows)
+    return _why_no_grid(choices[0] or rows)
 
 
 def _lost_a_row(grid: Entry, empty_lines: set[int]) -> bool:
@@ -62,8 +62,8 @@ def _lost_a_row(grid: Entry, empty_lines: set[int]) -> bool:
     return size % gaps[0] != 0 or gaps != list(range(gaps[0], size, gaps[0]))
 
 
-def _readings(rows: list[Row]) -> Iterator[list[Row]]:
-    """The ways to take the rows that hold no digit, the likeliest first."""
+def _row_choices(rows: list[Row]) -> Iterator[list[Row]]:
+    """The rows, with those that hold no digit kept or dropped: the likeliest choice first."""
     real = [row for row in rows if not row.filler]
     used = {cell for row in real for cell in row.cells}
     if not real or any("" in row.cells for row in rows):
@@ -72,11 +72,11 @@ def _readings(rows: list[Row]) -> Iterator[list[Row]]:
     full_width = [row for row in rows if row.filler and len(row.cells) == width]
     if blank_rows := [row for row in full_width if any(row.cells) and set(row.cells) <= used]:
         yield _only(rows, real + blank_rows)
-    if real and all(row.barred for row in real) and not set(map(canonical, used)) & BLANKS:
+    if real and all(row.has_bars for row in real) and not set(map(canonical, used)) & BLANKS:
         drawn = _only(rows, [row for row in rows if not (row.filler and row.cells)])
         headless = drawn[1:] if not drawn[0].cells and drawn[1:] and drawn[1].after_border else []
         for body in filter(None, (drawn, headless)):  # a Markdown table must have a header
-            if all(row.barred for row in body) and (columns := by_column(body)):
+            if all(row.has_bars for row in body) and (columns := by_column(body)):
                 yield columns
     yield _only(rows, real)
 
@@ -222,7 +222,7 @@ def _drawn_box(rows: list[Row]) -> Box | None:
     return height or size // width, width or size // height
 
 
-def _misfit(rows: list[Row]) -> Flaw:
+def _why_no_grid(rows: list[Row]) -> Flaw:
     width, real = usual_width(rows), [row for row in rows if not row.filler] or rows
     if len(real) == 1:
         return Flaw(real[0].line, f"found {width} cells: neither a puzzle nor part of a grid")

@@ -33,8 +33,9 @@ class Assembler:
             yield whole_puzzle(row)
             return
         before = self.rows[-1] if self.rows else row
-        if len(before.cells) != len(row.cells) and not (row.filler or row.barred or before.barred):
-            if self.real == 1 and before.weak:
+        is_new_width = len(before.cells) != len(row.cells) and not row.filler
+        if is_new_width and not (row.has_bars or before.has_bars):
+            if self.real == 1 and before.may_be_title:
                 self._hold([])
             elif not before.filler and isinstance(found := self._read(self.rows), list):
                 self._hold([])
@@ -92,7 +93,7 @@ class Assembler:
                 yield from found if isinstance(found, list) and len(found) == 1 else ()
         elif isinstance(found := self._read(rows), list):
             yield from found
-        elif real > 1 or not any(row.weak for row in rows if not row.filler):
+        elif real > 1 or not any(row.may_be_title for row in rows if not row.filler):
             yield found
 
     def _hold(self, rows: list[Row]) -> None:
@@ -111,13 +112,13 @@ class Assembler:
 
 def _four_by_fours(rows: list[Row]) -> bool:
     """Lines of 16 are 4x4 puzzles, unless there are sixteen and some symbol exceeds 4."""
-    if usual_width(rows) != 16 or any(row.barred and len(row.cells) != 16 for row in rows):
+    if usual_width(rows) != 16 or any(row.has_bars and len(row.cells) != 16 for row in rows):
         return False
     real = [row for row in rows if not row.filler]
     small = sum(set(map(canonical, row.cells)) <= _SMALL for row in real)
     if len(rows) < 16:
-        return small >= len(real) / 2 > 0 or (len(real) == 1 and not real[0].weak)
-    if small < len(real) or not real or any(row.after_border and row.barred for row in rows):
+        return small >= len(real) / 2 > 0 or (len(real) == 1 and not real[0].may_be_title)
+    if small < len(real) or not real or any(row.after_border and row.has_bars for row in rows):
         return False
     # Spaced out, they are more likely one sparse 16x16, as long as no row repeats a digit.
     givens = [[cell for cell in map(canonical, row.cells) if cell not in BLANKS] for row in real]

@@ -56,7 +56,7 @@ class Heading(NamedTuple):
     is_sure: bool = False  # of that box: a bare "3 2" does not say which number is the rows
 
 
-class PlainLines(NamedTuple):
+class BulkLines(NamedTuple):
     """Lines that are each a 9x9 puzzle and nothing else, left unsplit for speed."""
 
     text: str
@@ -72,7 +72,7 @@ class Ruled(NamedTuple):
     doubts: list[str]  # what it holds that may be a rule, and is not read
 
 
-Item = Entry | Flaw | Heading | PlainLines | Ruled
+Item = Entry | Flaw | Heading | BulkLines | Ruled
 
 
 class Unreadable(Exception):

@@ -12,7 +12,7 @@ LONGEST_ROW = 25
 _WORD = re.compile(r"""[^\s,;|:"'=()\[\]{}<>&#]{12,}""")
 _COMMENT = re.compile(r"\s(#|//)")
 _ROUNDED = re.compile(r"(?<![\w.])\d(?:[.,]\d+[eE]\+?|[eE]\+)(\d{2,3})\b")
-_DRESSED = re.compile(
+_FORMATTED_NUMBER = re.compile(
     r"(?<![\w.])(?:(?P<grouped>\d{1,3}([., ])\d{3}(?:\2\d{3}){10,})|(?P<whole>\d{36,}+)\.0"
     r"|(?P<mantissa>\d[.,]\d{35,}+)[eE]\+?(?P<power>\d{2,3}))(?![\w.])"
 )
@@ -21,14 +21,14 @@ _MARKS = str.maketrans("", "", "0123456789._*-")
 
 
 def unformatted(text: str) -> str:
-    """Undo a spreadsheet's dressing of a grid as a number, where every digit has survived."""
+    """Undo a spreadsheet's formatting of a grid as a number, where every digit has survived."""
 
     def bare(number: re.Match[str]) -> str:
         digits = re.sub(r"\D", "", number["grouped"] or number["whole"] or number["mantissa"])
         exact = not number["power"] or int(number["power"]) == len(digits) - 1
         return digits if exact and len(digits) in SIZE_BY_CELLS else number[0]
 
-    return _DRESSED.sub(bare, text)
+    return _FORMATTED_NUMBER.sub(bare, text)
 
 
 def long_words(text: str) -> list[str]:

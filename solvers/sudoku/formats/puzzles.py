@@ -10,16 +10,16 @@ from solvers.model.instance import Instance
 from solvers.sudoku.formats.boxes import check_boxes
 from solvers.sudoku.formats.items import (
     MAX_RULES_TEXT,
+    BulkLines,
     Entry,
     Flaw,
     Heading,
     Item,
-    PlainLines,
     Ruled,
     Unreadable,
 )
 from solvers.sudoku.formats.setters.one_line import is_region_map
-from solvers.sudoku.formats.symbols import digits_of, extends, is_full, plain_digits
+from solvers.sudoku.formats.symbols import digit_bytes, digits_of, extends, is_full
 from solvers.sudoku.grid import Grid, first_clash, other_box_hint, trusted_grid
 from solvers.sudoku.rules import NoBoxes
 from solvers.sudoku.shapes import Box, box_shapes, fitting_box, in_words
@@ -48,7 +48,7 @@ class Batch(Sequence[Instance]):
     """Many plain 9x9 puzzles as bytes. An `Instance` is made only for one that is asked for."""
 
     def __init__(self, text: str, name: str, first: int, level: str) -> None:
-        self.digits = plain_digits(text.replace("\n", ""))
+        self.digits = digit_bytes(text.replace("\n", ""))
         self.name, self.first, self.level = name, first, level
 
     def __len__(self) -> int:
@@ -68,7 +68,7 @@ class Reading:
     place: str  # what errors call the file; empty for text that has no file
     box: Box | None = None
     on_bad: OnBad | None = None
-    on_batch: Callable[[Batch], None] | None = None  # takes `PlainLines`, in their turn
+    on_batch: Callable[[Batch], None] | None = None  # takes `BulkLines`, in their turn
     doubt_box: bool = True  # refuse a puzzle that seems meant for other boxes than those assumed
     keep_clash: bool = False  # but not if its givens clash in those: solving it will say so
     ignore_words: bool = False
@@ -102,7 +102,7 @@ class Reading:
             if held:
                 yield held
             held, previous, announced = None, None, False
-            if isinstance(item, PlainLines):
+            if isinstance(item, BulkLines):
                 assert self.on_batch
                 self.on_batch(batch := Batch(item.text, self.name, self.count + 1, self.level))
                 self.count, after_bad = self.count + len(batch), False

@@ -25,8 +25,8 @@ class Row:
     cells: Sequence[str]
     text: str = ""
     box_width: int = 0  # as drawn
-    barred: bool = False
-    weak: bool = False  # on its own it would be a title
+    has_bars: bool = False
+    may_be_title: bool = False  # it is one, unless other rows stand with it
     filler: bool = False  # no digit in it: a blank row, or else a border or padding
     after_border: bool = False
     is_coordinates: bool = False  # as in `clue(1,3,2).`, which only looks like a row
@@ -44,14 +44,14 @@ def row_of(line: int, text: str) -> Row | None:
         return None
     segments = [segment.split() for segment in BAR.split(body)]
     tokens = [token for segment in segments for token in segment]
-    barred = len(segments) > 1
+    has_bars = len(segments) > 1
     packed = _is_packed(tokens)
     cells = list("".join(tokens)) if packed else tokens
     # An x or a ? counts as a blank, unless there are other letters.
     odd = {cell for cell in cells if cell[0] not in _MARKS}
     own_blank = odd.pop() if len(odd) == 1 and odd <= OTHER_BLANKS else "."
     marks = sum(cell[0] in _MARKS + own_blank for cell in cells)
-    if len(cells) < 4 and not (barred and all(map(is_cell, cells))):
+    if len(cells) < 4 and not (has_bars and all(map(is_cell, cells))):
         return None
     if not (_looks_packed(tokens, marks) if packed else mostly_cells(cells)):
         return None
@@ -60,8 +60,8 @@ def row_of(line: int, text: str) -> Row | None:
         return None
     blanks = sum(cell in "._*" + own_blank for cell in cells)
     solid = (len(cells) >= 8 and marks >= 0.8 * len(cells)) or blanks >= max(3, len(cells) / 4)
-    weak = not (solid or barred) or bool(_DATE.fullmatch(text.strip()))
-    return Row(line, cells, text, _box_width(body, packed), barred, weak, filler)
+    may_be_title = not (solid or has_bars) or bool(_DATE.fullmatch(text.strip()))
+    return Row(line, cells, text, _box_width(body, packed), has_bars, may_be_title, filler)
 
 
 def _is_packed(tokens: list[str]) -> bool:

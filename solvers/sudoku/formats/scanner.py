@@ -20,16 +20,16 @@ from itertools import chain, starmap
 
 from solvers.sudoku.formats import brackets, lines, structured, wide
 from solvers.sudoku.formats.causes import is_coordinates, likely_cause
-from solvers.sudoku.formats.decoding import Lines, plain
+from solvers.sudoku.formats.decoding import Lines, undo_typography
 from solvers.sudoku.formats.grids import Assembler
 from solvers.sudoku.formats.items import (
     MAX_LINE,
     TOO_LONG,
+    BulkLines,
     Entry,
     Flaw,
     Heading,
     Item,
-    PlainLines,
     Unreadable,
     role_of,
 )
@@ -41,7 +41,7 @@ from solvers.sudoku.shapes import BOXLESS
 # The lines that files of millions are made of. The general path gives the same, more slowly.
 _BARE_PUZZLE = re.compile(r"([0-9.]{81})(?:,([1-9]{81}))?\n?")
 # A dot or ten zeros tell a puzzle from a solution, and from a map of regions with the label 0.
-_PLAIN_LINES = re.compile(r"(?:(?=[1-9]*+\.|(?:[1-9]*+0){10})[0-9.]{81}\n)++")
+_BULK_LINES = re.compile(r"(?:(?=[1-9]*+\.|(?:[1-9]*+0){10})[0-9.]{81}\n)++")
 # 5x5, 7x7 and so on. A line of 25 with higher digits is a row of a 25x25.
 _BOXLESS_PUZZLE = re.compile(
     "[0-5._*-]{25}" + "".join(rf"|[\w.*-]{{{n * n}}}" for n in BOXLESS[1:])
@@ -90,11 +90,11 @@ class Scanner:
                 assembler.found_any = True
                 self.columns.paired |= bool(bare[2])
                 yield Entry(number, bare[1], bare[2])
-                if self.bulk and (run := source.take(_PLAIN_LINES)):
-                    yield PlainLines(run[:-82])
+                if self.bulk and (run := source.take(_BULK_LINES)):
+                    yield BulkLines(run[:-82])
                     yield Entry(source.number, run[-82:-1])  # the next line may belong with it
                 continue
-            text = plain(text).rstrip("\n\x1a")
+            text = undo_typography(text).rstrip("\n\x1a")
             # Look ahead at first, since a graph's comments may pass for broken puzzles.
             if _GRAPH.search(source.text, 0, MAX_LINE) if number == 1 else _GRAPH.match(text):
                 raise Unreadable(0, "this is a graph: say with --colours how many colours to use")
@@ -119,7 +119,7 @@ class Scanner:
         """All the rest of the text is one puzzle, as it is for ISS."""
         yield from self.assembler.close()
         source.load_whole(number)
-        texts = [first, *(plain(text).rstrip("\n") for _, text in source)]
+        texts = [first, *(undo_typography(text).rstrip("\n") for _, text in source)]
         if self.assembler.found_any:
             yield Flaw(number, "these constraints may belong to the grid above: put them before it")
         elif sum(bool(_WHOLE_ISS.match(text)) for text in texts) > 1:
@@ -232,7 +232,7 @@ class Scanner:
         if isinstance(top, Flaw):
             yield from self._emit([top])
             return
-        self.json_lines = not source.whole and text[0] in "[{"
+        self.json_lines = not source.is_loaded and text[0] in "[{"
         groups = [value for value in top.values if not isinstance(value, str)]
         if text.lstrip()[0] in "[{" and groups and all(rows := [*map(structured.as_row, groups)]):
             for row in filter(None, rows):  # a grid printed a list at a time

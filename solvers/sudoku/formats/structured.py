@@ -6,27 +6,27 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from solvers.sudoku.formats.decoding import plain
+from solvers.sudoku.formats.decoding import undo_typography
 from solvers.sudoku.formats.grids import Assembler
 from solvers.sudoku.formats.items import Entry, Flaw, Item, role_of
 from solvers.sudoku.formats.lines import LONGEST_ROW
 from solvers.sudoku.formats.rows import Row
 from solvers.sudoku.formats.setters import detect
 from solvers.sudoku.formats.symbols import are_rows, is_cell, mostly_cells
-from solvers.sudoku.formats.values import Group, Packed, Value, check_depth, opened
+from solvers.sudoku.formats.values import Group, JsonText, Value, check_depth, opened
 
 ReadText = Callable[[list[tuple[int, str]]], Iterable[Item]]
 
-PLAIN_PUZZLE = re.compile(r"[0-9.]{81}")
+_NINE_BY_NINE = re.compile(r"[0-9.]{81}")
 _ABOUT_RULES = re.compile(r"(?i)(rule|constraint)s?")
-_WHOLE = re.compile(r"(-?[0-9]{1,9})(\.0)?")
+_INTEGER = re.compile(r"(-?[0-9]{1,9})(\.0)?")
 _as_texts = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).decode
 _role_of = lru_cache(maxsize=1024)(role_of)  # every record has the same keys
 _is_rule_key = lru_cache(maxsize=1024)(detect.is_rule_key)
 
 
-def as_row(group: Group | Packed) -> Row | None:
-    if isinstance(group, Packed) or group.keys or len(group.values) < 4:
+def as_row(group: Group | JsonText) -> Row | None:
+    if isinstance(group, JsonText) or group.keys or len(group.values) < 4:
         return None
     if not all(isinstance(value, str) for value in group.values):
         return None
@@ -34,11 +34,11 @@ def as_row(group: Group | Packed) -> Row | None:
     return Row(group.line, cells) if mostly_cells(cells) and not are_rows(cells) else None
 
 
-def items_in(group: Group | Packed, read_text: ReadText) -> Iterable[Item]:
-    if isinstance(group, Packed):  # a whole grid: any other has been opened
+def items_in(group: Group | JsonText, read_text: ReadText) -> Iterable[Item]:
+    if isinstance(group, JsonText):  # a whole grid: any other has been opened
         return [Entry(group.line, group.symbols(), None, None, group.row_lines())]
-    if _is_strict(group):
-        return list(filter(None, [detect.in_object(group.line, _plain_data(group))]))
+    if _is_setter_form(group):
+        return list(filter(None, [detect.in_object(group.line, _python_data(group))]))
     if group.keys:
         return _with_rules(group, _in_mapping(group, read_text))
     if row := as_row(group):  # too short for a puzzle, it is some other list of numbers
@@ -52,7 +52,7 @@ def _with_rules(group: Group, found: list[Item]) -> list[Item]:
     if any(isinstance(item, Entry) for item in found) and (key := _rule_key(group)):
         cause = f"{key[:30]!r} looks like an extra rule, in a form that is not read"
         return [Flaw(group.line, f"{cause}: docs/rules.md has those that are")]
-    about = [_plain_data(value) for key, value in group.pairs() if _ABOUT_RULES.fullmatch(key)]
+    about = [_python_data(value) for key, value in group.pairs() if _ABOUT_RULES.fullmatch(key)]
     words = "\n".join(sentence for data in about for sentence in _prose(data) or ())
     for index, item in enumerate(found):
         if words and isinstance(item, Entry) and not item.rules_text:
@@ -66,43 +66,43 @@ def _is_puzzle_sized(cells: Sequence[str]) -> bool:
     return is_damaged or len(cells) == 16 or len(cells) > LONGEST_ROW
 
 
-def _is_strict(group: Group) -> bool:
+def _is_setter_form(group: Group) -> bool:
     """Whether this is our own form or that of f-puzzles, whose rows are lists of objects."""
     if not {"cells", "size"}.intersection(group.keys.values()):
         return False
     named = dict(group.pairs())
     if "cells" in named and isinstance(rules := named.get("rules"), Group):
-        return rules.closer == "]" and not _prose(_plain_data(rules))
+        return rules.closer == "]" and not _prose(_python_data(rules))
     cell = named.get("grid") if "size" in named else None
     for _ in range(2):
         cell = opened(cell.values[0]) if isinstance(cell, Group) and cell.values else None
     return isinstance(cell, Group) and cell.closer == "}"
 
 
-def _plain_data(value: Value) -> Any:
-    if isinstance(value, Packed):  # far quicker than opening it a part at a time
+def _python_data(value: Value) -> Any:
+    if isinstance(value, JsonText):  # far quicker than opening it a part at a time
         return _typed(_as_texts(value.text), value.depth, value.line)
     if isinstance(value, str):
         return _scalar(value)
     if value.closer != "}":
-        return list(map(_plain_data, value.values))
-    return {key: _plain_data(each) for key, each in value.pairs()}
+        return list(map(_python_data, value.values))
+    return {key: _python_data(each) for key, each in value.pairs()}
 
 
 def _typed(data: Any, depth: int, line: int) -> Any:
     if not isinstance(data, (list, dict)):
-        return _scalar(plain(data)) if isinstance(data, str) else data
+        return _scalar(undo_typography(data)) if isinstance(data, str) else data
     check_depth(depth + 1, line)
     if not data:  # as most cells of an f-puzzles grid are
         return data
     if isinstance(data, list):
         return [_typed(each, depth + 1, line) for each in data]
-    return {plain(key): _typed(each, depth + 1, line) for key, each in data.items()}
+    return {undo_typography(key): _typed(each, depth + 1, line) for key, each in data.items()}
 
 
 def _scalar(text: str) -> Any:
     """A number is a number, in quotes or not."""
-    if number := _WHOLE.fullmatch(text):
+    if number := _INTEGER.fullmatch(text):
         return int(number[1])
     return {"true": True, "false": False, "null": None}.get(text.lower(), text)
 
@@ -120,15 +120,13 @@ def _prose(data: Any) -> list[str] | None:
 def _rule_key(group: Group) -> str | None:
     """A key, at any depth, that names a rule and holds one: not words about it, nor a count."""
     for key, value in group.pairs():
-        if _is_rule_key(key) and (data := _plain_data(value)):
+        if _is_rule_key(key) and (data := _python_data(value)):
             is_general = _ABOUT_RULES.fullmatch(key) or key.lower() == "region"
             is_count = type(data) is int and (is_general or key.lower() == "regions")
             if not (is_count or (is_general and _prose(data))):
                 return key
-        if isinstance(value, str) or (isinstance(value, Packed) and "{" not in value.text):
-            continue
-        inner = opened(value)
-        if isinstance(inner, Group) and not _is_strict(inner) and (found := _rule_key(inner)):
+        inner = opened(value) if isinstance(value, JsonText) and "{" in value.text else value
+        if isinstance(inner, Group) and not _is_setter_form(inner) and (found := _rule_key(inner)):
             return found
     return None
 
@@ -151,7 +149,7 @@ def _in_list(group: Group, read_text: ReadText) -> Iterator[Item]:
             else:
                 yield from assembler.close()
                 yield from items_in(value, read_text)
-        elif PLAIN_PUZZLE.fullmatch(value) and not texts:
+        elif _NINE_BY_NINE.fullmatch(value) and not texts:
             yield from assembler.close()
             yield Entry(line, value)
         elif len(value) > 11 and (ruled := detect.in_text(line, value)):
@@ -173,7 +171,7 @@ def _in_mapping(group: Group, read_text: ReadText) -> list[Item]:
         value = opened(member)
         if not isinstance(value, str):
             found = list(items_in(value, read_text))
-        elif PLAIN_PUZZLE.fullmatch(value):
+        elif _NINE_BY_NINE.fullmatch(value):
             found = [Entry(line, value)]
         elif len(value) <= 11:
             found = []

@@ -14,7 +14,7 @@ from solvers.sudoku.shapes import cell_name
 BLANK = re.compile(r"(?i)|[._*-]{1,2}|null|none|nil|nan|n/?a")
 BLANKS = {".", "0", "-1"}  # as `canonical` spells them
 NUMBER = re.compile(r"-?[0-9]{1,9}([.,][0-9]{0,20})?([eE][+-]?0?[01])?")
-_PLAIN = bytes(
+_DIGIT_OF_BYTE = bytes(
     byte - 48 if byte in b"0123456789" else 0 if byte == 46 else 255 for byte in range(256)
 )
 
@@ -81,17 +81,17 @@ def extends(puzzle: Sequence[str], other: Sequence[str]) -> bool:
     return 0 < len(givens) < filled and all(given == kept for given, kept in givens)
 
 
-def plain_digits(symbols: str) -> bytes:
+def digit_bytes(symbols: str) -> bytes:
     """A byte for each symbol: its digit, 0 for a dot, and 255 for anything else."""
-    return symbols.encode("ascii", "replace").translate(_PLAIN)
+    return symbols.encode("ascii", "replace").translate(_DIGIT_OF_BYTE)
 
 
 def digits_of(symbols: Sequence[str], partner: Sequence[str] | None = None) -> tuple[int, ...]:
     """Decode a grid, in the alphabet it shares with its puzzle or solution, the `partner`."""
     if len(symbols) == 81 and isinstance(symbols, str):  # by far the commonest case
-        plain = plain_digits(symbols)
-        if 255 not in plain:
-            return tuple(plain)
+        digits = digit_bytes(symbols)
+        if 255 not in digits:
+            return tuple(digits)
     size, names = isqrt(len(symbols)), spelled(symbols)
     alphabet = _alphabet(size, names, spelled(partner or ()))
     if odd := set(names) - alphabet.keys():

@@ -42,8 +42,8 @@ def row_of_fields(line: int, fields: Sequence[str]) -> Row | None:
     one_word = words == 1 and (filled > 2 or (len(cells) > 9 and not is_cell(cells[-1])))
     if len(cells) < 4 or not (mostly_cells(cells) or one_word) or short_words(" ".join(cells)):
         return None
-    weak = filled == 1 or words > 0
-    return Row(line, cells, weak=weak and len(cells) < 9, filler=set(cells) <= {"", "-"})
+    may_be_title = len(cells) < 9 and (filled == 1 or words > 0)
+    return Row(line, cells, may_be_title=may_be_title, filler=set(cells) <= {"", "-"})
 
 
 class Columns:

@@ -10,7 +10,7 @@ import sys
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from solvers.sudoku.formats.decoding import plain
+from solvers.sudoku.formats.decoding import undo_typography
 from solvers.sudoku.formats.items import MAX_NESTING, Unreadable
 from solvers.sudoku.shapes import SIZE_BY_CELLS
 
@@ -20,7 +20,7 @@ _ROW = rf"\[\s*+{_CELL}(?:\s*+,\s*+{_CELL}){{3,624}}+\s*+\]"
 GRID = re.compile(rf"\[\s*+{_ROW}(?:\s*+,\s*+{_ROW}){{3,24}}+\s*+\]|{_ROW}")
 _NINE_STRINGS = re.compile(r'\[\s*+"[0-9.]{9}"(?:\s*+,\s*+"[0-9.]{9}"){8}\s*+\]')
 _MORE_EMPTIES = re.compile(r"(?:\s*+,\s*+(?:\[\]|\{\}))*+")
-_PACKING = str.maketrans("", "", ' \t\n\r"[]')
+_ONLY_CELLS = str.maketrans("", "", ' \t\n\r"[]')
 _MARK = re.compile(r"\s*+([,:\]}]?)\s*+")
 _decode = json.JSONDecoder().raw_decode
 
@@ -41,7 +41,7 @@ class Group:
 
 
 @dataclass(slots=True)
-class Packed:
+class JsonText:
     """A list or a mapping in strict JSON, still as text."""
 
     line: int
@@ -50,7 +50,7 @@ class Packed:
 
     @property
     def is_grid(self) -> bool:
-        """Whether it is plainly one whole grid. A flat list of 16 may be a row, so it is not."""
+        """Whether it is surely one whole grid. A flat list of 16 may be a row, so it is not."""
         if not GRID.fullmatch(text := self.text):
             return bool(_NINE_STRINGS.fullmatch(text))
         if not (rows := [row.count(",") for row in text.split("]")[:-2]]):
@@ -61,7 +61,7 @@ class Packed:
 
     def symbols(self) -> str | list[str]:
         """Of a grid, without opening it."""
-        cells = self.text.translate(_PACKING)
+        cells = self.text.translate(_ONLY_CELLS)
         joined = cells.replace(",", "")  # right for nine strings, and if each cell is one symbol
         return joined if cells.count(",") in (8, len(joined) - 1) else cells.split(",")
 
@@ -71,12 +71,12 @@ class Packed:
         return list(accumulate((row.count("\n") for row in rows), initial=self.line))[1:]
 
 
-Value = Group | Packed | str
+Value = Group | JsonText | str
 
 
 def opened(value: Value) -> Value:
     """Split JSON that is still text, unless it is a grid, which is quicker to read as text."""
-    if isinstance(value, Packed) and not value.is_grid:
+    if isinstance(value, JsonText) and not value.is_grid:
         return split(value.text, 0, value.line, value.depth)[0]
     return value
 
@@ -97,7 +97,7 @@ def split(text: str, start: int, line: int, depth: int = 0) -> tuple[Group, int]
             mark, at = _mark(text, end)
             if mark != ":" or not isinstance(key, str):
                 raise ValueError("no key")
-            group.keys[len(group.values)] = sys.intern(plain(key))
+            group.keys[len(group.values)] = sys.intern(undo_typography(key))
         if breaks := text.count("\n", counted, counted := at):
             line += breaks
         value: Value
@@ -105,9 +105,9 @@ def split(text: str, start: int, line: int, depth: int = 0) -> tuple[Group, int]
             value, end = split(text, at, line, depth + 1)  # it may hold all the rest of the file
         else:
             data, end = _decode(text, at)
-            value = plain(data) if type(data) is str else text[at:end]
+            value = undo_typography(data) if type(data) is str else text[at:end]
             if type(data) in (list, dict):
-                value = Packed(line, text[at:end], depth + 1)
+                value = JsonText(line, text[at:end], depth + 1)
                 if not (data or depth or is_mapping) and (run := _MORE_EMPTIES.match(text, end)):
                     end = run.end()  # in the outermost list, a run of them says no more than one
         group.values.append(value)

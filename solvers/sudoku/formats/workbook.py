@@ -11,7 +11,7 @@ from typing import Any
 
 import openpyxl
 
-from solvers.sudoku.formats.decoding import plain
+from solvers.sudoku.formats.decoding import undo_typography
 from solvers.sudoku.formats.items import MAX_WHOLE, TOO_LARGE, Heading, Item, Unreadable
 from solvers.sudoku.formats.scanner import Scanner
 from solvers.sudoku.formats.symbols import canonical
@@ -81,4 +81,4 @@ def _text(cell: Any, source: object) -> str:
         return "" if source is None or cell.data_type == "str" else NOT_COMPUTED
     if isinstance(value, int | float) and abs(value) >= 10**EXACT_DIGITS:
         return f"{value:.1E}"
-    return plain(str(value))
+    return undo_typography(str(value))

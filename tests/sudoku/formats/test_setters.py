@@ -165,10 +165,10 @@ def test_refusals_name_the_cause(text, cause):
 
 
 def test_a_payload_is_never_taken_for_a_shorter_one():
-    whole = lzstring.unpacked(PAYLOAD)
+    whole = lzstring.decompressed(PAYLOAD)
     for length in range(len(PAYLOAD)):
         try:
-            assert lzstring.unpacked(PAYLOAD[:length]) == whole
+            assert lzstring.decompressed(PAYLOAD[:length]) == whole
         except PuzzleError as error:
             assert "cut short" in str(error)
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from solvers.errors import PuzzleError
 from solvers.sudoku.formats.items import MAX_RULES_TEXT, Flaw, Ruled
 from solvers.sudoku.formats.setters import fpuzzles, iss, lzstring, one_line
-from solvers.sudoku.formats.setters.draft import Draft, reading
+from solvers.sudoku.formats.setters.draft import Draft, parsing
 from solvers.sudoku.formats.symbols import digits_of
 from solvers.sudoku.grid import MOST_RULES
 from solvers.sudoku.rules.kinds import rule_from_json
@@ -76,7 +76,7 @@ def in_object(number: int, data: dict[str, Any]) -> Ruled | Flaw | None:
 
 
 def _from_payload(payload: str) -> Draft:
-    text = lzstring.unpacked(payload)
+    text = lzstring.decompressed(payload)
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
@@ -89,11 +89,11 @@ def _own(data: dict[str, Any]) -> Draft:
     for key in data.keys() - {"rules"}:
         if data[key] and is_rule_key(key):
             raise PuzzleError(f'{key!r} looks like a rule: it belongs in the list of "rules"')
-    with reading('the "cells" of this puzzle'):
+    with parsing('the "cells" of this puzzle'):
         cells = _digits(data["cells"])
         draft = Draft(isqrt(len(cells)), box=data.get("box"))
         draft.give(cells)
-    with reading('the "solution" of this puzzle'):
+    with parsing('the "solution" of this puzzle'):
         draft.solution = _digits(data["solution"]) if data.get("solution") else ()
     draft.text = str(data.get("words") or "")
     draft.doubts = [str(data["drawings"])[:MAX_RULES_TEXT]] if data.get("drawings") else []

@@ -92,7 +92,7 @@ class Draft:
 
 
 def number(value: object) -> int:
-    """A whole number in plain digits. `int` would also take 7_2_1, and cut 2.5 down to 2."""
+    """A whole number in digits alone. `int` would also take 7_2_1, and cut 2.5 down to 2."""
     if not (found := _NUMBER.fullmatch(str(value))):
         raise ValueError(value)
     return int(found[1])
@@ -110,7 +110,7 @@ def side_by_side(one: str, other: str) -> bool:
 
 
 @contextmanager
-def reading(what: str) -> Iterator[None]:
+def parsing(what: str) -> Iterator[None]:
     """Data of the wrong shape fails in many ways. Each means that this part is malformed."""
     try:
         yield

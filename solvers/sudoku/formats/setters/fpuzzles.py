@@ -7,7 +7,7 @@ from typing import Any
 
 from solvers.errors import PuzzleError
 from solvers.sudoku import rules
-from solvers.sudoku.formats.setters.draft import Draft, number, place_of, reading, side_by_side
+from solvers.sudoku.formats.setters.draft import Draft, number, parsing, place_of, side_by_side
 from solvers.sudoku.rules import Rule
 from solvers.sudoku.shapes import SIZES
 
@@ -41,7 +41,7 @@ STEPS = {"UL": (-1, -1), "UR": (-1, 1), "DL": (1, -1), "DR": (1, 1)}
 
 
 def draft_of(data: Any) -> Draft:
-    with reading("the f-puzzles grid"):
+    with parsing("the f-puzzles grid"):
         draft = Draft(data["size"], text=str(data.get("ruleset") or ""))
         _read_grid(draft, data["grid"])
     if isinstance(solution := data.get("solution"), list) and len(solution) == len(draft.cells):
@@ -49,7 +49,7 @@ def draft_of(data: Any) -> Draft:
         draft.solution = [digits.get(str(digit), 0) for digit in solution]
     for key, value in data.items():
         if value and key not in NO_RULES:
-            with reading(f"the f-puzzles key {key!r}"):
+            with parsing(f"the f-puzzles key {key!r}"):
                 draft.add(_rules(draft, data, key))
     return draft
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from solvers.errors import PuzzleError
 from solvers.sudoku import rules
-from solvers.sudoku.formats.setters.draft import Draft, number, place_of, reading, side_by_side
+from solvers.sudoku.formats.setters.draft import Draft, number, parsing, place_of, side_by_side
 from solvers.sudoku.formats.setters.one_line import is_layout, killer
 from solvers.sudoku.formats.symbols import digits_of
 from solvers.sudoku.grid import SYMBOLS, Grid
@@ -42,47 +42,47 @@ SIDES: dict[str, Callable[[Any], Rule]] = {
     "V": lambda pair: rules.XV(pair, 5),
     "GreaterThan": rules.GreaterThan,
 }
-# An item with arguments, or a flag. A row of a grid in letters has no ~ and no mixed case.
+# A term with arguments, or a flag. A row of a grid in letters has no ~ and no mixed case.
 START = re.compile(r"\.+(?:[A-Za-z]*~[\w-]|[A-Z][a-z]+\w*(?:~|\.[A-Z~])|[A-Z][a-z]{3}\w+\.?$)")
-Item = list[str]  # a name, and its arguments
+Term = list[str]  # a name, and its arguments
 Region = tuple[str, ...]
 
 
 def draft_of(text: str) -> Draft:
-    """Blocks between blank lines add up to one puzzle. Each is items, or a one-line form."""
+    """Blocks between blank lines add up to one puzzle. Each is terms, or a one-line form."""
     text = re.sub(r"(?m)^\s*#.*\n?", "", text)
-    items, parts = list[Item](), list[Draft]()
+    terms, parts = list[Term](), list[Draft]()
     for block in ("".join(each.split()) for each in re.split(r"\n\s*\n", text) if each.strip()):
         if START.match(block):
-            items += [item.split("~") for item in block.split(".") if item]
+            terms += [term.split("~") for term in block.split(".") if term]
         elif not is_layout(block) and (part := killer(block)):
             parts.append(part)
         else:
-            items += _grid_items(block)
-    sizes = {_size(item) for item in items if item[0] == "Shape"} | {part.size for part in parts}
+            terms += _grid_terms(block)
+    sizes = {_size(term) for term in terms if term[0] == "Shape"} | {part.size for part in parts}
     if len(sizes) > 1:
         raise PuzzleError("its parts differ in size, and all the lines are one puzzle")
     draft, regions = Draft(sizes.pop() if sizes else 9), list[Region]()
     draft.add(rule for part in parts for rule in part.rules)
-    for item in {_place(item) or n: item for n, item in enumerate(items)}.values():
-        with reading("." + "~".join(item)):
-            name, *arguments = item
+    for term in {_clue_key(term) or n: term for n, term in enumerate(terms)}.values():
+        with parsing("." + "~".join(term)):
+            name, *arguments = term
             if name == "Jigsaw":
                 regions += _regions(draft, arguments[-1])
             elif name not in ("Shape", "NoBoxes"):
                 draft.add(_rules(draft, name, arguments))
-    has_boxes = bool(box_shapes(draft.size)) and not any(item[0] == "NoBoxes" for item in items)
+    has_boxes = bool(box_shapes(draft.size)) and not any(term[0] == "NoBoxes" for term in terms)
     _add_regions(draft, list(dict.fromkeys(regions)), has_boxes)
     return draft
 
 
-def _place(item: Item) -> str | None:
+def _clue_key(term: Term) -> str | None:
     """Of two clues of these kinds in one place, ISS keeps the last."""
-    at = {"Quad": 1, "LittleKiller": 2, "Sandwich": 2}.get(item[0])
-    return f"{item[0]} {item[at].lower()}" if at and item[at:] else None
+    at = {"Quad": 1, "LittleKiller": 2, "Sandwich": 2}.get(term[0])
+    return f"{term[0]} {term[at].lower()}" if at and term[at:] else None
 
 
-def _grid_items(block: str) -> list[Item]:
+def _grid_terms(block: str) -> list[Term]:
     """Givens, a layout of regions, or the one and then the other."""
     half = len(block) // 2
     givens, layout = ("", block) if is_layout(block) else (block.removeprefix("="), "")
@@ -134,10 +134,10 @@ def _add_regions(draft: Draft, regions: list[Region], has_boxes: bool) -> None:
             draft.add(rules.ExtraRegion(tuple(draft.cells[c] for c in g.cells)) for g in groups)
 
 
-def _size(item: Sequence[str]) -> int:
-    shape = re.fullmatch(r"Shape~([0-9]{1,2})x\1(~(1-)?\1)?", "~".join(item))
+def _size(term: Sequence[str]) -> int:
+    shape = re.fullmatch(r"Shape~([0-9]{1,2})x\1(~(1-)?\1)?", "~".join(term))
     if not shape:
-        stated = "~".join(item[1:])[:20]
+        stated = "~".join(term[1:])[:20]
         raise PuzzleError(f"the Shape {stated} is not supported: it is no Sudoku's")
     return int(shape[1])
 

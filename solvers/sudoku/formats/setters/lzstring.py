@@ -12,7 +12,7 @@ _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _CUT = "the link is cut short or damaged"
 
 
-def unpacked(payload: str) -> str:
+def decompressed(payload: str) -> str:
     """Each code names an earlier phrase, and defines a new one: the last, and one more letter."""
     payload = payload.rstrip("=")
     if stray := re.search("[^A-Za-z0-9+/]", payload):
