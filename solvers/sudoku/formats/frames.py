@@ -146,8 +146,9 @@ def _frames(rows: list[Row], sizes: Sequence[int]) -> list[Frame]:
     frames = list(_possible_frames(rows, sizes))
     tight = [frame for frame in frames if frame.is_tight]
     covering = [frame for frame in frames if frame.covers_all]
-    symbols = [canonical(cell) for row in rows for cell in row.cells if cell]
-    if "." in symbols or "-1" in symbols or any(row.cells.count("0") > 1 for row in rows):
+    symbols = [cell for row in rows for cell in row.cells if cell]
+    used = set(map(canonical, set(symbols)))
+    if used & {".", "-1"} or any(row.cells.count("0") > 1 for row in rows):
         # Blanks have a mark, so empty fields are margins, unless the grid needs them to be square.
         return (tight or covering)[:1]
     # A real 9x9 with a margin is far likelier than a 10x10 with empty edges.
@@ -169,7 +170,8 @@ def _possible_frames(rows: list[Row], sizes: Sequence[int]) -> Iterator[Frame]:
     if len(widths) > 1 and any("" in cells[:width] for cells in filled.values()):
         return
     for size in sizes:
-        if lefts := _starts(first, last, size, width):
+        if last - first < size <= width:
+            lefts = _starts(first, last, size, width)
             for tops, left in product(_stackings(list(filled), size, len(rows)), lefts):
                 edges_filled = all(top in filled and top + size - 1 in filled for top in tops)
                 is_tight = edges_filled and size == last - first + 1
