@@ -114,10 +114,9 @@ class Problem(Generic[Answer]):
         return " ".join(str(int(value)) for value in values)
 
     def unfinished(self, values: Sequence[int]) -> Fault | None:
-        domains = self.numbered().domains
-        with suppress(TypeError, ValueError):
-            if all(value in domain for value, domain in zip(values, domains, strict=True)):
-                return None
+        with suppress(KeyError, TypeError, ValueError):
+            self.as_text(values)  # only a variable's own values have a name
+            return None
         return Fault("no value", "the answer does not give each variable one of its values")
 
     def values_in(self, line: str) -> list[int]:
@@ -127,4 +126,5 @@ class Problem(Generic[Answer]):
     def as_text(self, values: Sequence[int]) -> str:
         """Values on one line, for people."""
         model = self.numbered()
-        return " ".join(f"{model.names[x]}={model.value_name(x, n)}" for x, n in enumerate(values))
+        pairs = zip(range(len(model.names)), values, strict=True)
+        return " ".join(f"{model.names[x]}={model.value_name(x, value)}" for x, value in pairs)
