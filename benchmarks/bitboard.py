@@ -33,8 +33,8 @@ def against_tdoku(targets: Targets, library: Path, name: str, grids: list[Grid])
         sys.exit(f"{name}: the counts differ")
     # Calls from Python are not tdoku's fault: a grid that it rejects at once measures them.
     rejected = [b"11" + b"." * 79] * len(lines)
-    rivals = (lambda _: ours(array), lambda _: theirs(lines), lambda _: theirs(rejected))
-    mine, gross, calls = (t[0] / len(grids) for t in side_by_side([0], *rivals, rounds=7))
+    functions = (lambda _: ours(array), lambda _: theirs(lines), lambda _: theirs(rejected))
+    mine, gross, calls = (t[0] / len(grids) for t in side_by_side([0], *functions, rounds=7))
     detail = f"{mine * 1e6:.2f} µs against {(gross - calls) * 1e6:.2f}; same counts"
     if target := TARGETS[name]:
         targets.at_most(f"{name}: time over tdoku's", mine / (gross - calls), target, detail)
@@ -56,8 +56,8 @@ def one_at_a_time(targets: Targets, library: Path, name: str, grids: list[Grid])
 
 def two_threads(targets: Targets, name: str, grids: list[Grid], count: int) -> None:
     array = np.resize(np.array([grid.cells for grid in grids], np.uint8), (count, 81))
-    rivals = [partial(BitboardSolver().count_many, jobs=jobs) for jobs in (1, 2)]
-    (one,), (two,) = side_by_side([array], *rivals, rounds=5)
+    functions = [partial(BitboardSolver().count_many, jobs=jobs) for jobs in (1, 2)]
+    (one,), (two,) = side_by_side([array], *functions, rounds=5)
     targets.at_least(f"{name}: times faster on two threads", one / two, 1.7)
 
 

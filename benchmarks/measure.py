@@ -37,17 +37,17 @@ def bundled(name: str, limit: int | None = None) -> list[Grid]:
 
 
 def side_by_side(
-    items: Sequence[Item], *rivals: Callable[[Item], object], rounds: int = 1
+    items: Sequence[Item], *functions: Callable[[Item], object], rounds: int = 1
 ) -> list[list[float]]:
-    """For each rival, its best seconds on each item. Rivals take turns, so noise hits all alike."""
-    times = [[float("inf")] * len(items) for _ in rivals]
+    """For each function, its best seconds on each item. Taking turns evens out the noise."""
+    times = [[float("inf")] * len(items) for _ in functions]
     for turn in range(rounds):
         for index, item in enumerate(items):
-            for offset in range(len(rivals)):
-                rival = (turn + index + offset) % len(rivals)
+            for offset in range(len(functions)):
+                which = (turn + index + offset) % len(functions)
                 start = perf_counter()
-                rivals[rival](item)
-                times[rival][index] = min(times[rival][index], perf_counter() - start)
+                functions[which](item)
+                times[which][index] = min(times[which][index], perf_counter() - start)
     return times
 
 

@@ -18,7 +18,7 @@ from solvers import PuzzleError, Solver, get_solver, parse
 from solvers.sudoku.rules.kinds import family_of
 
 Puzzle = dict[str, Any]
-Rival = Callable[[Puzzle], tuple[int | None, float]]  # its count, or None if it was cut; seconds
+Timed = Callable[[Puzzle], tuple[int | None, float]]  # its count, or None if it was cut; seconds
 
 LIMIT = 10.0  # seconds. A run that is cut counts at that, so its solver's mean is a lower bound.
 TO_SETTLE = 2.0
@@ -69,12 +69,12 @@ def cold(solver: Solver, puzzle: Puzzle) -> tuple[int | None, float]:
     return ours(solver, puzzle)
 
 
-def median_times(puzzles: list[Puzzle], rivals: dict[str, Rival]) -> dict[str, list[float]]:
+def median_times(puzzles: list[Puzzle], timed: dict[str, Timed]) -> dict[str, list[float]]:
     """Each round goes through all the puzzles, so that none is repeated at once."""
-    times: dict[str, list[list[float]]] = {name: [[] for _ in puzzles] for name in rivals}
+    times: dict[str, list[list[float]]] = {name: [[] for _ in puzzles] for name in timed}
     for _ in range(ROUNDS):
         for number, puzzle in enumerate(puzzles):
-            results = {name: rival(puzzle) for name, rival in rivals.items()}
+            results = {name: run(puzzle) for name, run in timed.items()}
             if len({count for count, _ in results.values()} - {None}) > 1:
                 sys.exit(f"{puzzle['name']}: the counts differ: {results}")
             for name, (_, seconds) in results.items():

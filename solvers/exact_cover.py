@@ -1,8 +1,8 @@
 """Exact cover, by Knuth's Algorithm X.
 
-A grid has *needs*: each cell needs a digit, and each unit needs each digit. Writing a digit in a
-cell is a *choice* that meets some of them. A solution meets every need exactly once. The search
-takes the need with the fewest choices left, so naked and hidden singles are one thing here, and it
+A grid has *items* to cover: each cell needs a digit, and each unit needs each digit. Writing a
+digit in a cell is an *option* that covers some. A solution covers each exactly once. The search
+takes the item with the fewest options left, so naked and hidden singles are one thing here, and it
 can branch on the places of a digit as well as on the digits of a cell.
 
 Its tables take longer to build than a bit mask, and it learns nothing from a dead end.
@@ -21,66 +21,66 @@ from solvers.core import (
     starting_candidates,
 )
 
-Choice = tuple[int, int]  # (cell, digit)
-Need = tuple[int, int]  # (unit, digit): that unit needs that digit; (cell, 0): that cell needs any
+Option = tuple[int, int]  # (cell, digit)
+Item = tuple[int, int]  # (unit, digit): that unit needs that digit; (cell, 0): that cell needs any
 
 
 class ExactCoverSolver(Solver):
-    """The need with the fewest choices, the first on a tie."""
+    """The item with the fewest options, the first on a tie."""
 
     name = "exact-cover"
     takes_rules = "units"
 
     def search(self, grid: Grid, monitor: Monitor) -> Iterator[list[int]]:
         board = list(grid.cells)
-        meets, unmet = tables(grid)
+        covers, items = tables(grid)
         monitor.built()
 
         def cover() -> Iterator[list[int]]:
-            if not unmet:
+            if not items:
                 yield board
                 return
-            counts = list(map(len, unmet.values()))
-            need = list(unmet)[counts.index(min(counts))]
-            reason = why(need, len(unmet[need]), grid) if monitor.recording else ""
-            for cell, digit in sorted(unmet[need]):
+            counts = list(map(len, items.values()))
+            item = list(items)[counts.index(min(counts))]
+            reason = why(item, len(items[item]), grid) if monitor.recording else ""
+            for cell, digit in sorted(items[item]):
                 monitor.place(cell, digit, reason)
                 board[cell] = digit
-                met = {each: unmet.pop(each) for each in meets[cell, digit]}
-                rivals = set().union(*met.values())  # they would meet a need a second time
-                struck = [(unmet[n], rival) for rival in rivals for n in meets[rival] if n in unmet]
-                for choices, rival in struck:
-                    choices.remove(rival)
+                covered = {each: items.pop(each) for each in covers[cell, digit]}
+                clashing = set().union(*covered.values())  # they would cover an item a second time
+                hidden = [(items[i], each) for each in clashing for i in covers[each] if i in items]
+                for options, option in hidden:
+                    options.remove(option)
                 yield from cover()
-                for choices, rival in struck:
-                    choices.add(rival)
-                unmet.update(met)
+                for options, option in hidden:
+                    options.add(option)
+                items.update(covered)
                 monitor.undo(cell)
 
         return cover()
 
 
-def tables(grid: Grid) -> tuple[dict[Choice, list[Need]], dict[Need, set[Choice]]]:
-    """What each choice meets, and the choices for each need that the givens leave unmet."""
+def tables(grid: Grid) -> tuple[dict[Option, list[Item]], dict[Item, set[Option]]]:
+    """What each option covers, and the options for each item that the givens leave uncovered."""
     cells, candidates = grid.cells, list(map(digits_in, starting_candidates(grid)))
-    unmet: dict[Need, set[Choice]] = {}
+    items: dict[Item, set[Option]] = {}
     for cell, digits in enumerate(candidates):
         if not cells[cell]:
-            unmet[cell, 0] = {(cell, digit) for digit in digits}
+            items[cell, 0] = {(cell, digit) for digit in digits}
     for index, unit in enumerate(grid.units):
         for digit in sorted(set(range(1, grid.size + 1)) - {cells[cell] for cell in unit}):
-            unmet[index, digit] = {(cell, digit) for cell in unit if digit in candidates[cell]}
-    meets: dict[Choice, list[Need]] = {}
-    for need, choices in unmet.items():
-        for choice in choices:
-            meets.setdefault(choice, []).append(need)
-    return meets, unmet
+            items[index, digit] = {(cell, digit) for cell in unit if digit in candidates[cell]}
+    covers: dict[Option, list[Item]] = {}
+    for item, options in items.items():
+        for option in options:
+            covers.setdefault(option, []).append(item)
+    return covers, items
 
 
-def why(need: Need, choices: int, grid: Grid) -> Phrase:
-    unit, digit = need
+def why(item: Item, options: int, grid: Grid) -> Phrase:
+    unit, digit = item
     if not digit:
         return Phrase("has the fewest candidates, {candidates}")
-    places = "the only place" if choices == 1 else f"one of {choices} places"
+    places = "the only place" if options == 1 else f"one of {options} places"
     text = f"is {places} left for {SYMBOLS[digit]} in {geometry_of(grid).unit_names[unit]}"
-    return Phrase(text, grid.units[unit], is_forced=choices == 1)
+    return Phrase(text, grid.units[unit], is_forced=options == 1)

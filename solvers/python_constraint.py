@@ -38,8 +38,8 @@ class PythonConstraintSolver(ModelSolver):
             theirs = (
                 Adapter(each, monitor) if isinstance(each, Relation) else AllDifferentConstraint()
             )
-            told = Teller(theirs, each, model, monitor) if monitor.recording else theirs
-            problem.addConstraint(told, list(each.cells))
+            traced = Tracer(theirs, each, model, monitor) if monitor.recording else theirs
+            problem.addConstraint(traced, list(each.cells))
         solutions = problem.getSolutionIter()
         monitor.built()
         for solution in solutions:
@@ -82,8 +82,8 @@ class Watcher(Constraint):  # type: ignore[misc]
         if cell in self.givens:
             self.monitor.check()
         else:
-            words, is_told = "has the smallest domain", self.monitor.recording
-            reason = Phrase(words, candidates=list(domains[cell])) if is_told else words
+            words, is_traced = "has the smallest domain", self.monitor.recording
+            reason = Phrase(words, candidates=list(domains[cell])) if is_traced else words
             self.monitor.place(cell, digit, reason)
         return True
 
@@ -93,7 +93,7 @@ class Watcher(Constraint):  # type: ignore[misc]
                 self.monitor.undo(cell)
 
 
-class Teller(Constraint):  # type: ignore[misc]
+class Tracer(Constraint):  # type: ignore[misc]
     """Only in a replay: stands in for a constraint, and says what it struck and why it failed."""
 
     def __init__(self, theirs: Any, ours: Ours, model: NumberedModel, monitor: Monitor) -> None:
@@ -105,7 +105,7 @@ class Teller(Constraint):  # type: ignore[misc]
         before = {x: set(domains[x]) for x in variables if x not in self.model.givens}
         if not self.theirs(variables, domains, assignments, forwardcheck):
             if forwardcheck is not False:  # as it is while the library tests lone cells beforehand
-                self.monitor.fail(self._told(self._why_not(domains, assignments)))
+                self.monitor.fail(self._phrase(self._why_not(domains, assignments)))
             return False
         if isinstance(self.ours, Relation):
             for x in before:
@@ -113,7 +113,7 @@ class Teller(Constraint):  # type: ignore[misc]
                     before[x].intersection(self.model.remaining[x]) - {*domains[x]}
                 ):
                     self.monitor.remove(
-                        x, value, self._told(Reason(Why.UNSUPPORTED, self.ours, ()))
+                        x, value, self._phrase(Reason(Why.UNSUPPORTED, self.ours, ()))
                     )
         return True
 
@@ -126,5 +126,5 @@ class Teller(Constraint):  # type: ignore[misc]
             return Reason(Why.CLASH, self.ours, cells, [value])
         return Reason(Why.NO_VALUE, None, [x for x in self.ours.cells if not domains[x]][:1])
 
-    def _told(self, reason: Reason) -> str:
+    def _phrase(self, reason: Reason) -> str:
         return self.monitor.phrase(reason, self.model)

@@ -2,13 +2,13 @@
 
 A backtracker forgets why a branch failed, and may fail in the same way many times. This search
 traces each conflict back to its causes, keeps a clause that forbids them, and jumps straight back
-to the choice where that clause first says something.
+to the decision where that clause first says something.
 
     trail.py      what is true so far, why, and unit propagation
     learning.py   from a conflict to a clause
     orders.py     which literal to try next
     search.py     the loop, with its jumps and restarts
-    telling.py    the same steps in cells and digits, for a replay
+    tracing.py    the same steps in cells and digits, for a replay
 
 Its clauses are those of `sat` and `fast-cdcl`, which are the tuned ones. It never forgets a learnt
 clause, so each step gets slower as a long search goes on.
@@ -21,7 +21,7 @@ from typing import ClassVar
 
 from solvers.cdcl import learning, orders
 from solvers.cdcl.search import Search
-from solvers.cdcl.telling import ToldTrail
+from solvers.cdcl.tracing import TracedTrail
 from solvers.cdcl.trail import Trail
 from solvers.core.luby import luby
 from solvers.core.model_solver import ModelSolver
@@ -40,7 +40,7 @@ RESTART_AFTER = 32  # conflicts, times the Luby sequence
 
 
 class CdclSolver(ModelSolver):
-    """A node is a choice. With `learn=no` this is the older algorithm DPLL."""
+    """A node is a decision. With `learn=no` this is the older algorithm DPLL."""
 
     name = "cdcl"
     takes_inequalities = True
@@ -56,7 +56,7 @@ class CdclSolver(ModelSolver):
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
         formula = Formula(model, monitor.check, options["encoding"])
-        trail = (ToldTrail if monitor.recording else Trail)(formula, monitor)
+        trail = (TracedTrail if monitor.recording else Trail)(formula, monitor)
         search = Search(trail, ORDERS[options["order"]](trail), LEARNING[options["learn"]])
         limits = luby(RESTART_AFTER) if options["restarts"] == "luby" else repeat(inf)
         monitor.built()

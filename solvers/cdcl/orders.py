@@ -13,7 +13,7 @@ Rank = tuple[float, ...]  # the lowest goes first; it ends with a cell and a lit
 class Mrv:
     """The first value of the cell that has the fewest left.
 
-    As in MiniSat, the blanks wait in a heap, so that a choice need not look at them all.
+    As in MiniSat, the blanks wait in a heap, so that a decision need not look at them all.
     """
 
     why = "has the fewest candidates, {candidates}"
@@ -69,7 +69,7 @@ class Activity(Mrv):
 
     def __init__(self, trail: Trail) -> None:
         super().__init__(trail)
-        self.activity, self.reward = [0.0] * (trail.formula.count + 1), 1.0
+        self.activity, self.increment = [0.0] * (trail.formula.count + 1), 1.0
 
     def rank(self, x: int, open_literals: list[int]) -> Rank:
         literal = max(open_literals, key=self.activity.__getitem__)
@@ -77,9 +77,9 @@ class Activity(Mrv):
 
     def bump(self, involved: Iterable[int]) -> None:
         for literal in involved:  # none of these is open, so no rank changes yet
-            self.activity[abs(literal)] += self.reward
+            self.activity[abs(literal)] += self.increment
         self.why = "has the candidate that was most involved in recent conflicts"
-        self.reward /= DECAY  # the same as making every earlier conflict count for less
-        if self.reward > 1e100:  # before a float overflows
-            self.activity, self.reward = [each / self.reward for each in self.activity], 1.0
+        self.increment /= DECAY  # the same as making every earlier conflict count for less
+        if self.increment > 1e100:  # before a float overflows
+            self.activity, self.increment = [each / self.increment for each in self.activity], 1.0
             self.outdated.update(self.blanks)

@@ -1,4 +1,4 @@
-"""The search: propagate; at a conflict, learn and jump back; otherwise choose."""
+"""The search: propagate; at a conflict, learn and jump back; otherwise decide."""
 
 from collections.abc import Iterator
 
@@ -20,28 +20,28 @@ class Search:
             trail.monitor.check()
             if (conflict := trail.propagate()) is not None:
                 self.conflicts += 1
-                if not trail.choices:
+                if not trail.decisions:
                     return
                 self.dead_ends += 1
-                self.resolve(conflict)
+                self.learn_and_backjump(conflict)
             elif (literal := self.order.next()) is None:
                 yield trail.literals
-                if not trail.choices:
+                if not trail.decisions:
                     return
-                trail.jump(trail.not_these_choices(), is_kept=True)  # not that solution again
+                trail.backjump(trail.negated_decisions(), is_kept=True)  # not that solution again
             elif not may_guess:
                 left, noun = len(self.order.blanks), self.trail.formula.model.noun
                 raise GaveUp(f"inference alone leaves {left} {noun}s open")
-            elif self.conflicts >= next_restart and trail.choices:
+            elif self.conflicts >= next_restart and trail.decisions:
                 next_restart = self.conflicts + next(limits)
                 trail.restart()  # the learnt clauses and the activities stay
             else:
-                trail.choose(literal, self.order.why)
+                trail.decide(literal, self.order.why)
 
-    def resolve(self, conflict: Clause) -> None:
+    def learn_and_backjump(self, conflict: Clause) -> None:
         if self.learning:
             clause, involved = analyse(self.trail, conflict, self.learning)
-        else:  # DPLL knows only that these choices fail, and so reverses the latest
-            clause, involved = self.trail.not_these_choices(), set(conflict)
+        else:  # DPLL knows only that these decisions fail, and so reverses the latest
+            clause, involved = self.trail.negated_decisions(), set(conflict)
         self.order.bump(involved)
-        self.trail.jump(clause, is_kept=bool(self.learning))
+        self.trail.backjump(clause, is_kept=bool(self.learning))

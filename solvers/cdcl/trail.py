@@ -1,7 +1,7 @@
 """What is true so far, in the order in which it became true, and why.
 
 A *literal* is a number: 7 says that variable 7 is true, and -7 that it is false. A *clause* is a
-list of literals of which one must be true. A literal's *level* is how many choices came before it.
+list of literals of which one must be true. A literal's *level* counts the decisions up to it.
 """
 
 from collections.abc import Iterator
@@ -21,10 +21,10 @@ class Trail:
         places = 2 * formula.count + 1
         self.is_true = [False] * places
         self.level = [0] * places
-        self.reason: list[Clause | None] = [None] * places  # None for a choice
+        self.reason: list[Clause | None] = [None] * places  # None for a decision
         self.watchers: list[list[Clause]] = [[] for _ in range(places)]
         self.literals: list[int] = []
-        self.choices: list[int] = []  # where each stands among the literals
+        self.decisions: list[int] = []  # where each stands among the literals
         self.propagated = 0  # how many of the literals have had their turn
         self.changed: list[int] = []  # literals set or unset since the order last looked
         self.backtracks = self.removals = 0
@@ -45,15 +45,15 @@ class Trail:
 
     def assign(self, literal: int, reason: Clause | None) -> None:
         self.is_true[literal] = True
-        self.level[literal], self.reason[literal] = len(self.choices), reason
+        self.level[literal], self.reason[literal] = len(self.decisions), reason
         self.literals.append(literal)
         self.changed.append(literal)
         if 0 < -literal < self.formula.true:  # it says that a variable has not some value
             self.removals += 1
 
-    def choose(self, literal: int, why: str) -> None:
+    def decide(self, literal: int, why: str) -> None:
         self.monitor.place(*self.formula.meanings[literal - 1], why)
-        self.choices.append(len(self.literals))
+        self.decisions.append(len(self.literals))
         self.assign(literal, None)
 
     def propagate(self) -> Clause | None:
@@ -96,30 +96,30 @@ class Trail:
                 return True
         return False
 
-    def back_to(self, level: int) -> None:
-        """Keep only so many choices, and what followed from them. No watch needs to move."""
-        if level < len(self.choices):
-            self.backtracks += len(self.choices) - level
-            self.propagated = self.choices[level]
+    def backtrack_to(self, level: int) -> None:
+        """Keep only so many decisions, and what followed from them. No watch needs to move."""
+        if level < len(self.decisions):
+            self.backtracks += len(self.decisions) - level
+            self.propagated = self.decisions[level]
             for literal in self.literals[self.propagated :]:
                 self.is_true[literal] = False
             self.changed += self.literals[self.propagated :]
-            del self.literals[self.propagated :], self.choices[level:]
+            del self.literals[self.propagated :], self.decisions[level:]
 
-    def jump(self, clause: Clause, *, is_kept: bool) -> None:
+    def backjump(self, clause: Clause, *, is_kept: bool) -> None:
         """Go back to the earliest level at which this false clause forces one of its literals."""
         clause.sort(key=lambda literal: -self.level[-literal])
-        self._before_jump(clause, level := self.level[-clause[1]] if clause[1:] else 0, is_kept)
-        self.back_to(level)
+        self._before_backjump(clause, level := self.level[-clause[1]] if clause[1:] else 0, is_kept)
+        self.backtrack_to(level)
         if is_kept:
             self.watch(clause)
         self.assign(clause[0], clause)
 
     def restart(self) -> None:
-        self.back_to(0)
+        self.backtrack_to(0)
 
-    def _before_jump(self, clause: Clause, level: int, is_kept: bool) -> None:
+    def _before_backjump(self, clause: Clause, level: int, is_kept: bool) -> None:
         """For a replay."""
 
-    def not_these_choices(self) -> Clause:
-        return [-self.literals[place] for place in self.choices]
+    def negated_decisions(self) -> Clause:
+        return [-self.literals[place] for place in self.decisions]

@@ -51,7 +51,7 @@ def compiled(
     # Numba watches only the function's own file. It files the code under the function's name, so
     # a name that depends on every source keeps old machine code from being run.
     folder = Path(inspect.getfile(function)).parent
-    files = [*sorted(folder.glob("*.py")), Path(__file__).with_name("words.py")]
+    files = [*sorted(folder.glob("*.py")), Path(__file__).with_name("intrinsics.py")]
     digest = sha256(b"".join(map(Path.read_bytes, files)) + tables).hexdigest()
     function.__qualname__ = f"{function.__name__}_{digest[:16]}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}

@@ -19,7 +19,7 @@ class Why(Enum):
     NEEDED = auto()  # the cells need the values between them
     PROBED = auto()  # trying it leads to the `cause`
     FAILED = auto()  # it was tried, and failed
-    UNIT = auto()  # a learnt clause has no other fact that can hold
+    UNIT = auto()  # a learnt clause has no other literal that can hold
     CHOSEN = auto()  # the search chose it; only the notes say more
     # A branch is dead, because...
     NO_VALUE = auto()  # the cell has none left
@@ -28,15 +28,15 @@ class Why(Enum):
     NO_PLACE = auto()  # the constraint needs a value, and none of its cells can take that
     TOO_FEW = auto()  # the cells have only the values between them
     UNMET = auto()  # the constraint cannot be met
-    CLAUSE_BROKEN = auto()  # no fact of a learnt clause holds
-    BLAMELESS = auto()  # the cell had no part in the failure, so its other values would fail too
+    CLAUSE_BROKEN = auto()  # no literal of a learnt clause holds
+    BACKJUMP = auto()  # the cell had no part in the failure, so its other values would fail too
     # The search goes back, because...
-    LEARNT = auto()  # one of the facts must hold
+    LEARNT = auto()  # one of the literals must hold
     REVERSED = auto()  # its latest choice failed
     RESTART = auto()  # this run has had its share of dead ends
 
 
-class Fact(NamedTuple):
+class Literal(NamedTuple):
     """The cell has this value, or has not."""
 
     cell: int
@@ -51,12 +51,12 @@ class Reason(NamedTuple):
     values: Collection[int] = ()
     cause: "Reason | None" = None
     notes: Sequence["Reason"] = ()  # why a cell has fewer values than its peers alone leave it
-    facts: Sequence[Fact] = ()  # of a clause
+    literals: Sequence[Literal] = ()  # of a clause
     clause_number: int | None = None  # that clause's number among the learnt ones
 
 
 class Phrase(str):
-    """A reason in words, which keeps the facts that a replay draws."""
+    """A reason in words, which keeps what a replay draws."""
 
     cells: Collection[int]  # to be shaded
     behind: Collection[int]  # to be shaded faintly: those that an implied sum is derived from

@@ -19,7 +19,7 @@ WORDS = {
     Why.NO_PLACE: "{values} has no place left in {constraint}",
     Why.TOO_FEW: "{cells} have only {values} between them",
     Why.UNMET: "{constraint} cannot be met",
-    Why.BLAMELESS: "no other {value} in {cells} would mend that",
+    Why.BACKJUMP: "no other {value} in {cells} would mend that",
     Why.RULED_OUT: "{constraint} rules out {values}",
     Why.REQUIRED: "{constraint} needs it",
     Why.NAKED: "it is the {variable}'s only candidate",
@@ -27,10 +27,10 @@ WORDS = {
     Why.CHOSEN: "",
     Why.TWO_VALUES: "{cells} cannot be both {values}",
     Why.CLASH: "{cells} both hold {values} in {constraint}",
-    Why.UNIT: "the clause learnt at step {{source}} ({facts}) has no other way left to hold",
-    Why.CLAUSE_BROKEN: "the clause learnt at step {{source}} ({facts}) has no way left to hold",
-    Why.LEARNT: "Learnt: {facts}",
-    Why.REVERSED: "So {facts}",
+    Why.UNIT: "the clause learnt at step {{source}} ({literals}) has no other way left to hold",
+    Why.CLAUSE_BROKEN: "the clause learnt at step {{source}} ({literals}) has no way left to hold",
+    Why.LEARNT: "Learnt: {literals}",
+    Why.REVERSED: "So {literals}",
     Why.RESTART: "Restart, as this run has had its share of dead ends",
 }
 BY_A_RULE = ", and {constraint} allows no repeat"
@@ -44,16 +44,16 @@ def phrase(
     if reason.why in (Why.TAKEN, Why.CLAIMED) and constraint and not is_obvious(constraint):
         words += BY_A_RULE
     cause = reason.cause and phrase(reason.cause, model)
-    facts = [
+    literals = [
         f"{names[x]} is {'' if holds else 'not '}{model.value_name(x, value)}"
-        for x, value, holds in reason.facts
+        for x, value, holds in reason.literals
     ]
     text = words.format(
         cells=in_words([str(names[x]) for x in sorted(reason.cells)]),
         values=spelt(reason.values, [*reason.cells, *getattr(constraint, "cells", ())], model),
         constraint=constraint and constraint.name,
         cause=cause,
-        facts=", or ".join(facts),
+        literals=", or ".join(literals),
         variable=model.noun,
         value="digit" if model.is_grid else "value",
     )

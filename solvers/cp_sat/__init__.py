@@ -1,7 +1,7 @@
 """An OR-Tools CP-SAT model: the same rules, handed to a clause-learning solver.
 
 In the default model, each cell is an integer and each unit an AllDifferent. At every dead end
-CP-SAT works out which choices were to blame and learns a clause that forbids them, so it never
+CP-SAT works out which choices caused it and learns a clause that forbids them, so it never
 makes the same mistake twice. That carries it through the hardest and the largest grids.
 
 Building and presolving the model costs a millisecond or more, which on an easy puzzle is more

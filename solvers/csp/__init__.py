@@ -4,13 +4,13 @@ Three questions shape a search: which variable next, which value first, and how 
 each choice. More inference makes the tree smaller and each node dearer, so it pays only up to a
 point, and finding that point is what this solver is for. The names are Russell and Norvig's.
 
-    problem.py    variables, domains and constraints; none of these files knows of rows or boxes
-    search.py     backtracking, and backjumping
-    orders.py     which variable, and which value
-    inference.py  from none to shaving, around one queue
-    steps.py      the propagators: what each kind of constraint prunes when its turn comes
-    restarts.py   starting afresh when a run takes too long
-    matching.py   Régin's filtering for AllDifferent
+    problem.py       variables, domains and constraints; none of these files knows of rows or boxes
+    search.py        backtracking, and backjumping
+    orders.py        which variable, and which value
+    inference.py     from none to shaving, around one queue
+    propagators.py   what each kind of constraint prunes when its turn comes
+    restarts.py      starting afresh when a run takes too long
+    matching.py      Régin's filtering for AllDifferent
 
 It is written to be read: sets, not bit masks. `best-cell` and `propagation` are the tuned ones.
 """

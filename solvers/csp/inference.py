@@ -9,12 +9,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from solvers.core.reasons import Reason, Why
-from solvers.csp import steps
 from solvers.csp.problem import CSP, DeadEnd, Value, Variable
+from solvers.csp.propagators import along_arcs, differ, hidden_singles, keep_only, regin, revise
 from solvers.model.constraints import Relation
 
-Step = Callable[[CSP, Any], list[Variable]]
-Propagator = Callable[[], list[Variable]]  # it prunes, and returns the variables that shrank
+Filter = Callable[[CSP, Any], list[Variable]]  # it prunes, and returns the variables that shrank
+Propagator = Callable[[], list[Variable]]  # a filter, bound to its constraint
 
 
 class Network(NamedTuple):
@@ -33,13 +33,13 @@ def forward_checking(csp: CSP, changed: Iterable[Variable]) -> None:
     relations: list[Relation] = []
     for y in changed:
         if y in csp.assignment:
-            steps.differ(csp, y)
-            steps.along_arcs(csp, y)
-            relations += csp.wide_on[y]
+            differ(csp, y)
+            along_arcs(csp, y)
+            relations += csp.nary_on[y]
         else:  # before the first choice
             relations += csp.relations_on[y]
     for relation in dict.fromkeys(relations):
-        steps.keep_only(csp, relation, csp.allowed_by(relation))
+        keep_only(csp, relation, csp.allowed_by(relation))
 
 
 def propagate(csp: CSP, changed: Iterable[Variable], network: Network) -> None:
@@ -61,18 +61,18 @@ def propagate(csp: CSP, changed: Iterable[Variable], network: Network) -> None:
         changed = propagator()
 
 
-def network_of(csp: CSP, whole: Step | None) -> Network:
-    """Give each constraint its propagator. Without a `whole` one, an AllDifferent is only pairs."""
-    if whole not in csp.networks:
-        network = Network([partial(steps.differ, csp, x) for x in csp.variables], defaultdict(list))
+def network_of(csp: CSP, all_different: Filter | None) -> Network:
+    """Give each constraint its propagator. With no filter of its own, AllDifferent is pairs."""
+    if all_different not in csp.networks:
+        network = Network([partial(differ, csp, x) for x in csp.variables], defaultdict(list))
         for constraint in csp.constraints:
-            step: Step | None = whole if constraint.all_differ else steps.revise
-            if step:
-                propagator = partial(step, csp, constraint)
+            its_filter: Filter | None = all_different if constraint.all_differ else revise
+            if its_filter:
+                propagator = partial(its_filter, csp, constraint)
                 for x in constraint.cells:
                     network.when_changed[x].append(propagator)
-        csp.networks[whole] = network
-    found: Network = csp.networks[whole]
+        csp.networks[all_different] = network
+    found: Network = csp.networks[all_different]
     return found
 
 
@@ -81,11 +81,11 @@ def arc_consistency(csp: CSP, changed: Iterable[Variable]) -> None:
 
 
 def singles(csp: CSP, changed: Iterable[Variable]) -> None:
-    propagate(csp, changed, network_of(csp, steps.hidden_singles))
+    propagate(csp, changed, network_of(csp, hidden_singles))
 
 
 def alldiff(csp: CSP, changed: Iterable[Variable]) -> None:
-    propagate(csp, changed, network_of(csp, steps.regin))
+    propagate(csp, changed, network_of(csp, regin))
 
 
 def shaving(csp: CSP, changed: Iterable[Variable]) -> None:

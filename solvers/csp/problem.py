@@ -36,7 +36,7 @@ class CSP:
         self.model, self.constraints, self.monitor = model, model.constraints, monitor
         self.variables = list(range(len(model.domains)))
         self.domains = {x: set(values) for x, values in enumerate(model.remaining)}
-        self.first_domains = {x: set(values) for x, values in self.domains.items()}
+        self.initial_domains = {x: set(values) for x, values in self.domains.items()}
         self.assignment = dict(model.givens)  # in the order in which it was made
         self.unassigned = [x for x in self.variables if x not in self.assignment]
         self.is_pruned = is_pruned  # whether inference keeps illegal values out of the domains
@@ -44,7 +44,7 @@ class CSP:
         self.relations_on: list[list[Relation]] = [[] for _ in self.variables]  # sums, tables...
         # Those again in two parts: the ones on two variables, each with the other; and the rest.
         self.arcs_from: list[list[tuple[Variable, Relation]]] = [[] for _ in self.variables]
-        self.wide_on: list[list[Relation]] = [[] for _ in self.variables]
+        self.nary_on: list[list[Relation]] = [[] for _ in self.variables]
         # For each variable, those that must differ from it, each with a constraint that says so.
         self.neighbours: dict[Variable, dict[Variable, Constraint]] = {x: {} for x in self.domains}
         self.trail: list[tuple[Variable, Value, Reason | None]] = []  # None: another was chosen
@@ -71,7 +71,7 @@ class CSP:
                         (next(y for y in constraint.cells if y != x), constraint)
                     )
                 else:
-                    self.wide_on[x].append(constraint)
+                    self.nary_on[x].append(constraint)
             else:
                 if len(unassigned) > MANY:
                     self.monitor.check()
@@ -104,7 +104,7 @@ class CSP:
             if len(self.allowed) == MOST_REMEMBERED:
                 self.allowed.clear()
             domains = [
-                {self.assignment[x]} if x in self.assignment else self.first_domains[x]
+                {self.assignment[x]} if x in self.assignment else self.initial_domains[x]
                 for x in relation.cells
             ]
             self.allowed[held] = self.supported(relation, domains)
@@ -112,11 +112,11 @@ class CSP:
 
     def denied_by(self, y: Variable) -> list[Denial]:
         """What the value of y rules out along each of its arcs."""
-        if (choice := (y, self.assignment[y])) not in self.denied:
+        if (choice := (y, value := self.assignment[y])) not in self.denied:
             self.denied[choice] = denials = []
             for x, relation in self.arcs_from[y]:
-                domains = [{choice[1]} if z == y else self.first_domains[z] for z in relation.cells]
-                lost = self.first_domains[x] - self.supported(relation, domains)[x]
+                domains = [{value} if z == y else self.initial_domains[z] for z in relation.cells]
+                lost = self.initial_domains[x] - self.supported(relation, domains)[x]
                 denials.append((x, sorted(lost), Reason(Why.UNSUPPORTED, relation, relation.cells)))
         return self.denied[choice]
 
@@ -148,7 +148,7 @@ class CSP:
         self.trail.append((variable, value, reason))
         self.removals += 1
         if self.recording:
-            self.monitor.remove(variable, value, self.told(reason))
+            self.monitor.remove(variable, value, self.phrase(reason))
         if not domain:
             raise DeadEnd(Reason(Why.NO_VALUE, reason.constraint, [variable]))
 
@@ -161,7 +161,7 @@ class CSP:
         except DeadEnd as dead_end:
             self.failures[dead_end.reason.constraint] += 1
             if self.recording:
-                self.monitor.fail(self.told(dead_end.reason))
+                self.monitor.fail(self.phrase(dead_end.reason))
             return dead_end
         return None
 
@@ -170,5 +170,5 @@ class CSP:
         self.checks += 1
         self.monitor.check()
 
-    def told(self, reason: Reason) -> str:
+    def phrase(self, reason: Reason) -> str:
         return self.monitor.phrase(reason, self.model)

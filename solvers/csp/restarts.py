@@ -38,7 +38,7 @@ def with_restarts(
             return
         except Restart:
             monitor.report(backtracks=(undone := undone + len(csp.marks)))
-            monitor.jump(0, csp.told(Reason(Why.RESTART, None, ())) if csp.recording else "")
+            monitor.jump(0, csp.phrase(Reason(Why.RESTART, None, ())) if csp.recording else "")
             while csp.marks:
                 csp.unassign(next(reversed(csp.assignment)))
             limit = monitor.dead_ends + next(limits)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from solvers.core.reasons import Reason, Why
 from solvers.csp.problem import CSP, Value, Variable
-from solvers.csp.telling import why_chosen
+from solvers.csp.tracing import why_chosen
 
 Assignment = dict[Variable, Value]
 
@@ -48,17 +48,17 @@ def backjump(csp: CSP, strategy: Strategy) -> Generator[Assignment, None, set[Va
         csp.assign(variable, value)
         if dead_end := csp.dead_end(strategy.infer, [variable]):
             involved = set(dead_end.reason.cells)
-            blamed = involved & csp.assignment.keys()
-            blamed = blamed.union(*(conflict_set(csp, x) for x in involved - blamed))
+            culprits = involved & csp.assignment.keys()
+            culprits = culprits.union(*(conflict_set(csp, x) for x in involved - culprits))
         else:
-            blamed = yield from backjump(csp, strategy)
-        if variable not in blamed and csp.recording:
-            csp.monitor.fail(csp.told(Reason(Why.BLAMELESS, None, [variable])))
+            culprits = yield from backjump(csp, strategy)
+        if variable not in culprits and csp.recording:
+            csp.monitor.fail(csp.phrase(Reason(Why.BACKJUMP, None, [variable])))
         csp.unassign(variable)
         csp.monitor.undo(variable)
-        if variable not in blamed:
-            return blamed
-        conflicts |= blamed - {variable}
+        if variable not in culprits:
+            return culprits
+        conflicts |= culprits - {variable}
     return conflicts
 
 
@@ -76,11 +76,11 @@ def tries(csp: CSP, variable: Variable, strategy: Strategy) -> Iterator[Value]:
 def conflict_set(csp: CSP, variable: Variable) -> set[Variable]:
     """For each value that the assignment denies a variable, the earliest variable to deny it.
 
-    A sum or a table does not say who is to blame, so all of its assigned variables are.
+    A sum or a table does not say which variable that was, so all of its assigned ones count.
     """
     culprits: dict[Value, Variable] = {}
     for other, value in csp.assignment.items():
-        if other in csp.neighbours[variable] and value in csp.first_domains[variable]:
+        if other in csp.neighbours[variable] and value in csp.initial_domains[variable]:
             culprits.setdefault(value, other)
     related = {x for relation in csp.relations_on[variable] for x in relation.cells}
     return set(culprits.values()) | (related & csp.assignment.keys())

@@ -1,7 +1,7 @@
 """The ideas of `cdcl`, compiled: the same clauses, first UIP, activities and restarts.
 
 It adds what a long search needs. "At most one of these" is kept whole, in place of a clause for
-each pair; choices steer back to the longest trail; and the clauses that say least are forgotten.
+each pair; decisions follow the longest trail so far; and the clauses that say least are forgotten.
 
     layout.py     where everything stands in memory
     trail.py      what is true so far, why, and unit propagation
@@ -23,7 +23,7 @@ from solvers.model.numbered import NumberedModel
 
 
 class FastCdclSolver(ModelSolver):
-    """A node is a choice."""
+    """A node is a decision."""
 
     name = "fast-cdcl"
     takes_inequalities = True

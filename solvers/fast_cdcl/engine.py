@@ -13,7 +13,7 @@ from numba import types
 from solvers.core.compiling import compiled
 from solvers.core.monitor import Monitor
 from solvers.fast_cdcl import layout, search
-from solvers.fast_cdcl.layout import HEAD, SAT, Counters
+from solvers.fast_cdcl.layout import HEADER, SAT, Counters
 from solvers.model.clauses import Formula
 from solvers.model.encodings import AtMostOne, ExactlyOne
 
@@ -37,7 +37,7 @@ def solutions(formula: Formula, monitor: Monitor) -> Iterator[list[int]]:
             if outcome == layout.SOLVED:
                 is_true = memory[sat.is_true : sat.is_true + formula.true]
                 yield formula.solution(is_true.nonzero()[0].tolist())
-            elif outcome == layout.CROWDED:
+            elif outcome == layout.OUT_OF_ROOM:
                 memory, room = np.pad(memory, (0, room)), 2 * room
             monitor.check()
     finally:
@@ -56,14 +56,14 @@ def _laid_out(formula: Formula) -> tuple[Any, Any]:
         "watchers": 2 * count + 1,
         "words_by_glue": layout.MOST_GLUE + 1,
         "groups": len(written["groups"]),
-        "clauses": words + ROOM + 2 * (HEAD + 1) + count,  # one clause may go past the room
+        "clauses": words + ROOM + 2 * (HEADER + 1) + count,  # one clause may go past the room
     }
     *starts, size = accumulate(sizes.values(), initial=len(SAT._fields))
     at = dict(zip(sizes, starts, strict=True))
     at["is_true"] += count  # literal 0 is in the middle
     at["watchers"] += count
     memory = np.zeros(size, np.int64)
-    memory[: len(SAT._fields)] = fields = [count, words + HEAD, *at.values()]
+    memory[: len(SAT._fields)] = fields = [count, words + HEADER, *at.values()]
     for name, each in written.items():
         memory[at[name] :][: len(each)] = each
     return SAT._make(fields), memory
@@ -71,7 +71,7 @@ def _laid_out(formula: Formula) -> tuple[Any, Any]:
 
 def _written(formula: Formula) -> "dict[str, array[int]]":
     clauses, groups, groups_on = array("q"), array("q"), array("q")
-    places, head = defaultdict(list), [0] * HEAD
+    places, header = defaultdict(list), [0] * HEADER
     for _, part in formula.parts():
         for each in part:
             if isinstance(each, AtMostOne):
@@ -80,7 +80,7 @@ def _written(formula: Formula) -> "dict[str, array[int]]":
                 groups.fromlist([len(each), *each])
             if isinstance(each, ExactlyOne) or not isinstance(each, AtMostOne):
                 literals = dict.fromkeys(each)  # its two watched literals must differ
-                clauses.fromlist([*head, len(literals), *literals])
+                clauses.fromlist([*header, len(literals), *literals])
     for own in formula.in_time(places[variable] for variable in range(formula.count + 1)):
         groups_on.append(len(groups))
         groups.fromlist([len(own), *own])

@@ -3,11 +3,11 @@
 The variables wait in a heap. Place 1 is its top, and the children of place p are 2p and 2p + 1.
 """
 
-from solvers.core.words import inlined
+from solvers.core.intrinsics import inlined
 from solvers.fast_cdcl.layout import SAT
 
-FIRST_REWARD = 1 << 10
-LARGEST_REWARD = 1 << 50
+FIRST_INCREMENT = 1 << 10
+LARGEST_INCREMENT = 1 << 50
 
 
 @inlined
@@ -26,18 +26,18 @@ def move_up(sat: SAT, variable: int, place: int) -> None:
 @inlined
 def put_in_heap(sat: SAT, variable: int) -> None:
     if not sat.place_in_heap[variable]:
-        sat.counters.waiting += 1
-        move_up(sat, variable, sat.counters.waiting)
+        sat.counters.heap_size += 1
+        move_up(sat, variable, sat.counters.heap_size)
 
 
 @inlined
 def take_from_heap(sat: SAT) -> int:
     """The gap at the top sinks to the bottom, and there the last variable fills it."""
-    top, last, gap = sat.heap[1], sat.heap[sat.counters.waiting], 1
-    sat.counters.waiting -= 1
-    while 2 * gap <= sat.counters.waiting:
+    top, last, gap = sat.heap[1], sat.heap[sat.counters.heap_size], 1
+    sat.counters.heap_size -= 1
+    while 2 * gap <= sat.counters.heap_size:
         child = 2 * gap
-        if child < sat.counters.waiting:
+        if child < sat.counters.heap_size:
             child += sat.activity[sat.heap[child + 1]] > sat.activity[sat.heap[child]]
         put(sat, sat.heap[child], gap)
         gap = child
@@ -52,32 +52,32 @@ def next_literal(sat: SAT) -> int:
     while sat.counters.assigned < sat.variables:
         variable = take_from_heap(sat)
         if not (sat.is_true[variable] or sat.is_true[-variable]):
-            return int(sat.best[variable] or variable)
+            return int(sat.best_phase[variable] or variable)
     return 0
 
 
 @inlined
 def bump(sat: SAT, variable: int) -> None:
-    sat.activity[variable] += sat.counters.reward
+    sat.activity[variable] += sat.counters.increment
     if sat.place_in_heap[variable]:
         move_up(sat, variable, sat.place_in_heap[variable])
 
 
 @inlined
 def decay(sat: SAT) -> None:
-    """A growing reward makes older conflicts count for less."""
-    sat.counters.reward += sat.counters.reward // 20
-    if sat.counters.reward > LARGEST_REWARD:  # before an activity overflows
-        sat.counters.reward = FIRST_REWARD
+    """A growing increment makes older conflicts count for less."""
+    sat.counters.increment += sat.counters.increment // 20
+    if sat.counters.increment > LARGEST_INCREMENT:  # before an activity overflows
+        sat.counters.increment = FIRST_INCREMENT
         for variable in range(1, sat.variables + 1):
-            sat.activity[variable] //= LARGEST_REWARD // FIRST_REWARD
+            sat.activity[variable] //= LARGEST_INCREMENT // FIRST_INCREMENT
 
 
 @inlined
-def remember_the_best(sat: SAT) -> None:
-    """At a conflict: up to the latest choice, the trail had none."""
-    length = sat.choices[sat.counters.level - 1]
+def save_best_phases(sat: SAT) -> None:
+    """At a conflict: up to the latest decision, the trail had none."""
+    length = sat.decisions[sat.counters.level - 1]
     if length > sat.counters.longest:
         sat.counters.longest = length
         for place in range(length):
-            sat.best[abs(sat.literals[place])] = sat.literals[place]
+            sat.best_phase[abs(sat.literals[place])] = sat.literals[place]

@@ -1,13 +1,13 @@
-"""The search: propagate; at a conflict, learn and jump back; otherwise choose."""
+"""The search: propagate; at a conflict, learn and jump back; otherwise decide."""
 
 from collections.abc import Sequence
 
 from solvers.core import luby
-from solvers.core.words import inlined, listed
+from solvers.core.intrinsics import inlined, read_list
 from solvers.fast_cdcl import layout, learning, orders, trail
-from solvers.fast_cdcl.layout import HEAD, SAT, read_sat
+from solvers.fast_cdcl.layout import HEADER, SAT, read_sat
 
-STRETCH = 300_000  # units of work, a few milliseconds: compiled code sees no deadline or Ctrl-C
+TIME_SLICE = 300_000  # units of work, a few milliseconds: compiled code sees no deadline or Ctrl-C
 RESTART_AFTER = 100  # conflicts, times the Luby sequence
 
 next_in_luby = inlined(luby.next_in_luby)
@@ -20,57 +20,58 @@ def advance(memory: Sequence[int], room: int) -> int:
     if not counters.has_started:
         start(sat)
     counters.work = 0
-    while counters.work < STRETCH:
+    while counters.work < TIME_SLICE:
         if counters.end - sat.first_learnt > room:
             learning.forget(sat)
             if counters.end - sat.first_learnt > room * 3 // 4:  # so many are reasons
-                return layout.CROWDED
-        if counters.is_spent:
+                return layout.OUT_OF_ROOM
+        if counters.is_exhausted:
             if not counters.level:
                 return layout.EXHAUSTED
-            reverse_the_latest_choice(sat)
+            flip_the_latest_decision(sat)
         elif not trail.propagate(sat):
             counters.conflicts += 1
             counters.dead_ends += counters.level > 0
-            counters.is_spent = counters.level == counters.floor
-            if not counters.is_spent:
-                resolve(sat)
+            counters.is_exhausted = counters.level == counters.root_level
+            if not counters.is_exhausted:
+                learn_and_backjump(sat)
         elif counters.conflicts >= counters.next_restart:
             restart(sat)
         else:
             literal = orders.next_literal(sat)
             if not literal:
-                counters.is_spent = True
+                counters.is_exhausted = True
                 return layout.SOLVED
-            trail.choose(sat, literal)
+            trail.decide(sat, literal)
     return layout.PAUSED
 
 
 @inlined
 def start(sat: SAT) -> None:
     counters = sat.counters
-    counters.has_started, counters.reward = True, orders.FIRST_REWARD
+    counters.has_started, counters.increment = True, orders.FIRST_INCREMENT
     counters.end, counters.next_restart = sat.first_learnt, RESTART_AFTER
     counters.luby_count = counters.luby_length = 1
     for variable in range(1, sat.variables + 1):
         orders.put_in_heap(sat, variable)
     learning.watch_all(sat)
-    clause = HEAD
+    clause = HEADER
     while clause < counters.end:
-        literals = listed(sat.clauses, clause)
+        literals = read_list(sat.clauses, clause)
         if len(literals) < 2:  # too short to be watched
-            counters.is_spent |= len(literals) == 0 or not trail.assign(sat, literals[0], clause)
-        clause = trail.after(sat, clause)
+            holds = len(literals) == 1 and trail.assign(sat, literals[0], clause)
+            counters.is_exhausted |= not holds
+        clause = trail.next_clause(sat, clause)
 
 
 @inlined
-def resolve(sat: SAT) -> None:
-    orders.remember_the_best(sat)
+def learn_and_backjump(sat: SAT) -> None:
+    orders.save_best_phases(sat)
     clause = learning.analyse(sat)
     orders.decay(sat)
-    literals = listed(sat.clauses, clause)
+    literals = read_list(sat.clauses, clause)
     level = sat.level[abs(literals[1])] if len(literals) > 1 else 0
-    trail.back_to(sat, max(level, sat.counters.floor))
+    trail.backtrack_to(sat, max(level, sat.counters.root_level))
     trail.watch(sat, clause)
     trail.assign(sat, literals[0], clause)
 
@@ -78,7 +79,7 @@ def resolve(sat: SAT) -> None:
 @inlined
 def restart(sat: SAT) -> None:
     counters = sat.counters
-    trail.back_to(sat, counters.floor)
+    trail.backtrack_to(sat, counters.root_level)
     counters.luby_count, counters.luby_length = next_in_luby(
         counters.luby_count, counters.luby_length
     )
@@ -87,13 +88,13 @@ def restart(sat: SAT) -> None:
 
 
 @inlined
-def reverse_the_latest_choice(sat: SAT) -> None:
+def flip_the_latest_decision(sat: SAT) -> None:
     """Go on as a backtracker does. A clause against each solution would fill the memory.
 
-    Only the trail now says what has been searched, so no jump may undo it: the floor is here.
+    Only the trail now says what has been searched, so no jump may go below this level.
     """
     counters = sat.counters
-    choice = sat.literals[sat.choices[counters.level - 1]]
-    trail.back_to(sat, counters.level - 1)
-    trail.assign(sat, -choice, 0)
-    counters.floor, counters.is_spent = counters.level, False
+    decision = sat.literals[sat.decisions[counters.level - 1]]
+    trail.backtrack_to(sat, counters.level - 1)
+    trail.assign(sat, -decision, 0)
+    counters.root_level, counters.is_exhausted = counters.level, False

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import chain, combinations, product
 from typing import Any
 
-from solvers.core.words import packed
+from solvers.core.intrinsics import packed
 from solvers.errors import Unsupported
 from solvers.fast_csp import layout, shapes
 from solvers.fast_csp.shapes import Numbering, mask_of
@@ -20,7 +20,7 @@ Shape = Callable[[Any, Sequence[Numbering], Check], list[int]]
 
 
 class Program:
-    def __init__(self, model: NumberedModel, check: Check, is_plain: bool) -> None:
+    def __init__(self, model: NumberedModel, check: Check, mirrors_csp: bool) -> None:
         model.check_numbers(LARGEST, "fast-csp")
         self.model, self.check, self.words = model, check, [0] * len(layout.CSP._fields)
         self.cells_in_all = self.marks = 0  # the room that the search needs
@@ -35,14 +35,14 @@ class Program:
             self.numberings = list(model.domains)
             self.values = [lists[each] for each in model.domains]
         self.has_one_numbering = bool(common)
-        wholes = set()
-        implied = () if is_plain else _joined_sums(model)
+        taken_whole = set()
+        implied = () if mirrors_csp else _joined_sums(model)
         for constraint in in_time(chain(model.constraints, implied), check):
             if constraint.all_differ:
                 self.all_different(constraint)
-            elif (whole := constraint.part_of) and not is_plain:
-                if whole not in wholes:
-                    wholes.add(whole)
+            elif (whole := constraint.part_of) and not mirrors_csp:
+                if whole not in taken_whole:
+                    taken_whole.add(whole)
                     self.add_shape(layout.TABLE, whole.cells, shapes.one_of, whole.choices)
             elif isinstance(constraint, Table):
                 kind = layout.PAIR if len(constraint.cells) == 2 else layout.TABLE

@@ -25,11 +25,12 @@ COUNTERS = list(Counters.__annotations__)
 class Engine:
     """One model, which can be searched again and again from narrower domains.
 
-    If it `is_plain`, it can also infer at the levels of `csp`, but searches less well.
+    If it `mirrors_csp`, it takes only the constraints that `csp` does. It can then infer exactly
+    as that solver's levels do, but searches less well.
     """
 
-    def __init__(self, model: NumberedModel, check: Check, *, is_plain: bool = False) -> None:
-        self.model, self.program = model, (program := Program(model, check, is_plain))
+    def __init__(self, model: NumberedModel, check: Check, *, mirrors_csp: bool = False) -> None:
+        self.model, self.program = model, (program := Program(model, check, mirrors_csp))
         count, values = len(model.domains), sum(map(len, model.domains))
         constraints = list(chain(*program.constraints))
         room = 6 * count if count <= SMALL else 30 * count  # for nogoods
@@ -38,7 +39,7 @@ class Engine:
             "level": layout.FULL,
             "may_guess": True,
             "room_for_guesses": room,
-            "waiting_words": len(constraints) // WORD + 1,
+            "queue_words": len(constraints) // WORD + 1,
             "constraints": program.put([len(constraints), *constraints]),
             "groups": program.put([len(program.groups), *program.groups]),
             "program": 0,
@@ -46,14 +47,14 @@ class Engine:
         }
         sizes = {
             "domains": count + 2 * len(constraints),
-            **dict.fromkeys(["groups_on", "wakes", "weights", "best", "solution"], count),
+            **dict.fromkeys(["groups_on", "watchers", "weights", "best_phase", "solution"], count),
             "counters": len(COUNTERS),
             "lists": 2 * count + 3 * program.cells_in_all,
-            "rivals": count * SMALL // WORD if count <= SMALL else 0,
+            "neighbours": count * SMALL // WORD if count <= SMALL else 0,
             "singles": count + 1,
-            "waiting": len(constraints) // WORD + 1,
+            "queue": len(constraints) // WORD + 1,
             "scratch": program.cells_in_all + 1,
-            "having": max(WORD, MOST_SETS + 1),
+            "more_scratch": max(WORD, MOST_SETS + 1),
             "marks": program.marks,
             "trail": 2 * values + 4 * program.cells_in_all + 2,
             "branches": room + 2,

@@ -1,6 +1,6 @@
 """The state of a search, and its constraints, as fields in one flat array of whole numbers.
 
-Python writes each of these forms there, and compiled code reads it back under the same names. A
+Python writes each of these structs there, and compiled code reads it back under the same names. A
 *mask* is a set of values: it has a bit for each one.
 """
 
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from solvers.core.words import Address, reader
+from solvers.core.intrinsics import Address, reader
 
 WORD = 64  # bits, and so values in a domain
 SMALL = 256  # variables
@@ -16,7 +16,7 @@ SMALL = 256  # variables
 # How much to infer. On a Sudoku, the first two strike exactly what these levels of `csp` do.
 ARC, SINGLES, FULL = range(3)
 
-# What a stretch of search ends in.
+# What a time slice of the search ends in.
 PAUSED, SOLVED, EXHAUSTED, STUCK = range(4)
 
 # The kinds of constraint, in the order in which they take their turns: the cheap ones first, and
@@ -26,7 +26,7 @@ KINDS = PAIR, SUM, AT_MOST, TABLE, ALL_DIFFERENT, AUTOMATON = range(6)
 
 class Constraint(NamedTuple):
     kind: int
-    details: int  # where the form of its kind stands. Constraints of one shape share that.
+    details: int  # where the struct of its kind stands. Constraints of one shape share that.
     cells: Sequence[int]
 
 
@@ -40,9 +40,7 @@ class Sum(NamedTuple):
     has_sets: int  # whether its values must differ, and so are one of...
     sets: Sequence[int]  # these masks
     weights: Sequence[int]
-    ends: Sequence[
-        int
-    ]  # for each cell, where its run ends: of cells that have one weight and differ
+    ends: Sequence[int]  # where each *run* ends: some cells that have one weight and must differ
 
 
 class Table(NamedTuple):
@@ -76,7 +74,7 @@ class Moves(NamedTuple):
 class Guess:
     x: int
     bit: int
-    trailed: int  # the length of the trail before it
+    trail_size: int  # before it was made
     is_refuted: int  # then it stands for "x has not this value"
 
 
@@ -88,14 +86,14 @@ class Counters:
     work: int  # a rough measure of time
     has_started: int
     is_dead: int
-    trailed: int  # the length of the trail
-    singles: int  # how many of those are waiting
+    trail_size: int
+    singles: int  # the length of `CSP.singles`
     turn: int  # the constraint that is next, if it is waiting
     guessed: int  # the length of `guesses`
     depth: int  # how many of those are open
     restarts: int
     next_restart: int  # in dead ends
-    reward: int  # what a dead end adds to a weight
+    increment: int  # what a dead end adds to a weight
     deepest: int  # the most variables that were ever assigned
 
 
@@ -104,7 +102,7 @@ class CSP(NamedTuple):
     level: int
     may_guess: int
     room_for_guesses: int
-    waiting_words: int
+    queue_words: int
     constraints: int  # where the list stands that says where each of them does
     groups: int  # likewise for each AllDifferent
     program: Address  # all of the memory
@@ -112,19 +110,19 @@ class CSP(NamedTuple):
     domains: Address  # and after them two masks for each constraint: see `seen_at`
     counters: Counters
     groups_on: Address  # for each variable, where the list of its AllDifferents stands
-    wakes: Address  # likewise: a word of `waiting` and its bits to set, for all its constraints
+    watchers: Address  # likewise: each word of `queue` that has its constraints, and their bits
     lists: Address  # room for both
-    rivals: Address  # in a small model, for each variable: a bit for each that must differ from it
+    neighbours: Address  # in a small model: for each variable, a bit for each that must differ
     trail: Address  # a place in `domains` and its former mask, for each change
     singles: Address  # variables that have one value left, and have yet to deny it to others
-    waiting: Address  # a bit for each constraint that is in the queue
+    queue: Address  # a bit for each constraint that is in the queue
     guesses: Address  # the branch at each restart so far, and then the present one
     branches: Address  # where each of those starts
     weights: Address  # how much each variable has had to do with recent dead ends
-    best: Address  # the domains in the deepest branch so far
+    best_phase: Address  # the domains in the deepest branch so far
     solution: Address
     scratch: Address
-    having: Address  # more of that
+    more_scratch: Address
     marks: Address  # for an automaton: one for each state at each cell
 
 

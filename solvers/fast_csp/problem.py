@@ -1,9 +1,9 @@
 """Striking values, and the trail and queue that follow from it. All of this is compiled."""
 
-from solvers.core.words import bit_of, inlined, is_single, listed, lowest, word_of
+from solvers.core.intrinsics import bit_of, inlined, is_single, lowest, read_list, word_of
 from solvers.fast_csp.layout import CSP, SMALL, WORD, Constraint, read_constraint
 
-RIVAL_WORDS = SMALL // WORD
+NEIGHBOUR_WORDS = SMALL // WORD
 IN_FEW, IN_TWO = range(2)  # values that a constraint needs, and has seen in so few places
 CELLS = Constraint._fields.index("cells")
 
@@ -22,35 +22,35 @@ def value_of(csp: CSP, x: int, bit: int) -> int:
 
 @inlined
 def index_by_variable(csp: CSP) -> None:
-    """Fill in `groups_on`, `wakes` and `rivals`."""
-    lists = csp.lists
-    groups, constraints = listed(csp.program, csp.groups), listed(csp.program, csp.constraints)
+    """Fill in `groups_on`, `watchers` and `neighbours`."""
+    lists, groups = csp.lists, read_list(csp.program, csp.groups)
+    constraints = read_list(csp.program, csp.constraints)
     for at in groups:
         for x in read_constraint(csp.program, at).cells:
             csp.groups_on[x] += 1
     for at in constraints:
         for x in read_constraint(csp.program, at).cells:
-            csp.wakes[x] += 2
+            csp.watchers[x] += 2
     free = 0
     for x in range(csp.variables):  # now that the length of each list is known, give it a place
         csp.groups_on[x], free = free, free + 1 + csp.groups_on[x]
-        csp.wakes[x], free = free, free + 1 + csp.wakes[x]
+        csp.watchers[x], free = free, free + 1 + csp.watchers[x]
     for at in groups:
         cells = read_constraint(csp.program, at).cells
         for x in cells:
             lists[csp.groups_on[x]] += 1
-            listed(lists, csp.groups_on[x])[-1] = at
+            read_list(lists, csp.groups_on[x])[-1] = at
             if is_small(csp):
                 for y in cells:
-                    csp.rivals[x * RIVAL_WORDS + word_of(y)] |= bit_of(y) * (y != x)
+                    csp.neighbours[x * NEIGHBOUR_WORDS + word_of(y)] |= bit_of(y) * (y != x)
     for number, at in enumerate(constraints):
         for x in read_constraint(csp.program, at).cells:
-            wakes = listed(lists, csp.wakes[x])
-            if not len(wakes) or wakes[-2] != word_of(number):
-                lists[csp.wakes[x]] += 2
-                wakes = listed(lists, csp.wakes[x])
-            wakes[-2] = word_of(number)
-            wakes[-1] |= bit_of(number)
+            watchers = read_list(lists, csp.watchers[x])
+            if not len(watchers) or watchers[-2] != word_of(number):
+                lists[csp.watchers[x]] += 2
+                watchers = read_list(lists, csp.watchers[x])
+            watchers[-2] = word_of(number)
+            watchers[-1] |= bit_of(number)
 
 
 @inlined
@@ -59,9 +59,9 @@ def keep_only(csp: CSP, x: int, allowed: int) -> bool:
     before = csp.domains[x]
     after = before & allowed
     if after != before and after:
-        trailed = csp.counters.trailed
-        csp.trail[trailed], csp.trail[trailed + 1] = x, before
-        csp.counters.trailed, csp.domains[x] = trailed + 2, after
+        trail_size = csp.counters.trail_size
+        csp.trail[trail_size], csp.trail[trail_size + 1] = x, before
+        csp.counters.trail_size, csp.domains[x] = trail_size + 2, after
         changed(csp, x)
     is_alive: bool = after != 0
     return is_alive
@@ -74,12 +74,12 @@ def seen_at(csp: CSP, number: int, which: int) -> int:
 
 
 @inlined
-def first_time(csp: CSP, which: int, values: int) -> int:
+def newly_seen(csp: CSP, which: int, values: int) -> int:
     """Note that the constraint whose turn it is has seen these. Returns those that are new."""
-    place, trailed = seen_at(csp, csp.counters.turn - 1, which), csp.counters.trailed
+    place, trail_size = seen_at(csp, csp.counters.turn - 1, which), csp.counters.trail_size
     before: int = csp.domains[place]
-    csp.trail[trailed], csp.trail[trailed + 1] = place, before
-    csp.counters.trailed += 2 * (values & ~before != 0)
+    csp.trail[trail_size], csp.trail[trail_size + 1] = place, before
+    csp.counters.trail_size += 2 * (values & ~before != 0)
     csp.domains[place] = before | values
     return values & ~before
 
@@ -89,24 +89,24 @@ def changed(csp: CSP, x: int) -> None:
     # To add it 0 times is quicker than an `if`, whose outcome no processor could foresee.
     csp.singles[csp.counters.singles] = x
     csp.counters.singles += is_single(csp.domains[x])
-    wakes = listed(csp.lists, csp.wakes[x])
-    for pair in range(len(wakes) >> 1):
-        csp.waiting[wakes[2 * pair]] |= wakes[2 * pair + 1]
+    watchers = read_list(csp.lists, csp.watchers[x])
+    for pair in range(len(watchers) >> 1):
+        csp.queue[watchers[2 * pair]] |= watchers[2 * pair + 1]
 
 
 @inlined
 def next_in_queue(csp: CSP) -> int:
     """The number of a constraint, or -1. They take turns, in a circle."""
     word = word_of(csp.counters.turn)
-    bits = csp.waiting[word] & -bit_of(csp.counters.turn)
+    bits = csp.queue[word] & -bit_of(csp.counters.turn)
     looked_at = 0
     while not bits:
-        if looked_at == csp.waiting_words:
+        if looked_at == csp.queue_words:
             csp.counters.work += looked_at
             csp.counters.turn = 0
             return -1
-        word = word + 1 if word + 1 < csp.waiting_words else 0
-        bits, looked_at = csp.waiting[word], looked_at + 1
+        word = word + 1 if word + 1 < csp.queue_words else 0
+        bits, looked_at = csp.queue[word], looked_at + 1
     csp.counters.work += looked_at
     csp.counters.turn = word * WORD + lowest(bits) + 1
     return csp.counters.turn - 1
@@ -114,25 +114,25 @@ def next_in_queue(csp: CSP) -> int:
 
 @inlined
 def dequeue(csp: CSP, number: int) -> None:
-    csp.waiting[word_of(number)] &= ~bit_of(number)
+    csp.queue[word_of(number)] &= ~bit_of(number)
 
 
 @inlined
-def take_back(csp: CSP, trailed: int) -> None:
-    """Empty the queue, and undo every change since the trail was so long."""
+def undo_to(csp: CSP, trail_size: int) -> None:
+    """Empty the queue, and undo changes until the trail has this size again."""
     csp.counters.singles = csp.counters.turn = 0
-    for word in range(csp.waiting_words):
-        csp.waiting[word] = 0
-    for place in range(csp.counters.trailed - 2, trailed - 2, -2):
+    for word in range(csp.queue_words):
+        csp.queue[word] = 0
+    for place in range(csp.counters.trail_size - 2, trail_size - 2, -2):
         csp.domains[csp.trail[place]] = csp.trail[place + 1]
-    csp.counters.trailed = trailed
+    csp.counters.trail_size = trail_size
 
 
 @inlined
 def drop_the_assigned(csp: CSP) -> None:
     """With no guess open, a value is there for good, and its groups need not look at it again."""
-    for group in listed(csp.program, csp.groups):
-        cells, kept = listed(csp.program, group + CELLS), 0
+    for group in read_list(csp.program, csp.groups):
+        cells, kept = read_list(csp.program, group + CELLS), 0
         for x in cells:
             cells[kept] = x
             kept += not is_single(csp.domains[x])

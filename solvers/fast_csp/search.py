@@ -1,7 +1,7 @@
-"""The search. It has no recursion, so that it can pause at any step and go on from there."""
+"""The search. It has no recursion, so that it can pause anywhere and go on from there."""
 
-from solvers.core.words import Address, address, inlined, listed, lowest
-from solvers.fast_csp import layout, orders, steps, sums
+from solvers.core.intrinsics import Address, address, inlined, lowest, read_list
+from solvers.fast_csp import layout, orders, propagators, sums
 from solvers.fast_csp.layout import CSP, Guess, read_constraint, read_csp, read_guess, read_sum
 from solvers.fast_csp.problem import (
     changed,
@@ -11,11 +11,11 @@ from solvers.fast_csp.problem import (
     is_small,
     keep_only,
     next_in_queue,
-    take_back,
+    undo_to,
     value_of,
 )
 
-STRETCH = 500_000  # units of work, a few milliseconds: compiled code sees no deadline or Ctrl-C
+TIME_SLICE = 500_000  # units of work, a few milliseconds: compiled code sees no deadline or Ctrl-C
 RESTART_AFTER = 20  # dead ends, for the first run
 GUESS_WORDS = len(Guess.__annotations__)
 
@@ -26,7 +26,7 @@ def advance(memory: Address) -> int:
     counters = csp.counters
     if not counters.has_started:
         start(csp)
-    pause = counters.work + STRETCH
+    pause = counters.work + TIME_SLICE
     while counters.work < pause:
         if counters.is_dead:
             if not counters.depth:
@@ -41,7 +41,7 @@ def advance(memory: Address) -> int:
             if x < 0:
                 for y in range(csp.variables):
                     csp.solution[y] = value_of(csp, y, lowest(csp.domains[y]))
-                counters.is_dead = True  # so that the next stretch looks for another
+                counters.is_dead = True  # so that the next time slice looks for another
                 return layout.SOLVED
             if not csp.may_guess:
                 return layout.STUCK
@@ -53,11 +53,11 @@ def advance(memory: Address) -> int:
 def start(csp: CSP) -> None:
     csp.counters.has_started, csp.counters.next_restart = True, RESTART_AFTER
     index_by_variable(csp)
-    for at in listed(csp.program, csp.constraints):
+    for at in read_list(csp.program, csp.constraints):
         kind, details, cells = read_constraint(csp.program, at)
         if kind == layout.SUM and not read_sum(csp.program, details).has_sets:
             sums.sort_into_runs(csp, cells, read_sum(csp.program, details))
-    orders.first_weights(csp)
+    orders.initial_weights(csp)
     for x in range(csp.variables):
         csp.counters.is_dead |= csp.domains[x] == 0
         changed(csp, x)
@@ -65,20 +65,20 @@ def start(csp: CSP) -> None:
 
 @inlined
 def infer(csp: CSP) -> bool:
-    """Take one step of inference. False if there is none left to take."""
+    """Run one propagator. False if none is waiting."""
     counters = csp.counters
     if counters.singles:
         counters.singles -= 1
         x = csp.singles[counters.singles]
-        emptied = steps.differ(csp, x)
+        emptied = propagators.differ(csp, x)
         if emptied >= 0:
             counters.is_dead = True
-            orders.blame(csp, x)
-            orders.blame(csp, emptied)
+            orders.bump(csp, x)
+            orders.bump(csp, emptied)
         return True
     number = next_in_queue(csp)
     if number < 0:
-        return nogoods_say_more(csp)
+        return propagate_nogoods(csp)
     counters.is_dead = not revise(csp, number)
     return True
 
@@ -86,30 +86,30 @@ def infer(csp: CSP) -> bool:
 @inlined
 def revise(csp: CSP, number: int) -> bool:
     """Let one constraint strike what it can. False at a dead end."""
-    kind, at, cells = read_constraint(csp.program, listed(csp.program, csp.constraints)[number])
-    details, trailed = address(csp.program, at), csp.counters.trailed
+    kind, at, cells = read_constraint(csp.program, read_list(csp.program, csp.constraints)[number])
+    details, trail_size = address(csp.program, at), csp.counters.trail_size
     csp.counters.work += 4 * len(cells)
     dequeue(csp, number)
     if kind == layout.ALL_DIFFERENT:
-        holds = steps.all_different(csp, cells)
-        if csp.counters.trailed > trailed:
+        holds = propagators.all_different(csp, cells)
+        if csp.counters.trail_size > trail_size:
             csp.counters.turn = 0  # it seldom strikes anything, so first let the others answer
     elif kind == layout.SUM:
         holds = sums.linear(csp, cells, details)
         if csp.level == layout.FULL and not csp.counters.singles:
             dequeue(csp, number)  # a second turn would seldom strike more
     elif kind == layout.TABLE:
-        holds = steps.table(csp, cells, details)
+        holds = propagators.table(csp, cells, details)
     else:
         if kind == layout.PAIR:
-            holds = steps.pair(csp, cells, details)
+            holds = propagators.pair(csp, cells, details)
         elif kind == layout.AT_MOST:
             holds = sums.at_most(csp, cells, details)
         else:
-            holds = steps.automaton(csp, cells, details)
+            holds = propagators.automaton(csp, cells, details)
         dequeue(csp, number)  # these strike all that they can at one go
     if not holds:
-        orders.blame_constraint(csp, cells)
+        orders.bump_constraint(csp, cells)
     return holds
 
 
@@ -124,8 +124,8 @@ def guess(csp: CSP, x: int) -> None:
     if not counters.depth:
         drop_the_assigned(csp)
     new = guess_at(csp, counters.guessed)
-    new.x, new.bit = orders.what_to_try(csp, x)
-    new.trailed, new.is_refuted = counters.trailed, False
+    new.x, new.bit = orders.choose_branch(csp, x)
+    new.trail_size, new.is_refuted = counters.trail_size, False
     counters.guessed += 1
     counters.depth += 1
     counters.nodes += 1
@@ -137,7 +137,7 @@ def backtrack(csp: CSP) -> None:
     """Take back the latest open guess, and strike its value."""
     counters = csp.counters
     if is_small(csp):  # in a large model, this leads to more nodes
-        orders.blame_guess(csp, guess_at(csp, counters.guessed - 1))
+        orders.bump_guess(csp, guess_at(csp, counters.guessed - 1))
     while guess_at(csp, counters.guessed - 1).is_refuted:
         counters.guessed -= 1
     latest = guess_at(csp, counters.guessed - 1)
@@ -147,7 +147,7 @@ def backtrack(csp: CSP) -> None:
     counters.backtracks += 1
     if not counters.depth:  # that value is gone for good, so it need not be remembered
         counters.guessed -= 1
-    take_back(csp, latest.trailed)
+    undo_to(csp, latest.trail_size)
     counters.is_dead = not keep_only(csp, latest.x, ~latest.bit)
     orders.decay(csp)
 
@@ -164,7 +164,7 @@ def is_time_to_restart(csp: CSP) -> bool:
 def restart(csp: CSP) -> None:
     """The weights stay. So does the branch, which says what has been searched."""
     counters = csp.counters
-    take_back(csp, guess_at(csp, csp.branches[counters.restarts]).trailed)
+    undo_to(csp, guess_at(csp, csp.branches[counters.restarts]).trail_size)
     counters.restarts += 1
     csp.branches[counters.restarts] = counters.guessed
     counters.backtracks += counters.depth
@@ -176,12 +176,12 @@ def restart(csp: CSP) -> None:
 
 
 @inlined
-def nogoods_say_more(csp: CSP) -> bool:
+def propagate_nogoods(csp: CSP) -> bool:
     """In an earlier branch, each refuted guess is a *nogood*, with the open guesses before it.
 
     Wherever those hold again, its value is struck. So no restart repeats work, or a solution.
     """
-    trailed = csp.counters.trailed
+    trail_size = csp.counters.trail_size
     csp.counters.work += 4 * csp.counters.restarts
     for branch in range(csp.counters.restarts):
         for place in range(csp.branches[branch], csp.branches[branch + 1]):
@@ -192,4 +192,4 @@ def nogoods_say_more(csp: CSP) -> bool:
             elif not keep_only(csp, old.x, ~old.bit):
                 csp.counters.is_dead = True
                 return True
-    return csp.counters.trailed > trailed
+    return csp.counters.trail_size > trail_size

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from solvers.core.words import packed
+from solvers.core.intrinsics import packed
 from solvers.fast_csp import layout
 from solvers.fast_csp.layout import WORD
 from solvers.model.constraints import Automaton, Choices
@@ -89,10 +89,10 @@ def automaton(
     return _followed_by(layers, layout.Automaton(widest, end, chosen))
 
 
-def _followed_by(parts: list[list[int]], form: layout.Table | layout.Automaton) -> list[int]:
-    """The form's last field has the numbers of some parts. Put where they stand in their place."""
-    starts = list(accumulate(map(len, parts), initial=len(packed(form))))
-    words = packed((*form[:-1], [starts[number] for number in form[-1]]))
+def _followed_by(parts: list[list[int]], struct: layout.Table | layout.Automaton) -> list[int]:
+    """The struct's last field names parts by number. Replace each by where that part stands."""
+    starts = list(accumulate(map(len, parts), initial=len(packed(struct))))
+    words = packed((*struct[:-1], [starts[number] for number in struct[-1]]))
     for part in parts:
         words += part
     return words

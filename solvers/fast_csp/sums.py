@@ -1,11 +1,11 @@
-"""The steps of inference for sums. Each returns False at a dead end."""
+"""The propagators for sums. Each returns False at a dead end."""
 
 from typing import Any
 
-from solvers.core.words import Address, highest, inlined, is_single, listed, lowest
+from solvers.core.intrinsics import Address, highest, inlined, is_single, lowest, read_list
 from solvers.fast_csp.layout import CSP, FULL, WORD, Sum, read_sum
 from solvers.fast_csp.problem import keep_only, value_of
-from solvers.fast_csp.steps import Cells, hidden_singles
+from solvers.fast_csp.propagators import Cells, hidden_singles
 
 FEW, LONGEST_SORTED = 3, 50  # cells
 
@@ -13,7 +13,7 @@ FEW, LONGEST_SORTED = 3, 50  # cells
 @inlined
 def linear(csp: CSP, cells: Cells, details: Address) -> bool:
     total = read_sum(details, 0)
-    if total.has_sets and not one_of_the_sets(csp, cells, total):
+    if total.has_sets and not combinations(csp, cells, total):
         return False
     undecided = 0
     for x in cells:
@@ -24,21 +24,21 @@ def linear(csp: CSP, cells: Cells, details: Address) -> bool:
             return True
         if not total.has_sets and undecided > 2:
             for sign in (1, -1):
-                if not within_reach(csp, cells, total, sign):
+                if not distinct_bounds(csp, cells, total, sign):
                     return False
             if undecided > FEW:
                 return True
-    return on_a_way_to_the_total(csp, cells, total)
+    return subset_sum(csp, cells, total)
 
 
 @inlined
-def one_of_the_sets(csp: CSP, cells: Cells, total: Sum) -> bool:
+def combinations(csp: CSP, cells: Cells, total: Sum) -> bool:
     """The values differ, so they are one of the few sets that have this total."""
     present = fixed = usable = 0
     for x in cells:
         present |= csp.domains[x]
         fixed |= csp.domains[x] if is_single(csp.domains[x]) else 0
-    needed, fitting, count = present, csp.having, 0
+    needed, fitting, count = present, csp.more_scratch, 0
     for values in total.sets:
         fitting[count] = values
         count += (values & ~present | fixed & ~values) == 0
@@ -62,7 +62,7 @@ def sort_into_runs(csp: CSP, cells: Any, total: Any) -> None:
     while first < len(cells):
         best, weight, most = -1, 0, 1
         for seed in range(first, len(cells) if len(cells) <= LONGEST_SORTED else 0):
-            for group in listed(csp.lists, csp.groups_on[cells[seed]]):
+            for group in read_list(csp.lists, csp.groups_on[cells[seed]]):
                 size = 0
                 for place in range(seed, len(cells)):
                     size += weights[place] == weights[seed] and is_in(csp, cells[place], group)
@@ -81,13 +81,13 @@ def sort_into_runs(csp: CSP, cells: Any, total: Any) -> None:
 @inlined
 def is_in(csp: CSP, x: int, group: int) -> bool:
     is_found = False
-    for each in listed(csp.lists, csp.groups_on[x]):
+    for each in read_list(csp.lists, csp.groups_on[x]):
         is_found |= each == group
     return is_found
 
 
 @inlined
-def within_reach(csp: CSP, cells: Cells, total: Sum, sign: int) -> bool:
+def distinct_bounds(csp: CSP, cells: Cells, total: Sum, sign: int) -> bool:
     """Cells that differ cannot all take their least value: three add up to 1 + 2 + 3 or more.
 
     With the sign turned round, it says the same of their greatest.
@@ -122,7 +122,7 @@ def within_reach(csp: CSP, cells: Cells, total: Sum, sign: int) -> bool:
         end = total.ends[first]
         weight, allowed = sign * total.weights[first], 0
         most = weight * value_of(csp, cells[first], csp.scratch[first]) + slack
-        for bit, value in enumerate(listed(csp.program, csp.values[cells[first]])):
+        for bit, value in enumerate(read_list(csp.program, csp.values[cells[first]])):
             allowed |= (weight * value <= most) << bit
         for place in range(first, end):
             if not keep_only(csp, cells[place], allowed):
@@ -157,7 +157,7 @@ def at_most(csp: CSP, cells: Cells, details: Address) -> bool:
 
 
 @inlined
-def on_a_way_to_the_total(csp: CSP, cells: Cells, total: Sum) -> bool:
+def subset_sum(csp: CSP, cells: Cells, total: Sum) -> bool:
     """Find the sums that can be reached from the left, and then those needed from the right.
 
     A set of sums is a word, whose bit s stands for s above the least. If the total is nearer to

@@ -53,19 +53,19 @@ class Formula:
         cells = [self.holds[x] for x in constraint.cells]
         match constraint:
             case Linear(choices=None) | AtMost():
-                return encodings.a_sum(cells, constraint, self.fresh, self.check)
+                return encodings.encode_sum(cells, constraint, self.fresh, self.check)
             case Linear(choices=sets) if sets is not None:
-                return encodings.one_of_the_sets(cells, sets, self.fresh)
+                return encodings.encode_sets(cells, sets, self.fresh)
             case Table():
-                return encodings.a_row(cells, constraint, self.fresh)
+                return encodings.encode_table(cells, constraint, self.fresh)
             case Automaton():
-                return encodings.a_path(cells, constraint, self.fresh, self.check)
+                return encodings.encode_automaton(cells, constraint, self.fresh, self.check)
         return self._all_different(constraint, cells)
 
     def clauses(
         self, part: Iterable[Clause], *, for_counting: bool = False
     ) -> Iterator[Sequence[int]]:
-        """A part in plain clauses. `for_counting` is for a program that counts helpers too."""
+        """A part in plain clauses. `for_counting` also fixes every auxiliary variable."""
         for each in part:
             if (kind := type(each)) in (list, ExactlyOne):
                 yield each
@@ -104,7 +104,7 @@ class Formula:
         return (AtMostOne(group) for _, group in sorted(places.items()) if group[1:])
 
     def _ladder(self, group: list[int]) -> Iterator[Clause]:
-        """Each helper says that one of the literals so far is true, and then the next is not."""
+        """Each auxiliary variable says that a literal so far is true, so the next is not."""
         earlier = group[0]
         for literal in group[1:]:
             so_far = self.fresh()

@@ -1,8 +1,8 @@
 """Tables, sums and automata as clauses.
 
 A *literal* is the number of a true-or-false variable, or its negative for "not". A *clause* is a
-list of literals of which at least one is true. `fresh` numbers any helper variables. Once the cells
-have their values, each helper has only one value left, so helpers never multiply a count.
+list of literals of which at least one is true. `fresh` numbers any *auxiliary* variables. Once the
+cells have their values, each of those has only one value left, so they never multiply a count.
 """
 
 from collections import defaultdict, deque
@@ -28,10 +28,10 @@ class ExactlyOne(AtMostOne):
 
 
 class OneState(AtMostOne):
-    """An automaton's states at one cell. Needed only where helpers are counted too."""
+    """An automaton's states at one cell. Needed only where auxiliary variables are counted too."""
 
 
-def a_row(cells: list[Holds], table: Table, fresh: Fresh) -> Iterator[Clause]:
+def encode_table(cells: list[Holds], table: Table, fresh: Fresh) -> Iterator[Clause]:
     """Each value of each cell needs a row that has it. For two cells, that is its partner."""
     needs: list[dict[int, Clause]] = [{v: [-held] for v, held in cell.items()} for cell in cells]
     for row in table.rows:
@@ -50,7 +50,7 @@ def a_row(cells: list[Holds], table: Table, fresh: Fresh) -> Iterator[Clause]:
         yield []
 
 
-def one_of_the_sets(
+def encode_sets(
     cells: list[Holds], sets: Sequence[frozenset[int]], fresh: Fresh
 ) -> Iterator[Clause]:
     """The cells, whose values differ, hold exactly the values of the set that is picked."""
@@ -63,10 +63,10 @@ def one_of_the_sets(
         yield from [[-place, *having] for place in places] + [[-pick, *places] for pick in having]
 
 
-def a_path(
+def encode_automaton(
     cells: list[Holds], automaton: Automaton, fresh: Fresh, check: Callable[[], None]
 ) -> Iterator[Clause]:
-    """A helper for each state at each cell. A state and a value lead to the next state."""
+    """An auxiliary variable for each state at each cell. A state and a value lead to the next."""
     here = {automaton.start: fresh()}
     yield list(here.values())
     for cell, moves in zip(cells, moves_of(automaton, cells, check), strict=True):
@@ -86,7 +86,7 @@ def a_path(
         here = there
 
 
-def a_sum(
+def encode_sum(
     cells: list[Holds], linear: WeightedSum, fresh: Fresh, check: Callable[[], None]
 ) -> Iterator[Clause]:
     """As an automaton, unless that would have too many moves."""
@@ -100,13 +100,13 @@ def a_sum(
         moves += states * len(term)
         states = min(states * len(term), min(target, rest) - max(0, target - most[0] + rest) + 1)
     if moves <= MOST_MOVES:
-        yield from a_path(cells, linear.adding(terms, target), fresh, check)
+        yield from encode_automaton(cells, linear.adding(terms, target), fresh, check)
         return
     if linear.sign == "<=":
         # With every number rounded down it must still hold, and that shows a large sum early.
         unit = 1 + target * sum(map(len, terms)) // ROUNDED_MOVES
         rounded = [{value: step // unit for value, step in term.items()} for term in terms]
-        yield from a_path(cells, linear.adding(rounded, target // unit), fresh, check)
+        yield from encode_automaton(cells, linear.adding(rounded, target // unit), fresh, check)
     bits = yield from _added_in_binary(cells, terms, fresh)
     ones = [place for place in range(target.bit_length()) if target >> place & 1]
     if linear.sign == "=":

@@ -124,8 +124,8 @@ class Normaliser:
                 raise PuzzleError(f"{kind} needs whole numbers, but {name!r} may be {odd!r}")
         sign = -1 if isinstance(given, AtLeast) else 1
         terms = {x: sign * int(w) for x, w in zip(cells, given.weights, strict=True) if w}
-        form = Linear if isinstance(given, Linear) else AtMost
-        normal = form(tuple(terms), sign * int(given.total), tuple(terms.values()))
+        kind_of_sum = Linear if isinstance(given, Linear) else AtMost
+        normal = kind_of_sum(tuple(terms), sign * int(given.total), tuple(terms.values()))
         return normal if terms else normal.is_met_by(())
 
     def _table(
@@ -177,8 +177,8 @@ class Normaliser:
 
     def _automaton(self, given: Automaton, cells: tuple[int, ...]) -> Automaton:
         used = (value for x in cells for value in self.given[x])
-        is_plain = all(type(value) is int and self.codes[value] == value for value in used)
-        if is_plain and len(set(cells)) == len(cells):
+        needs_no_decoding = all(type(value) is int and self.codes[value] == value for value in used)
+        if needs_no_decoding and len(set(cells)) == len(cells):
             return Automaton(cells, given.start, given.step, given.end)
         values = {x: {self.codes[value]: value for value in self.given[x]} for x in cells}
         last = {x: place for place, x in enumerate(cells)}

@@ -29,7 +29,9 @@ def test_unit_propagation_is_a_level_of_inference(encoding, level):
 @pytest.mark.parametrize("name", ["cdcl", "cdcl:decisions", "cdcl:minimal:luby"])
 def test_each_learnt_clause_follows_from_the_formula(name, monkeypatch):
     learnt, checked = [], 0
-    monkeypatch.setattr(Trail, "_before_jump", lambda _, clause, *__: learnt.append(list(clause)))
+    monkeypatch.setattr(
+        Trail, "_before_backjump", lambda _, clause, *__: learnt.append(list(clause))
+    )
     several = parse("." + INKALA.line()[1:])  # with one solution, any clause true of it would pass
     for grid in (several, INKALA, *KILLERS[-3:]):
         learnt.clear()

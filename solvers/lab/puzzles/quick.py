@@ -30,7 +30,7 @@ def _engine(empty: Grid) -> "Engine | None":
     model = empty.numbered(is_named=False)
     sums = (each for each in model.constraints if isinstance(each, Linear))
     is_exact = all(sum(map(abs, each.weights)) * (empty.size - 1) <= WIDEST_SUM for each in sums)
-    return Engine(model, lambda: None, is_plain=True) if is_exact else None
+    return Engine(model, lambda: None, mirrors_csp=True) if is_exact else None
 
 
 def proved_unique(engine: "Engine", grid: Grid, most_nodes: int) -> bool:

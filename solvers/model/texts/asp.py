@@ -71,7 +71,7 @@ class _Writer(Writer):
         for index, row in enumerate(rows):
             yield " ".join(f"row({name},{index},{x},{v})." for x, v in zip(cells, row, strict=True))
 
-    def helper(self, name: str, most: int) -> str:
+    def auxiliary(self, name: str, most: int) -> str:
         return f"domain({name},0..{most})."
 
 

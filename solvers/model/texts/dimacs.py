@@ -18,6 +18,6 @@ def dimacs(model: NumberedModel, check: Check) -> Iterator[str]:
         count += len(clauses)
     yield from givens_of(formula, "c")
     yield from (f"c {n} means {labels[x]} = {v}" for n, (x, v) in enumerate(formula.meanings, 1))
-    yield "c Any other variable is a helper, which follows from those."
+    yield "c Any other variable is auxiliary, and follows from those."
     yield f"p cnf {formula.count} {count}"
     yield from lines

@@ -27,6 +27,6 @@ def heading(mark: str, constraint: Constraint | None) -> str:
 
 
 def givens_of(formula: Formula, mark: str) -> Iterator[str]:
-    """For the forms in which a given has no variable."""
+    """For the formats in which a given has no variable."""
     labels = labels_of(formula.model)
     return (f"{mark} {labels[x]} = {value} is given" for x, value in formula.model.givens.items())

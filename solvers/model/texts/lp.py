@@ -18,7 +18,7 @@ def lp(model: NumberedModel, check: Check) -> Iterator[str]:
     names = [f"{labels[x]}_{value}".replace("-", "minus") for x, value in formula.meanings]
 
     def name(variable: int) -> str:
-        return names[variable - 1] if variable <= len(names) else f"helper_{variable}"
+        return names[variable - 1] if variable <= len(names) else f"aux_{variable}"
 
     yield from givens_of(formula, "\\")
     yield from ("Minimize", f" nothing: 0 {name(formula.true)}", "Subject To")

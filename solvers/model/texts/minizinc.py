@@ -56,7 +56,7 @@ class _Writer(Writer):
         text = " | ".join(", ".join(map(str, row)) for row in rows)
         yield f"constraint table({_list(cells)}, [| {text} |]);" if text else "constraint false;"
 
-    def helper(self, name: str, most: int) -> str:
+    def auxiliary(self, name: str, most: int) -> str:
         return f"var 0..{most}: {name};"
 
 

@@ -29,7 +29,7 @@ class _Writer(Writer):
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         yield _one_of(cells, rows)
 
-    def helper(self, name: str, most: int) -> str:
+    def auxiliary(self, name: str, most: int) -> str:
         return f"(declare-const {name} Int)"
 
 

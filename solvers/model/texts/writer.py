@@ -39,7 +39,7 @@ class Writer(ABC):
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]: ...
 
     @abstractmethod
-    def helper(self, name: str, most: int) -> str:
+    def auxiliary(self, name: str, most: int) -> str:
         """Declare a variable from 0 to `most` that is no part of a solution."""
 
     def lines(self, comment_mark: str) -> Iterator[str]:
@@ -61,11 +61,11 @@ class Writer(ABC):
         """A variable for the state after each cell, and a table of the moves that lead there."""
         layers = moves_of(each, [self.model.domains[x] for x in each.cells], self.check)
         before, here = f"state_{self.number}_0", {each.start: 0}
-        yield self.helper(before, 0)
+        yield self.auxiliary(before, 0)
         for place, (cell, moves) in enumerate(zip(cells, layers, strict=True), 1):
             after = f"state_{self.number}_{place}"
             there = {state: n for n, state in enumerate(dict.fromkeys(move[2] for move in moves))}
             rows = [(here[state], value, there[target]) for state, value, target in moves]
-            yield self.helper(after, max(there.values(), default=0))
+            yield self.auxiliary(after, max(there.values(), default=0))
             yield from self.table(rows, [before, cell, after])
             before, here = after, there

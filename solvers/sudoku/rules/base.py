@@ -13,7 +13,7 @@ from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules.compiler import compiled, constraints_of
 from solvers.sudoku.rules.fields import Cell as Cell
 from solvers.sudoku.rules.fields import Cells as Cells
-from solvers.sudoku.rules.fields import fields_of, forms_of
+from solvers.sudoku.rules.fields import field_types, fields_of
 from solvers.sudoku.rules.implied import implied_sums
 from solvers.sudoku.shapes import Geometry
 
@@ -35,9 +35,9 @@ class Rule(ABC):
         """The rule for solvers. It may use the grid's shape and rules, but not its digits."""
 
     def __post_init__(self) -> None:
-        for key, form in forms_of(type(self)).items():
+        for key, field_type in field_types(type(self)).items():
             try:
-                conformed = form.conformed(value := getattr(self, key))
+                conformed = field_type.conformed(value := getattr(self, key))
             except PuzzleError as error:
                 raise PuzzleError(f"{self.kind}: {key}: {error}") from None
             if conformed is not value:
@@ -49,9 +49,9 @@ class Rule(ABC):
 
     def named_cells(self) -> list[str]:
         cells: list[str] = []
-        for key, form in forms_of(type(self)).items():
-            if form.has_cells:
-                cells += form.cells_in(getattr(self, key))
+        for key, field_type in field_types(type(self)).items():
+            if field_type.has_cells:
+                cells += field_type.cells_in(getattr(self, key))
         return cells
 
     def to_json(self) -> dict[str, Any]:

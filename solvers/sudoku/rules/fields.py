@@ -17,13 +17,13 @@ LARGEST_NUMBER = 100_000
 _SPELLINGS = {text: name for name in cell_names(25) for text in (name, name.upper())}
 
 
-class Form:
+class FieldType:
     """An annotation, taken apart once: that is far slower than checking a value."""
 
     def __init__(self, hint: Any) -> None:
         origin, arguments = get_origin(hint), get_args(hint)
         self.hint, self.is_cell = hint, hint == Cell
-        self.item = Form(arguments[0]) if origin is tuple and arguments else None
+        self.item = FieldType(arguments[0]) if origin is tuple and arguments else None
         self.is_list = origin is tuple and arguments[1:] == (...,)
         self.words = arguments if origin is Literal else None
         self.may_be_none = hint == int | None
@@ -56,7 +56,7 @@ class Form:
         return value
 
     def cells_in(self, value: Any) -> Sequence[str]:
-        """Of a form that has some."""
+        """The cells that a value names, for a type that `has_cells`."""
         if not self.item:
             return [value]
         return (
@@ -69,9 +69,9 @@ def fields_of(rule: Any) -> Sequence[Any]:
 
 
 @cache
-def forms_of(kind: type) -> dict[str, Form]:
+def field_types(kind: type) -> dict[str, FieldType]:
     hints = get_type_hints(kind, include_extras=True)
-    return {field.name: Form(hints[field.name]) for field in fields_of(kind)}
+    return {field.name: FieldType(hints[field.name]) for field in fields_of(kind)}
 
 
 @lru_cache(maxsize=2048)

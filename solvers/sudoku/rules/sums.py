@@ -161,7 +161,7 @@ def _sandwiches(size: int, total: int) -> Choices:
 
 @dataclass(frozen=True)
 class RegionSumLine(BuiltInRule):
-    """Each stretch of the line within one box, or jigsaw region, has the same sum."""
+    """Each segment of the line within one box, or jigsaw region, has the same sum."""
 
     kind = "region-sum-line"
     cells: Cells
@@ -169,18 +169,18 @@ class RegionSumLine(BuiltInRule):
     def broken(self, grid: Grid) -> Sequence[int]:
         cells = grid.locate(self.cells)
         visits = groupby(cells, lambda cell: region_number(grid, cell))
-        stretches = [[grid.cells[cell] for cell in visit] for _, visit in visits]
-        return cells if len({sum(each) for each in stretches if 0 not in each}) > 1 else ()
+        segments = [[grid.cells[cell] for cell in visit] for _, visit in visits]
+        return cells if len({sum(each) for each in segments if 0 not in each}) > 1 else ()
 
     def constraints(self, grid: Grid) -> Iterator[Linear]:
         home = {cell: region for region in grid.regions for cell in region}
         cells = grid.locate(self.cells)
-        stretches = [[cells[0]]]
+        segments = [[cells[0]]]
         for before, cell in pairwise(cells):
             if home.get(cell) != home.get(before):
-                stretches.append([])
-            stretches[-1].append(cell)
-        shortest = min(stretches, key=len)
-        for other in stretches:
+                segments.append([])
+            segments[-1].append(cell)
+        shortest = min(segments, key=len)
+        for other in segments:
             if other is not shortest:
                 yield Linear(shortest + other, 0, [1] * len(shortest) + [-1] * len(other))

@@ -16,7 +16,7 @@ def why_chosen(csp: CSP, variable: Variable, values: list[Value], words: str) ->
                 notes.append(Reason(Why.RULED_OUT, relation, (), gone))
     csp.checks = checks
     if not values:
-        csp.monitor.fail(csp.told(Reason(Why.NO_VALUE, None, [variable], notes=notes)))
-    aside = csp.told(Reason(Why.CHOSEN, None, (), notes=notes))
+        csp.monitor.fail(csp.phrase(Reason(Why.NO_VALUE, None, [variable], notes=notes)))
+    aside = csp.phrase(Reason(Why.CHOSEN, None, (), notes=notes))
     shaded, behind = (aside.cells, aside.behind) if isinstance(aside, Phrase) else ((), ())
     return Phrase(words + aside, shaded, candidates=values, behind=behind)

@@ -1,7 +1,7 @@
 """What Numba lacks: instructions on the bits of a word, and named fields in one flat array.
 
 A compiled search keeps all that it knows in one array of whole numbers, its *memory*, so that it
-can pause and go on. A *form* is a class that names the fields of a stretch of that memory.
+can pause and go on. A *struct* is a class that names the fields of a part of that memory.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,13 +14,13 @@ from numba import from_dtype, types
 from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Form = TypeVar("Form")
+Struct = TypeVar("Struct")
 
 Address = Any  # it is indexed like an array, but is quicker, since no index is tested for its sign
 
 
 def inlined(function: Function) -> Function:
-    """A real call would copy all the fields of each form that it is given."""
+    """A real call would copy all the fields of each struct that it is given."""
     return register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function)
 
 
@@ -53,16 +53,16 @@ def is_single(mask: int) -> bool:
     return mask & (mask - 1) == 0
 
 
-def packed(form: Sequence[Any]) -> list[int]:
+def packed(struct: Sequence[Any]) -> list[int]:
     """A named tuple as words. A list is its length, followed by its items."""
     words: list[int] = []
-    for field in form:
+    for field in struct:
         words += [field] if isinstance(field, int) else [len(field), *field]
     return words
 
 
-def reader(form: type[Form]) -> Callable[[Address, int], Form]:
-    """Gives compiled code a function `(memory, at)` for the form that stands there.
+def reader(struct: type[Struct]) -> Callable[[Address, int], Struct]:
+    """Gives compiled code a function `(memory, at)` for the struct that stands there.
 
     | a field that is | stands in memory as | and is read as |
     | `int`           | itself              | itself         |
@@ -70,7 +70,7 @@ def reader(form: type[Form]) -> Callable[[Address, int], Form]:
     | `Address`       | a place in memory   | its address    |
     | a dataclass     | a place in memory   | a record of whole numbers that can be changed |
 
-    The form may also be just a list or a dataclass.
+    The struct may also be just a list or a dataclass.
     """
 
     def typed(_: Any, memory: Any, at: Any) -> Any:
@@ -78,25 +78,25 @@ def reader(form: type[Form]) -> Callable[[Address, int], Form]:
             start, at = values
             if isinstance(memory, types.Array):
                 start = context.make_helper(builder, memory, start).data
-            return _Cursor(context, builder, memory.dtype, start, at).read(form)
+            return _Cursor(context, builder, memory.dtype, start, at).read(struct)
 
-        return _numba_type(form, memory.dtype)(memory, types.int64), emit
+        return _numba_type(struct, memory.dtype)(memory, types.int64), emit
 
     return cast(Any, intrinsic(typed))  # type: ignore[no-any-return]
 
 
-def _numba_type(form: Any, word: Any) -> Any:
-    if form is int:
+def _numba_type(struct: Any, word: Any) -> Any:
+    if struct is int:
         return types.int64
-    if form is Address:
+    if struct is Address:
         return cast(Any, types.CPointer)(word)
-    if form == Sequence[int]:
+    if struct == Sequence[int]:
         return word[::1]
-    fields = get_type_hints(form)
-    if is_dataclass(form):
+    fields = get_type_hints(struct)
+    if is_dataclass(struct):
         return from_dtype(np.dtype([(name, word.name) for name in fields], align=True))
     kinds = [_numba_type(field, word) for field in fields.values()]
-    return cast(Any, types.BaseTuple).from_types(kinds, form)
+    return cast(Any, types.BaseTuple).from_types(kinds, struct)
 
 
 class _Cursor:
@@ -111,9 +111,9 @@ class _Cursor:
         self.place = self.builder.gep(self.place, [IntType(64)(1)])
         return self.context.cast(self.builder, value, self.word, types.int64)
 
-    def read(self, form: Any) -> Any:
-        context, builder, kind = self.context, self.builder, _numba_type(form, self.word)
-        if form == Sequence[int]:
+    def read(self, struct: Any) -> Any:
+        context, builder, kind = self.context, self.builder, _numba_type(struct, self.word)
+        if struct == Sequence[int]:
             array, length = context.make_helper(builder, kind), self.number()
             size = IntType(64)(self.word.bitwidth // 8)
             context.populate_array(
@@ -121,19 +121,21 @@ class _Cursor:
             )
             self.place = builder.gep(self.place, [length])
             return array._getvalue()
-        if form is Address or is_dataclass(form):
+        if struct is Address or is_dataclass(struct):
             return builder.bitcast(self.place, context.get_value_type(kind))
         return context.make_tuple(
-            builder, kind, list(map(self.field, get_type_hints(form).values()))
+            builder, kind, list(map(self.field, get_type_hints(struct).values()))
         )
 
-    def field(self, form: Any) -> Any:
-        if form is int:
+    def field(self, struct: Any) -> Any:
+        if struct is int:
             return self.number()
-        if form == Sequence[int]:
-            return self.read(form)
-        return _Cursor(self.context, self.builder, self.word, self.start, self.number()).read(form)
+        if struct == Sequence[int]:
+            return self.read(struct)
+        return _Cursor(self.context, self.builder, self.word, self.start, self.number()).read(
+            struct
+        )
 
 
 address = reader(Address)
-listed: Callable[[Address, int], Any] = reader(cast(Any, Sequence[int]))
+read_list: Callable[[Address, int], Any] = reader(cast(Any, Sequence[int]))

@@ -1,8 +1,17 @@
-"""The steps of inference, one for each kind of constraint. Each returns False at a dead end."""
+"""The propagators, one for each kind of constraint. Each returns False at a dead end."""
 
 from collections.abc import Sequence
 
-from solvers.core.words import Address, bit_of, inlined, is_single, listed, lowest, size_of, word_of
+from solvers.core.intrinsics import (
+    Address,
+    bit_of,
+    inlined,
+    is_single,
+    lowest,
+    read_list,
+    size_of,
+    word_of,
+)
 from solvers.fast_csp.layout import (
     ARC,
     CSP,
@@ -15,7 +24,14 @@ from solvers.fast_csp.layout import (
     read_pair,
     read_table,
 )
-from solvers.fast_csp.problem import IN_FEW, IN_TWO, RIVAL_WORDS, first_time, is_small, keep_only
+from solvers.fast_csp.problem import (
+    IN_FEW,
+    IN_TWO,
+    NEIGHBOUR_WORDS,
+    is_small,
+    keep_only,
+    newly_seen,
+)
 
 Cells = Sequence[int]
 
@@ -25,7 +41,7 @@ def differ(csp: CSP, y: int) -> int:
     """A variable that has one value left denies it to its neighbours. Returns one that is left
     with none, or -1."""
     bit, having, count = csp.domains[y], csp.scratch, 0
-    for group in listed(csp.lists, csp.groups_on[y]):
+    for group in read_list(csp.lists, csp.groups_on[y]):
         cells = read_constraint(csp.program, group).cells
         csp.counters.work += len(cells)
         for x in cells:
@@ -39,7 +55,7 @@ def differ(csp: CSP, y: int) -> int:
 
 @inlined
 def all_different(csp: CSP, cells: Cells) -> bool:
-    is_unit = len(cells) == len(listed(csp.program, csp.values[cells[0]]))
+    is_unit = len(cells) == len(read_list(csp.program, csp.values[cells[0]]))
     if csp.level == ARC or not (is_unit or csp.level == FULL):
         return True
     return hidden_singles(csp, cells, 0, True)
@@ -74,7 +90,7 @@ def hidden_singles(csp: CSP, cells: Cells, needed: int, all_differ: bool) -> boo
     if not (few and csp.level == FULL and is_small(csp)):
         return True
     # Once with three places and once with two: a further look would find nothing new.
-    new = first_time(csp, IN_FEW, few) | first_time(csp, IN_TWO, few & ~thrice)
+    new = newly_seen(csp, IN_FEW, few) | newly_seen(csp, IN_TWO, few & ~thrice)
     if new and not pointing(csp, cells, new):
         return False
     return not new & ~thrice or hidden_pairs(csp, cells, few & ~thrice)
@@ -98,20 +114,20 @@ def hidden_pairs(csp: CSP, cells: Cells, needed: int) -> bool:
 @inlined
 def pointing(csp: CSP, cells: Cells, needed: int) -> bool:
     """Each value has two or three places. No variable that differs from all those can have it."""
-    places, others, words = csp.scratch, csp.having, word_of(csp.variables - 1) + 1
-    for word in range(RIVAL_WORDS):
+    places, others, words = csp.scratch, csp.more_scratch, word_of(csp.variables - 1) + 1
+    for word in range(NEIGHBOUR_WORDS):
         others[word] = -1
     for x in cells:
         others[word_of(x)] &= ~bit_of(x)
     while needed:
         bit, count = needed & -needed, 0
         for x in cells:
-            places[count] = x * RIVAL_WORDS
+            places[count] = x * NEIGHBOUR_WORDS
             count += csp.domains[x] & bit != 0
         for word in range(words):
             common = others[word]
             for place in (0, 1, count - 1):
-                common &= csp.rivals[places[place] + word]
+                common &= csp.neighbours[places[place] + word]
             while common:
                 if not keep_only(csp, WORD * word + lowest(common), ~bit):
                     return False
@@ -151,12 +167,12 @@ def pair(csp: CSP, cells: Cells, details: Address) -> bool:
 @inlined
 def table(csp: CSP, cells: Cells, details: Address) -> bool:
     """Each value needs a row that is still open: one that allows some value of every cell."""
-    form, supported, needed = read_table(details, 0), csp.scratch, -1
-    span, having = form.span, csp.having
-    csp.counters.work += len(form.blocks) * len(cells) * span
+    struct, supported, needed = read_table(details, 0), csp.scratch, -1
+    span, having = struct.span, csp.more_scratch
+    csp.counters.work += len(struct.blocks) * len(cells) * span
     for place in range(len(cells)):
         supported[place] = 0
-    for at in form.blocks:
+    for at in struct.blocks:
         block, open_rows = read_block(details, at), -1
         for bit in range(len(block.needing)):
             having[bit] = 0  # the rows in which some cell can have this value
@@ -182,26 +198,26 @@ def table(csp: CSP, cells: Cells, details: Address) -> bool:
     for place, x in enumerate(cells):
         if not keep_only(csp, x, supported[place]):
             return False
-    return not form.has_needs or hidden_singles(csp, cells, needed & ~(-1 << span), False)
+    return not struct.has_needs or hidden_singles(csp, cells, needed & ~(-1 << span), False)
 
 
 @inlined
 def automaton(csp: CSP, cells: Cells, details: Address) -> bool:
     """Mark the states that the start reaches, and then keep the moves that lead on to the end."""
-    form, marks = read_automaton(details, 0), csp.marks
+    struct, marks = read_automaton(details, 0), csp.marks
     reached = csp.counters.work << 1  # never the same twice, so old marks need no clearing
     alive, marks[0] = reached + 1, reached
     for place, x in enumerate(cells):
-        moves = read_moves(details, form.layers[place])
-        here, there = place * form.states, (place + 1) * form.states
+        moves = read_moves(details, struct.layers[place])
+        here, there = place * struct.states, (place + 1) * struct.states
         csp.counters.work += 1 + len(moves.masks)
         for move, mask in enumerate(moves.masks):
             if marks[here + moves.sources[move]] == reached and csp.domains[x] & mask:
                 marks[there + moves.targets[move]] = reached
-    marks[len(cells) * form.states + form.end] = alive
+    marks[len(cells) * struct.states + struct.end] = alive
     for place in range(len(cells) - 1, -1, -1):
-        x, moves, supported = cells[place], read_moves(details, form.layers[place]), 0
-        here, there = place * form.states, (place + 1) * form.states
+        x, moves, supported = cells[place], read_moves(details, struct.layers[place]), 0
+        here, there = place * struct.states, (place + 1) * struct.states
         for move, mask in enumerate(moves.masks):
             source, target = here + moves.sources[move], there + moves.targets[move]
             if marks[target] == alive and marks[source] >= reached and csp.domains[x] & mask:

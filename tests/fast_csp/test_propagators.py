@@ -1,4 +1,4 @@
-"""Each compiled step of inference, held against the plain one and against the definition."""
+"""Each compiled propagator, held against the plain one and against the definition."""
 
 from itertools import product
 from random import Random
@@ -56,11 +56,11 @@ def in_solutions(constraints, domains):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_it_strikes_just_what_the_plain_step_does(kind):
+def test_it_strikes_just_what_the_plain_propagator_does(kind):
     narrowed = 0
     for model, domains in cases(lambda random, cells: [KINDS[kind](random, cells)]):
         plain = model.constraints[0].supported(list(map(set, domains)))
-        left = Engine(model, no_limit, is_plain=True).inferred(domains, "arc")
+        left = Engine(model, no_limit, mirrors_csp=True).inferred(domains, "arc")
         assert list(map(set, left)) == (plain if all(plain) else [])
         narrowed += left not in ([], domains)
     assert narrowed > TRIALS // 20
@@ -126,7 +126,9 @@ def test_pairs_among_cells_that_differ_lose_no_solution():
 )
 def test_a_rule_taken_whole_has_the_solutions_of_its_parts(rule, cells):
     model, random = Grid([0] * 36, rules=[rule]).numbered(), Random(0)
-    whole, parts = (Engine(model, no_limit, is_plain=is_plain) for is_plain in (False, True))
+    whole, parts = (
+        Engine(model, no_limit, mirrors_csp=mirrors_csp) for mirrors_csp in (False, True)
+    )
     verdicts = set()
     for _ in range(TRIALS):
         domains = list(model.domains)
