@@ -3,15 +3,16 @@
 A domain is one machine word, with a bit for each value, so striking a value is one instruction.
 It knows the five kinds of constraint and nothing of rules, so a new rule is as fast as any.
 
-    layout.py        where everything stands in memory
-    building.py      from a model to that memory, in Python
-    shapes.py        the part of that which constraints of one shape share
-    problem.py       striking a value, the trail and the queue
-    propagators.py   what each kind of constraint strikes when its turn comes
-    sums.py          the propagators for sums
-    orders.py        which variable and value to try next
-    search.py        the loop, with backtracking, restarts and nogoods
-    engine.py        compiles the search, and runs it a few milliseconds at a time
+    layout.py          where everything stands in memory
+    building.py        from a model to that memory, in Python
+    shapes.py          the part of that which constraints of one shape share
+    problem.py         striking a value, the trail and the queue
+    all_different.py   the propagators for AllDifferent: singles, pointing and pairs
+    sums.py            those for sums
+    tables.py          those for tables and automata
+    orders.py          which variable and value to try next
+    search.py          the loop, with backtracking, restarts and nogoods
+    engine.py          compiles the search, and runs it a few milliseconds at a time
 
 On a 9x9, building in Python often takes longer than the search. It learns no clauses, so
 `fast-cdcl` is the better choice for the hardest large grids.

@@ -50,7 +50,7 @@ class Engine:
             **dict.fromkeys(["groups_on", "watchers", "weights", "best_phase", "solution"], count),
             "counters": len(COUNTERS),
             "lists": 2 * count + 3 * program.cells_in_all,
-            "neighbours": count * SMALL // WORD if count <= SMALL else 0,
+            "neighbours": count * layout.NEIGHBOUR_WORDS if count <= SMALL else 0,
             "singles": count + 1,
             "queue": len(constraints) // WORD + 1,
             "scratch": program.cells_in_all + 1,

@@ -12,6 +12,8 @@ from solvers.core.intrinsics import Address, reader
 
 WORD = 64  # bits, and so values in a domain
 SMALL = 256  # variables
+NEIGHBOUR_WORDS = SMALL // WORD  # for a set of those
+Cells = Sequence[int]
 
 # How much to infer. On a Sudoku, the first two strike exactly what these levels of `csp` do.
 ARC, SINGLES, FULL = range(3)
@@ -27,7 +29,7 @@ KINDS = PAIR, SUM, AT_MOST, TABLE, ALL_DIFFERENT, AUTOMATON = range(6)
 class Constraint(NamedTuple):
     kind: int
     details: int  # where the struct of its kind stands. Constraints of one shape share that.
-    cells: Sequence[int]
+    cells: Cells
 
 
 class Pair(NamedTuple):

@@ -1,9 +1,8 @@
 """What to try next: dom/wdeg, with a weight for each variable that grows at its dead ends."""
 
 from solvers.core.intrinsics import inlined, is_single, read_list, size_of
-from solvers.fast_csp.layout import ALL_DIFFERENT, CSP, Guess, read_constraint
+from solvers.fast_csp.layout import ALL_DIFFERENT, CSP, Cells, Guess, read_constraint
 from solvers.fast_csp.problem import IN_TWO, is_small, seen_at
-from solvers.fast_csp.propagators import Cells
 
 FIRST_INCREMENT = 1 << 16
 

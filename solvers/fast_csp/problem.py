@@ -1,9 +1,8 @@
 """Striking values, and the trail and queue that follow from it. All of this is compiled."""
 
 from solvers.core.intrinsics import bit_of, inlined, is_single, lowest, read_list, word_of
-from solvers.fast_csp.layout import CSP, SMALL, WORD, Constraint, read_constraint
+from solvers.fast_csp.layout import CSP, NEIGHBOUR_WORDS, SMALL, WORD, Constraint, read_constraint
 
-NEIGHBOUR_WORDS = SMALL // WORD
 IN_FEW, IN_TWO = range(2)  # values that a constraint needs, and has seen in so few places
 CELLS = Constraint._fields.index("cells")
 

@@ -1,7 +1,8 @@
 """The search. It has no recursion, so that it can pause anywhere and go on from there."""
 
 from solvers.core.intrinsics import Address, address, inlined, lowest, read_list
-from solvers.fast_csp import layout, orders, propagators, sums
+from solvers.fast_csp import layout, orders, sums, tables
+from solvers.fast_csp.all_different import all_different, differ
 from solvers.fast_csp.layout import CSP, Guess, read_constraint, read_csp, read_guess, read_sum
 from solvers.fast_csp.problem import (
     changed,
@@ -70,7 +71,7 @@ def infer(csp: CSP) -> bool:
     if counters.singles:
         counters.singles -= 1
         x = csp.singles[counters.singles]
-        emptied = propagators.differ(csp, x)
+        emptied = differ(csp, x)
         if emptied >= 0:
             counters.is_dead = True
             orders.bump(csp, x)
@@ -91,7 +92,7 @@ def revise(csp: CSP, number: int) -> bool:
     csp.counters.work += 4 * len(cells)
     dequeue(csp, number)
     if kind == layout.ALL_DIFFERENT:
-        holds = propagators.all_different(csp, cells)
+        holds = all_different(csp, cells)
         if csp.counters.trail_size > trail_size:
             csp.counters.turn = 0  # it seldom strikes anything, so first let the others answer
     elif kind == layout.SUM:
@@ -99,14 +100,14 @@ def revise(csp: CSP, number: int) -> bool:
         if csp.level == layout.FULL and not csp.counters.singles:
             dequeue(csp, number)  # a second turn would seldom strike more
     elif kind == layout.TABLE:
-        holds = propagators.table(csp, cells, details)
+        holds = tables.table(csp, cells, details)
     else:
         if kind == layout.PAIR:
-            holds = propagators.pair(csp, cells, details)
+            holds = tables.pair(csp, cells, details)
         elif kind == layout.AT_MOST:
             holds = sums.at_most(csp, cells, details)
         else:
-            holds = propagators.automaton(csp, cells, details)
+            holds = tables.automaton(csp, cells, details)
         dequeue(csp, number)  # these strike all that they can at one go
     if not holds:
         orders.bump_constraint(csp, cells)

@@ -3,9 +3,9 @@
 from typing import Any
 
 from solvers.core.intrinsics import Address, highest, inlined, is_single, lowest, read_list
-from solvers.fast_csp.layout import CSP, FULL, WORD, Sum, read_sum
+from solvers.fast_csp.all_different import place_needed
+from solvers.fast_csp.layout import CSP, FULL, WORD, Cells, Sum, read_sum
 from solvers.fast_csp.problem import keep_only, value_of
-from solvers.fast_csp.propagators import Cells, hidden_singles
 
 FEW, LONGEST_SORTED = 3, 50  # cells
 
@@ -52,7 +52,9 @@ def combinations(csp: CSP, cells: Cells, total: Sum) -> bool:
         for x in cells:
             if not keep_only(csp, x, usable):
                 return False
-    return csp.level != FULL or not needed & ~fixed or hidden_singles(csp, cells, needed, True)
+    if csp.level != FULL or not needed & ~fixed:
+        return True
+    return place_needed(csp, cells, needed, all_differ=True)
 
 
 @inlined
