@@ -1,39 +1,42 @@
 """Why a value was struck, or a branch is dead. It is data, which wording.py puts into words."""
 
 from collections.abc import Collection, Sequence
-from enum import Enum, auto
+from enum import Enum, unique
 from typing import NamedTuple
 
 from solvers.model.constraints import Constraint
 
 
+@unique
 class Why(Enum):
+    """Each value is the sentence that wording.py fills in from the fields of a `Reason`."""
+
     # A value is struck, or is written, because...
-    TAKEN = auto()  # the cell is assigned that value
-    CLAIMED = auto()  # the cell has no other value left
-    UNSUPPORTED = auto()  # no way to meet the constraint has it
-    RULED_OUT = auto()  # no way to meet the constraint has any of the values
-    REQUIRED = auto()  # every way to meet the constraint has it
-    NAKED = auto()  # it is the last that the cell has
-    HIDDEN = auto()  # the constraint needs the value, which has no other place
-    NEEDED = auto()  # the cells need the values between them
-    PROBED = auto()  # trying it leads to the `cause`
-    FAILED = auto()  # it was tried, and failed
-    UNIT = auto()  # a learnt clause has no other literal that can hold
-    CHOSEN = auto()  # the search chose it; only the notes say more
+    TAKEN = "{cells} is {values}"
+    CLAIMED = "{cells} can only be {values}"
+    UNSUPPORTED = "{constraint} leaves no room for that"
+    RULED_OUT = "{constraint} rules out {values}"
+    REQUIRED = "{constraint} needs it"
+    NAKED = "it is the {variable}'s only candidate"
+    HIDDEN = "{values} fits nowhere else in {constraint}"
+    NEEDED = "{cells} need {values} between them"
+    PROBED = "with {values} there, it would follow that {cause}"
+    FAILED = "that was tried, and failed"
+    UNIT = "the clause learnt at step {{source}} ({literals}) has no other way left to hold"
+    CHOSEN = ""  # the search chose it, and only the notes say more
     # A branch is dead, because...
-    NO_VALUE = auto()  # the cell has none left
-    TWO_VALUES = auto()  # the cell would have both
-    CLASH = auto()  # both cells would have the value
-    NO_PLACE = auto()  # the constraint needs a value, and none of its cells can take that
-    TOO_FEW = auto()  # the cells have only the values between them
-    UNMET = auto()  # the constraint cannot be met
-    CLAUSE_BROKEN = auto()  # no literal of a learnt clause holds
-    BACKJUMP = auto()  # the cell had no part in the failure, so its other values would fail too
+    NO_VALUE = "{cells} has no candidate"
+    TWO_VALUES = "{cells} cannot be both {values}"
+    CLASH = "{cells} both hold {values} in {constraint}"
+    NO_PLACE = "{values} has no place left in {constraint}"
+    TOO_FEW = "{cells} have only {values} between them"
+    UNMET = "{constraint} cannot be met"
+    CLAUSE_BROKEN = "the clause learnt at step {{source}} ({literals}) has no way left to hold"
+    BACKJUMP = "no other {value} in {cells} would mend that"  # it had no part in the failure
     # The search goes back, because...
-    LEARNT = auto()  # one of the literals must hold
-    REVERSED = auto()  # its latest choice failed
-    RESTART = auto()  # this run has had its share of dead ends
+    LEARNT = "Learnt: {literals}"
+    REVERSED = "So {literals}"  # its latest decision failed
+    RESTART = "Restart, as this run has had its share of dead ends"
 
 
 class Literal(NamedTuple):

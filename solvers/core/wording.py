@@ -8,31 +8,6 @@ from solvers.model.constraints import Constraint
 from solvers.model.numbered import NumberedModel
 from solvers.sudoku.shapes import in_words
 
-WORDS = {
-    Why.TAKEN: "{cells} is {values}",
-    Why.CLAIMED: "{cells} can only be {values}",
-    Why.UNSUPPORTED: "{constraint} leaves no room for that",
-    Why.HIDDEN: "{values} fits nowhere else in {constraint}",
-    Why.NEEDED: "{cells} need {values} between them",
-    Why.PROBED: "with {values} there, it would follow that {cause}",
-    Why.NO_VALUE: "{cells} has no candidate",
-    Why.NO_PLACE: "{values} has no place left in {constraint}",
-    Why.TOO_FEW: "{cells} have only {values} between them",
-    Why.UNMET: "{constraint} cannot be met",
-    Why.BACKJUMP: "no other {value} in {cells} would mend that",
-    Why.RULED_OUT: "{constraint} rules out {values}",
-    Why.REQUIRED: "{constraint} needs it",
-    Why.NAKED: "it is the {variable}'s only candidate",
-    Why.FAILED: "that was tried, and failed",
-    Why.CHOSEN: "",
-    Why.TWO_VALUES: "{cells} cannot be both {values}",
-    Why.CLASH: "{cells} both hold {values} in {constraint}",
-    Why.UNIT: "the clause learnt at step {{source}} ({literals}) has no other way left to hold",
-    Why.CLAUSE_BROKEN: "the clause learnt at step {{source}} ({literals}) has no way left to hold",
-    Why.LEARNT: "Learnt: {literals}",
-    Why.REVERSED: "So {literals}",
-    Why.RESTART: "Restart, as this run has had its share of dead ends",
-}
 BY_A_RULE = ", and {constraint} allows no repeat"
 
 
@@ -40,7 +15,7 @@ def phrase(
     reason: Reason, model: NumberedModel, is_obvious: Callable[[Constraint], bool] = lambda _: True
 ) -> Phrase:
     """A value is struck from a variable's neighbours. The constraint is named unless obvious."""
-    words, constraint, names = WORDS[reason.why], reason.constraint, model.names
+    words, constraint, names = reason.why.value, reason.constraint, model.names
     if reason.why in (Why.TAKEN, Why.CLAIMED) and constraint and not is_obvious(constraint):
         words += BY_A_RULE
     cause = reason.cause and phrase(reason.cause, model)
