@@ -21,7 +21,8 @@ a row and a box share:
 
 from typing import Any
 
-from solvers.bitboard.lanes import Lanes, inlined, load, nonzero, spread, store, without
+from solvers.bitboard.lanes import Lanes, load, nonzero, spread, store, without
+from solvers.core.intrinsics import inlined
 
 LONE, PAIRS, FORCED, ROWS = 27, 30, 33, 60
 BAND = 0o777_777_777

@@ -6,16 +6,15 @@ four with SSE or NEON. A plain integer beside a vector stands for that number in
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias
 
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
 
 Lanes: TypeAlias = Any  # exists only in compiled code
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _WORD = ir.IntType(32)
 _VECTOR = ir.VectorType(_WORD, LANES)
@@ -34,12 +33,6 @@ _LANES = _LanesType()
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _VECTOR)  # type: ignore[no-untyped-call]
-
-
-def inlined(function: Function) -> Function:
-    """Compile a function into its callers. It allocates nothing, so it counts no references."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, njit(forceinline=True, error_model="numpy", **options)(function))
 
 
 def _instruction(result: Any, arity: int, emit: Callable[..., Any]) -> Any:
@@ -114,6 +107,3 @@ store = _instruction(types.void, 3, _store)
 without = _instruction(_LANES, 2, lambda b, x, y: b.and_(_vector(b, x), b.not_(_vector(b, y))))
 # nonzero(lanes): an integer with bit i set if lane i is not 0.
 nonzero = _instruction(types.int64, 1, _lanes_set)
-# On plain integers: the index of the lowest set bit, and the number of set bits.
-lowest = _instruction(types.int64, 1, lambda b, x: b.cttz(x, ir.IntType(1)(0)))
-bit_count = _instruction(types.int64, 1, lambda b, x: b.ctpop(x))

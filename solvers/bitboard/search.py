@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from solvers.bitboard.deduce import BAND, LONE, PAIRS, sweep
-from solvers.bitboard.lanes import LANES, bit_count, inlined, lowest
+from solvers.bitboard.lanes import LANES
+from solvers.core.intrinsics import inlined, lowest, size_of
 from solvers.sudoku.shapes import classic_geometry
 
 SAVED = PAIRS  # the rows of a board that a guess must save
@@ -56,8 +57,8 @@ def best_cell(boards: Any, lane: int) -> int:
         while pairs:
             cell = 27 * band + lowest(pairs)
             pairs &= pairs - 1
-            score = bit_count(a & PEERS[cell, 0]) + bit_count(b & PEERS[cell, 1])
-            best = max(best, score + bit_count(c & PEERS[cell, 2]) << 7 | cell)
+            score = size_of(a & PEERS[cell, 0]) + size_of(b & PEERS[cell, 1])
+            best = max(best, score + size_of(c & PEERS[cell, 2]) << 7 | cell)
     if best >= 0:
         return best & 127
     return int(lowest(a) if a else 27 + lowest(b) if b else 54 + lowest(c))

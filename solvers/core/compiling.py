@@ -14,6 +14,8 @@ from numba.core.caching import InTreeCacheLocator
 
 from solvers.errors import warn
 
+SHARED = ("intrinsics.py", "luby.py")  # the files of this folder that searches are compiled from
+
 
 @dataclass
 class _Announcer(event.Listener):
@@ -37,7 +39,7 @@ class _ReadOnly(InTreeCacheLocator):
 
 def compiled(
     function: Callable[..., Any],
-    signature: Any,
+    signature: str,
     solver: str,
     tables: bytes = b"",
     *,
@@ -45,13 +47,13 @@ def compiled(
 ) -> Any:
     """The cache is beside the source, or else in the user's cache folder.
 
-    `tables` are any constants or code from outside the function's folder that are compiled into it.
+    `tables` are any constants from outside the function's folder that are compiled into it.
     To `vectorise` a loop costs more than it saves unless the loop is long.
     """
     # Numba watches only the function's own file. It files the code under the function's name, so
     # a name that depends on every source keeps old machine code from being run.
     folder = Path(inspect.getfile(function)).parent
-    files = [*sorted(folder.glob("*.py")), Path(__file__).with_name("intrinsics.py")]
+    files = [*sorted(folder.glob("*.py")), *map(Path(__file__).with_name, SHARED)]
     digest = sha256(b"".join(map(Path.read_bytes, files)) + tables).hexdigest()
     function.__qualname__ = f"{function.__name__}_{digest[:16]}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}

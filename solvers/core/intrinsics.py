@@ -20,7 +20,7 @@ Address = Any  # it is indexed like an array, but is quicker, since no index is 
 
 
 def inlined(function: Function) -> Function:
-    """A real call would copy all the fields of each struct that it is given."""
+    """Compile it into its callers. A real call would copy each struct that it is given."""
     return register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function)
 
 

@@ -3,12 +3,10 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from inspect import getsource
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from numba import types
 
 from solvers.core.compiling import compiled
 from solvers.core.monitor import Monitor
@@ -17,12 +15,7 @@ from solvers.fast_cdcl.layout import HEADER, SAT, Counters
 from solvers.model.clauses import Formula
 from solvers.model.encodings import AtMostOne, ExactlyOne
 
-_advance = compiled(
-    search.advance,
-    types.int64(types.int64[::1], types.int64),
-    "fast-cdcl",
-    getsource(search.next_in_luby).encode(),
-)
+_advance = compiled(search.advance, "int64(int64[::1], int64)", "fast-cdcl")
 COUNTERS = list(Counters.__annotations__)
 ROOM = 100_000  # words for learnt clauses, which is a few thousand of them
 

@@ -7,7 +7,6 @@ from struct import pack, pack_into
 from typing import Any
 
 import numpy as np
-from numba import types
 
 from solvers.core.compiling import compiled
 from solvers.core.monitor import Monitor
@@ -17,7 +16,7 @@ from solvers.fast_csp.layout import CSP, SMALL, WORD, Counters
 from solvers.model.numbered import MOST_SETS, NumberedModel
 from solvers.model.pacing import Check
 
-_advance = compiled(search.advance, types.int64(types.int64[::1]), "fast-csp")
+_advance = compiled(search.advance, "int64(int64[::1])", "fast-csp")
 LEVELS = {"arc": layout.ARC, "singles": layout.SINGLES, "full": layout.FULL}
 COUNTERS = list(Counters.__annotations__)
 
