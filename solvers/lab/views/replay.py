@@ -16,7 +16,6 @@ from solvers.model.model import Model
 from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, drawn_box
-from solvers.sudoku.rules.compiler import rivals_of
 
 MOST_DRAWN = 20_000  # values, in all the domains of a model
 
@@ -154,7 +153,7 @@ def _grid_data(grid: Grid) -> dict[str, Any]:
         "cells": grid.cells,
         "size": grid.size,
         "box": drawn_box(grid),
-        "peers": rivals_of(grid),
+        "peers": grid.numbered(implied=False).neighbours(),
         "clashing": sorted({cell for clash in grid.clashes() for cell in clash.cells}),
         "drawing": drawing._asdict() | {"labelled": sorted(drawing.labelled)},
     }

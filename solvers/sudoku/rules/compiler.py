@@ -7,7 +7,7 @@ from typing import NamedTuple
 from solvers.model.constraints import Constraint, Linear
 from solvers.model.normalise import Normaliser
 from solvers.sudoku.grid import Grid, GridRule, RuleSet, trusted_grid
-from solvers.sudoku.shapes import Geometry, Groups, classic_geometry, peers_in
+from solvers.sudoku.shapes import Geometry, classic_geometry
 
 
 class Compiled(NamedTuple):
@@ -18,12 +18,6 @@ class Compiled(NamedTuple):
 def constraints_of(grid: Grid) -> tuple[Constraint, ...]:
     """What the rules say besides their units."""
     return compiled(grid).constraints if grid.rules else ()
-
-
-def rivals_of(grid: Grid) -> Groups:
-    """For each cell, all that must differ from it: its peers, a knight's moves, a cage..."""
-    groups = [tuple(each.cells) for each in constraints_of(grid) if each.all_differ]
-    return peers_in((*grid.units, *groups))
 
 
 def compiled(grid: Grid) -> Compiled:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from solvers.model.constraints import Linear
 from solvers.model.numbered import plain_sums
 from solvers.model.pacing import Check
+from solvers.sudoku.candidates import digits_in as cells_in
 from solvers.sudoku.grid import Grid, geometry_of
 from solvers.sudoku.rules.compiler import constraints_of
 from solvers.sudoku.shapes import Groups, cell_names, in_words
@@ -38,7 +39,7 @@ class _Name(str):
 
     @property
     def cells(self) -> list[int]:
-        return _cells(self.bits)
+        return cells_in(self.bits)
 
 
 def implied_sums(grid: Grid, check: Check, is_named: bool) -> Iterator[Linear]:
@@ -84,7 +85,7 @@ def _cages(grid: Grid) -> Iterator[Linear]:
 
 def _difference(area: int, covered: int, total: int) -> Linear:
     """The innies less the outies make the total."""
-    added, lost = _cells(area & ~covered), _cells(covered & ~area)
+    added, lost = cells_in(area & ~covered), cells_in(covered & ~area)
     if not added:
         added, lost, total = lost, [], -total
     return Linear(added + lost, total, [1] * len(added) + [-1] * len(lost), name="an implied sum")
@@ -135,11 +136,3 @@ def _areas(units: Groups, names: tuple[str, ...], regions: int) -> tuple[list[Ar
 
 def _bits(cells: Iterable[int]) -> int:
     return sum([1 << cell for cell in cells])
-
-
-def _cells(bits: int) -> list[int]:
-    cells = []
-    while bits:
-        cells.append(highest := bits.bit_length() - 1)
-        bits ^= 1 << highest
-    return cells[::-1]

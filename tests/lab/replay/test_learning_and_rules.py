@@ -10,7 +10,6 @@ from solvers.lab.replay.narration import PLACED, Kind
 from solvers.lab.replay.recording import record
 from solvers.rules import Cage, LittleKiller
 from solvers.sudoku.grid import geometry_of
-from solvers.sudoku.rules.compiler import rivals_of
 from solvers.sudoku.rules.kinds import family_of
 from tests.helpers import CASES, CLASHING, WORKED, grids
 
@@ -40,8 +39,8 @@ def test_every_sentence_of_cdcl_is_true(name, grid):
     """On a board of this test's own, which knows only what the steps have shown."""
     recording = record(get_solver(name), grid, max_steps=10**6, timeout=None)
     plain = {(c, d) for c in range(81) for d in range(1, 10) if not grid.cells[c]}
-    rivals = rivals_of(grid)
-    left = {(c, d) for c, d in plain if d not in {grid.cells[peer] for peer in rivals[c]}}
+    neighbours = grid.numbered().neighbours()
+    left = {(c, d) for c, d in plain if d not in {grid.cells[peer] for peer in neighbours[c]}}
     true, saved, clauses = set(), [], {}
     units = dict(zip(geometry_of(grid).unit_names, grid.units, strict=True))
 
@@ -66,7 +65,7 @@ def test_every_sentence_of_cdcl_is_true(name, grid):
             (cell,) = grid.locate([found[1]]) if found[1] else [step.cell]
             assert {d for d in range(1, 10) if (cell, d) in left} <= {step.digit}
         elif step.kind is Kind.STRIKE and (cause := facts(words.partition(":")[2])):
-            assert all(cause[0][:2] in true and cause[0][0] in rivals[c] for c, _ in moved)
+            assert all(cause[0][:2] in true and cause[0][0] in neighbours[c] for c, _ in moved)
         elif found := re.search(r"(r\dc\d) and (r\dc\d) both hold (\d)", words):
             assert {(cell, int(found[3])) for cell in grid.locate(found.groups()[:2])} <= true
         if step.kind in (Kind.JUMP, Kind.RESTART):

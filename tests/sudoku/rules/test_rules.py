@@ -29,7 +29,7 @@ from solvers import (
 from solvers.lab.puzzles.generate import generate
 from solvers.lab.puzzles.rate import rate
 from solvers.lab.puzzles.sources import Reader, bundled_sets
-from solvers.sudoku.rules.compiler import constraints_of, rivals_of
+from solvers.sudoku.rules.compiler import constraints_of
 from solvers.sudoku.rules.kinds import KINDS
 from solvers.sudoku.shapes import cell_name
 from solvers.sudoku.shuffle import can_shuffle, shuffle_for
@@ -136,7 +136,7 @@ def test_solvers_find_exactly_the_grids_that_a_rules_own_check_accepts(kind):
 def test_whole_grid_rules_on_grids_with_room_for_them(kind, size):
     """The check objects to two digits exactly when a constraint does."""
     random, empty = Random(0), Grid([0] * size**2, rules=[KINDS[kind]()])
-    rivals, objections = rivals_of(empty), 0
+    neighbours, objections = empty.numbered().neighbours(), 0
     for _ in range(1500):
         a = random.randrange(size * size - size)
         b, cells = (
@@ -152,7 +152,7 @@ def test_whole_grid_rules_on_grids_with_room_for_them(kind, size):
             if not each.all_differ and tuple(each.cells) == (a, b)
         ]
         objects = any((cells[a], cells[b]) not in table.rows for table in tables)
-        objects |= cells[a] == cells[b] and b in rivals[a]
+        objects |= cells[a] == cells[b] and b in neighbours[a]
         assert bool(grid.clash()) == objects
         objections += bool(empty.rules[0].broken(grid))
     assert objections
