@@ -43,7 +43,7 @@ class BitboardSolver(Solver):
         while not done:
             monitor.check()
             done = engine.advance()
-            guesses, backtracks, found = engine.guesses, engine.backtracks, int(engine.counts[0])
+            (guesses, backtracks), found = engine.guesses_and_backtracks(), int(engine.counts[0])
             leaves = backtracks + done if guesses else found  # it backs up from all but the last
             monitor.report(
                 nodes=guesses + backtracks, backtracks=backtracks, dead_ends=leaves - found

@@ -11,7 +11,6 @@ from solvers.core.compiling import compiled
 SIGNATURE = "b1(u1[:, ::1], i8[::1], u1[:, ::1], i8, i8, u4[:, ::1], u4[:, :, ::1], i8[::1])"
 SWEEPS = 20_000  # a few milliseconds: compiled code sees no deadline or Ctrl-C until it returns
 
-
 _advance = compiled(search.advance, SIGNATURE, "bitboard", search.PEERS.tobytes(), vectorise=True)
 
 
@@ -35,13 +34,8 @@ class Engine:
             _advance(self.puzzles, self.counts, self.solutions, self.limit, SWEEPS, *memory)
         )
 
-    @property
-    def guesses(self) -> int:
-        return int(self.state[search.GUESSES])
-
-    @property
-    def backtracks(self) -> int:
-        return int(self.state[search.BACKTRACKS])
+    def guesses_and_backtracks(self) -> tuple[int, int]:
+        return int(self.state[search.GUESSES]), int(self.state[search.BACKTRACKS])
 
 
 def _aligned_boards() -> NDArray[np.uint32]:

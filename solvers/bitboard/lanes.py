@@ -5,12 +5,13 @@ four with SSE or NEON. A plain integer beside a vector stands for that number in
 """
 
 import operator
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+from solvers.core.intrinsics import instruction
 
 LANES = 16
 
@@ -35,28 +36,6 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, kind, _VECTOR)  # type: ignore[no-untyped-call]
 
 
-def _instruction(result: Any, arity: int, emit: Callable[..., Any]) -> Any:
-    """A compiled function whose body is `emit(builder, *operands)`."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        operands = [
-            context.make_array(kind)(context, builder, value).data
-            if isinstance(kind, types.Array)
-            else context.cast(builder, value, kind, types.int64)
-            if isinstance(kind, types.Integer)
-            else value
-            for kind, value in zip(signature.args, values, strict=True)
-        ]
-        return emit(builder, *operands) or context.get_dummy_value()
-
-    typers: dict[int, Callable[..., Any]] = {
-        1: lambda typing, a: (result(a), generate),
-        2: lambda typing, a, b: (result(a, b), generate),
-        3: lambda typing, a, b, c: (result(a, b, c), generate),
-    }
-    return intrinsic(typers[arity])
-
-
 def _vector(builder: Any, value: Any) -> Any:
     if value.type == _VECTOR:
         return value
@@ -65,12 +44,12 @@ def _vector(builder: Any, value: Any) -> Any:
 
 
 def _define(operations: tuple[Any, ...], opcode: str) -> None:
-    instruction = _instruction(
+    on_lanes = instruction(
         _LANES, 2, lambda b, x, y: getattr(b, opcode)(_vector(b, x), _vector(b, y))
     )
 
     def implementation(x, y):  # type: ignore[no-untyped-def]
-        return (lambda x, y: instruction(x, y)) if _LANES in (x, y) else None
+        return (lambda x, y: on_lanes(x, y)) if _LANES in (x, y) else None
 
     for operation in operations:
         overload(operation, jit_options={"forceinline": True})(implementation)
@@ -99,11 +78,11 @@ def _lanes_set(builder: Any, value: Any) -> Any:
 
 
 # spread(number): that number in every lane.
-spread = _instruction(_LANES, 1, _vector)
+spread = instruction(_LANES, 1, _vector)
 # load(array, row) and store(array, row, lanes), on a uint32 array with a column for each lane.
-load = _instruction(_LANES, 2, lambda b, data, row: b.load(_row(b, data, row), align=4))
-store = _instruction(types.void, 3, _store)
+load = instruction(_LANES, 2, lambda b, data, row: b.load(_row(b, data, row), align=4))
+store = instruction(types.void, 3, _store)
 # without(a, b): the bits of a that b lacks.
-without = _instruction(_LANES, 2, lambda b, x, y: b.and_(_vector(b, x), b.not_(_vector(b, y))))
+without = instruction(_LANES, 2, lambda b, x, y: b.and_(_vector(b, x), b.not_(_vector(b, y))))
 # nonzero(lanes): an integer with bit i set if lane i is not 0.
-nonzero = _instruction(types.int64, 1, _lanes_set)
+nonzero = instruction(types.int64, 1, _lanes_set)

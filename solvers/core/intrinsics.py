@@ -15,6 +15,8 @@ from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Struct = TypeVar("Struct")
+OnMask = Callable[[Any], int]
+_FALSE = IntType(1)(0)
 
 Address = Any  # it is indexed like an array, but is quicker, since no index is tested for its sign
 
@@ -24,17 +26,32 @@ def inlined(function: Function) -> Function:
     return register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function)
 
 
-def _instruction(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
-    def typed(context: Any, mask: Any) -> Any:
-        return types.int64(types.int64), lambda _, builder, __, values: emit(builder, values[0])
+def instruction(result: Any, arity: int, emit: Callable[..., Any]) -> Any:
+    """A compiled function whose body is `emit(builder, *operands)`."""
 
-    return cast(Any, intrinsic(typed))  # type: ignore[no-any-return]
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = [
+            context.make_array(kind)(context, builder, value).data
+            if isinstance(kind, types.Array)
+            else context.cast(builder, value, kind, types.int64)
+            if isinstance(kind, types.Integer)
+            else value
+            for kind, value in zip(signature.args, values, strict=True)
+        ]
+        return emit(builder, *operands) or context.get_dummy_value()
+
+    typers: dict[int, Callable[..., Any]] = {
+        1: lambda typing, a: (result(a), generate),
+        2: lambda typing, a, b: (result(a, b), generate),
+        3: lambda typing, a, b, c: (result(a, b, c), generate),
+    }
+    return intrinsic(typers[arity])
 
 
 # The processor has an instruction for each: the size of a domain, and its first and last bit.
-size_of = _instruction(lambda b, mask: b.ctpop(mask))
-lowest = _instruction(lambda b, mask: b.cttz(mask, IntType(1)(0)))
-highest = _instruction(lambda b, mask: b.sub(mask.type(63), b.ctlz(mask, IntType(1)(0))))
+size_of: OnMask = instruction(types.int64, 1, lambda b, x: b.ctpop(x))
+lowest: OnMask = instruction(types.int64, 1, lambda b, x: b.cttz(x, _FALSE))
+highest: OnMask = instruction(types.int64, 1, lambda b, x: b.sub(x.type(63), b.ctlz(x, _FALSE)))
 
 
 @inlined

@@ -3,7 +3,7 @@
 from typing import Any
 
 from solvers.core.intrinsics import Address, highest, inlined, is_single, lowest, read_list
-from solvers.fast_csp.all_different import place_needed
+from solvers.fast_csp.all_different import count_places, place_needed
 from solvers.fast_csp.layout import CSP, FULL, WORD, Cells, Sum, read_sum
 from solvers.fast_csp.problem import keep_only, value_of
 
@@ -34,10 +34,8 @@ def linear(csp: CSP, cells: Cells, details: Address) -> bool:
 @inlined
 def combinations(csp: CSP, cells: Cells, total: Sum) -> bool:
     """The values differ, so they are one of the few sets that have this total."""
-    present = fixed = usable = 0
-    for x in cells:
-        present |= csp.domains[x]
-        fixed |= csp.domains[x] if is_single(csp.domains[x]) else 0
+    places = count_places(csp, cells)
+    present, fixed, usable = places.some, places.assigned, 0
     needed, fitting, count = present, csp.more_scratch, 0
     for values in total.sets:
         fitting[count] = values
@@ -67,25 +65,20 @@ def sort_into_runs(csp: CSP, cells: Any, total: Any) -> None:
             for group in read_list(csp.lists, csp.groups_on[cells[seed]]):
                 size = 0
                 for place in range(seed, len(cells)):
-                    size += weights[place] == weights[seed] and is_in(csp, cells[place], group)
+                    its_groups = read_list(csp.lists, csp.groups_on[cells[place]])
+                    size += weights[place] == weights[seed] and group in its_groups
                 if size > most:
                     best, weight, most = group, weights[seed], size
         end = first
         for place in range(first, len(cells) if most > 1 else 0):
-            if weights[place] == weight and is_in(csp, cells[place], best):
+            if weights[place] == weight and best in read_list(
+                csp.lists, csp.groups_on[cells[place]]
+            ):
                 cells[end], cells[place] = cells[place], cells[end]
                 weights[end], weights[place] = weights[place], weights[end]
                 end += 1
         total.ends[first] = first + most
         first += most
-
-
-@inlined
-def is_in(csp: CSP, x: int, group: int) -> bool:
-    is_found = False
-    for each in read_list(csp.lists, csp.groups_on[x]):
-        is_found |= each == group
-    return is_found
 
 
 @inlined
