@@ -3,7 +3,7 @@
 `holds(r1c1, 5)` says that this variable has this value.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from solvers.model.constraints import AllDifferent, WeightedSum
 from solvers.model.numbered import NumberedModel
@@ -55,12 +55,10 @@ class _Writer(Writer):
 
     def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]:
         yield f"{'total' if each.sign == '=' else 'limit'}({self.number},{each.total})."
-        yield from self._terms(each.weights, cells)
+        for x, weight in zip(cells, each.weights, strict=True):
+            yield f"term({self.number},{x},{weight})."
         for index, values in enumerate(getattr(each, "choices", None) or ()):
             yield f"set({self.number},{index},{_any(sorted(values))})."
-
-    def _terms(self, weights: Sequence[int], cells: list[str]) -> Iterator[str]:
-        return (f"term({self.number},{x},{w})." for x, w in zip(cells, weights, strict=True))
 
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         name = self.tables = self.tables + 1

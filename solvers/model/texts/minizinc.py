@@ -48,9 +48,11 @@ class _Writer(Writer):
         yield f"constraint {INFERENCES[self.inference].format(_list(cells))};"
 
     def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]:
+        pairs = zip(each.weights, cells, strict=True)
+        added = " + ".join(x if weight == 1 else f"{weight} * {x}" for weight, x in pairs)
         # Looking at each value of a sum takes time that grows steeply with its length.
         strength = " :: domain" if self.inference != "bounds" and len(cells) <= 4 else ""
-        yield f"constraint ({_sum(each.weights, cells)} {each.sign} {each.total}){strength};"
+        yield f"constraint ({added} {each.sign} {each.total}){strength};"
 
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         text = " | ".join(", ".join(map(str, row)) for row in rows)
@@ -58,10 +60,6 @@ class _Writer(Writer):
 
     def auxiliary(self, name: str, most: int) -> str:
         return f"var 0..{most}: {name};"
-
-
-def _sum(weights: Sequence[int], cells: list[str]) -> str:
-    return " + ".join(x if w == 1 else f"{w} * {x}" for w, x in zip(weights, cells, strict=True))
 
 
 def _set(values: Sequence[int]) -> str:

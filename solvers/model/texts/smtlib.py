@@ -24,18 +24,15 @@ class _Writer(Writer):
         yield f"(assert (distinct {' '.join(cells)}))"
 
     def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]:
-        yield f"(assert ({each.sign} {_sum(each.weights, cells)} {_number(each.total)}))"
+        pairs = zip(each.weights, cells, strict=True)
+        terms = [x if weight == 1 else f"(* {_number(weight)} {x})" for weight, x in pairs]
+        yield f"(assert ({each.sign} {_joined('+', terms, '0')} {_number(each.total)}))"
 
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         yield _one_of(cells, rows)
 
     def auxiliary(self, name: str, most: int) -> str:
         return f"(declare-const {name} Int)"
-
-
-def _sum(weights: Sequence[int], cells: list[str]) -> str:
-    pairs = zip(weights, cells, strict=True)
-    return _joined("+", [x if w == 1 else f"(* {_number(w)} {x})" for w, x in pairs], "0")
 
 
 def smtlib_script(model: NumberedModel, check: Check) -> Iterator[str]:

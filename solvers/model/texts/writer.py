@@ -1,19 +1,10 @@
 """Write a model's constraints in a language of variables, such as MiniZinc's."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from solvers.model.constraints import (
-    AllDifferent,
-    AtMost,
-    Automaton,
-    Linear,
-    Table,
-    WeightedSum,
-    moves_of,
-)
+from solvers.model.constraints import AllDifferent, Automaton, Table, WeightedSum, moves_of
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.texts.labels import heading, labels_of
@@ -43,19 +34,20 @@ class Writer(ABC):
         """Declare a variable from 0 to `most` that is no part of a solution."""
 
     def lines(self, comment_mark: str) -> Iterator[str]:
-        kinds: dict[type, Callable[[Any, list[str]], Iterator[str]]] = {
-            AllDifferent: self.all_different,
-            Linear: self.linear,
-            AtMost: self.linear,
-            Table: lambda each, cells: self.table(each.rows, cells),
-            Automaton: self.automaton,
-        }
         labels = labels_of(self.model)
         for number, each in enumerate(self.model.constraints):
             self.check()
             self.number = number
             yield heading(comment_mark, each)
-            yield from kinds[type(each)](each, [labels[x] for x in each.cells])
+            cells = [labels[x] for x in each.cells]
+            if isinstance(each, AllDifferent):
+                yield from self.all_different(each, cells)
+            elif isinstance(each, WeightedSum):
+                yield from self.linear(each, cells)
+            elif isinstance(each, Table):
+                yield from self.table(each.rows, cells)
+            elif isinstance(each, Automaton):
+                yield from self.automaton(each, cells)
 
     def automaton(self, each: Automaton, cells: list[str]) -> Iterator[str]:
         """A variable for the state after each cell, and a table of the moves that lead there."""
