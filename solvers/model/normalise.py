@@ -68,12 +68,6 @@ class Normaliser:
         self.distinct: dict[Any, Any] = {}  # so that equal tables share their rows
         self.tables: dict[Hashable, tuple[Any, Any]] = {}
 
-    def anew(self) -> "Normaliser":
-        """For another model with the same domains."""
-        fresh = object.__new__(Normaliser)
-        vars(fresh).update(vars(self), distinct={}, tables={})
-        return fresh
-
     def normalised(self, constraint: Constraint, place: str) -> list[Constraint]:
         """No constraint, or one. `place` says which this is, in an error."""
         try:

@@ -1,6 +1,6 @@
 """Turn a grid's extra rules into units and constraints, once for all the grids that share them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -33,7 +33,8 @@ def _compile(grid: Grid) -> Compiled:
     # The rules are asked about an empty grid that has only its rows, columns and regions so far.
     empty = trusted_grid((0,) * size**2, grid.box, so_far := RuleSet(grid.rules))
     so_far.compiled = Compiled(board)
-    normaliser = _normaliser(size).anew()
+    domains = dict.fromkeys(range(size**2), tuple(range(1, size + 1)))
+    normaliser = cache(lambda: Normaliser(domains))  # most grids never need it
     units, names, others, beyond_units = list(board.units), list(board.unit_names), [], ""
     for rule in grid.rules:
         for constraint in _normalised(rule, empty, normaliser):
@@ -47,7 +48,9 @@ def _compile(grid: Grid) -> Compiled:
     return Compiled(geometry, tuple(others))
 
 
-def _normalised(rule: GridRule, empty: Grid, normaliser: Normaliser) -> Iterator[Constraint]:
+def _normalised(
+    rule: GridRule, empty: Grid, lazy: Callable[[], Normaliser]
+) -> Iterator[Constraint]:
     """What our own rules state needs no checking, and is nearly always in the solvers' form."""
     is_ours, place = type(rule).__module__.startswith("solvers.sudoku.rules."), str(rule)
     for given in rule.constraints(empty):
@@ -55,7 +58,7 @@ def _normalised(rule: GridRule, empty: Grid, normaliser: Normaliser) -> Iterator
             given.cells, given.name = tuple(given.cells), given.name or place
             yield given
         else:
-            yield from normaliser.normalised(given, place)
+            yield from lazy().normalised(given, place)
 
 
 def _is_in_form(constraint: Constraint) -> bool:
@@ -64,11 +67,6 @@ def _is_in_form(constraint: Constraint) -> bool:
         return all(constraint.weights)
     fewest = 2 if constraint.all_differ else 1
     return fewest <= len(constraint.cells) == len(set(constraint.cells))
-
-
-@cache
-def _normaliser(size: int) -> Normaliser:
-    return Normaliser(dict.fromkeys(range(size**2), tuple(range(1, size + 1))))
 
 
 def _board(grid: Grid) -> Geometry:

@@ -57,11 +57,8 @@ class Clone(BuiltInRule):
     copy: Cells
 
     def misfit(self, size: int) -> str | None:
-        return (
-            super().misfit(size)
-            if len(self.copy) == len(self.cells)
-            else "its halves differ in size"
-        )
+        is_paired = len(self.copy) == len(self.cells)
+        return super().misfit(size) if is_paired else "its halves differ in size"
 
     def broken(self, grid: Grid) -> Sequence[int]:
         pairs = written(grid, zip(grid.locate(self.cells), grid.locate(self.copy), strict=True))

@@ -9,12 +9,10 @@ from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from solvers.errors import PuzzleError
 from solvers.model.constraints import whole
-from solvers.sudoku.shapes import cell_names
 
 Cell = Annotated[str, "a cell such as r1c1"]
 Cells = tuple[Cell, ...]
 LARGEST_NUMBER = 100_000
-_SPELLINGS = {text: name for name in cell_names(25) for text in (name, name.upper())}
 
 
 class FieldType:
@@ -38,7 +36,8 @@ class FieldType:
             expected = get_args(Cell)[1]
         elif self.item and self.is_list:
             if isinstance(value, (list, tuple)):
-                if self.item.is_cell and (names := _usual_names(value)):
+                are_names = self.item.is_cell and {*map(type, value)} == {str}
+                if are_names and all(names := tuple(map(_cell_name, value))):  # far quicker
                     return names
                 return tuple([self.item.conformed(each) for each in value])
             expected = "a list"
@@ -78,11 +77,3 @@ def field_types(kind: type) -> dict[str, FieldType]:
 def _cell_name(text: str) -> str | None:
     at = re.fullmatch(r"(?ai)r(\d{1,2})c(\d{1,2})", text)
     return at and f"r{int(at[1])}c{int(at[2])}"
-
-
-def _usual_names(texts: Sequence[Any]) -> tuple[str, ...]:
-    """All at one go, or none if any needs a closer look."""
-    try:
-        return tuple(map(_SPELLINGS.__getitem__, texts))
-    except (KeyError, TypeError):
-        return ()
