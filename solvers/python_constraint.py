@@ -108,13 +108,11 @@ class Tracer(Constraint):  # type: ignore[misc]
                 self.monitor.fail(self._phrase(self._why_not(domains, assignments)))
             return False
         if isinstance(self.ours, Relation):
+            reason = Reason(Why.UNSUPPORTED, self.ours, ())
             for x in before:
-                for value in sorted(
-                    before[x].intersection(self.model.remaining[x]) - {*domains[x]}
-                ):
-                    self.monitor.remove(
-                        x, value, self._phrase(Reason(Why.UNSUPPORTED, self.ours, ()))
-                    )
+                lost = before[x].intersection(self.model.remaining[x]) - {*domains[x]}
+                for value in sorted(lost):
+                    self.monitor.remove(x, value, self._phrase(reason))
         return True
 
     def _why_not(self, domains: Any, assignments: dict[int, int]) -> Reason:

@@ -46,11 +46,9 @@ def begin(boards: Any, lane: int, puzzle: Any) -> None:
 @inlined
 def best_cell(boards: Any, lane: int) -> int:
     """The cell with two candidates that has the most unsettled peers; or else any open cell."""
-    a, b, c = (
-        BAND ^ boards[LONE, lane],
-        BAND ^ boards[LONE + 1, lane],
-        BAND ^ boards[LONE + 2, lane],
-    )
+    a = BAND ^ boards[LONE, lane]
+    b = BAND ^ boards[LONE + 1, lane]
+    c = BAND ^ boards[LONE + 2, lane]
     best = -1
     for band in range(3):
         pairs = np.int64(boards[PAIRS + band, lane])

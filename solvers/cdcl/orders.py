@@ -50,9 +50,8 @@ class Mrv:
             if any(map(is_true.__getitem__, self.cells[x])):
                 self.blanks.pop(x, None)
             else:
-                self.blanks[x] = self.rank(
-                    x, [each for each in self.cells[x] if not is_true[-each]]
-                )
+                open_literals = [each for each in self.cells[x] if not is_true[-each]]
+                self.blanks[x] = self.rank(x, open_literals)
                 heappush(self.heap, self.blanks[x])
         self.outdated.clear()
         self.trail.changed.clear()

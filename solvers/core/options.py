@@ -25,8 +25,7 @@ class Option(NamedTuple):
             value = int(value) if isinstance(value, str) and value.isdecimal() else value
             whole_number(key, value, least=0)
             return int(value)
-        if isinstance(value, bool):
-            value = "yes" if value else "no"
+        value = _as_word(value) if isinstance(value, bool) else value
         is_free = callable(value) if self.or_function else self.or_any and isinstance(value, str)
         if value not in self.words and not is_free:
             raise UsageError(f"{key} cannot be {value!r}: choose from {', '.join(self.words)}")

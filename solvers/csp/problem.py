@@ -67,9 +67,8 @@ class CSP:
             if isinstance(constraint, Relation):
                 self.relations_on[x].append(constraint)
                 if len(constraint.cells) == 2:
-                    self.arcs_from[x].append(
-                        (next(y for y in constraint.cells if y != x), constraint)
-                    )
+                    (other,) = set(constraint.cells) - {x}
+                    self.arcs_from[x].append((other, constraint))
                 else:
                     self.nary_on[x].append(constraint)
             else:

@@ -69,9 +69,8 @@ def regin(csp: CSP, constraint: Constraint) -> list[Variable]:
 def revise(csp: CSP, relation: Relation) -> list[Variable]:
     """A sum, a table or an automaton knows which values can still be part of a way to meet it."""
     csp.checks += 1
-    return keep_only(
-        csp, relation, csp.supported(relation, [csp.domains[x] for x in relation.cells])
-    )
+    domains = [csp.domains[x] for x in relation.cells]
+    return keep_only(csp, relation, csp.supported(relation, domains))
 
 
 def keep_only(csp: CSP, relation: Relation, allowed: dict[Variable, set[Value]]) -> list[Variable]:

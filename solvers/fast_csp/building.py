@@ -134,13 +134,8 @@ def _sum_of_sets(
 
 def _joined_sums(model: NumberedModel) -> list[Linear]:
     """Long sums that run side by side say more as one, in which more of the cells differ."""
-    long = plain_sums(
-        [
-            each
-            for each in model.constraints
-            if isinstance(each, Linear) and len(each.cells) >= LONG and each.choices is None
-        ]
-    )
+    of_many = [each for each in model.constraints if len(each.cells) >= LONG]
+    long = [each for each in plain_sums(of_many) if each.choices is None]
     if not 2 <= len(long) <= MOST_JOINED or sum(map(model.reach_of, long)) > LARGEST:
         return []
     groups, joined = groups_on(model.constraints, len(model.domains)), list[Linear]()

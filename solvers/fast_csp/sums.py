@@ -105,10 +105,8 @@ def distinct_bounds(csp: CSP, cells: Cells, total: Sum, sign: int) -> bool:
             slack -= weight * value_of(csp, cells[first], bit)
         last = highest(used) if weight > 0 else lowest(used)
         worst = highest(present) if weight > 0 else lowest(present)
-        widest = max(
-            widest,
-            weight * (value_of(csp, cells[first], worst) - value_of(csp, cells[first], last)),
-        )
+        spread = value_of(csp, cells[first], worst) - value_of(csp, cells[first], last)
+        widest = max(widest, weight * spread)
         csp.scratch[first], first = last, end
     if slack < 0 or slack >= widest:
         return slack >= 0

@@ -41,9 +41,8 @@ def rows_of(formula: Formula) -> Iterator[tuple[Constraint | None, Iterable[Row]
 
 def _row(clause: Clause) -> Row:
     low = 1 if type(clause) in (list, ExactlyOne) else None
-    return Row(
-        [(1, literal) for literal in clause], low, 1 if isinstance(clause, AtMostOne) else None
-    )
+    high = 1 if isinstance(clause, AtMostOne) else None
+    return Row([(1, literal) for literal in clause], low, high)
 
 
 def _sum(formula: Formula, linear: WeightedSum) -> Row:

@@ -31,10 +31,9 @@ def rule_from_json(data: Any, kinds: Mapping[str, Any] = KINDS) -> Rule:
     given = {key: value for key, value in data.items() if key != "kind"}
     for key in given.keys() - known.keys():
         raise PuzzleError(f"{name} has no {key[:40]!r}: it takes {', '.join(known) or 'nothing'}")
-    for key in [
-        key for key, field in known.items() if field.default is MISSING and key not in given
-    ]:
-        raise PuzzleError(f"{name} needs {key!r}")
+    for key, field in known.items():
+        if field.default is MISSING and key not in given:
+            raise PuzzleError(f"{name} needs {key!r}")
     rule: Rule = kinds[name](**given)
     return rule
 
