@@ -3,6 +3,8 @@ import pytest
 from solvers import generate, get_solver, problems
 from solvers.fast_cdcl import engine, layout
 from solvers.lab.puzzles.digging import with_digit
+from solvers.model.clauses import Formula
+from solvers.model.pacing import no_limit
 from tests.helpers import grids
 
 FAST = get_solver("fast-cdcl")
@@ -29,6 +31,34 @@ def test_forgetting_and_restarts_lose_and_repeat_no_solution(room):
 def test_a_long_proof_ends_however_little_is_kept(room):
     result = FAST.solve(problems.pigeons(7), timeout=60)
     assert (result.status, result.stats.conflicts > 500) == ("unsolvable", True)
+
+
+def learnt_clauses(sat, memory):
+    """The glue and literals of each, oldest first; and the same for those that are reasons."""
+    end = layout.Counters(*memory[sat.counters :][: len(engine.COUNTERS)]).end
+    words, at, clauses, reasons = memory[sat.clauses :].tolist(), sat.first_learnt, [], set()
+    while at < end:
+        literals = tuple(words[at + 1 : at + 1 + words[at]])
+        clauses.append((layout.Header(*words[at - layout.HEADER : at]).glue, literals))
+        if memory[sat.is_true + literals[0]] and memory[sat.reason + abs(literals[0])] == at:
+            reasons.add(clauses[-1])
+        at += 1 + len(literals) + layout.HEADER
+    return clauses, reasons
+
+
+def test_it_forgets_the_clauses_with_the_most_glue_and_among_equals_the_oldest():
+    sat, memory = engine._laid_out(Formula(problems.pigeons(9).numbered(), no_limit))
+    assert engine._advance(memory, engine.ROOM) == layout.PAUSED
+    before, reasons = learnt_clauses(sat, memory)
+    assert engine._advance(memory, 0) == layout.OUT_OF_ROOM  # it forgets once, and stops
+    kept = set(learnt_clauses(sat, memory)[0])
+    assert reasons <= kept <= set(before)
+
+    worst_first = sorted((each for each in before if each not in reasons), key=lambda c: -c[0])
+    is_kept = [each in kept for each in worst_first]
+    assert is_kept == sorted(is_kept)
+    assert 1 / 3 < len(kept) / len(before) < 2 / 3
+    assert worst_first[0][0] > worst_first[-1][0]  # or any order would pass
 
 
 def test_a_large_grid(room):
