@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from importlib.machinery import EXTENSION_SUFFIXES
+from itertools import filterfalse
 from pathlib import Path
 
 from solvers.lab.outside.notebooks import cells_in, parsed
@@ -143,14 +144,21 @@ def imports(tree: ast.AST) -> Iterator[str]:
 
 
 def named_in(folders: Iterable[Path], texts: Iterable[str]) -> set[Path]:
-    """What the texts would name within these folders. Nothing hidden, and nothing above them."""
-    paths = [Path(text) for text in texts if not re.search(r"(^|[/\\])\.[^/\\]", text)]
-    return {folder / p for folder in folders for p in paths if (folder / p).is_relative_to(folder)}
+    """What the texts name within these folders. Nothing hidden, and nothing above them."""
+    visible = [text for text in texts if not re.search(r"(^|[/\\])\.[^/\\]", text)]
+    joined = ((folder, os.path.join(folder, text)) for folder in folders for text in visible)
+    return {Path(p) for folder, p in joined if os.path.exists(p) and Path(p).is_relative_to(folder)}
+
+
+def is_this_package(folder: Path) -> bool:
+    """As a checkout has it, beside the solver of someone who works there."""
+    return (folder / "lab" / "harness").is_dir() and (folder / "registry.py").exists()
 
 
 def with_helpers(file: Path) -> set[Path]:
     """A file, and those beside or below it that it imports or includes, directly or not."""
-    found, folders, waiting = set(), {file.parent}, [file]
+    found, waiting = set(), [file]
+    folders, looked_up = {file.parent}, set[Path]()
     while waiting:
         if (current := waiting.pop()) in found or not os.path.isfile(current):
             continue
@@ -161,18 +169,20 @@ def with_helpers(file: Path) -> set[Path]:
         elif tree := tree_of(current):
             if b"sys.path" in source_of(current):  # it may add any folder that it names
                 folders.update(filter(os.path.isdir, named_in([file.parent], strings_in(tree))))
-            waiting += (path for folder in folders for path in _modules(folder, tree))
+            modules = {folder / name for folder in folders for name in _modules(folder, tree)}
+            for module in sorted(filterfalse(is_this_package, modules - looked_up)):
+                waiting += (Path(f"{module}{suffix}") for suffix in (".py", *EXTENSION_SUFFIXES))
+                waiting += module.glob("**/*.py")
+            looked_up |= modules
     return found
 
 
-def _modules(folder: Path, tree: ast.Module) -> Iterator[Path]:
-    """The files that a module's imports may mean."""
+def _modules(folder: Path, tree: ast.Module) -> Iterator[str]:
+    """The modules or packages in a folder that some code's imports may mean."""
     if any(isinstance(node, ast.ImportFrom) and node.level for node in ast.walk(tree)):
-        yield folder / "__init__.py"
+        yield "__init__"
     for dotted in imports(tree):
-        names = dotted.removesuffix(".*").split(".")
+        names = dotted.split(".")
         is_known = names[0] in sys.stdlib_module_names or (folder / f"{names[0]}.py").exists()
         # `from sudoku.board import Board` may be from a folder that was once called sudoku.
-        for name in names[:1] if is_known else names[:2]:
-            yield from (folder / (name + suffix) for suffix in (".py", *EXTENSION_SUFFIXES))
-            yield from (folder / name).glob("**/*.py")
+        yield from names[:1] if is_known else names[:2]

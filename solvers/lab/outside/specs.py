@@ -139,7 +139,10 @@ def _file(file: Path, entry: str, takes: str | None, trust: bool) -> AddedSpec:
 def _named_alone(file: Path, entry: str, takes: str | None, trust: bool) -> AddedSpec:
     submission = replace(lone_file(file), in_place=trust)
     starts = starts_in(file.parent, [Path(file.name)], entry, takes)
-    if not (entry or file.suffix in MODELS or any(start.is_usual for start in starts)):
+    if not (
+        entry
+        or any(start.is_usual or start.way.kind in ("class", *MODELS.values()) for start in starts)
+    ):
         starts = starts_in(file.parent, submission.sources, entry, takes)  # it may be in a helper
     _check(file, starts, entry, file)
     sources = [file.parent / each for each in submission.sources]

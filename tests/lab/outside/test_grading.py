@@ -98,6 +98,15 @@ def test_nor_does_a_scratch_folder_that_is_too_deep_to_remove(tmp_path, monkeypa
     assert compare(WORKED, solvers=tmp_path, timeout=20).runs[0].verdict == "solved"
 
 
+def test_a_checkout_beside_a_solver_is_no_part_of_it(tmp_path):
+    files = {"solvers/registry.py": "", "solvers/lab/harness/job.py": FILL, "helper.py": FILL}
+    mine = "import helper, solvers\nclass Mine(solvers.BestCellSolver): pass"
+    write(tmp_path, files | {"mine.py": mine})
+    (added,) = added_by(tmp_path / "mine.py", None)
+    assert [path.name for path in added.confinement.submission] == ["mine.py", "helper.py"]
+    assert [start.way.entry for start in added.starts] == ["Mine"]
+
+
 def named(name, source=FILL):
     return source.replace("fill", name)
 

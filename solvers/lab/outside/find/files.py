@@ -21,13 +21,17 @@ def lone_file(file: Path) -> Submission:
     """With the modules that it imports, and the data files that those or itself name."""
     folder = file.parent.absolute()
     code = dict.fromkeys([folder / file.name, *sorted(with_helpers(folder / file.name))])
-    texts = [text for tree in filter(None, map(tree_of, code)) for text in strings_in(tree)]
-    places = {folder, *(path.parent for path in code)}
-    places |= set(filter(os.path.isdir, named_in(places, texts)))  # as in join("data", "a.txt")
-    named = sorted(filter(os.path.isfile, named_in(places, texts)))
+    named = set[Path]()
+    for path in code:
+        texts = strings_in(tree) if (tree := tree_of(path)) else []
+        places = {folder, path.parent}
+        places |= set(filter(os.path.isdir, named_in(places, texts)))  # as in join("data", "a.txt")
+        named.update(filter(os.path.isfile, named_in(places, texts)))
     # A solver's file that is only named may be a classmate's.
     sources = tuple(path.relative_to(folder) for path in code if path.suffix in SUFFIXES)
-    data = (path.relative_to(folder) for path in (*code, *named) if path.suffix not in SUFFIXES)
+    data = (
+        path.relative_to(folder) for path in (*code, *sorted(named)) if path.suffix not in SUFFIXES
+    )
     return Submission(folder, sources, tuple(data))
 
 

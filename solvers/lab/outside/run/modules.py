@@ -22,7 +22,7 @@ from solvers.lab.harness.workers.worker import LOAD_ERRORS
 from solvers.lab.outside.run.demos import Demos, execute
 from solvers.lab.outside.run.functions import FunctionAdapter
 from solvers.lab.outside.run.programs import ProgramAdapter
-from solvers.lab.outside.source import imports, source_of, tree_of
+from solvers.lab.outside.source import imports, is_this_package, source_of, tree_of
 from solvers.lab.outside.ways import MODELS, TOP_LEVEL, Way
 
 PACKAGE_ALIAS = "_submission"
@@ -196,7 +196,7 @@ def _offer_as_package(folder: Path, sources: tuple[Path, ...]) -> None:
 def _step_aside(folder: Path) -> None:
     """Let a folder's own `solvers` be imported instead of ours, which is already loaded."""
     package = folder / "solvers"
-    is_ours = (package / "lab" / "harness").is_dir() and (package / "registry.py").exists()
-    if (folder / "solvers.py").exists() or ((package / "__init__.py").exists() and not is_ours):
+    is_theirs = (package / "__init__.py").exists() and not is_this_package(package)
+    if (folder / "solvers.py").exists() or is_theirs:
         for name in [name for name in sys.modules if name.partition(".")[0] == "solvers"]:
             del sys.modules[name]
