@@ -48,7 +48,7 @@ class Comparison:
     @property
     def ranking(self) -> list[Score]:
         """The rows of the table, the best first; for one size and family of rules after another."""
-        return [score for ranking in self._findings.rankings for score in ranking.scores]
+        return self._findings.scores
 
     def ratio(self, a: str, b: str) -> Ratio:
         """How many times less time, or work, `a` takes than `b`, on the puzzles that both take."""

@@ -67,8 +67,7 @@ def _conditions(findings: Findings) -> Iterator[str]:
 
 
 def _ratios(findings: Findings) -> Iterator[str]:
-    scores = [score for ranking in findings.rankings for score in ranking.scores]
-    if any(score.slower and score.slower.both_timed_out for score in scores):
+    if any(score.slower and score.slower.both_timed_out for score in findings.scores):
         who = "one or both" if findings.counter else "both"
         yield f"A ratio marked ~ is rough: {who} left {findings.noun}s unanswered. Raise --timeout."
     if findings.baseline and (lost := [r.title for r in findings.rankings if not r.baseline]):
@@ -114,8 +113,9 @@ def _unranked(findings: Findings) -> Iterator[str]:
             reasons[run.message].add(run.solver)
     for reason, solvers in islice(reasons.items(), MOST_DOUBTS):
         yield f"Unsupported by {', '.join(sorted(solvers))}: {reason}."
-    scores = (score for ranking in findings.rankings for score in ranking.scores)
-    if uncounted := sorted({score.name for score in scores if score.trouble == "no count"}):
+    if uncounted := sorted(
+        {score.name for score in findings.scores if score.trouble == "no count"}
+    ):
         yield f"Unranked, with no count of {measure(findings)}: {', '.join(uncounted)}."
 
 

@@ -67,7 +67,7 @@ class Data:
         answered = [timing for timing in self.timings(solver) if timing.answered]
         if answered and self.findings.counter:
             return self.findings.counter
-        name = next(filter(None, (work_measure(timing.stats) for timing in answered)), None)
+        name = work_measure(*(timing.stats for timing in answered))
         if name != "dead_ends":
             notes[solver] = f"its {name}" if name else "no count" if answered else "none answered"
         return name

@@ -40,8 +40,7 @@ def ranking_csv(findings: Findings) -> str:
         score.to_json()
         | {"by": findings.by, "note": _note(findings, score.name)}
         | {key: getattr(score.slower, name, None) for key, name in RATIO_COLUMNS.items()}
-        for ranking in findings.rankings
-        for score in ranking.scores
+        for score in findings.scores
     ]
     if findings.unconfirmed and not rows:
         rows = [{"name": name, "note": _note(findings, name)} for name in findings.manifest.solvers]

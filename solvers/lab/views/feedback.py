@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, get_args
@@ -15,7 +16,7 @@ from solvers.lab.views import sentences
 from solvers.lab.views.cautions import remarks
 from solvers.lab.views.failures import Failure, failure_of
 from solvers.lab.views.pages import render
-from solvers.lab.views.text import file_name, inline, needs_box
+from solvers.lab.views.text import duration, file_name, inline, needs_box
 from solvers.sudoku.grid import Grid
 
 MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them
@@ -47,19 +48,7 @@ def feedback_page(findings: Findings, solver: str) -> str:
         left_out=sentences.left_out(findings),
         scope=sentences.scope(findings),
         tally=sentences.tally(runs),
-        places=[
-            (
-                ranking.title,
-                score.rank,
-                sum(bool(s.rank) for s in ranking.scores),
-                sentences.amount(findings, score.par2)
-                if not findings.counter
-                else sentences.mean(findings, score),
-            )
-            for ranking in findings.rankings
-            for score in ranking.scores
-            if score.name == solver and score.par2 is not None
-        ],
+        places=list(_places(findings, solver)),
         remark=_without_paths(remarks(findings).get(solver, "")),
         way=way_of(findings.manifest, solver),
         failure=failure and _for_its_author(failure),
@@ -70,6 +59,15 @@ def feedback_page(findings: Findings, solver: str) -> str:
         was_wrong=solver in findings.wrong,
         is_right=all(run.verdict in RIGHT for run in runs),
     )
+
+
+def _places(findings: Findings, solver: str) -> Iterator[tuple[str, int | None, int, str]]:
+    """For each ranking that it is in: the title, its rank, of how many, and its mean."""
+    for ranking in findings.rankings:
+        for score in ranking.ranked:
+            if score.name == solver and score.par2 is not None:
+                mean = sentences.mean(findings, score) if findings.counter else duration(score.par2)
+                yield ranking.title, score.rank, len(ranking.ranked), mean
 
 
 def _for_its_author(failure: Failure) -> Failure:

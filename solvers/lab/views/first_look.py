@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import fmean
 
+from solvers.core.monitor import Stats
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.scoring.curves import by_parameter
 from solvers.lab.harness.scoring.findings import Findings
@@ -31,11 +32,8 @@ def is_first_run(findings: Findings) -> bool:
     """The usual solvers on one kind of small grid, as `compare.py` runs them with no option."""
     names = findings.manifest.solvers
     is_usual = len(names) > 4 and all(n in BUILT_IN and BUILT_IN[n].by_default for n in names)
-    return (
-        is_usual
-        and not findings.counter
-        and [ranking.family.side in range(10) for ranking in findings.rankings] == [True]
-    )
+    is_small = len(findings.rankings) == 1 and findings.rankings[0].family.side in range(10)
+    return is_usual and is_small and not findings.counter
 
 
 def example(findings: Findings) -> list[str]:
@@ -44,9 +42,8 @@ def example(findings: Findings) -> list[str]:
         like = findings.grids.get(run.puzzle)
         if not like or like.words or findings.instances[run.puzzle].rules_text:
             continue  # under a setter's words, this may not be its solution
-        before, after = (
-            marked(grid_of(each, like), set()) for each in (run.grid, run.solutions[0])
-        )
+        before = marked(grid_of(run.grid, like), set())
+        after = marked(grid_of(run.solutions[0], like), set())
         notes = ["", "One of the puzzles, and", "its solution. Each row,", "column and box must"]
         notes += ["hold every digit once.", *[""] * len(before)]
         return [f"{a}  {b}  {note}" for a, b, note in zip(before, after, notes, strict=False)]
@@ -71,13 +68,14 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
     lines = [["solver", "idea", "right", *titles]]
     for score in ranking.scores:
         right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)
+        counted = [timing.stats for timing in ranking.timings[score.name]]
         figures = [score.trouble, *["-"] * len(titles)]
         if score.par2 is not None and findings.counter:
-            figures = [f"{right}/{len(puzzles)}", *_mean_counts(findings, ranking, score)]
+            figures = [f"{right}/{len(puzzles)}", *_mean_counts(findings, score, counted)]
         elif score.par2 is not None:
             time = "gave up" if score.unknown else duration(score.par2)
             time = "wrong" if score.wrong else score.trouble or time
-            figures = [f"{right}/{len(puzzles)}", time, _work(findings, ranking, score)]
+            figures = [f"{right}/{len(puzzles)}", time, _work(counted)]
         lines.append([printable(score.name), _idea(findings, score.name), *figures])
     width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2
     has_ideas = width <= WIDTH and len({line[1] for line in lines[1:]}) > 1
@@ -94,22 +92,15 @@ def _idea(findings: Findings, solver: str) -> str:
     return entry.approach if entry and solver not in findings.manifest.ways else ""
 
 
-def _counts(findings: Findings, ranking: Ranking, score: Score) -> tuple[str | None, list[float]]:
-    counted = [findings.timings[score.name][puzzle].stats for puzzle in ranking.puzzles]
-    name = next(filter(None, map(work_measure, counted)), None)
-    return name, [n for each in counted if name and (n := getattr(each, name)) is not None]
-
-
-def _work(findings: Findings, ranking: Ranking, score: Score) -> str:
+def _work(counted: list[Stats]) -> str:
     """The mean, since the median of most solvers is 0."""
-    name, counts = _counts(findings, ranking, score)
-    if not name:
+    if not (name := work_measure(*counted)):
         return "-"
-    return count(fmean(counts)) + WORK[name][0]
+    counts = [getattr(stats, name) for stats in counted]
+    return count(fmean(n for n in counts if n is not None)) + WORK[name][0]
 
 
-def _mean_counts(findings: Findings, ranking: Ranking, score: Score) -> Iterator[str]:
-    counted = [findings.timings[score.name][puzzle].stats for puzzle in ranking.puzzles]
+def _mean_counts(findings: Findings, score: Score, counted: list[Stats]) -> Iterator[str]:
     for name in COUNTS:
         counts = [getattr(stats, name) for stats in counted]
         if name == findings.counter:
@@ -124,11 +115,9 @@ def legend(findings: Findings) -> str:
             f"Each figure is the mean for a {findings.noun}. A node is a value tried, a dead end a "
             "branch given up, and a check one look at a constraint."
         )
-    scores = [(ranking, score) for ranking in findings.rankings for score in ranking.scores]
-    used = {_counts(findings, ranking, score)[0] for ranking, score in scores}
-    is_cut = any(
-        score.rank and score.answered + score.unknown < score.puzzles for _, score in scores
-    )
+    rows = [row for ranking in findings.rankings for row in ranking.timings.values()]
+    used = {work_measure(*(timing.stats for timing in row)) for row in rows}
+    is_cut = any(s.rank and s.answered + s.unknown < s.puzzles for s in findings.scores)
     noun = findings.noun
     each = f"a {noun} that it answered" if is_cut else f"a {noun}"
     sentences = [f"Dead ends are the branches that a search had to give up, on average for {each}."]

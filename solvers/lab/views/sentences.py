@@ -45,8 +45,10 @@ def mean(findings: Findings, score: Score) -> str:
     return amount(findings, score.par2)
 
 
-def work_measure(stats: Stats) -> str | None:
-    return next((name for name in WORK if getattr(stats, name) is not None), None)
+def work_measure(*counted: Stats) -> str | None:
+    """The best measure of work in the first of these that has any."""
+    names = (name for stats in counted for name in WORK if getattr(stats, name) is not None)
+    return next(names, None)
 
 
 def work(stats: Stats) -> str:
@@ -56,8 +58,7 @@ def work(stats: Stats) -> str:
 
 
 def legend(findings: Findings, *, wide: bool = False) -> str:
-    scores = [score for ranking in findings.rankings for score in ranking.scores]
-    used = {work_measure(score.stats) for score in scores}
+    used = {work_measure(score.stats) for score in findings.scores}
     base = printable(findings.baseline or "the best")
     if findings.counter:
         return (
@@ -70,7 +71,7 @@ def legend(findings: Findings, *, wide: bool = False) -> str:
         "PAR-2: mean time, an unanswered run costing twice the limit.",
         f"Slower: geometric mean of the ratios to {base}, puzzle by puzzle.",
     ]
-    if any(score.unknown for score in scores):
+    if any(score.unknown for score in findings.scores):
         sentences.append("Puzzles on which either gave up are left out of it.")
     sentences.append("Virtual best: the fastest on each puzzle.")
     sentences += [meaning for name, (_, meaning) in WORK.items() if name in used]
@@ -190,7 +191,7 @@ def order_differs(findings: Findings) -> str:
     shift = 1 if findings.counter else 0  # a count may be 0
     leads: dict[tuple[str, str], tuple[float, str]] = {}  # the widest of each over each, and where
     for ranking in findings.rankings:
-        sound = [s for s in ranking.scores if s.name in ranking.sound and not s.trouble]
+        sound = [score for score in ranking.ranked if not (score.wrong or score.trouble)]
         for ahead, behind in combinations(sound, 2):
             if ahead.answered == ahead.puzzles:
                 pair = ahead.name, behind.name

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, zip_longest
+from itertools import combinations
 from statistics import median
 from typing import NamedTuple
 
@@ -37,16 +37,22 @@ class Table(NamedTuple):
     text_columns: int = 1  # from that one on, so many are words and not figures
 
 
-def ranking_table(findings: Findings, ranking: Ranking) -> Table:
+def ranking_table(findings: Findings, ranking: Ranking, *, wide: bool) -> Table:
     header = ["#", "solver", "answered", "time-outs", "median", "PAR-2", "slower", "dead ends"]
     if findings.counter:
         header[-3:] = ["mean", "ratio", "time"]
     rows = [_score_row(findings, ranking, score) for score in ranking.scores]
+    if wide:
+        header[-1:] = ["95% interval", header[-1], "memory"]
+        for row, score in zip(rows, ranking.scores, strict=True):
+            peak = f"{score.megabytes:,.0f} MB" if score.megabytes and score.rank else "-"
+            row[-1:] = [interval(score.slower) if score.slower else "", row[-1], peak]
     if best := ranking.virtual_best:
         answered = f"{best.answered}/{len(ranking.puzzles)}"
         is_known = not findings.counter or best.answered == len(ranking.puzzles)
         least = amount(findings, best.par2) if is_known else "-"
-        rows.append(["", "(virtual best)", answered, "", "", least, "", ""])
+        row = ["", "(virtual best)", answered, "", "", least]
+        rows.append(row + [""] * (len(header) - len(row)))
     title = f"{printable(ranking.title)}, {plural(len(ranking.puzzles), findings.noun)}"
     if findings.counter:
         title += f", by {measure(findings)}"
@@ -59,7 +65,8 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
         return ["-", name, score.trouble, "-", "-", "-", "-", "-"]
     is_base = score.name == ranking.baseline and score.answered
     best = "-" if not is_base else "base" if findings.baseline else "best"
-    timings = [findings.timings[score.name][puzzle] for puzzle in ranking.puzzles]
+    ratio = score.trouble or (times(score.slower) if score.slower else best)
+    timings = ranking.timings[score.name]
     return [
         str(score.rank),
         name,
@@ -67,9 +74,7 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
         str(score.timeouts),
         _median(findings, timings),
         mean(findings, score) if findings.counter else duration(score.par2),
-        "wrong"
-        if score.wrong
-        else score.trouble or (times(score.slower) if score.slower else best),
+        "wrong" if score.wrong else ratio,
         _median_time(timings) if findings.counter else work(score.stats),
     ]
 
@@ -86,7 +91,7 @@ def baseline_table(findings: Findings, ranking: Ranking) -> Table | None:
 
 def pairs_table(findings: Findings, ranking: Ranking) -> Table | None:
     """Every solver against every other. Columns go by rank, which is narrower than a name."""
-    ranks = {s.name: s.rank for s in ranking.scores if s.name in ranking.sound and not s.trouble}
+    ranks = {s.name: s.rank for s in ranking.ranked if not (s.wrong or s.trouble)}
     names = list(ranks)
     if not 2 <= len(names) <= MOST_PAIRED:
         return None
@@ -106,7 +111,7 @@ def pairs_table(findings: Findings, ranking: Ranking) -> Table | None:
 
 def breakdown_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
     """Medians for each set or level, if there are several."""
-    groups, solvers = findings.groups(ranking), [s.name for s in ranking.scores if s.rank]
+    groups, solvers = findings.groups(ranking), [score.name for score in ranking.ranked]
     if len(groups) < 2:
         return
     what = "set or level"
@@ -142,13 +147,12 @@ def spread_table(findings: Findings, ranking: Ranking) -> Table | None:
     if findings.settings.shuffle < 2:
         return None
     rows = []
-    for score in ranking.scores:
+    for score in ranking.ranked:
         if score.spread and score.worst_spread:
-            timings = findings.timings[score.name]
-            worst = next(p for p in ranking.puzzles if timings[p].spread == score.worst_spread)
-            most = f"{'>' * timings[worst].cut_short}{figure(score.worst_spread, 2)}x"
+            worst = next(t for t in ranking.timings[score.name] if t.spread == score.worst_spread)
+            most = f"{'>' * worst.cut_short}{figure(score.worst_spread, 2)}x"
             rows.append([printable(score.name), f"{figure(score.spread, 2)}x", most])
-        elif score.rank:
+        else:
             rows.append([printable(score.name), "-", "-"])
     title = f"Spread: a {findings.noun}'s slowest variant over its fastest"
     if findings.counter:
@@ -158,15 +162,11 @@ def spread_table(findings: Findings, ranking: Ranking) -> Table | None:
 
 def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
     """For each sweep of two options, one against the other: the work, and the time."""
-    stats = {score.name: score.stats for score in ranking.scores if score.rank}
-
-    def timings(name: str) -> list[Timing]:
-        return [findings.timings[name][puzzle] for puzzle in ranking.puzzles]
-
+    stats = {score.name: score.stats for score in ranking.ranked}
     cells: dict[str, Callable[[str], str]] = {"dead ends": lambda name: work(stats[name])}
     if findings.counter:
-        cells = {measure(findings): lambda name: _median(findings, timings(name))}
-    cells["time"] = lambda name: _median_time(timings(name))
+        cells = {measure(findings): lambda name: _median(findings, ranking.timings[name])}
+    cells["time"] = lambda name: _median_time(ranking.timings[name])
     ranked = {name: each for name, each in findings.manifest.solvers.items() if name in stats}
     for sweep in sweeps(ranked):
         header = [printable(word) for word in (sweep.down, *sweep.columns)]
@@ -178,13 +178,10 @@ def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
 def share_table(findings: Findings, ranking: Ranking) -> Table | None:
     """Of a solver that may give up, the first thing to know is how often it does not."""
     rows = []
-    for score in (score for score in ranking.scores if score.rank):
-        timings = (findings.timings[score.name][puzzle] for puzzle in ranking.puzzles)
-        solved = [timing for timing in timings if timing.answered]
-        share, time = (
-            f"{score.answered / score.puzzles:.0%}",
-            _median(findings, solved) if solved else "-",
-        )
+    for score in ranking.ranked:
+        solved = [timing for timing in ranking.timings[score.name] if timing.answered]
+        share = f"{score.answered / score.puzzles:.0%}"
+        time = _median(findings, solved) if solved else "-"
         rows.append([printable(score.name), share, str(score.unknown), time])
     header = ["solver", "solved", "gave up", "median when solved"]
     return Table("Share solved", header, rows) if any(s.unknown for s in ranking.scores) else None
@@ -195,7 +192,7 @@ def building_table(ranking: Ranking) -> Table | None:
     if not any(score.build_seconds is not None for score in ranking.scores):
         return None
     rows = []
-    for score in (score for score in ranking.scores if score.rank):
+    for score in ranking.ranked:
         building, searching, share = score.build_seconds, search_time(score), "-"
         if building and searching is not None:
             share = f"{building / (building + searching):.0%}"
@@ -224,18 +221,11 @@ def asked_for(findings: Findings, ranking: Ranking) -> list[Table]:
 
 def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> list[Table]:
     """The ranking, and those of the others that apply. A terminal has no room for a `wide` one."""
-    first = ranking_table(findings, ranking)
-    if wide:
-        first.header[-1:] = ["95% interval", first.header[-1], "memory"]
-        for row, score in zip_longest(first.rows, ranking.scores):
-            ends = interval(score.slower) if score and score.slower else ""
-            peak = score and (
-                f"{score.megabytes:,.0f} MB" if score.megabytes and score.rank else "-"
-            )
-            row[-1:] = [ends, row[-1], peak or ""]
-    others = [*asked_for(findings, ranking), *breakdown_tables(findings, ranking)]
-    building = building_table(ranking) if wide and not findings.counter else None
-    return [first, *others, building] if building else [first, *others]
+    tables = [ranking_table(findings, ranking, wide=wide), *asked_for(findings, ranking)]
+    tables += breakdown_tables(findings, ranking)
+    if wide and not findings.counter and (building := building_table(ranking)):
+        tables.append(building)
+    return tables
 
 
 def _median(findings: Findings, timings: Sequence[Timing]) -> str:

@@ -12,7 +12,7 @@ from solvers.errors import UsageError, choices
 from solvers.lab.harness.judge import corroborate, cross_examine
 from solvers.lab.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
-from solvers.lab.harness.scoring.scores import Ranking, rank
+from solvers.lab.harness.scoring.scores import Ranking, Score, rank
 from solvers.lab.harness.scoring.timings import CLOCK_TICK, MEASURES, Timings, timings_of
 from solvers.lab.harness.store.manifest import FORMAT, Manifest
 from solvers.model.instance import Instance
@@ -71,13 +71,16 @@ class Findings:
                 peaks[run.solver] = max(run.megabytes, peaks.get(run.solver, 0))
         solvers = list(self.manifest.solvers)
         # The smallest grids first; and last the models, in the order given.
-        families = sorted(
-            alike, key=lambda each: (each.side, each.name) if each.side else (inf, "")
-        )
+        families = sorted(alike, key=lambda f: (f.side, f.name) if f.side else (inf, ""))
         return [
             rank(family, alike[family], solvers, self.timings, self.wrong, self.baseline, peaks)
             for family in families
         ]
+
+    @property
+    def scores(self) -> list[Score]:
+        """Those of one ranking after another."""
+        return [score for ranking in self.rankings for score in ranking.scores]
 
     @property
     def has_families(self) -> bool:
@@ -116,6 +119,6 @@ class Findings:
             "settings": asdict(self.settings),
             "environments": self.manifest.environments,
             "virtual_best": [asdict(r.virtual_best) for r in self.rankings if r.virtual_best],
-            "solvers": [score.to_json() for ranking in self.rankings for score in ranking.scores],
+            "solvers": [score.to_json() for score in self.scores],
             "runs": [run_to_json(run) for run in self.runs],
         }

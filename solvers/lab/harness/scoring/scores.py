@@ -61,11 +61,16 @@ class Ranking:
     scores: list[Score]
     virtual_best: VirtualBest | None
     baseline: str | None  # None if it was wrong, or does not take these grids
+    timings: dict[str, list[Timing]]  # each solver's, in the order of the puzzles
+
+    @property
+    def ranked(self) -> list[Score]:
+        return [score for score in self.scores if score.rank]
 
     @property
     def sound(self) -> list[str]:
         """The ranked solvers that were never wrong, the best first."""
-        return [score.name for score in self.scores if score.rank and not score.wrong]
+        return [score.name for score in self.ranked if not score.wrong]
 
     @property
     def title(self) -> str:
@@ -90,14 +95,8 @@ def rank(
 
     Work has no limit at which to count an unanswered puzzle, so there the most answers come first.
     """
-    size, rules = family.side or 0, family.name  # as the public scores have it
     rows = {name: [timings[name][puzzle] for puzzle in puzzles] for name in solvers}
-    scores = [
-        replace(
-            _score(name, size, rows[name], name in wrong), rules=rules, megabytes=peaks.get(name)
-        )
-        for name in solvers
-    ]
+    scores = [_score(name, family, rows[name], name in wrong, peaks.get(name)) for name in solvers]
     ranked = [score for score in scores if score.par2 is not None]
     is_work = any(timing.is_work for row in rows.values() for timing in row)
     ranked.sort(key=lambda score: (score.wrong, -score.answered if is_work else 0, score.par2))
@@ -111,12 +110,10 @@ def rank(
             slower = ratio_of(list(zip(rows[score.name], rows[baseline], strict=True)))
         ranked[place] = replace(score, rank=place + 1, slower=slower)
     unranked = [score for score in scores if score.par2 is None]
-    best = _virtual_best(size, sound)
-    best = best and replace(best, rules=rules)
-    return Ranking(family, puzzles, ranked + unranked, best, baseline)
+    return Ranking(family, puzzles, ranked + unranked, _virtual_best(family, sound), baseline, rows)
 
 
-def _virtual_best(size: int, rows: dict[str, list[Timing]]) -> VirtualBest | None:
+def _virtual_best(family: Family, rows: dict[str, list[Timing]]) -> VirtualBest | None:
     if len(rows) < 2:
         return None
     names, wins, costs, answered = list(rows), dict.fromkeys(rows, 0), [], 0
@@ -128,7 +125,7 @@ def _virtual_best(size: int, rows: dict[str, list[Timing]]) -> VirtualBest | Non
             wins[names[places.index(min(places))]] += 1
         answered += all(solved)
         costs.append(fmean(best))
-    return VirtualBest(size, answered, fmean(costs), wins)
+    return VirtualBest(family.side or 0, answered, fmean(costs), wins, family.name)
 
 
 def median_amount(timings: Sequence[Timing]) -> float | None:
@@ -136,24 +133,24 @@ def median_amount(timings: Sequence[Timing]) -> float | None:
     return amount if amount < math.inf else None
 
 
-def _score(name: str, size: int, timings: list[Timing], wrong: bool) -> Score:
+def _score(
+    name: str, family: Family, timings: list[Timing], wrong: bool, peak: float | None
+) -> Score:
+    blank = Score(name, family.side or 0, len(timings), wrong, rules=family.name, megabytes=peak)
     if not all(timing.supported for timing in timings):
-        return Score(name, size, len(timings), wrong, trouble="unsupported")
+        return replace(blank, trouble="unsupported")
     if not any(timing.has_loaded for timing in timings):
-        return Score(name, size, len(timings), wrong, trouble="did not run")
+        return replace(blank, trouble="did not run")
     if not all(timing.has_amount for timing in timings):
-        return Score(name, size, len(timings), wrong, trouble="no count")
+        return replace(blank, trouble="no count")
     # With no answer on any variant, all count at the limit and would look alike.
     spreads = [t.spread for t in timings if len(t.costs) > 1 and any(t.solved) and not t.failed]
     builds = [t.seconds * t.building for t in timings if t.answered and t.building is not None]
     searching = median(
         t.seconds * (1 - (t.building or 0)) if t.answered else math.inf for t in timings
     )
-    return Score(
-        name,
-        size,
-        len(timings),
-        wrong,
+    return replace(
+        blank,
         answered=sum(timing.answered for timing in timings),
         timeouts=sum(timing.timed_out for timing in timings),
         unknown=sum(timing.gave_up for timing in timings),
