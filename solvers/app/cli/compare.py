@@ -9,13 +9,7 @@ import click
 from solvers.app.api.compare import DEFAULT_SET, gather
 from solvers.app.api.line_up import plan_for
 from solvers.app.cli.options import at_least_one, source_options, timeout_option, trust_option
-from solvers.app.cli.output import (
-    baseline_option,
-    by_option,
-    details_option,
-    json_option,
-    print_findings,
-)
+from solvers.app.cli.output import output_options, print_findings
 from solvers.app.cli.progress import progress_bar
 from solvers.errors import warn
 from solvers.lab.harness.plan import Settings
@@ -83,10 +77,7 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
 @click.option("--jobs", metavar="N", type=at_least_one, default=1, help="Run N puzzles at a time.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 @source_options
-@baseline_option
-@by_option
-@details_option
-@json_option
+@output_options
 def command(sources: tuple[str, ...], as_json: bool, details: bool, **options: Any) -> int:
     """Check that the solvers agree, and time them.
 

@@ -4,27 +4,18 @@ import click
 
 from solvers.errors import UsageError, choices, loaded
 
-COMMANDS = {
-    "compare": "compare",
-    "solve": "solve",
-    "diagnose": "diagnose",
-    "explain": "explain",
-    "playground": "playground",
-    "export": "export",
-    "generate": "generate",
-    "report": "report",
-    "list": "listing",
-}  # name: module
+COMMANDS = "compare solve diagnose explain playground export generate report list"
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return COMMANDS.split()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in COMMANDS:
-            raise UsageError(f"unknown command {cmd_name!r}: {choices(cmd_name, COMMANDS)}")
-        command: click.Command = loaded(f"solvers.app.cli.{COMMANDS[cmd_name]}", cmd_name).command
+        if cmd_name not in (names := self.list_commands(ctx)):
+            raise UsageError(f"unknown command {cmd_name!r}: {choices(cmd_name, names)}")
+        module = "listing" if cmd_name == "list" else cmd_name
+        command: click.Command = loaded(f"solvers.app.cli.{module}", cmd_name).command
         return command
 
 

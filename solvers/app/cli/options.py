@@ -49,29 +49,36 @@ trust_option = click.option(
 )
 
 
-def source_options(command: Command) -> Command:
-    """For every command that reads puzzles."""
-    options = [
-        click.option("--box", metavar="RxC", callback=_box, help="Rows and columns of a box."),
-        click.option(
-            "--limit", metavar="N", type=at_least_one, help="Puzzles to take from each source."
-        ),
-        click.option(
-            "--rules", metavar="A,B", default="", help="Add rules such as diagonal,anti-knight."
-        ),
-        click.option(
-            "--ignore-words",
-            is_flag=True,
-            help="Go by the rules that were read, whatever a setter's words or drawings say.",
-        ),
-        click.option(
-            "--colours",
-            metavar="N",
-            type=at_least_one,
-            help="Read each file as a DIMACS graph, with N colours.",
-        ),
-        click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several options as one decorator. The help lists them in this order."""
+
+    def add(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add
+
+
+# For every command that reads puzzles.
+source_options = together(
+    click.option("--box", metavar="RxC", callback=_box, help="Rows and columns of a box."),
+    click.option(
+        "--limit", metavar="N", type=at_least_one, help="Puzzles to take from each source."
+    ),
+    click.option(
+        "--rules", metavar="A,B", default="", help="Add rules such as diagonal,anti-knight."
+    ),
+    click.option(
+        "--ignore-words",
+        is_flag=True,
+        help="Go by the rules that were read, whatever a setter's words or drawings say.",
+    ),
+    click.option(
+        "--colours",
+        metavar="N",
+        type=at_least_one,
+        help="Read each file as a DIMACS graph, with N colours.",
+    ),
+    click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
+)

@@ -6,24 +6,27 @@ from pathlib import Path
 import click
 from rich.console import Console
 
+from solvers.app.cli.options import together
 from solvers.errors import warn
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.timings import MEASURES
 from solvers.lab.views.terminal import as_text, show
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
-details_option = click.option(
-    "--details", is_flag=True, help="Print medians, PAR-2, ratios and their intervals too."
-)
-baseline_option = click.option(
-    "--baseline", metavar="NAME", help="Give ratios against this solver.  [default: the best]"
-)
-by_option = click.option(
-    "--by",
-    type=click.Choice(MEASURES),
-    default="time",
-    show_default=True,
-    help="Rank by time, or by a count of work.",
+output_options = together(
+    click.option(
+        "--baseline", metavar="NAME", help="Give ratios against this solver.  [default: the best]"
+    ),
+    click.option(
+        "--by",
+        type=click.Choice(MEASURES),
+        default="time",
+        show_default=True,
+        help="Rank by time, or by a count of work.",
+    ),
+    click.option(
+        "--details", is_flag=True, help="Print medians, PAR-2, ratios and their intervals too."
+    ),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables."),
 )
 
 
