@@ -139,9 +139,8 @@ def _option_with(word: str, kind: type[SolverWithOptions]) -> str:
     keys = [key for key, option in kind.OPTIONS.items() if word in option.words]
     keys = keys or [key for key, option in kind.OPTIONS.items() if option.or_any]
     if keys[1:]:
-        raise UsageError(
-            f"{kind.name}:{word} is unclear: write {' or '.join(f'{key}={word}' for key in keys)}"
-        )
+        spellings = " or ".join(f"{key}={word}" for key in keys)
+        raise UsageError(f"{kind.name}:{word} is unclear: write {spellings}")
     if not keys:
         known = ", ".join(described(kind))
         raise UsageError(f"no option of {kind.name} has the value {word!r}: choose from {known}")
@@ -178,10 +177,8 @@ def is_name(text: str) -> bool:
 
 def built_in_name(solver: Solver) -> str | None:
     """None for a solver of the user's own class."""
-    place = type(solver).__module__, type(solver).__name__
-    return next(
-        (n for n, each in BUILT_IN.items() if place == (module_of(n), each.class_name)), None
-    )
+    names = {(module_of(name), each.class_name): name for name, each in BUILT_IN.items()}
+    return names.get((type(solver).__module__, type(solver).__name__))
 
 
 def as_solver(solver: object) -> Solver:

@@ -149,9 +149,8 @@ def _renamed(instance: Instance, copy: int) -> Instance:
     if instance.series:  # its shuffles go by its name, so its source no longer gives those
         return instance._replace(name=f"{instance.name}~{copy}", source=())
     group, _, number = instance.name.rpartition(":")
-    return instance._replace(
-        name=f"inline:{copy}" if group == "inline" else f"{group}~{copy}:{number}"
-    )
+    name = f"inline:{copy}" if group == "inline" else f"{group}~{copy}:{number}"
+    return instance._replace(name=name)
 
 
 def _each_source(sources: Source | Iterable[Source]) -> list[Source]:

@@ -47,9 +47,8 @@ def plan_for(
     if not specs:
         raise UsageError("no solvers to compare")
     reference = partial(made_late, partial(registry.get_solver, REFERENCE))
-    versions = partial(
-        registry.versions, frozenset(filter(None, map(registry.built_in_name, given)))
-    )
+    built_in = frozenset(filter(None, map(registry.built_in_name, given)))
+    versions = partial(registry.versions, built_in)
     return Plan(specs, SolverSpec(REFERENCE, pickle.dumps(reference), {}), settings, versions)
 
 

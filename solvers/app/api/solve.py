@@ -55,10 +55,8 @@ class Answerer:
             for index, puzzle in enumerate(alike):
                 left = len(alike) - index
                 if are_plain and left >= WORTH_A_BATCH and self.takes_batches(left):
-                    digits = b"".join(
-                        [bytes(cast(Grid, each.problem).cells) for each in alike[index:]]
-                    )
-                    yield from self._batch(alike[index:], digits)
+                    grids = [cast(Grid, each.problem) for each in alike[index:]]
+                    yield from self._batch(alike[index:], b"".join(bytes(g.cells) for g in grids))
                     break
                 yield [self._answer(puzzle)]
 

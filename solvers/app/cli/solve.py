@@ -139,9 +139,8 @@ class Printer:
             raise PuzzleError(f"{puzzles[done].name}: {error}") from None
 
     def _warn(self, puzzle: Instance, answer: Answer) -> None:
-        carried = (
-            puzzle.solution if isinstance(puzzle.problem, Grid) and puzzle.problem.rules else None
-        )
+        has_rules = isinstance(puzzle.problem, Grid) and puzzle.problem.rules
+        carried = puzzle.solution if has_rules else None
         if carried and type(answer) is str and answer != carried.line():
             warn(f"{puzzle.name}: our solution is not the one that it carries.")
 

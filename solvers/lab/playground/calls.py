@@ -40,12 +40,11 @@ def read(puzzle: Json, solvers: list[str]) -> Json:
             notes.append(f"{name} {cause}.")
         else:
             fitted.append(name)
+    clashes = problem.clashes() if isinstance(problem, Grid) else []
     return {
         "problem": replay.problem_data(problem),
         "about": _about(problem),
-        "clashes": [each.message for each in problem.clashes()]
-        if isinstance(problem, Grid)
-        else [],
+        "clashes": [each.message for each in clashes],
         "hasWords": bool(getattr(_parsed(puzzle["text"]), "words", None)),
         "solvers": fitted,
         "swapped": f"{notes[0]} So csp takes its place." if notes else "",
@@ -58,9 +57,8 @@ def count(puzzle: Json) -> str:
         found = Portfolio().ask(_problem(**puzzle), list, 2, SECONDS_TO_COUNT)
     except TimeoutError:
         return f"In {SECONDS_TO_COUNT} s, it could not be told how many solutions it has."
-    return ["It has no solution.", "It has exactly one solution.", "It has several solutions."][
-        len(found)
-    ]
+    how_many = ["no solution", "exactly one solution", "several solutions"][len(found)]
+    return f"It has {how_many}."
 
 
 def watch(puzzle: Json, name: str, code: str | None = None) -> Json:
@@ -141,7 +139,6 @@ def _solver(name: str, code: str | None) -> Solver:
 def _with_keys(name: str) -> str:
     """As the page's menus write it: `csp:mrv:arc` is `csp:inference=arc`."""
     solver = registry.get_solver(name)
-    altered = {
-        k: value for k, value in options_of(solver).items() if value != defaults_of(solver)[k]
-    }
+    defaults = defaults_of(solver)
+    altered = {key: value for key, value in options_of(solver).items() if value != defaults[key]}
     return name.partition(":")[0] + suffix_for(altered)

@@ -23,9 +23,8 @@ from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules.kinds import family_of
 from solvers.sudoku.shapes import in_words
 
-MARK = (
-    b"<title>Sudoku solvers playground</title>"  # by which a site of any release is known as ours
-)
+# By this, a site of any release is known as ours.
+MARK = b"<title>Sudoku solvers playground</title>"
 PLAIN_LIBRARY = "constraint"  # the one library that is written in plain Python
 NEWSPAPER = "...3..8....79.8..5...2.41...9.81..47.4......6..........1...5.2.534.........7....."
 FIRST_SOLVERS = ["backtracking", "best-cell"]

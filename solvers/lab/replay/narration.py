@@ -132,7 +132,7 @@ class Narrator:
     def _strike(self, event: Event, latest: Kind | None) -> None:
         """Removals in a row for one reason are one step."""
         _, cell, digit, reason = event
-        joins = latest is Kind.STRIKE and self._is_same(self.standing[-1].reason, reason)
+        joins = latest is Kind.STRIKE and _is_same(self.standing[-1].reason, reason)
         struck = (*(self.steps.pop().struck if joins else ()), (cell, digit))
         pruned = defaultdict(list)  # the cells that lose each list of digits
         for each, lost in groupby(sorted(struck), itemgetter(0)):
@@ -143,16 +143,10 @@ class Narrator:
         if reason.reason:
             self.strikes_peers |= reason.reason.why in (Why.TAKEN, Why.CLAIMED)
         else:
-            self.strikes_peers |= any(
-                self.board.get(peer) == digit for peer in self.neighbours[cell]
-            )
+            self.strikes_peers |= digit in map(self.board.get, self.neighbours[cell])
         self.struck[cell].add(digit)
         self.standing.append(event)
         self._tell(Step(Kind.STRIKE, 0, 0, words, struck), reason)
-
-    @staticmethod
-    def _is_same(one: Phrase, other: Phrase) -> bool:
-        return one == other and _clause_of(one) == _clause_of(other)
 
     def _tell(self, step: Step, reason: Phrase) -> None:
         source = 0 if (clause_number := _clause_of(reason)) is None else self.learnt[clause_number]
@@ -248,6 +242,10 @@ class Narrator:
 
     def _phrase(self, reason: Reason) -> Phrase:
         return phrase(reason, self.model)
+
+
+def _is_same(one: Phrase, other: Phrase) -> bool:
+    return one == other and _clause_of(one) == _clause_of(other)
 
 
 def _clause_of(words: Phrase) -> int | None:

@@ -94,9 +94,8 @@ class Recorder(Monitor):
         text, model = str(reason or ""), self.narrator.model
         cells = [model.names.index(n) for n in re.findall(r"\br\d+c\d+", text) if n in model.names]
         if " in " in text:
-            cells += [
-                x for c in model.constraints if text.endswith(f" in {c.name}") for x in c.cells
-            ]
+            named = [each for each in model.constraints if text.endswith(f" in {each.name}")]
+            cells += [x for constraint in named for x in constraint.cells]
         return Phrase(text, cells, is_forced="the only" in text)
 
 
@@ -124,9 +123,8 @@ def record(
     hidden = recorder.has_reported and stats.removals is None  # or it would have shown them
     watched = bool(narrator.steps) or not (silent or hidden)
     why_none = narrator.why_none(watched) if result.status is Status.UNSOLVABLE else ""
-    is_stuck = (
-        result.status is Status.UNKNOWN and watched and recorder.recording and not stats.nodes
-    )
+    gave_up = result.status is Status.UNKNOWN
+    is_stuck = gave_up and watched and recorder.recording and not stats.nodes
     return Recording(
         solver=solver.name,
         result=result,

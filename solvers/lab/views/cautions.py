@@ -147,11 +147,10 @@ def _unsolvable(findings: Findings) -> Iterator[str]:
     names = list(dict.fromkeys(run.puzzle for run in denials))
     # The bundled edge cases are meant to have none.
     if names := [name for name in names if findings.instances[name].level != "edge"]:
-        listed = names[:MOST_NAMED] + (
-            [f"{len(names) - MOST_NAMED:,} more"] if names[MOST_NAMED:] else []
-        )
+        more = [f"{len(names) - MOST_NAMED:,} more"] if names[MOST_NAMED:] else []
+        listed = in_words(names[:MOST_NAMED] + more)
         have = "have" if names[1:] else "has"
-        yield f"{in_words(listed)} {have} no solution: `sudoku-solvers diagnose` says why."
+        yield f"{listed} {have} no solution: `sudoku-solvers diagnose` says why."
 
 
 def _uniqueness(findings: Findings) -> Iterator[str]:

@@ -31,12 +31,7 @@ def curves(canvas: Figure, data: Data, *, axis: Axis, label: str, cells: int = 0
         # Lines that coincide, as at 100%, stay visible by their markers' sizes.
         share.plot(list(points), shares, markersize=max(3, 8 - order), **look)
         if measure := data.measure(solver, notes):
-            counts = {
-                x: [getattr(each.stats, measure) for each in row] for x, row in points.items()
-            }
-            works[solver] = {
-                x: band(math.inf if n is None else n for n in row) for x, row in counts.items()
-            }
+            works[solver] = {x: band(t.count_or_inf(measure) for t in points[x]) for x in points}
     known = [n for bands in works.values() for each in bands.values() for n in each if n < math.inf]
     top = 3 * max([*known, 3])
     for solver, bands in works.items():

@@ -67,10 +67,9 @@ class Pen:
                     for x, y in self.centres(pair):
                         self.text((x + 0.32, y - 0.32), chr(ord("a") + (number - 1) % 26), 0.24)
             case rules.Jigsaw():
+                border = 'stroke="#222" stroke-width=".07" stroke-linecap="square"'
                 for region in self.grid.regions:
-                    self.outline(
-                        region, 0, 'stroke="#222" stroke-width=".07" stroke-linecap="square"'
-                    )
+                    self.outline(region, 0, border)
             case rules.LittleKiller(_, total):
                 self.outside(points, str(total))
             case rules.Sum(weights=weights) if weights:
@@ -84,9 +83,8 @@ class Pen:
                 if total is not None:
                     self.labelled.add(min(self.grid.locate(cells)))
                     y, x = min((y, x) for x, y in points)
-                    self.text(
-                        (x - 0.46 + 0.085 * len(str(total)), y - 0.33), str(total), 0.28, halo=True
-                    )
+                    top_left = x - 0.46 + 0.085 * len(str(total)), y - 0.33
+                    self.text(top_left, str(total), 0.28, halo=True)
             case rules.Sandwich(_, total):
                 (x, y), (last_x, _) = min(points), max(points)
                 self.text((x, -0.4) if x == last_x else (-0.45, y), str(total), 0.5)
@@ -107,12 +105,8 @@ class Pen:
                 self.text(_middle(points), "X" if total == 10 else "V", 0.38, halo=True)
             case rules.GreaterThan():
                 (x, y), (dx, dy) = _middle(points), _unit(_minus(points[1], points[0]))
-                wings = [
-                    (x - 0.08 * dx + side * dy, y - 0.08 * dy - side * dx) for side in (0.15, -0.15)
-                ]
-                self.marks.append(
-                    _path([wings[0], (x + 0.1 * dx, y + 0.1 * dy), wings[1]], "#222", 0.05)
-                )
+                left, right = _barbs((x, y), (dx, dy), 0.08, 0.15)
+                self.marks.append(_path([left, (x + 0.1 * dx, y + 0.1 * dy), right], "#222", 0.05))
             case rules.Quadruple(_, digits):
                 (x, y), text = _middle(points), "".join(SYMBOLS[digit] for digit in digits)
                 self.dot((x, y), 0.3, "#fff")
@@ -143,9 +137,9 @@ class Pen:
         self.line(points[:1] + points, "#fff", 0.76)
 
     def arrow(self, points: Sequence[Point], colour: str, layer: list[str]) -> None:
-        (x, y), (dx, dy) = points[-1], _unit(_minus(points[-1], points[-2]))
-        barbs = [(x - 0.18 * dx + side * dy, y - 0.18 * dy - side * dx) for side in (0.13, -0.13)]
-        layer += [_path(points, colour, 0.05), _path([barbs[0], (x, y), barbs[1]], colour, 0.05)]
+        tip = points[-1]
+        left, right = _barbs(tip, _unit(_minus(tip, points[-2])), 0.18, 0.13)
+        layer += [_path(points, colour, 0.05), _path([left, tip, right], colour, 0.05)]
 
     def outside(self, points: list[Point], text: str) -> None:
         """A little killer's clue stands one step before its first cell."""
@@ -153,14 +147,12 @@ class Pen:
         corner = (1 if x < half else -1, -1 if y < half else 1)  # for a diagonal of one cell
         dx, dy = _minus(points[1], points[0]) if points[1:] else corner
         self.text((x - 1.08 * dx, y - 1.08 * dy), text, 0.42)
-        self.arrow(
-            [(x - 0.8 * dx, y - 0.8 * dy), (x - 0.56 * dx, y - 0.56 * dy)], "#222", self.marks
-        )
+        shaft = [(x - 0.8 * dx, y - 0.8 * dy), (x - 0.56 * dx, y - 0.56 * dy)]
+        self.arrow(shaft, "#222", self.marks)
 
     def shade(self, cells: Sequence[int], colour: str) -> None:
-        squares = "".join(
-            "M{1} {0}h1v1h-1z".format(*divmod(cell, self.grid.size)) for cell in cells
-        )
+        places = (divmod(cell, self.grid.size) for cell in cells)
+        squares = "".join(f"M{column} {row}h1v1h-1z" for row, column in places)
         self.shading.append(f'<path d="{squares}" fill="{colour}"/>')
 
     def outline(self, cells: Sequence[int], inset: float, style: str) -> None:
@@ -201,6 +193,12 @@ def _edges(inside: set[tuple[int, int]], inset: float) -> Iterator[list[Point]]:
 def _path(points: Sequence[Point], colour: str, width: float) -> str:
     steps = "L".join(f"{x:g} {y:g}" for x, y in points)
     return f'<path class="line" d="M{steps}" stroke="{colour}" stroke-width="{width}"/>'
+
+
+def _barbs(at: Point, direction: Point, back: float, aside: float) -> list[Point]:
+    """The two ends of an arrowhead."""
+    (x, y), (dx, dy) = at, direction
+    return [(x - back * dx + side * dy, y - back * dy - side * dx) for side in (aside, -aside)]
 
 
 def _middle(points: Sequence[Point]) -> Point:

@@ -68,18 +68,14 @@ def _inert(cell: object) -> object:
 
 
 def markdown(findings: Findings) -> str:
-    blocks = [_escaped(sentences.agreement(findings)), _escaped(sentences.scope(findings)) + "."]
-    blocks += [
-        *map(_markdown_table, family_tables(findings)),
-        _escaped(sentences.order_differs(findings)),
-    ]
+    blocks: list[str | Table] = [sentences.agreement(findings), sentences.scope(findings) + "."]
+    blocks += [*family_tables(findings), sentences.order_differs(findings)]
     for ranking in findings.rankings:
-        blocks += map(_markdown_table, tables_of(findings, ranking, wide=True))
-        blocks += map(
-            _escaped, [sentences.winner(findings, ranking), sentences.by_search(findings, ranking)]
-        )
-    blocks += [_escaped(sentences.legend(findings, wide=True)), *map(_escaped, cautions(findings))]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+        blocks += tables_of(findings, ranking, wide=True)
+        blocks += [sentences.winner(findings, ranking), sentences.by_search(findings, ranking)]
+    blocks += [sentences.legend(findings, wide=True), *cautions(findings)]
+    texts = [_markdown_table(b) if isinstance(b, Table) else _escaped(b) for b in blocks if b]
+    return "\n\n".join(texts) + "\n"
 
 
 def _markdown_table(table: Table) -> str:

@@ -42,22 +42,19 @@ def failure_of(findings: Findings, run: Run) -> Failure:
     puzzle = grid(run.grid) or like
     if run.verdict in UNANSWERED and (cause := puzzle.clash()):
         advice = f"the givens clash, which is worth checking before a search: {cause.message}"
-        run = replace(
-            run, message="; ".join(filter(None, [advice, run.message])), cells=cause.cells
-        )
-    faulty = [
-        line for line in run.solutions if puzzle.fault(puzzle.values_in(line))
-    ] or run.solutions
-    answer = grid(faulty[0]) if faulty and run.verdict not in UNANSWERED else None
+        message = f"{advice}; {run.message}" if run.message else advice
+        run = replace(run, message=message, cells=cause.cells)
+    faulty = [line for line in run.solutions if puzzle.fault(puzzle.values_in(line))]
+    shown = faulty or run.solutions
+    answer = grid(shown[0]) if shown and run.verdict not in UNANSWERED else None
     return Failure(run, puzzle, answer, set(run.cells), _note(findings, run))
 
 
 def _note(findings: Findings, run: Run) -> str:
     verdicts = {other.verdict for other in findings.runs if other.puzzle == run.puzzle}
-    has_none = run.stage == "solving" and verdicts & {Verdict.UNSOLVABLE, Verdict.INVALID}
-    notes = (
-        [f"This {findings.noun} has no solution, and a solver should say so."] if has_none else []
-    )
+    notes = []
+    if run.stage == "solving" and verdicts & {Verdict.UNSOLVABLE, Verdict.INVALID}:
+        notes.append(f"This {findings.noun} has no solution, and a solver should say so.")
     if run.verdict is Verdict.TIMEOUT:
         limit = f"the limit is {duration(findings.limit)}"
         if run.solutions:

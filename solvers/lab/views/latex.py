@@ -34,27 +34,17 @@ _COMMANDS = {
     "Ł": r"\L{}",
     "æ": r"\ae{}",
 }
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~u.\"rHvc",
-        strict=True,
-    )
-)
+_COMBINING = "\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_ACCENTS = dict(zip(_COMBINING, "`'^~u.\"rHvc", strict=True))
 
 
 def latex(findings: Findings) -> str:
     tables = [table for each in findings.rankings for table in tables_of(findings, each, wide=True)]
-    notes = [
-        f"{sentences.scope(findings)}.",
-        sentences.legend(findings, wide=True),
-        sentences.left_out(findings),
-    ]
-    blocks = [
-        *map(_tabular, family_tables(findings) + tables),
-        rf"{{\footnotesize\noindent {_escaped(' '.join(notes).strip())}\par}}",
-    ]
-    return "\n\n".join([OPENING, *blocks, r"\rankingend"]) + "\n"
+    tabulars = map(_tabular, family_tables(findings) + tables)
+    legend = sentences.legend(findings, wide=True)
+    notes = f"{sentences.scope(findings)}. {legend} {sentences.left_out(findings)}".strip()
+    footnote = rf"{{\footnotesize\noindent {_escaped(notes)}\par}}"
+    return "\n\n".join([OPENING, *tabulars, footnote, r"\rankingend"]) + "\n"
 
 
 def _tabular(table: Table) -> str:

@@ -26,9 +26,8 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"printable": printable, "lines": printable_lines, "plural": plural}
-    templates.filters["breakable"] = lambda name: Markup("<wbr>").join(
-        re.split("(?<=[:_./])", name)
-    )
+    line_break = Markup("<wbr>")
+    templates.filters["breakable"] = lambda name: line_break.join(re.split("(?<=[:_./])", name))
     templates.filters["base64"] = lambda data: b64encode(data).decode()
     templates.globals |= {"SYMBOLS": SYMBOLS, "drawing_of": drawing_of, "drawn_box": drawn_box}
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -53,11 +52,8 @@ def diagnosis_html(found: Diagnosis) -> str:
 
 
 def result_html(result: Result[Any]) -> str:
-    parts = [
-        f"{result.status} in {duration(result.seconds)}",
-        result.message,
-        counters(result.stats),
-    ]
+    outcome = f"{result.status} in {duration(result.seconds)}"
+    parts = [outcome, result.message, counters(result.stats)]
     grid = result.solution if isinstance(result.solution, Grid) else None
     parts.append("" if grid or result.solution is None else str(result.solution))
     return render("snippet.html", grid=grid, caption="; ".join(filter(None, parts)))

@@ -47,9 +47,8 @@ def plots_of(findings: Findings, ranking: Ranking) -> Iterator[Plot]:
         return
     draw = partial(curves, axis=axis, label=label, cells=cells)
     caption = f"By {name}. {CAPTION}{coinciding(data)}"
-    yield plotted(f"by-{name}{suffix}", caption, draw, data, CURVES_HEIGHT)._replace(
-        finding=finding
-    )
+    plot = plotted(f"by-{name}{suffix}", caption, draw, data, CURVES_HEIGHT)
+    yield plot._replace(finding=finding)
 
 
 def size_plots(findings: Findings) -> Iterator[Plot]:
@@ -99,12 +98,12 @@ def by_group(canvas: Figure, data: Data) -> Notes:
     if count <= MOST_UPRIGHT:
         width = ACROSS // max(3, count) - 3
         labels = [f"{data.label(group, width)}\n({len(p)})" for group, p in data.groups.items()]
+        depth: float = max(label.count("\n") for label in labels)  # below the axis, in lines
     else:
         labels = [data.label(f"{group} ({len(p)})", 24) for group, p in data.groups.items()]
+        depth = min(max(map(len, labels)), 24) / 2
         axes.tick_params(axis="x", labelrotation=90, labelsize=min(11, 220 / count))
-    canvas.set_figheight(
-        canvas.get_figheight() + 0.18 * max(_depth(each, count) for each in labels)
-    )
+    canvas.set_figheight(canvas.get_figheight() + 0.18 * depth)
     axes.set_xticks(range(count), labels)
     axes.set_xlim(-0.5, count - 0.5)
     axes.grid(False, axis="x")
@@ -112,11 +111,6 @@ def by_group(canvas: Figure, data: Data) -> Notes:
         axes.axvline(edge - 0.5, color="#cccccc", linewidth=0.8)
     amount_axis(axes, data, "{}")
     return {}
-
-
-def _depth(label: str, count: int) -> float:
-    """How far below the axis a label reaches, in lines."""
-    return label.count("\n") if count <= MOST_UPRIGHT else min(len(label), 24) / 2
 
 
 def against_work(canvas: Figure, data: Data) -> Notes:

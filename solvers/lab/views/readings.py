@@ -29,9 +29,9 @@ def peak(data: Data, axis: Axis, named: Callable[[float], str]) -> str:
         if measure := data.measure(solver, {}):
             hardness = {}
             for point, puzzles in axis.items():
-                counts = [getattr(each.stats, measure) for each in data.timings(solver, puzzles)]
-                work = band(math.inf if count is None else count for count in counts)
-                hardness[point] = work.middle, counts.count(None) / len(counts), work.high
+                counts = [each.count_or_inf(measure) for each in data.timings(solver, puzzles)]
+                work = band(counts)
+                hardness[point] = work.middle, counts.count(math.inf) / len(counts), work.high
             if len(set(hardness.values())) > 1:
                 peaks[max(hardness, key=hardness.__getitem__)].append(printable(solver))
     parts = [f"at {named(point)} for {in_words(names)}" for point, names in peaks.items()]

@@ -1,7 +1,6 @@
 """Recorded searches as text, and as the plain data that the page's player draws."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from itertools import count
 from typing import Any, cast
 
@@ -95,9 +94,7 @@ def as_text(problem: Problem[Any], recordings: Sequence[Recording]) -> str:
         lines += ["", recording.solver]
         for number, step in enumerate(recording.steps, 1):
             name = str(model.names[step.cell]) if CELL in step.words else ""
-            words = "".join(
-                part if isinstance(part, str) else f"{part:,}" for part in sentence(step)
-            )
+            words = "".join(f"{p:,}" if isinstance(p, int) else p for p in sentence(step))
             lines.append(f"{number:6}  {words.replace(CELL, name)}")
         lines += filter(None, [caveat(recording), outcome(recording)])
         if recording.values is not None:
@@ -126,21 +123,20 @@ def replay_data(problem: Problem[Any], recordings: Sequence[Recording]) -> dict[
 
 
 def problem_data(problem: Problem[Any]) -> dict[str, Any]:
-    places, drawing = _page_of(problem)
+    data = _grid_data(problem) if isinstance(problem, Grid) else _model_data(cast(Model, problem))
     names = [printable(str(name)) for name in problem.numbered().names]
-    return {**drawing(), "names": names, "width": _width(places)}
+    return {**data, "names": names, "width": _width(_places(problem))}
 
 
-def _page_of(problem: Problem[Any]) -> tuple[Places, Callable[[], dict[str, Any]]]:
-    """What the page calls each value, and how to get its drawing.
+def _places(problem: Problem[Any]) -> Places:
+    """What the page calls each value.
 
     There a value is a digit, or its place in its domain from 1; 0 stands for none.
     """
     if isinstance(problem, Grid):
         digits = {digit: digit for digit in range(problem.size + 1)}
-        return [digits] * len(problem.cells), partial(_grid_data, problem)
-    places = [{value: n for n, value in enumerate(each, 1)} for each in problem.numbered().domains]
-    return places, partial(_model_data, cast(Model, problem))
+        return [digits] * len(problem.cells)
+    return [{value: n for n, value in enumerate(each, 1)} for each in problem.numbered().domains]
 
 
 def _width(places: Places) -> int:
@@ -177,7 +173,7 @@ def _model_data(problem: Model) -> dict[str, Any]:
 
 
 def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
-    places, _ = _page_of(problem)
+    places = _places(problem)
     width, holding = _width(places), {*PLACED, Kind.DEDUCTION, *UNDONE}
 
     def place(x: int, value: int) -> int:

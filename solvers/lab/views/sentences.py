@@ -102,10 +102,8 @@ def interval(ratio: Ratio) -> str:
 
 def scope(findings: Findings) -> str:
     manifest, settings = findings.manifest, findings.settings
-    parts = [
-        plural(len(manifest.solvers), "solver"),
-        plural(len(manifest.instances), findings.noun),
-    ]
+    solvers = plural(len(manifest.solvers), "solver")
+    parts = [solvers, plural(len(manifest.instances), findings.noun)]
     if settings.shuffle:
         parts.append(f"{plural(settings.shuffle, 'shuffled variant')} (seed {settings.seed})")
     if settings.repeat > 1:
@@ -241,11 +239,11 @@ def call(findings: Findings, ratio: Ratio) -> str:
 def picks(findings: Findings, best: VirtualBest) -> str:
     unit = "shuffled variant" if findings.settings.shuffle > 1 else findings.noun
     shares = ", ".join(f"{name} on {wins:,}" for name, wins in best.wins.items() if wins)
+    if not shares:
+        return ""
     first = "best" if findings.counter else "fastest"
     answered = plural(sum(best.wins.values()), unit)
-    return (
-        f"Of the {answered} that any solver answered, the {first} was {shares}." if shares else ""
-    )
+    return f"Of the {answered} that any solver answered, the {first} was {shares}."
 
 
 def tally(runs: Sequence[Run]) -> str:

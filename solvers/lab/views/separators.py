@@ -43,9 +43,7 @@ def separators(findings: Findings, ranking: Ranking, folder: PurePath = HERE) ->
         return []
     gap = partial(_gap, counter=findings.counter)
     puzzles, solvers = set(ranking.puzzles), set(ranking.sound)
-    variants: dict[str, dict[int, list[Run]]] = {
-        name: defaultdict(list) for name in ranking.puzzles
-    }
+    variants = {name: defaultdict[int, list[Run]](list) for name in ranking.puzzles}
     for run in findings.runs:
         if run.puzzle in puzzles and run.solver in solvers and run.verdict in RIGHT | UNANSWERED:
             variants[run.puzzle][run.variant].append(run)
@@ -64,12 +62,11 @@ def _gap(runs: Sequence[Run], counter: str | None) -> tuple[int, float]:
         return 0, 0
     if late := len(runs) - len(right):
         return late, sum(run.dead_ends or run.conflicts or 0 for run in right)
-    times = defaultdict(list)
+    amounts = defaultdict(list)
     for run in right:
-        times[run.solver].append(
-            getattr(run, counter) + 1 if counter else max(run.seconds, CLOCK_TICK)
-        )
-    medians = [median(each) for each in times.values()]
+        amount = getattr(run, counter) + 1 if counter else max(run.seconds, CLOCK_TICK)
+        amounts[run.solver].append(amount)
+    medians = [median(each) for each in amounts.values()]
     return 0, max(medians) / min(medians)
 
 
@@ -94,9 +91,8 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
         file = f"puzzles/{fingerprint([grid.json_line().encode()])[:8]}.json" if grid.rules else ""
     named = file or (inline(grid) if grid else join_command(source))
     shuffled = variant if source and findings.settings.shuffle else None
-    commands = (
-        _commands(findings, named, shuffled, order, folder if file else HERE) if named else []
-    )
+    run_from = folder if file else HERE
+    commands = _commands(findings, named, shuffled, order, run_from) if named else []
     where = ""
     if commands and file:
         where = "that holds this report"
@@ -122,9 +118,7 @@ def _commands(
     ends, settings = [order[-1], order[0]], findings.manifest.solvers
     # `csp` and `csp:mrv` are one solver under two names.
     ours = list({(n.partition(":")[0], repr(settings[n])): n for n in order if is_name(n)}.values())
-    specs = {
-        solver: spec for solver in (*ends, *order) if (spec := _spec(findings, solver, folder))
-    }
+    specs = {name: spec for name in (*ends, *order) if (spec := _spec(findings, name, folder))}
     watched = [solver for solver in specs if solver in of_kind(findings.manifest, "class")]
     seen = [name for name in ours if BUILT_IN[name.partition(":")[0]].is_watchable]
     solvers = dict.fromkeys([*seen[-1:], *seen[len(seen) // 2 :][:1], *seen[:1]])

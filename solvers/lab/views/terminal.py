@@ -28,19 +28,19 @@ def as_text(findings: Findings, *, details: bool = True) -> str:
 
 
 def show(findings: Findings, console: Console, *, details: bool) -> None:
+    width = min(console.width, 80)
+
     def say(text: str = "", style: str = "") -> None:
         for line in printable_lines(text).splitlines() or [""]:
             # A grid on one line stays whole, so that it can be copied.
-            wrapped = fill(
-                line, min(console.width, 80), break_long_words=False, break_on_hyphens=False
-            )
+            wrapped = fill(line, width, break_long_words=False, break_on_hyphens=False)
             console.print(Text(wrapped, style), soft_wrap=True)
 
     def draw(tables: list[Table]) -> None:
         for table in tables:
             say()
             say(table.title, "bold")
-            console.print(_drawn(table), width=min(console.width, 80))
+            console.print(_drawn(table), width=width)
 
     for solver, (run, *others) in failures_by_solver(findings).items():
         more = f" (and {plural(len(others), 'more failed run')})" if others else ""

@@ -22,12 +22,8 @@ def sweeps(solvers: Mapping[str, Mapping[str, Any]]) -> Iterator[Sweep]:
             by_class[str(settings["class"])][name] = dict(_flat(settings))
     for alike in by_class.values():
         keys = dict.fromkeys(key for settings in alike.values() for key in settings)
-        values = {
-            key: [settings.get(key, "default") for settings in alike.values()] for key in keys
-        }
-        swept = {
-            key: list(dict.fromkeys(each)) for key, each in values.items() if len(set(each)) > 1
-        }
+        values = {key: [each.get(key, "default") for each in alike.values()] for key in keys}
+        swept = {key: list(dict.fromkeys(values[key])) for key in keys if len(set(values[key])) > 1}
         if len(swept) != 2:
             continue
         down, across = sorted(swept, key=lambda key: len(swept[key]) <= MOST_COLUMNS)

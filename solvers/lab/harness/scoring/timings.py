@@ -51,6 +51,10 @@ class Timing(NamedTuple):
     def seconds_or_never(self) -> float:
         return self.seconds if self.answered else math.inf
 
+    def count_or_inf(self, counter: str) -> float:
+        count: float | None = getattr(self.stats, counter)
+        return math.inf if count is None else count
+
 
 Timings = dict[str, dict[str, Timing]]  # by solver, then by puzzle
 
