@@ -6,7 +6,7 @@ from functools import partial
 from html import escape
 from pathlib import Path
 
-from solvers.app.api.line_up import SolverArgument, sorted_out
+from solvers.app.api.line_up import SolverArgument, solvers_and_specs
 from solvers.errors import Unsupported, UsageError, warn, whole_number
 from solvers.lab.harness.store.files import real_file, replace_file
 from solvers.lab.harness.store.views import open_views
@@ -92,7 +92,7 @@ def explain(
     whole_number("max_steps", max_steps, least=1)
     puzzle = as_problem(grid, ignore_words=ignore_words)
     check_words(puzzle, timeout)
-    chosen, to_add = sorted_out(usual_solvers(puzzle) if solvers is None else solvers, add)
+    chosen, to_add = solvers_and_specs(usual_solvers(puzzle) if solvers is None else solvers, add)
     added = [each for text in to_add for each in added_by(text, None, trust=trust)]
     if not (chosen or added):
         raise UsageError("no solvers to explain")

@@ -35,7 +35,7 @@ def plan_for(
     if solvers is None:
         has_models = any(isinstance(each.problem, Model) for each in instances)
         solvers = registry.default_names(for_models=has_models)
-    given, to_add = sorted_out(solvers, add)
+    given, to_add = solvers_and_specs(solvers, add)
     specs = list(map(_spec_of, given))
     added = [each for text in to_add for each in added_by(text, takes, trust=trust)]
     if takes and not added:
@@ -52,7 +52,7 @@ def plan_for(
     return Plan(specs, SolverSpec(REFERENCE, pickle.dumps(reference), {}), settings, versions)
 
 
-def sorted_out(
+def solvers_and_specs(
     solvers: SolverArgument | Iterable[SolverArgument],
     add: SolverArgument | Iterable[SolverArgument],
 ) -> tuple[list[Solver], list[Addable]]:

@@ -61,7 +61,7 @@ class Narrator:
         self.board = dict(self.model.givens)  # the value of each variable that has one
         self.neighbours = self.model.neighbours()
         self.steps: list[Step] = []
-        self.standing: list[Event] = []  # all that has not been taken back
+        self.trail: list[Event] = []  # all that has not been taken back
         self.struck: list[set[int]] = [set() for _ in self.model.domains]
         self.strikes_peers = False
         self.last_dead_end = ""
@@ -126,13 +126,13 @@ class Narrator:
             words = f"{CELL} {why}".rstrip()
             words += f": {verb} {self.model.value_name(cell, digit)}"
         self.board[cell] = digit
-        self.standing.append(event)
+        self.trail.append(event)
         self._tell(Step(kind, cell, digit, words), reason)
 
     def _strike(self, event: Event, latest: Kind | None) -> None:
         """Removals in a row for one reason are one step."""
         _, cell, digit, reason = event
-        joins = latest is Kind.STRIKE and _is_same(self.standing[-1].reason, reason)
+        joins = latest is Kind.STRIKE and _is_same(self.trail[-1].reason, reason)
         struck = (*(self.steps.pop().struck if joins else ()), (cell, digit))
         pruned = defaultdict(list)  # the cells that lose each list of digits
         for each, lost in groupby(sorted(struck), itemgetter(0)):
@@ -145,7 +145,7 @@ class Narrator:
         else:
             self.strikes_peers |= digit in map(self.board.get, self.neighbours[cell])
         self.struck[cell].add(digit)
-        self.standing.append(event)
+        self.trail.append(event)
         self._tell(Step(Kind.STRIKE, 0, 0, words, struck), reason)
 
     def _tell(self, step: Step, reason: Phrase) -> None:
@@ -161,10 +161,10 @@ class Narrator:
         self.last_dead_end = reason.replace(SOURCE, f"{self.steps[-1].source:,}")
 
     def _choices(self) -> Iterator[int]:
-        return (n for n, event in enumerate(self.standing) if event.kind is Kind.GUESS)
+        return (n for n, event in enumerate(self.trail) if event.kind is Kind.GUESS)
 
     def _take_back(self, start: int) -> list[Event]:
-        undone, self.standing[start:] = self.standing[start:], []
+        undone, self.trail[start:] = self.trail[start:], []
         for kind, cell, digit, _ in undone:
             if kind is Kind.STRIKE:
                 self.struck[cell].discard(digit)
@@ -173,8 +173,8 @@ class Narrator:
         return undone
 
     def _undo(self, cell: int, latest: Kind | None) -> None:
-        starts = range(len(self.standing) - 1, -1, -1)
-        start = next((n for n in starts if self.standing[n][:2] == (Kind.GUESS, cell)), None)
+        starts = range(len(self.trail) - 1, -1, -1)
+        start = next((n for n in starts if self.trail[n][:2] == (Kind.GUESS, cell)), None)
         if start is None:
             return
         if latest not in (*UNDONE, Kind.DEAD_END):
@@ -204,7 +204,7 @@ class Narrator:
         """What is wrong with the board, for a solver that does not say; empty if nothing shows."""
         model, board = self.model, self.board
         # A search meets a cell with no candidate as the next blank, or as a peer of a new digit.
-        near = self.neighbours[self.standing[-1].cell] if self.standing else ()
+        near = self.neighbours[self.trail[-1].cell] if self.trail else ()
         blanks = [x for x in range(len(model.domains)) if x not in board]
         for x in (*blanks[:1], *near, *blanks):
             if x not in board and not self.candidates(x):

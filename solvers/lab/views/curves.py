@@ -25,7 +25,7 @@ def curves(canvas: Figure, data: Data, *, axis: Axis, label: str, cells: int = 0
         timings = {x: data.timings(solver, puzzles) for x, puzzles in axis.items()}
         points = {x: row for x, row in timings.items() if all(each.supported for each in row)}
         look = data.looks[solver]
-        times = {x: band(each.seconds_or_never for each in row) for x, row in points.items()}
+        times = {x: band(each.seconds_or_inf for each in row) for x, row in points.items()}
         _curve(time, times, data.findings.limit, look, len(data.solvers))
         shares = [100 * np.mean([each.answered for each in row]) for row in points.values()]
         # Lines that coincide, as at 100%, stay visible by their markers' sizes.

@@ -28,7 +28,7 @@ class Description(NamedTuple):
     lines: Sequence[str] = ()  # for a model, in place of grids and candidates
 
 
-def told(found: Diagnosis) -> Description:
+def description_of(found: Diagnosis) -> Description:
     grid, grids, cells, candidates = found.grid, found.solutions, set[int](), []
     if found.doubt:
         return Description(f"The answer is unknown. {found.doubt}", [], set(), [], "")
@@ -103,7 +103,7 @@ def _given(grid: Grid, cell: int) -> str:
 
 
 def as_text(found: Diagnosis) -> str:
-    headline, grids, cells, candidates, caveat, below = told(found)
+    headline, grids, cells, candidates, caveat, below = description_of(found)
     drawings = [marked(grid, cells) for grid in grids]
     lines = fill(headline, 80, break_on_hyphens=False).splitlines() + list(below)
     if drawings and len(drawings) * (len(drawings[0][0]) + 3) <= 83:

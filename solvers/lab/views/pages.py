@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from solvers.core.solver import Result
 from solvers.lab.puzzles.diagnosis import Diagnosis
-from solvers.lab.views.diagnosis import told
+from solvers.lab.views.diagnosis import description_of
 from solvers.lab.views.drawings import drawing_of
 from solvers.lab.views.text import counters, duration, plural, printable, printable_lines
 from solvers.sudoku.grid import SYMBOLS, Grid, drawn_box
@@ -48,7 +48,7 @@ def grid_html(grid: Grid) -> str:
 
 
 def diagnosis_html(found: Diagnosis) -> str:
-    return render("diagnosis.html", told=told(found), puzzle=found.grid)
+    return render("diagnosis.html", told=description_of(found), puzzle=found.grid)
 
 
 def result_html(result: Result[Any]) -> str:

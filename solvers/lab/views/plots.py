@@ -89,7 +89,7 @@ def by_group(canvas: Figure, data: Data) -> Notes:
             timings = data.timings(solver, puzzles)
             if not all(timing.supported for timing in timings):
                 continue
-            times = band(timing.or_never for timing in timings)
+            times = band(timing.amount_or_inf for timing in timings)
             low, middle, high = (min(amount, data.top) for amount in times)
             x = place + 0.8 * ((order + 0.5) / len(data.solvers) - 0.5)
             fill = "white" if times.middle == math.inf else look["color"]

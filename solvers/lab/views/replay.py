@@ -37,7 +37,8 @@ def outcome(recording: Recording) -> str:
     text = f"{ending}{f': {counts}' if counts else ''}."
     struck = sum(len(step.struck) for step in recording.steps)
     if not recording.cut and struck < (result.stats.removals or 0):
-        text += f" Of those, {struck:,} show as struck: the rest were in trials, or already set."
+        rest = "the rest were in trials, or where a value stood already"
+        text += f" Of those, {struck:,} show as struck: {rest}."
     return text
 
 

@@ -221,7 +221,7 @@ def by_search(findings: Findings, ranking: Ranking) -> str:
     return f"By the search alone, the order would differ: {', '.join(s.name for s in order)}."
 
 
-def call(findings: Findings, ratio: Ratio) -> str:
+def conclusion(findings: Findings, ratio: Ratio) -> str:
     """What a ratio allows one to say of the solver on top."""
     if ratio.low is None:
         return "too few puzzles"

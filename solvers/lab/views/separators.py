@@ -74,7 +74,7 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
     name, variant = runs[0].puzzle, runs[0].variant
     timed = timings_of(runs, findings.limit, findings.counter)
     timings = {solver: each[name] for solver, each in timed.items()}
-    order = sorted(timings, key=lambda s: (timings[s].or_never, s))
+    order = sorted(timings, key=lambda s: (timings[s].amount_or_inf, s))
     late = sum(not timing.answered for timing in timings.values())
     gap = f"{late} of {len(order)} did not answer"
     if not late:

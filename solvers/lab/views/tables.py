@@ -14,7 +14,7 @@ from solvers.lab.harness.scoring.sweeps import sweeps
 from solvers.lab.harness.scoring.timings import Timing
 from solvers.lab.views.sentences import (
     amount,
-    call,
+    conclusion,
     interval,
     mean,
     measure,
@@ -81,7 +81,7 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
 
 def baseline_table(findings: Findings, ranking: Ranking) -> Table | None:
     rows = [
-        [printable(score.name), times(ratio), interval(ratio) or "-", call(findings, ratio)]
+        [printable(score.name), times(ratio), interval(ratio) or "-", conclusion(findings, ratio)]
         for score in ranking.scores
         if findings.baseline and (ratio := score.slower)
     ]
@@ -234,5 +234,5 @@ def _median(findings: Findings, timings: Sequence[Timing]) -> str:
 
 
 def _median_time(timings: Sequence[Timing]) -> str:
-    seconds = median(timing.seconds_or_never for timing in timings)
+    seconds = median(timing.seconds_or_inf for timing in timings)
     return duration(seconds) if seconds < math.inf else unanswered(timings)

@@ -50,8 +50,9 @@ def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
     low = high = None
     if len(logs) >= FEWEST_PUZZLES:
         random = np.random.default_rng(0)  # the same runs always give the same report
-        lots = np.array_split(range(RESAMPLES), min(RESAMPLES, 1 + len(logs) // 500))  # for memory
-        means = np.hstack([random.choice(logs, (len(lot), len(logs))).mean(1) for lot in lots])
+        parts = min(RESAMPLES, 1 + len(logs) // 500)  # to save memory
+        sizes = map(len, np.array_split(range(RESAMPLES), parts))
+        means = np.hstack([random.choice(logs, (size, len(logs))).mean(1) for size in sizes])
         low, high = np.exp(np.percentile(means, [2.5, 97.5])).tolist()
     top_cut, bottom_cut = (any(pair[side].timed_out for pair in pairs) for side in (0, 1))
     if pairs[0][0].is_work:  # nobody knows how much work the rest would have been

@@ -129,7 +129,7 @@ def _virtual_best(family: Family, rows: dict[str, list[Timing]]) -> VirtualBest 
 
 
 def median_amount(timings: Sequence[Timing]) -> float | None:
-    amount = median(timing.or_never for timing in timings)
+    amount = median(timing.amount_or_inf for timing in timings)
     return amount if amount < math.inf else None
 
 

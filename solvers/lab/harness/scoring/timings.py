@@ -43,12 +43,12 @@ class Timing(NamedTuple):
         return fmean(self.costs)
 
     @property
-    def or_never(self) -> float:
+    def amount_or_inf(self) -> float:
         """The amount, or infinity if unanswered, so that giving up never flatters a median."""
         return self.amount if self.answered else math.inf
 
     @property
-    def seconds_or_never(self) -> float:
+    def seconds_or_inf(self) -> float:
         return self.seconds if self.answered else math.inf
 
     def count_or_inf(self, counter: str) -> float:
