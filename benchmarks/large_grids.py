@@ -7,7 +7,6 @@ from statistics import geometric_mean
 
 from benchmarks.measure import Targets, load, memory_growth, parser_for, side_by_side
 from solvers import Grid, Solver, get_solver
-from solvers.sudoku.shuffle import random_shuffle
 
 LIMIT = 3.0  # seconds. A run that is cut counts at that.
 SHUFFLES = 5
@@ -30,7 +29,7 @@ def first_solution(solver: Solver, grid: Grid) -> None:
 def main() -> None:
     given, targets = load(parser_for(__doc__).parse_args().puzzles, "25x25"), Targets()
     random = Random(0)
-    shuffled = [random_shuffle(grid.box, random)(grid) for grid in given * SHUFFLES]
+    shuffled = [grid.shuffled(random) for grid in given * SHUFFLES]
     solvers = [get_solver(name) for name in ("fast-cdcl", "sat")]
     for solver in solvers:
         solver.prepare()

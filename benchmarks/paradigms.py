@@ -13,7 +13,7 @@ import solvers
 from benchmarks.measure import Targets, bundled, side_by_side
 from solvers import Grid, PuzzleError, Solver, generate, get_solver
 from solvers.registry import BUILT_IN
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import family_of
 
 LIMIT = 1.0
 ADAPTERS = ["minizinc", "mip", "z3", "z3:int", "clingo"]

@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks.measure import Targets
 from solvers import PuzzleError, Solver, get_solver, parse
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import family_of
 
 Puzzle = dict[str, Any]
 Timed = Callable[[Puzzle], tuple[int | None, float]]  # its count, or None if it was cut; seconds

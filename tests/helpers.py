@@ -15,7 +15,6 @@ from solvers import Grid, ModelSolver, get_solver, parse
 from solvers.lab.harness.workers.confinement import lack
 from solvers.lab.puzzles.sources import Reader
 from solvers.registry import BUILT_IN, class_of, install_hint
-from solvers.sudoku.shuffle import random_shuffle
 
 ROOT = Path(__file__).parent.parent
 CASES = json.loads((ROOT / "tests" / "cases.json").read_text())
@@ -98,7 +97,7 @@ def small_searches(draw, sizes=(4, 6, 8, 9)):
     box = draw(st.sampled_from([box for box in boxes if box[0] * box[1] in sizes]))
     size, random = box[0] * box[1], Random(draw(st.integers(0, 10**6)))
     full = get_solver("propagation").solve(Grid([0] * size**2, box=box)).solution
-    cells = list(random_shuffle(box, random)(full).cells)
+    cells = list(full.shuffled(random).cells)
     blanks = random.sample(range(size**2), {4: 13, 6: 23, 8: 37, 9: 48}[size])
     for cell in blanks:
         cells[cell] = 0

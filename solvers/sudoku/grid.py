@@ -34,10 +34,12 @@ from solvers.sudoku.shapes import (
     in_words,
     size_of,
 )
+from solvers.sudoku.shuffle import random_shuffle, shuffle_keeping, symmetries
 from solvers.sudoku.words import Words
 
 MOST_RULES, MOST_CELLS_IN_RULES = 2000, 20_000
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
+_FAMILIES = {"cage": "killer", "negative-ratio": "kropki", "negative-xv": "xv"}
 _DIGITS = bytes(range(len(SYMBOLS)))
 _TO_SYMBOLS = bytes.maketrans(_DIGITS, SYMBOLS.encode())
 
@@ -57,6 +59,18 @@ def grid_of(line: str, like: Grid) -> Grid:
 
 def geometry_of(grid: Grid) -> Geometry:
     return grid.rules[0]._geometry(grid) if grid.rules else classic_geometry(grid.box)
+
+
+def family_of(grid: Grid) -> str:
+    """Empty for classic Sudoku. Mixtures are split by which solvers can take them."""
+    names = {_FAMILIES.get(rule.kind, rule.kind) for rule in grid.rules}
+    if len(names) <= 1:
+        return "".join(names)
+    return "mixed" if geometry_of(grid).beyond_units else "mixed-units"
+
+
+def is_our_rule(kind: type) -> bool:
+    return kind.__module__.startswith("solvers.sudoku.rules.")
 
 
 class GridRule(Protocol):
@@ -210,8 +224,6 @@ class Grid(Problem["Grid"]):
         return group.cells in self.units[: 2 * self.size + len(self.regions)]
 
     def family(self, series: str) -> Family:
-        from solvers.sudoku.rules.kinds import family_of
-
         return Family(family_of(self), self.size)
 
     def complexity(self) -> tuple[bool, int, int]:
@@ -222,19 +234,19 @@ class Grid(Problem["Grid"]):
         return self.box if box_shapes(self.size) else (2, 3)
 
     def shuffled(self, random: Random) -> Grid:
-        from solvers.sudoku.shuffle import shuffle_for
-
-        return shuffle_for(self, random)(self)
+        if self.rules:
+            shuffle = shuffle_keeping(self.size, self.numbered(implied=False).constraints, random)
+        else:
+            shuffle = random_shuffle(self.box, random)
+        return trusted_grid(shuffle(self.cells), self.box, self.rules)
 
     def can_be_shuffled(self) -> bool:
-        from solvers.sudoku.shuffle import can_shuffle
-
-        return can_shuffle(self)
+        constraints = self.numbered(implied=False).constraints if self.rules else ()
+        return all(c.all_differ for c in constraints) or len(symmetries(self.size, constraints)) > 1
 
     def own_rules(self) -> dict[str, type]:
-        from solvers.sudoku.rules.kinds import is_own
-
-        return {rule.kind: type(rule) for rule in self.rules if is_own(rule)}
+        classes = {rule.kind: type(rule) for rule in self.rules}
+        return {kind: each for kind, each in classes.items() if not is_our_rule(each)}
 
     def to_json(self) -> dict[str, Any]:
         rules = [rule.to_json() for rule in self.rules]

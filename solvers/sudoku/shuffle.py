@@ -1,13 +1,11 @@
 """Disguise a puzzle without changing its logic."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from solvers.model.constraints import AllDifferent, Linear, Table
-from solvers.sudoku.grid import Grid, trusted_grid
-from solvers.sudoku.rules.compiler import constraints_of
+from solvers.model.constraints import AllDifferent, Constraint, Linear, Table
 from solvers.sudoku.shapes import Box
 
 
@@ -15,9 +13,8 @@ class Shuffle(NamedTuple):
     sources: list[int]  # for each new cell, the old cell that moves there
     digits: list[int]  # for each old digit, its new label
 
-    def __call__(self, grid: Grid) -> Grid:
-        cells = tuple(self.digits[grid.cells[old]] for old in self.sources)
-        return trusted_grid(cells, grid.box, grid.rules)
+    def __call__(self, cells: Sequence[int]) -> tuple[int, ...]:
+        return tuple(self.digits[cells[old]] for old in self.sources)
 
 
 def random_shuffle(box: Box, random: Random) -> Shuffle:
@@ -37,44 +34,33 @@ def random_shuffle(box: Box, random: Random) -> Shuffle:
     return Shuffle(sources, [0, *random.sample(range(1, size + 1), size)])
 
 
-def shuffle_for(grid: Grid, random: Random) -> Shuffle:
-    """A random one of those that keep the grid's rules."""
-    if not grid.rules:
-        return random_shuffle(grid.box, random)
-    shuffle = random.choice(symmetries(grid))
-    if _any_labels_do(grid):
-        return shuffle._replace(digits=[0, *random.sample(range(1, grid.size + 1), grid.size)])
+def shuffle_keeping(size: int, constraints: Sequence[Constraint], random: Random) -> Shuffle:
+    """A random one of those that leave a grid's constraints as they are."""
+    shuffle = random.choice(symmetries(size, constraints))
+    if all(each.all_differ for each in constraints):  # then any labels will do
+        return shuffle._replace(digits=[0, *random.sample(range(1, size + 1), size)])
     return shuffle
 
 
-def can_shuffle(grid: Grid) -> bool:
-    return _any_labels_do(grid) or len(symmetries(grid)) > 1
-
-
-def _any_labels_do(grid: Grid) -> bool:
-    return all(constraint.all_differ for constraint in constraints_of(grid))
-
-
-def symmetries(grid: Grid) -> list[Shuffle]:
+def symmetries(n: int, constraints: Sequence[Constraint]) -> list[Shuffle]:
     """The turns and flips, with the digits in order or reversed, that leave every rule as it is.
 
     They are found from the constraints, so a new rule needs no word on its symmetries.
     """
-    n = grid.size
     ways = (range(n), range(n - 1, -1, -1))
     shuffles = [
         Shuffle([r * n + c if upright else c * n + r for r in rows for c in columns], digits)
         for upright, rows, columns in product((True, False), ways, ways)
         for digits in (list(range(n + 1)), [0, *range(n, 0, -1)])
     ]
-    as_given = set(_moved(grid, shuffles[0]))
-    return [each for each in shuffles if all(form in as_given for form in _moved(grid, each))]
+    as_given = set(_moved(constraints, shuffles[0]))
+    return [each for each in shuffles if as_given.issuperset(_moved(constraints, each))]
 
 
-def _moved(grid: Grid, shuffle: Shuffle) -> Iterator[Hashable]:
+def _moved(constraints: Sequence[Constraint], shuffle: Shuffle) -> Iterator[Hashable]:
     """Each constraint after a shuffle, in a form that equal constraints share."""
     at, digits = shuffle
-    for each in (*constraints_of(grid), *map(AllDifferent, grid.units)):
+    for each in constraints:
         cells = [at[cell] for cell in each.cells]
         if isinstance(each, Table):
             yield (
@@ -85,9 +71,7 @@ def _moved(grid: Grid, shuffle: Shuffle) -> Iterator[Hashable]:
                 *sorted(cells),
             )
         elif isinstance(each, Linear):
-            total = (
-                each.total if digits[1] == 1 else (grid.size + 1) * sum(each.weights) - each.total
-            )
+            total = each.total if digits[1] == 1 else len(digits) * sum(each.weights) - each.total
             yield frozenset(zip(cells, each.weights, strict=True)), total
         elif isinstance(each, AllDifferent):
             yield frozenset(cells)

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from solvers import BitboardSolver, Grid, PropagationSolver, PuzzleError
-from solvers.sudoku.shuffle import random_shuffle
 from tests.helpers import CLASHING, ROOT, UNSOLVABLE, WORKED, fault, grids, posix_only, python
 
 SOLVER = BitboardSolver()
@@ -21,7 +20,7 @@ def random_grids(count):
     """Shuffled puzzles with givens dropped, added or changed; and loose random digits."""
     random, bases = Random(0), [*grids("hard"), *grids("medium"), *grids("extreme")]
     for _ in range(count):
-        cells = list(random_shuffle((3, 3), random)(random.choice(bases)).cells)
+        cells = list(random.choice(bases).shuffled(random).cells)
         if random.random() < 0.1:
             cells = [0] * 81
         for cell in random.sample(range(81), random.choice([0, 1, 2, 5]) if any(cells) else 30):

@@ -8,7 +8,7 @@ from solvers.cdcl.orders import Activity
 from solvers.cdcl.trail import Trail
 from solvers.core.luby import luby
 from solvers.model.clauses import Formula
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import family_of
 from tests.helpers import CASES, SEVENTEEN, grids
 
 INKALA = parse(CASES[1]["cells"])

@@ -19,8 +19,7 @@ from solvers.lab.playground import calls, pyodide
 from solvers.lab.puzzles.sources import bundled_sets
 from solvers.lab.views.pages import render, replay_html
 from solvers.sudoku.formats import read_puzzles
-from solvers.sudoku.grid import Grid
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import Grid, family_of
 from solvers.sudoku.shapes import in_words
 
 # By this, a site of any release is known as ours.

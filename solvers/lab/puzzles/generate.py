@@ -121,7 +121,7 @@ def _full_grids(size: int, random: Random) -> Iterator[Grid]:
             PropagationSolver(), trusted_grid(tuple(cells), box), wanted=1, nodes=2 * size**2
         )
         if found:
-            yield random_shuffle(box, random)(found[0])
+            yield found[0].shuffled(random)
 
 
 def _climb(puzzle: Grid, random: Random) -> Grid:
@@ -130,14 +130,15 @@ def _climb(puzzle: Grid, random: Random) -> Grid:
 
     def effort(grid: Grid) -> int:
         solver = PropagationSolver()
-        return sum(solver.solve(shuffle(grid)).stats.nodes or 0 for shuffle in shuffles)
+        variants = (trusted_grid(shuffle(grid.cells), grid.box) for shuffle in shuffles)
+        return sum(solver.solve(variant).stats.nodes or 0 for variant in variants)
 
     best = effort(puzzle)
     for _ in range(max(3, int(CLIMB_STEPS * min(1, 9 / puzzle.size) ** 8))):
         neighbour = _neighbour(puzzle, random)
         if neighbour and (score := effort(neighbour)) >= best:
             puzzle, best = neighbour, score
-    return random_shuffle(puzzle.box, random)(puzzle)  # an order that the climb never saw
+    return puzzle.shuffled(random)  # an order that the climb never saw
 
 
 def _neighbour(puzzle: Grid, random: Random) -> Grid | None:

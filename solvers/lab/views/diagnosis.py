@@ -25,7 +25,7 @@ class Description(NamedTuple):
     cells: set[int]  # to be marked in each
     candidates: list[list[str]]  # in rows, if they are worth showing
     caveat: str
-    lines: Sequence[str] = ()  # for a model, in place of grids and candidates
+    lines: Sequence[str] = ()  # below the grids, of which a model has none
 
 
 def description_of(found: Diagnosis) -> Description:
@@ -46,7 +46,8 @@ def description_of(found: Diagnosis) -> Description:
         needed = "" if found.unknown else ", and each is needed for that"
         cause = f"These cannot all hold{needed}: {in_words(parts)}."
         headline = f"No solution. {cause if parts else 'Its regions alone cannot be filled.'}"
-        grids = [found.conflict]
+        rules = [f"+ rule: {rule.in_full()}" for rule in found.conflict.rules]
+        return Description(headline, [found.conflict], set(), [], caveat, rules)
     elif found.status == "unique":
         cells, spare = set(found.spare), in_words([_given(grid, cell) for cell in found.spare])
         headline = "One solution."
@@ -105,13 +106,12 @@ def _given(grid: Grid, cell: int) -> str:
 def as_text(found: Diagnosis) -> str:
     headline, grids, cells, candidates, caveat, below = description_of(found)
     drawings = [marked(grid, cells) for grid in grids]
-    lines = fill(headline, 80, break_on_hyphens=False).splitlines() + list(below)
+    lines = fill(headline, 80, break_on_hyphens=False).splitlines()
     if drawings and len(drawings) * (len(drawings[0][0]) + 3) <= 83:
         lines += map("   ".join, zip(*drawings, strict=True))
     else:
         lines += [line for drawing in drawings for line in drawing]
-    if isinstance(found.conflict, Grid):
-        lines += [f"+ rule: {rule.in_full()}" for rule in found.conflict.rules]
+    lines += below
     if candidates:
         widths = [max(map(len, column)) for column in zip(*candidates, strict=True)]
         lines.append("The digits that each cell holds in some solution:")

@@ -2,23 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Any, cast
+from typing import Any
 
 from solvers.core.solver import Status
-from solvers.errors import UsageError
 from solvers.lab.replay.narration import CELL, PLACED, SOURCE, UNDONE, Kind, Step
 from solvers.lab.replay.recording import Recording
-from solvers.lab.views.drawings import drawing_of
-from solvers.lab.views.pictures import picture_of
+from solvers.lab.views.boards import Places, board_of
 from solvers.lab.views.text import counters, duration, plural, printable
-from solvers.model.model import Model
-from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
-from solvers.sudoku.grid import Grid, drawn_box
 
-MOST_DRAWN = 20_000  # values, in all the domains of a model
-
-Places = list[dict[int, int]]  # for each variable, what the page calls each of its values
 Sentence = tuple[str | int, ...]  # a number in it is that of a step, to which the page links
 Answers = Sequence[tuple[str, Sequence[int] | None]]  # each solver's name, and what it found
 
@@ -90,7 +82,8 @@ def caveat(recording: Recording) -> str:
 
 def as_text(problem: Problem[Any], recordings: Sequence[Recording]) -> str:
     model = problem.numbered()
-    lines = str(problem).splitlines() if model.is_grid else _listed(model, model.domains)
+    board = board_of(problem)
+    lines = board.as_lines()
     for recording in recordings:
         lines += ["", recording.solver]
         for number, step in enumerate(recording.steps, 1):
@@ -100,18 +93,11 @@ def as_text(problem: Problem[Any], recordings: Sequence[Recording]) -> str:
         lines += filter(None, [caveat(recording), outcome(recording)])
         if recording.values is not None:
             lines.append(problem.as_text(recording.values))
-        elif not model.is_grid:
-            lines += _listed(model, recording.left)
+        else:
+            lines += board.listed(recording.left)
     if remark := difference(problem, [(each.solver, each.values) for each in recordings]):
         lines += ["", remark]
     return "\n".join(map(printable, lines))
-
-
-def _listed(model: NumberedModel, domains: Sequence[Sequence[int]]) -> list[str]:
-    return [
-        f"{model.names[x]}: {' '.join(model.value_name(x, value) for value in domain)}"
-        for x, domain in enumerate(domains)
-    ]
 
 
 def replay_data(problem: Problem[Any], recordings: Sequence[Recording]) -> dict[str, Any]:
@@ -124,57 +110,17 @@ def replay_data(problem: Problem[Any], recordings: Sequence[Recording]) -> dict[
 
 
 def problem_data(problem: Problem[Any]) -> dict[str, Any]:
-    data = _grid_data(problem) if isinstance(problem, Grid) else _model_data(cast(Model, problem))
+    board = board_of(problem)
     names = [printable(str(name)) for name in problem.numbered().names]
-    return {**data, "names": names, "width": _width(_places(problem))}
-
-
-def _places(problem: Problem[Any]) -> Places:
-    """What the page calls each value.
-
-    There a value is a digit, or its place in its domain from 1; 0 stands for none.
-    """
-    if isinstance(problem, Grid):
-        digits = {digit: digit for digit in range(problem.size + 1)}
-        return [digits] * len(problem.cells)
-    return [{value: n for n, value in enumerate(each, 1)} for each in problem.numbered().domains]
+    return {**board.data(), "names": names, "width": _width(board.places())}
 
 
 def _width(places: Places) -> int:
     return 1 + max(map(len, places), default=0)
 
 
-def _grid_data(grid: Grid) -> dict[str, Any]:
-    drawing = drawing_of(grid)
-    return {
-        "cells": grid.cells,
-        "size": grid.size,
-        "box": drawn_box(grid),
-        "peers": grid.numbered(implied=False).neighbours(),
-        "clashing": sorted({cell for clash in grid.clashes() for cell in clash.cells}),
-        "drawing": drawing._asdict() | {"labelled": sorted(drawing.labelled)},
-    }
-
-
-def _model_data(problem: Model) -> dict[str, Any]:
-    model = problem.numbered()
-    if (size := sum(map(len, model.domains))) > MOST_DRAWN:
-        cause = f"a page can draw {MOST_DRAWN:,} values, and this model has {size:,}"
-        raise UsageError(f"{cause}: print the replay as text")
-    return {
-        "cells": [1 if x in model.givens else 0 for x in range(len(model.domains))],
-        "domains": model.domains,
-        "symbols": [
-            ["", *(printable(model.value_name(x, value)) for value in each)]
-            for x, each in enumerate(model.domains)
-        ],
-        "peers": model.neighbours(),
-        "picture": picture_of(problem),
-    }
-
-
 def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
-    places = _places(problem)
+    places = board_of(problem).places()
     width, holding = _width(places), {*PLACED, Kind.DEDUCTION, *UNDONE}
 
     def place(x: int, value: int) -> int:

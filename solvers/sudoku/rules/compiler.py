@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from solvers.model.constraints import Constraint, Linear
 from solvers.model.normalise import Normaliser
-from solvers.sudoku.grid import Grid, GridRule, RuleSet, trusted_grid
+from solvers.sudoku.grid import Grid, GridRule, RuleSet, is_our_rule, trusted_grid
 from solvers.sudoku.shapes import Geometry, classic_geometry
 
 
@@ -52,7 +52,7 @@ def _normalised(
     rule: GridRule, empty: Grid, lazy: Callable[[], Normaliser]
 ) -> Iterator[Constraint]:
     """What our own rules state needs no checking, and is nearly always in the solvers' form."""
-    is_ours, place = type(rule).__module__.startswith("solvers.sudoku.rules."), str(rule)
+    is_ours, place = is_our_rule(type(rule)), str(rule)
     for given in rule.constraints(empty):
         if is_ours and _is_in_form(given):
             given.cells, given.name = tuple(given.cells), given.name or place

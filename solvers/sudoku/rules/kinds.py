@@ -1,4 +1,4 @@
-"""Rules by name: from their plain-data form, from `--rules`, and as families to rank apart."""
+"""Rules by name: from their plain-data form, and from `--rules`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, fields
@@ -6,9 +6,7 @@ from typing import Any
 
 from solvers.errors import PuzzleError, UsageError, choices
 from solvers.sudoku import rules
-from solvers.sudoku.grid import Grid, GridRule, geometry_of
 from solvers.sudoku.rules.base import Rule
-from solvers.sudoku.rules.stored import StoredRule
 
 KINDS: dict[str, Any] = {
     kind.kind: kind
@@ -18,7 +16,6 @@ KINDS: dict[str, Any] = {
 WHOLE_GRID = [
     name for name, kind in KINDS.items() if all(f.default is not MISSING for f in fields(kind))
 ]
-_FAMILIES = {"cage": "killer", "negative-ratio": "kropki", "negative-xv": "xv"}
 
 
 def rule_from_json(data: Any, kinds: Mapping[str, Any] = KINDS) -> Rule:
@@ -38,11 +35,6 @@ def rule_from_json(data: Any, kinds: Mapping[str, Any] = KINDS) -> Rule:
     return rule
 
 
-def is_own(rule: GridRule) -> bool:
-    """Whether its class is the user's."""
-    return type(rule) is not KINDS.get(rule.kind) and not isinstance(rule, StoredRule)
-
-
 def each_rule(given: str | Rule | Iterable[str | Rule]) -> list[str | Rule]:
     if isinstance(given, str):
         return [name.strip() for name in given.split(",") if name.strip()]
@@ -58,11 +50,3 @@ def whole_grid(
             known = ", ".join([*WHOLE_GRID, *also])
             raise UsageError(f"--rules takes no {each!r}: choose from {known}")
     return tuple(each if isinstance(each, Rule) else KINDS[each]() for each in given)
-
-
-def family_of(grid: Grid) -> str:
-    """Empty for classic Sudoku. Mixtures are split by which solvers can take them."""
-    names = {_FAMILIES.get(rule.kind, rule.kind) for rule in grid.rules}
-    if len(names) <= 1:
-        return "".join(names)
-    return "mixed" if geometry_of(grid).beyond_units else "mixed-units"

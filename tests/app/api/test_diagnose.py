@@ -8,7 +8,7 @@ from solvers.lab.puzzles import diagnosis
 from solvers.lab.puzzles.digging import with_digit
 from solvers.lab.puzzles.portfolio import ready
 from solvers.rules import Cage, Kropki, NonConsecutive
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import family_of
 from tests.helpers import CLASHING, SEVERAL, UNSOLVABLE, WORKED, grids, small_searches
 
 SAT = get_solver("sat")

@@ -8,7 +8,7 @@ import pytest
 
 from solvers import Model, UsageError, export, get_solver
 from solvers.rules import AllDifferent, Linear
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import family_of
 from solvers.sudoku.shapes import cell_names
 from tests.helpers import COMMAND, ROOT, SEVERAL, WORKED, grids, needs, posix_only
 

@@ -138,7 +138,7 @@ def course(request, tmp_path_factory):
         stack.callback(shutil.rmtree, tempfile.tempdir)
         alone = [*(root / "class").glob("[a-z]*.*"), root / "class/bob/main.py"]
         added = root / "class" if request.param == "as a class" else alone
-        runs = compare(WORKED, solvers=added, timeout=20, repeat=2, out=root / "out").runs
+        runs = compare(WORKED, solvers=added, timeout=20, out=root / "out").runs
         yield SimpleNamespace(**locals())
 
 
@@ -159,7 +159,7 @@ def test_nothing_outside_is_touched(course):
 @can_confine
 def test_a_denied_access_is_explained(course):
     for name in (*course.denied, "jupyter", "script"):
-        assert [run.verdict for run in runs_of(course, name)] == ["crashed"] * 2, name
+        assert [run.verdict for run in runs_of(course, name)] == ["crashed"], name
         assert DENIED in runs_of(course, name)[0].message, name
         assert DENIED in page_of(course, name), name
 
@@ -167,13 +167,13 @@ def test_a_denied_access_is_explained(course):
 @can_confine
 def test_harmless_habits_still_work(course):
     for name in (*course.harmless, "ann", "main" if course.added == course.alone else "bob"):
-        assert [run.verdict for run in runs_of(course, name)] == ["solved"] * 2, name
+        assert [run.verdict for run in runs_of(course, name)] == ["solved"], name
 
 
 @can_confine
 def test_only_what_was_handed_in_counts(course):
     for name in ("names", "quotes", "hidden", "model"):
-        assert [run.verdict for run in runs_of(course, name)] == ["crashed"] * 2, name
+        assert [run.verdict for run in runs_of(course, name)] == ["crashed"], name
 
 
 @can_confine

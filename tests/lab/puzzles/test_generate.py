@@ -9,7 +9,6 @@ from solvers import CpSatSolver, PropagationSolver, parse, read_puzzles
 from solvers.lab.puzzles import generate as generator
 from solvers.lab.puzzles.rate import rate
 from solvers.lab.puzzles.sources import bundled_sets
-from solvers.sudoku.shuffle import random_shuffle
 from tests.helpers import CASES, SEVERAL, WORKED, grids, wait_until
 
 
@@ -59,7 +58,7 @@ def test_grades():
 
 def effort(puzzles):
     random, solver = Random(0), PropagationSolver()
-    shuffled = [random_shuffle(grid.box, random)(grid) for grid in puzzles for _ in range(8)]
+    shuffled = [grid.shuffled(random) for grid in puzzles for _ in range(8)]
     return mean(solver.solve(grid).stats.nodes for grid in shuffled)
 
 
@@ -83,9 +82,9 @@ def test_level_out_of_reach(cli):
 def test_shuffles_map_solutions_to_solutions(grid):
     solver = PropagationSolver()
     for seed in range(5):
-        shuffle = random_shuffle(grid.box, Random(seed))
-        assert shuffle(grid) != grid
-        assert set(solver.solutions(shuffle(grid))) == set(map(shuffle, solver.solutions(grid)))
+        twin, *solutions = (each.shuffled(Random(seed)) for each in (grid, *solver.solutions(grid)))
+        assert twin != grid
+        assert set(solver.solutions(twin)) == set(solutions)
 
 
 @pytest.mark.timeout(40)

@@ -8,9 +8,9 @@ import pytest
 from solvers import Grid, compare, explain, get_solver, parse
 from solvers.lab.replay.narration import PLACED, Kind
 from solvers.lab.replay.recording import record
+from solvers.lab.views.replay import sentence
 from solvers.rules import Cage, LittleKiller
-from solvers.sudoku.grid import geometry_of
-from solvers.sudoku.rules.kinds import family_of
+from solvers.sudoku.grid import family_of, geometry_of
 from tests.helpers import CASES, CLASHING, WORKED, grids
 
 INKALA = parse(CASES[1]["cells"])
@@ -57,7 +57,9 @@ def test_every_sentence_of_cdcl_is_true(name, grid):
     for number, step in enumerate(recording.steps, 1):
         words, moved = step.words, list(step.struck) or [(step.cell, step.digit)]
         if step.source:
-            assert f"learnt at step {step.source:,} " in words
+            assert (
+                sentence(step)[0].endswith("learnt at step ") and sentence(step)[1] == step.source
+            )
             assert set(may_hold(clauses[step.source])) <= set(moved)
         elif found := re.search(r"(\d) (fits nowhere else|has no place left) in (\w+ \d)$", words):
             assert {c for c in units[found[3]] if is_open(c, int(found[1]))} <= {step.cell}

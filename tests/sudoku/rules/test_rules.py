@@ -32,7 +32,6 @@ from solvers.lab.puzzles.sources import Reader, bundled_sets
 from solvers.sudoku.rules.compiler import constraints_of
 from solvers.sudoku.rules.kinds import KINDS
 from solvers.sudoku.shapes import cell_name
-from solvers.sudoku.shuffle import can_shuffle, shuffle_for
 from tests.helpers import INSTALLED, MODEL_SOLVERS, WORKED, WORKED_SOLUTION
 from tests.lab.outside.submissions import program, solver
 
@@ -122,8 +121,8 @@ def test_solvers_find_exactly_the_grids_that_a_rules_own_check_accepts(kind):
             found = [solution.cells for solution in get_solver(name).solutions(grid)]
             assert sorted(found) == sorted(expected), name
         assert sorted(s.cells for s in CspSolver().solutions(empty)) == sorted(accepted)
-        shuffle = shuffle_for(empty, Random(number))
-        assert sorted(shuffle(empty.with_cells(c)).cells for c in accepted) == sorted(accepted)
+        moved = (empty.with_cells(cells).shuffled(Random(number)).cells for cells in accepted)
+        assert sorted(moved) == sorted(accepted)
         assert parse(grid.json_line()) == grid == eval(repr(grid))
 
     check()
@@ -253,7 +252,7 @@ def test_families_are_ranked_apart_and_shuffled_as_far_as_they_allow(tmp_path):
     assert re.search(r"-\nbitboard .* 1/1", text)
     assert "Not shuffled: 1 puzzle whose rules keep no symmetry." in text
     assert len({run.grid for run in comparison.runs if run.puzzle == "inline:2"}) > 1
-    assert (can_shuffle(knight), can_shuffle(lopsided)) == (True, False)
+    assert (knight.can_be_shuffled(), lopsided.can_be_shuffled()) == (True, False)
     assert (tmp_path / "cactus-4x4-mixed.svg").exists()
 
 

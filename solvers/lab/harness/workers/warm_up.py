@@ -10,7 +10,6 @@ from time import perf_counter
 
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.shapes import Box
-from solvers.sudoku.shuffle import random_shuffle
 
 WARM_SECONDS = 0.001
 MOST_BLANKS = 45  # enough to take a search through all its code, and few enough for any search
@@ -30,7 +29,7 @@ def blanked(box: Box, blanks: int, seed: str) -> Grid:
     cells = list(Grid(rows, box=box).cells)
     for cell in random.sample(range(size * size), blanks):
         cells[cell] = 0
-    return random_shuffle(box, random)(Grid(cells, box=box))
+    return Grid(cells, box=box).shuffled(random)
 
 
 def warm(solve: Callable[[Grid], object], box: Box) -> None:

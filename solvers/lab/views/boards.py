@@ -1,0 +1,78 @@
+"""How a replay shows its problem. A grid and a model differ in this alone."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
+
+from solvers.errors import UsageError
+from solvers.lab.views.drawings import drawing_of
+from solvers.lab.views.pictures import picture_of
+from solvers.lab.views.text import printable
+from solvers.model.model import Model
+from solvers.model.problem import Problem
+from solvers.sudoku.grid import Grid, drawn_box
+
+MOST_DRAWN = 20_000  # values, in all the domains of a model
+
+Places = list[dict[int, int]]  # for each variable, what the page calls each value; 0 is none
+
+
+class GridBoard(NamedTuple):
+    grid: Grid
+
+    def as_lines(self) -> list[str]:
+        return str(self.grid).splitlines()
+
+    def listed(self, domains: Sequence[Sequence[int]]) -> list[str]:
+        return []  # a line for each cell would be too many
+
+    def places(self) -> Places:
+        return [{digit: digit for digit in range(self.grid.size + 1)}] * len(self.grid.cells)
+
+    def data(self) -> dict[str, Any]:
+        grid, drawing = self.grid, drawing_of(self.grid)
+        return {
+            "cells": grid.cells,
+            "size": grid.size,
+            "box": drawn_box(grid),
+            "peers": grid.numbered(implied=False).neighbours(),
+            "clashing": sorted({cell for clash in grid.clashes() for cell in clash.cells}),
+            "drawing": drawing._asdict() | {"labelled": sorted(drawing.labelled)},
+        }
+
+
+class ModelBoard(NamedTuple):
+    problem: Model
+
+    def as_lines(self) -> list[str]:
+        return self.listed(self.problem.numbered().domains)
+
+    def listed(self, domains: Sequence[Sequence[int]]) -> list[str]:
+        model = self.problem.numbered()
+        return [
+            f"{model.names[x]}: {' '.join(model.value_name(x, value) for value in domain)}"
+            for x, domain in enumerate(domains)
+        ]
+
+    def places(self) -> Places:
+        domains = self.problem.numbered().domains
+        return [{value: place for place, value in enumerate(each, 1)} for each in domains]
+
+    def data(self) -> dict[str, Any]:
+        model = self.problem.numbered()
+        if (size := sum(map(len, model.domains))) > MOST_DRAWN:
+            cause = f"a page can draw {MOST_DRAWN:,} values, and this model has {size:,}"
+            raise UsageError(f"{cause}: print the replay as text")
+        return {
+            "cells": [1 if x in model.givens else 0 for x in range(len(model.domains))],
+            "domains": model.domains,
+            "symbols": [
+                ["", *(printable(model.value_name(x, value)) for value in each)]
+                for x, each in enumerate(model.domains)
+            ],
+            "peers": model.neighbours(),
+            "picture": picture_of(self.problem),
+        }
+
+
+def board_of(problem: Problem[Any]) -> GridBoard | ModelBoard:
+    return GridBoard(problem) if isinstance(problem, Grid) else ModelBoard(cast(Model, problem))
