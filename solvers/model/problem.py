@@ -5,6 +5,7 @@ Solving, the workers, the judge, the result folder and the replay use this much 
 What is written out here holds for any numbered model, and a `Grid` has better ways for some of it.
 """
 
+import reprlib
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -117,7 +118,8 @@ class Problem(Generic[Answer]):
         with suppress(KeyError, TypeError, ValueError):
             self.as_text(values)  # only a variable's own values have a name
             return None
-        return Fault("no value", "the answer does not give each variable one of its values")
+        wanted = "a list with one of its whole numbers for each variable"
+        return Fault("no value", f"the answer must be {wanted}, not {reprlib.repr(values)}")
 
     def values_in(self, line: str) -> list[int]:
         """The inverse of `as_line`."""

@@ -6,7 +6,9 @@ import weakref
 import pytest
 
 from solvers import Model, PuzzleError, explain
+from solvers.core.wording import spelt
 from solvers.lab.puzzles import stock
+from solvers.rules import Linear
 
 DEEP = Model(dict.fromkeys(range(1200), (1, 2)))
 
@@ -37,3 +39,15 @@ def test_solve_holds_only_a_few_models_of_a_sweep(cli, monkeypatch):
     monkeypatch.setitem(stock.STOCK, "latin", latin)
     done = cli("solve", "latin:5:seed=" + "/".join(map(str, range(8))))
     assert (done.out.split(), max(most) <= 2) == ([f"a={seed}" for seed in range(8)], True)
+
+
+def test_a_strike_of_many_values_is_put_into_words_once(monkeypatch):
+    def counted(values, *rest):
+        spelt_out.extend(values)
+        return spelt(values, *rest)
+
+    spelt_out = []
+    monkeypatch.setattr("solvers.lab.replay.narration.spelt", counted)
+    model = Model(dict.fromkeys("xy", range(200)), [Linear("xy", 398)])
+    assert "x=199 y=199" in str(explain(model, solvers="csp:mrv:forward"))
+    assert len(spelt_out) < 1000

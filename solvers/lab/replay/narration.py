@@ -85,7 +85,7 @@ class Narrator:
 
     def first_steps(self, count: int) -> list[Step]:
         """So many of the steps. Each that learns a clause is told which of them use it."""
-        steps, uses = self.steps[:count], defaultdict(list)
+        steps, uses = list(map(self._worded, self.steps[:count])), defaultdict(list)
         for number, step in enumerate(steps, 1):
             uses[step.source].append(number)
         for number in self.learnt:
@@ -134,19 +134,22 @@ class Narrator:
         _, cell, digit, reason = event
         joins = latest is Kind.STRIKE and _is_same(self.trail[-1].reason, reason)
         struck = (*(self.steps.pop().struck if joins else ()), (cell, digit))
-        pruned = defaultdict(list)  # the cells that lose each list of digits
-        for each, lost in groupby(sorted(struck), itemgetter(0)):
-            values = spelt([value for _, value in lost], [each], self.model)
-            pruned[values].append(str(self.model.names[each]))
-        parts = [f"{digits} from {in_words(cells)}" for digits, cells in pruned.items()]
-        words = f"Strike {'; '.join(parts)}: {reason}"
         if reason.reason:
             self.strikes_peers |= reason.reason.why in (Why.TAKEN, Why.CLAIMED)
         else:
             self.strikes_peers |= digit in map(self.board.get, self.neighbours[cell])
         self.struck[cell].add(digit)
         self.trail.append(event)
-        self._tell(Step(Kind.STRIKE, 0, 0, words, struck), reason)
+        self._tell(Step(Kind.STRIKE, 0, 0, reason, struck), reason)
+
+    def _worded(self, step: Step) -> Step:
+        """A strike may grow with each removal, so what it strikes is put into words last."""
+        pruned = defaultdict(list)  # the cells that lose each list of digits
+        for cell, lost in groupby(sorted(step.struck), itemgetter(0)):
+            values = spelt([value for _, value in lost], [cell], self.model)
+            pruned[values].append(str(self.model.names[cell]))
+        parts = [f"{digits} from {in_words(cells)}" for digits, cells in pruned.items()]
+        return step._replace(words=f"Strike {'; '.join(parts)}: {step.words}") if parts else step
 
     def _tell(self, step: Step, reason: Phrase) -> None:
         source = 0 if (clause_number := _clause_of(reason)) is None else self.learnt[clause_number]

@@ -84,6 +84,7 @@ class Recorder(Monitor):
 
     def _note(self, kind: Kind, cell: int, digit: int, reason: str) -> None:
         if self.recording:
+            self.check()  # to record a long run of removals takes more time than to make them
             self.narrator.hear(Event(kind, int(cell), int(digit), self._as_phrase(reason)))
             self.recording = len(self.narrator.steps) <= self.max_steps
 

@@ -52,6 +52,7 @@ def feedback_page(findings: Findings, solver: str) -> str:
         remark=_without_paths(remarks(findings).get(solver, "")),
         way=way_of(findings.manifest, solver),
         failure=failure and _for_its_author(failure),
+        graph=smallest and "--colours" in findings.instances[smallest.puzzle].source,
         after_others=smallest and smallest.depends_on_earlier,
         command=command and _without_paths(command),
         file="".join(f"{grid.json_line()}\n" for grid in grids).encode() * _need_a_file(grids),

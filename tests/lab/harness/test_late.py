@@ -47,3 +47,19 @@ def test_an_edited_submission_is_run_afresh_only_under_retry(tmp_path, grade):
     assert LATER + "ann." in str(second)
     aside = map(json.loads, (tmp_path / "out/runs.kept.jsonl").read_text().splitlines())
     assert [run["seconds"] for run in aside] == [r.seconds for r in first if r.solver == "ann"]
+
+
+def test_a_submission_that_moves_into_a_subfolder_counts_as_edited(tmp_path, grade):
+    grade()
+    (tmp_path / "class/ann.py").unlink()
+    write(tmp_path / "class", {"ann/main.py": FILL})
+    assert LATER + "ann." in str(grade(retry=True))
+
+
+def test_a_failed_run_that_is_done_again_is_kept_too(tmp_path, grade, caplog):
+    write(tmp_path / "class", {"bob.py": "def solve(board): return False"})
+    grade()
+    assert LATER + "bob." in str(grade(retry=True))
+    aside = map(json.loads, (tmp_path / "out/runs.kept.jsonl").read_text().splitlines())
+    assert [(run["solver"], run["verdict"]) for run in aside] == [("bob", "wrong")] * 2
+    assert "2 runs of bob" in caplog.text

@@ -83,28 +83,27 @@ def _resumed(
 ) -> tuple[Manifest, list[Run]]:
     """Drop the runs that are to be done again. A solver that has no other may have changed."""
     runs, length = _read_log(folder, stored)
-    edited = {
-        name for name in stored.solvers if manifest.specs[name].is_edited(stored.solvers[name])
-    }
-    kept = [
-        run
-        for run, judged in zip(runs, cross_examine(runs), strict=True)
-        if not (
-            run.stage == "loading" or (retry and (judged.verdict in FAILED or run.solver in edited))
-        )
-    ]
+    changed = stored.changed_solvers(manifest)
+    edited = changed.keys() - manifest.built_in
+    kept, dropped = list[Run](), list[Run]()
+    for run, judged in zip(runs, cross_examine(runs), strict=True):
+        is_retried = retry and (judged.verdict in FAILED or run.solver in edited)
+        (dropped if is_retried or run.stage == "loading" else kept).append(run)
     begun = {run.solver for run in kept}
-    advice = "; give --retry to run it afresh" if edited & begun else ""
-    _refuse(folder, stored.solver_difference(manifest, begun), advice)
-    if retry and (outdated := [run for run in runs if run.solver in edited]):
-        store_file(aside := spare_name(folder / LOG), b"".join(map(_line, outdated)))
-        warn(f"Run afresh, as edited: {', '.join(sorted(edited))}. The old runs are in {aside}.")
-    if len(kept) < len(runs):
+    for name in sorted(begun & changed.keys()):
+        _refuse(folder, changed[name], "give --retry to run it afresh" if name in edited else "")
+    late = {*stored.late, *edited, *(manifest.solvers.keys() - stored.solvers.keys())}
+    if retry and dropped:
+        late.update(retried := sorted({run.solver for run in dropped}))
+        store_file(aside := spare_name(folder / LOG), b"".join(map(_line, dropped)))
+        warn(
+            f"Doing again {len(dropped):,} runs of {', '.join(retried)}. They are kept in {aside}."
+        )
+    if dropped:
         store_file(folder / LOG, b"".join(map(_line, kept)))
     elif (folder / LOG).exists() and (folder / LOG).stat().st_size > length:
         with writing(folder / LOG):
             os.truncate(folder / LOG, length)
-    late = {*stored.late, *edited, *(manifest.solvers.keys() - stored.solvers.keys())}
     return replace(
         manifest,
         solvers=stored.solvers | manifest.solvers,  # in the stored order
@@ -116,7 +115,8 @@ def _resumed(
 
 def _refuse(folder: Path, difference: str | None, advice: str = "") -> None:
     if difference:
-        raise UsageError(f"{folder}: it holds a different comparison: {difference}{advice}")
+        advice = advice or "undo that, or choose another folder"
+        raise UsageError(f"{folder}: it holds a different comparison: {difference}; {advice}")
 
 
 def _line(run: Run) -> bytes:

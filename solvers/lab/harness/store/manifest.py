@@ -1,7 +1,6 @@
 """What was compared, how and where."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NotRequired, TypedDict
@@ -122,10 +121,10 @@ class Manifest:
             )
         return None
 
-    def solver_difference(self, new: "Manifest", names: Iterable[str]) -> str | None:
-        """The first way in which one of these solvers has changed."""
-        found = (new.specs[n].difference(self.solvers[n], self.ways.get(n)) for n in sorted(names))
-        return next(filter(None, found), None)
+    def changed_solvers(self, new: "Manifest") -> dict[str, str]:
+        """Each with the first way in which it has changed."""
+        found = {n: new.specs[n].difference(s, self.ways.get(n)) for n, s in self.solvers.items()}
+        return {name: difference for name, difference in found.items() if difference}
 
 
 def _instance_to_json(instance: Instance) -> dict[str, Any]:

@@ -82,12 +82,6 @@ class SolverSpec:
     unchecked: tuple[str, ...] = ()  # settings that may differ when a comparison is resumed
     is_of_a_class: bool = False  # so it may join a comparison that has begun
 
-    def is_edited(self, settings: Record) -> bool:
-        """Whether its source has changed since these settings were stored."""
-        return "source" not in self.unchecked and settings.get("source") != self.settings.get(
-            "source"
-        )
-
     def difference(self, settings: Record, way: Record | None) -> str | None:
         """Why it is not the solver whose runs were stored with these settings, and this way."""
         before = self.defaults | settings  # a folder may be older than an option
