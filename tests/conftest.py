@@ -101,6 +101,12 @@ def pytest_cmdline_main(config):
     """Use two cores if pytest-xdist is there, unless told otherwise."""
     if getattr(config.option, "numprocesses", 0) is None and not hasattr(config, "workerinput"):
         config.option.numprocesses, config.option.dist = 2, "loadfile"
+        config.option.loadscopereorder = False  # keep the order that is set below
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files first, so that neither core is left with one of them at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/lab/"))
 
 
 def pytest_sessionstart(session):
