@@ -5,11 +5,10 @@ from typing import Any
 
 from solvers.model.plain import StoredModel
 from solvers.model.problem import Problem
-from solvers.sudoku.grid import Grid, digits_in_line
-from solvers.sudoku.rules import Rule
+from solvers.sudoku.grid import Grid, GridRule, digits_in_line
 
 
-def problem_from_json(data: dict[str, Any], rule_from: Callable[[Any], Rule]) -> Problem[Any]:
+def problem_from_json(data: dict[str, Any], rule_from: Callable[[Any], GridRule]) -> Problem[Any]:
     """The inverse of `Problem.to_json`."""
     if "variables" in data:
         return StoredModel(data)

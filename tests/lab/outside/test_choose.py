@@ -303,7 +303,7 @@ def test_every_file_of_a_class_is_accounted_for(tmp_path, cli):
 
 def test_a_program_that_prints_a_half_filled_grid_is_shown_its_blanks(tmp_path):
     spec = program(tmp_path, "line = input(); print(answer(line)[:72] + line[72:])")
-    (run,) = compare(WORKED, solvers=spec, timeout=20).runs
+    (run,) = compare(WORKED, solvers=spec, takes="dots", timeout=20).runs
     assert (run.verdict, run.message) == ("wrong", "r9c1 is still blank (8 blanks are left)")
     assert run.solutions[0].endswith("...7.....")
 

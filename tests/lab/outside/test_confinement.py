@@ -138,7 +138,7 @@ def course(request, tmp_path_factory):
         stack.callback(shutil.rmtree, tempfile.tempdir)
         alone = [*(root / "class").glob("[a-z]*.*"), root / "class/bob/main.py"]
         added = root / "class" if request.param == "as a class" else alone
-        runs = compare(WORKED, solvers=added, timeout=20, out=root / "out").runs
+        runs = compare(WORKED, solvers=added, takes="rows", timeout=20, out=root / "out").runs
         yield SimpleNamespace(**locals())
 
 
@@ -348,5 +348,5 @@ def test_a_file_that_a_solver_merely_names_is_not_judged(tmp_path):
 def test_a_program_that_never_prints_a_grid_was_not_connected(tmp_path, body):
     for spec in (program(tmp_path, body), tmp_path / "script.py"):
         (tmp_path / "script.py").write_text(f"import sys\nsys.stdin.flush()\n{body}")
-        (run,) = compare(WORKED, solvers=spec, timeout=20).runs
+        (run,) = compare(WORKED, solvers=spec, takes="dots", timeout=20).runs
         assert (run.verdict, run.cause) == ("crashed", "not connected")

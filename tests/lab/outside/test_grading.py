@@ -107,6 +107,12 @@ def test_a_checkout_beside_a_solver_is_no_part_of_it(tmp_path):
     assert [start.way.entry for start in added.starts] == ["Mine"]
 
 
+def test_a_module_named_like_ours_still_refuses_extra_rules(tmp_path):
+    write(tmp_path, CLASS["cyd/"][0])
+    (run,) = compare(grids("rules", 1), solvers=tmp_path / "main.py", timeout=20).runs
+    assert run.verdict == "unsupported", run.message
+
+
 def named(name, source=FILL):
     return source.replace("fill", name)
 

@@ -163,7 +163,9 @@ def test_programs(tmp_path, arguments, body):
 
 
 def test_a_failing_program(tmp_path):
-    (run,) = compare(WORKED, solvers=program(tmp_path, "sys.exit('out of ideas')")).runs
+    (run,) = compare(
+        WORKED, solvers=program(tmp_path, "sys.exit('out of ideas')"), takes="dots"
+    ).runs
     assert (run.verdict, run.message) == ("crashed", "the program exited with status 1")
 
 

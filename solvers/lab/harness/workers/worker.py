@@ -17,7 +17,7 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from time import perf_counter
 from types import ModuleType
 from typing import Any, BinaryIO
@@ -33,7 +33,6 @@ from solvers.lab.harness.workers.memory import peak_megabytes
 from solvers.lab.harness.workers.spec import Adapter, Claim, SolverAdapter, unsupported
 from solvers.lab.harness.workers.warm_up import warm
 from solvers.model.problem import Problem
-from solvers.sudoku.rules.kinds import KINDS, rule_from_json
 
 NOT_THEIRS = (
     f"{PACKAGE}{os.sep}",
@@ -107,8 +106,8 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
         match request := pickle.load(requests):
             case {"do": "read", "data": data, "own_rules": own_rules}:
                 try:
-                    kinds = KINDS | (pickle.loads(own_rules) if own_rules else {})
-                    problem = problem_from_json(data, partial(rule_from_json, kinds=kinds))
+                    own = pickle.loads(own_rules) if own_rules else {}
+                    problem = problem_from_json(data, partial(_rule_from, own))
                     claim = Claim(Verdict.SOLVED)
                 except BaseException as error:  # in a rule of the user's own
                     claim = failure(error, 0.0)
@@ -118,6 +117,16 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
             case _:
                 return request
         replies.claim(claim)
+
+
+@cache
+def rule_kinds() -> ModuleType:
+    """Imported on first use, since the rules would add a fifth to the start of every worker."""
+    return importlib.import_module("solvers.sudoku.rules.kinds")
+
+
+def _rule_from(own: dict[str, type], data: Any) -> Any:
+    return rule_kinds().rule_from_json(data, rule_kinds().KINDS | own)
 
 
 def _plain_number(value: Any) -> float:

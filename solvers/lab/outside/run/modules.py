@@ -18,7 +18,7 @@ from solvers.core.solver import Solver
 from solvers.errors import UsageError
 from solvers.lab.harness import MARK
 from solvers.lab.harness.workers.spec import Adapter, SolverAdapter
-from solvers.lab.harness.workers.worker import LOAD_ERRORS
+from solvers.lab.harness.workers.worker import LOAD_ERRORS, rule_kinds
 from solvers.lab.outside.run.demos import Demos, execute
 from solvers.lab.outside.run.functions import FunctionAdapter
 from solvers.lab.outside.run.programs import ProgramAdapter
@@ -198,5 +198,6 @@ def _step_aside(folder: Path) -> None:
     package = folder / "solvers"
     is_theirs = (package / "__init__.py").exists() and not is_this_package(package)
     if (folder / "solvers.py").exists() or is_theirs:
+        rule_kinds()  # while ours can still be imported
         for name in [name for name in sys.modules if name.partition(".")[0] == "solvers"]:
             del sys.modules[name]
