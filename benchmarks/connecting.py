@@ -15,7 +15,9 @@ from solvers.lab.harness.runner import Runner
 from solvers.lab.outside.specs import added_by
 from solvers.lab.puzzles.sources import Reader
 
-PLAIN = Path(textbook.__file__).read_text(encoding="utf-8") + "\nsolve = backTrack\n"
+MANUAL = (Path(__file__).parents[1] / "docs/your-solver.md").read_text(encoding="utf-8")
+PLAIN = MANUAL.partition("```python\n")[2].partition("```")[0]
+SEVERAL = Path(textbook.__file__).read_text(encoding="utf-8")  # its two solvers are raced
 # The worst case: many places to start, each of which hangs on anything.
 HOPELESS = "".join(f"def step{n}(board):\n    while board is not None: pass\n" for n in range(9))
 
@@ -50,6 +52,8 @@ def main() -> None:
     targets = Targets()
     plain = median(seconds_to_connect(PLAIN, succeeds=True) for _ in range(15))
     targets.at_most("seconds to connect a plain solver", plain, 0.2)
+    several = median(seconds_to_connect(SEVERAL, succeeds=True) for _ in range(5))
+    print(f"seconds to choose between two solvers in one file: {several:.2g}")
     hopeless = seconds_to_connect(HOPELESS, succeeds=False)
     targets.at_most("seconds to give up on one that cannot be connected", hopeless, 15)
     targets.at_most("time of a confined solver over a trusted one", confined_over_trusted(), 1.03)
