@@ -15,7 +15,7 @@ from solvers.model.normalise import Normaliser
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check, no_limit
 from solvers.model.plain import plain_data
-from solvers.model.problem import Fault, Problem
+from solvers.model.problem import NOT_ITS_VALUES, Fault, Problem, no_answer
 
 MOST_VALUES = 1_000_000  # in all the domains together
 
@@ -109,9 +109,10 @@ class Model(Problem[Solution]):
         return self.named(values)
 
     def fault(self, values: Sequence[int]) -> Fault | None:
-        if fault := self.unfinished(values):
-            return fault
-        solution = self.named(values)
+        try:
+            solution = self.named(values)
+        except NOT_ITS_VALUES:
+            return no_answer(values)
         for _, constraint, label, _ in self._stated:
             if not _is_met(constraint, solution):
                 held = ", ".join(f"{name}={solution[name]}" for name in list(constraint.cells)[:12])

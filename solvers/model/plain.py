@@ -20,7 +20,7 @@ from solvers.model.constraints import (
 from solvers.model.normalise import Normaliser
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check, no_limit
-from solvers.model.problem import Fault, Problem
+from solvers.model.problem import NOT_ITS_VALUES, Fault, Problem, no_answer
 
 MOST_STATES = 500_000  # of an automaton, at all its cells together
 
@@ -69,11 +69,13 @@ class StoredModel(Problem[dict[str, str]]):
     def answer(self, values: Sequence[int]) -> dict[str, str]:
         if fault := self.fault(values):
             raise PuzzleError(fault.message)
-        return {str(self.model.names[x]): self.model.value_name(x, n) for x, n in enumerate(values)}
+        return self.named(values)
 
     def fault(self, values: Sequence[int]) -> Fault | None:
-        if fault := self.unfinished(values):
-            return fault
+        try:
+            self.named(values)
+        except NOT_ITS_VALUES:
+            return no_answer(values)
         for each in self.model.constraints:
             if not each.is_met_by(tuple(values[x] for x in each.cells)):
                 return Fault("broken constraint", f"the answer breaks {each.name}")

@@ -8,7 +8,6 @@ What is written out here holds for any numbered model, and a `Grid` has better w
 import reprlib
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -19,11 +18,18 @@ from solvers.model.pacing import Check, no_limit
 
 Answer = TypeVar("Answer")
 
+NOT_ITS_VALUES = (KeyError, TypeError, ValueError)
+
 
 class Fault(NamedTuple):
     cause: str  # a short label, which faults of one kind share
     message: str
     cells: tuple[int, ...] = ()
+
+
+def no_answer(values: object) -> Fault:
+    wanted = "a list with one of its whole numbers for each variable"
+    return Fault("no value", f"the answer must be {wanted}, not {reprlib.repr(values)}")
 
 
 class Family(NamedTuple):
@@ -108,18 +114,19 @@ class Problem(Generic[Answer]):
         """Itself as each run stores it. Empty if it is too large for that."""
         return ""
 
+    def named(self, numbers: Sequence[int]) -> dict[Any, Any]:
+        """By name. Raises one of `NOT_ITS_VALUES` unless each variable has a value of its own."""
+        model = self.numbered()
+        pairs = zip(range(len(model.names)), numbers, strict=True)
+        return {model.names[x]: model.value_name(x, number) for x, number in pairs}
+
     def as_line(self, values: Sequence[int]) -> str:
         """Values as a run stores them. PuzzleError if they are not one for each variable."""
-        if fault := self.unfinished(values):
-            raise PuzzleError(fault.message)
+        try:
+            self.named(values)
+        except NOT_ITS_VALUES:
+            raise PuzzleError(no_answer(values).message) from None
         return " ".join(str(int(value)) for value in values)
-
-    def unfinished(self, values: Sequence[int]) -> Fault | None:
-        with suppress(KeyError, TypeError, ValueError):
-            self.as_text(values)  # only a variable's own values have a name
-            return None
-        wanted = "a list with one of its whole numbers for each variable"
-        return Fault("no value", f"the answer must be {wanted}, not {reprlib.repr(values)}")
 
     def values_in(self, line: str) -> list[int]:
         """The inverse of `as_line`."""
