@@ -63,6 +63,19 @@ def python(code, *arguments, **options):
     )
 
 
+def on_a_full_disk(arguments, room):
+    """Run the command where no file can grow past `room` bytes."""
+    import resource
+
+    return subprocess.run(
+        [*COMMAND, *arguments],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():

@@ -10,7 +10,7 @@ from solvers import Model, UsageError, export, get_solver
 from solvers.rules import AllDifferent, Linear
 from solvers.sudoku.grid import family_of
 from solvers.sudoku.shapes import cell_names
-from tests.helpers import COMMAND, ROOT, SEVERAL, WORKED, grids, needs, posix_only
+from tests.helpers import SEVERAL, WORKED, grids, needs, on_a_full_disk, posix_only
 
 KILLER = next(grid for grid in grids("rules") if family_of(grid) == "killer")
 
@@ -93,16 +93,8 @@ def test_several_puzzles_need_a_folder(cli, tmp_path):
 
 @posix_only
 def test_a_full_disk_leaves_nothing_to_block_the_retry(cli, tmp_path):
-    import resource
-
     arguments = ["export", WORKED.line(), "--to", "dimacs", "--out", tmp_path]
-    done = subprocess.run(
-        [*COMMAND, *arguments],
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
-    )
+    done = on_a_full_disk(arguments, 1000)
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
     assert cli(*arguments).status == 0
     (file,) = tmp_path.iterdir()

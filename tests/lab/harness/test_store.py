@@ -26,6 +26,7 @@ from tests.helpers import (
     WORKED_SOLUTION,
     assert_all_end,
     grids,
+    on_a_full_disk,
     posix_only,
     wait_until,
 )
@@ -169,16 +170,8 @@ def test_a_run_that_does_not_belong_is_refused(cli, folder, change, cause):
 
 @posix_only
 def test_a_full_disk_is_a_clear_error_and_can_be_resumed(cli, tmp_path):
-    import resource
-
     arguments = [*SMALL, "--repeat", "20", "--out", str(tmp_path)]
-    done = subprocess.run(
-        [*COMMAND, *arguments],
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
-    )
+    done = on_a_full_disk(arguments, 20_000)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "cannot write" in done.stderr
     assert cli(*arguments).status == 0
