@@ -43,7 +43,7 @@ def confined_over_trusted() -> float:
         runner = Runner(list(Reader(limit=40).read("easy")), plan)
         runner.run()
     findings = runner.findings()
-    ratio = findings.ratio(confined.name, other.name, findings.instances)
+    ratio = findings.ratio(confined.name, other.name)
     assert ratio
     return ratio.value
 

@@ -52,13 +52,13 @@ class Comparison:
 
     def ratio(self, a: str, b: str) -> Ratio:
         """How many times less time, or work, `a` takes than `b`, on the puzzles that both take."""
-        findings = self._findings
-        for name in (a, b):
-            findings.manifest.check_named(name)
-        puzzles = [name for ranking in findings.rankings for name in ranking.puzzles]
-        if not (ratio := findings.ratio(b, a, puzzles)):
+        if not (ratio := self._findings.ratio(b, a)):
             raise UsageError(f"no puzzle has a figure for both {a} and {b}")
         return ratio
+
+    def better(self, a: str, b: str) -> str | None:
+        """The name of the one that is better beyond doubt, by the comparison's measure; or None."""
+        return self._findings.better(a, b)
 
     def __str__(self) -> str:
         from solvers.lab.views.terminal import as_text

@@ -20,11 +20,13 @@ from solvers.lab.puzzles.portfolio import Portfolio, check_words
 from solvers.lab.replay.recording import MAX_STEPS, TIME_LIMIT, record, usual_solvers
 from solvers.lab.views import replay
 from solvers.lab.views.text import plural, printable, printable_lines
+from solvers.model.instance import Instance
 from solvers.model.model import Model
 from solvers.sudoku.formats import parse
 from solvers.sudoku.grid import Grid, grid_of, trusted_grid
 
 Json = dict[str, Any]
+Trial = tuple[str, int | None]  # a problem's text, and which shuffled variant of it
 
 SECONDS_TO_COUNT = 2
 MOST_PRINTED = 5000  # characters
@@ -76,19 +78,32 @@ def check(puzzle: Json, answers: replay.Answers) -> Json:
     }
 
 
-def trial(text: str, name: str, code: str | None = None) -> Json:
-    from solvers.lab.playground.ranking import claim_of  # here, to have the first replay sooner
+def trials(puzzle: Json, bundled: dict[str, list[str]]) -> Json:
+    from solvers.lab.playground import ranking  # here, to have the first replay sooner
 
-    return claim_of(_solver(name, code), parse(text))
-
-
-def rank(texts: list[str], claims: list[list[Json]]) -> Json:
-    from solvers.lab.playground.ranking import table
-
-    return table(list(map(parse, texts)), claims)
+    return ranking.trials(_problem(**puzzle), puzzle["text"].strip(), bundled)
 
 
-CALLS: list[Callable[..., Any]] = [read, count, watch, check, trial, rank]
+def trial(which: Trial, name: str, code: str | None = None) -> Json:
+    from solvers.lab.playground import ranking
+
+    return ranking.claim_of(_solver(name, code), _instance(*which).problem, is_own=bool(code))
+
+
+def rank(done: list[Trial], claims: list[list[Json]], what: str) -> Json:
+    from solvers.lab.playground import ranking
+
+    texts = list(dict.fromkeys(text for text, _ in done))
+    named = []
+    for text, variant in done:
+        instance = _instance(text, variant)
+        if instance.problem.line():
+            instance = instance._replace(name=f"puzzle {texts.index(text) + 1}")
+        named.append((instance, variant or 0))
+    return ranking.table(named, claims, what)
+
+
+CALLS: list[Callable[..., Any]] = [read, count, watch, check, trials, trial, rank]
 
 
 def answer(request: str) -> str:
@@ -123,6 +138,11 @@ def _parsed(text: str) -> Grid | Model:
     if "/" in text:
         raise UsageError(f"{text.strip()} is several problems, and only one is wanted here")
     return cast(Model, next(stock.stock_instances(text.strip())).problem)
+
+
+def _instance(text: str, variant: int | None) -> Instance:
+    instance = Instance(text, _parsed(text))
+    return instance if variant is None else instance.variant(0, variant)
 
 
 def _about(problem: Grid | Model) -> str:

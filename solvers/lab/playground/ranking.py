@@ -1,91 +1,114 @@
-"""Rank the playground's solvers by their dead ends, as `compare --by dead-ends` does."""
+"""The playground's "Is it better?": `compare --by dead-ends`, one run at a time."""
 
-from math import inf
-from statistics import fmean
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
 
-from solvers.core.monitor import Monitor, Stats
-from solvers.core.solver import Solver, Status, admit, attempt
-from solvers.lab.views.text import figure, printable
+from solvers.core.solver import Solver
+from solvers.lab.harness.judge import Judge, corroborate, cross_examine
+from solvers.lab.harness.run import RIGHT, Run, Verdict
+from solvers.lab.harness.scoring.better import Outcome
+from solvers.lab.harness.scoring.scores import Measure, Ranking, Score, rank
+from solvers.lab.harness.scoring.timings import is_silent, timings_of
+from solvers.lab.harness.workers.spec import Claim, SolverAdapter
+from solvers.lab.puzzles.portfolio import Soonest
+from solvers.lab.puzzles.stock import other_seeds
+from solvers.lab.views import conclusions
+from solvers.lab.views.text import plural, printable
+from solvers.model.instance import Instance
+from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid
 
-TIME_LIMIT = 10  # seconds a puzzle
+Json = dict[str, Any]
 
-Claim = dict[str, Any]
-
-
-class Row(NamedTuple):
-    name: str
-    right: int
-    is_wrong: bool
-    mean: float  # dead ends; infinite if that is not known for every puzzle
-    note: str
-
-    @property
-    def standing(self) -> tuple[bool, int, float]:
-        """A search that was stopped has few dead ends, so right answers count first."""
-        return self.is_wrong, -self.right, self.mean
+TIME_LIMIT = 2  # seconds a run
+TRIALS = 100  # runs of each solver, which is enough to see a twofold gap
 
 
-def claim_of(solver: Solver, grid: Grid) -> Claim:
-    admit(solver, grid)
-    result, _ = attempt(solver, grid, Monitor(timeout=TIME_LIMIT, max_solutions=1))
+def trials(problem: Problem[Any], text: str, bundled: Mapping[str, list[str]]) -> Json:
+    """Problems of the same family, or else this one; shuffled, if they are too few.
+
+    Each trial is a text and the number of its variant.
+    """
+    if isinstance(problem, Grid):
+        texts = bundled.get(str(problem.family("")), [problem.json_line()])
+        what = f"{problem.family('')} puzzles from the package" if texts[1:] else "your puzzle"
+    else:
+        texts = other_seeds(text, TRIALS) or [text]
+        what = f"problems like {text}, from other seeds" if texts[1:] else text
+    variants: Sequence[int | None] = [None]
+    if len(texts) < TRIALS and problem.can_be_shuffled():
+        variants = range(TRIALS // len(texts))
+    return {"what": what, "trials": [[text, variant] for variant in variants for text in texts]}
+
+
+def claim_of(solver: Solver, problem: Problem[Any], *, is_own: bool) -> Json:
+    claim = SolverAdapter(solver).claim(problem, TIME_LIMIT, 1)
+    return asdict(claim) | {"name": printable(solver.name), "isOwn": is_own}
+
+
+def reference(problem: Problem[Any], wanted: int) -> Claim:
+    """Who is asked about a claim of no solution."""
+    return SolverAdapter(Soonest()).claim(problem, TIME_LIMIT, wanted)
+
+
+def table(done: Sequence[tuple[Instance, int]], claims: list[list[Json]], what: str) -> Json:
+    """For each trial that was `done`, `claims` has a claim of each solver."""
+    names = [claim["name"] for claim in claims[0]]
+    names = [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
+    own = [name for name, claim in zip(names, claims[0], strict=True) if claim["isOwn"]]
+    runs = [
+        run for trial, each in zip(done, claims, strict=True) for run in _runs(*trial, names, each)
+    ]
+    runs = corroborate(cross_examine(runs), set(names) - set(own))
+    runs_of = {name: [run for run in runs if run.solver == name] for name in names}
+
+    first, puzzles = done[0][0], list(dict.fromkeys(run.puzzle for run in runs))
+    measure = Measure(TIME_LIMIT, "dead_ends", first.problem.noun)
+    silent = [name for name in own if is_silent(runs_of[name])]
+    timings = timings_of(runs, TIME_LIMIT, measure.counter, silent)
+    wrong = {run.solver: [first.family] for run in runs if run.verdict is Verdict.WRONG}
+    ranking = rank(first.family, measure, puzzles, timings, wrong, None, {})
+
+    sample = f"{len(puzzles):,} {what}" if puzzles[1:] else what
+    if len(done) > len(puzzles):
+        sample = f"{plural(len(done), 'shuffled variant')} of {sample}"
+    outcome = ranking.sound[1:] and ranking.judge(*ranking.sound[:2]).outcome
+    verdict = conclusions.winner(ranking, details=False)
     return {
-        "name": printable(solver.name),
-        "status": result.status,
-        "message": result.message,
-        "values": result.solution and result.solution.cells,
-        "deadEnds": result.stats.dead_ends if _is_told(result.stats, grid) else None,
+        "rows": [_row(ranking, score, runs_of[score.name]) for score in ranking.scores],
+        "verdict": verdict or "It takes two ranked solvers that are right to say which is better.",
+        "hasWinner": outcome in (Outcome.BETTER, Outcome.WORSE),
+        "basis": f"Ranked by dead ends on {sample}, with {TIME_LIMIT} s for each run.",
+        "marks": " ".join(conclusions.marks_explained([ranking])),
     }
 
 
-def _is_told(stats: Stats, grid: Grid) -> bool:
-    """A search that never calls `place`, or never `undo`, only seems to have no dead end."""
-    if not stats.nodes:
-        return bool(stats.removals)
-    return bool(stats.backtracks) or stats.nodes <= grid.cells.count(0)
+def _runs(instance: Instance, variant: int, names: list[str], claims: list[Json]) -> list[Run]:
+    judge, runs = Judge(instance, TIME_LIMIT, reference), []
+    for name, told in zip(names, claims, strict=True):
+        said = {key: told[key] for key in ("seconds", "solutions", "message", "exhausted")}
+        decision = judge.decide(Claim(Verdict(told["verdict"]), **said), 1)
+        fields = {"solutions": tuple(told["solutions"]), "seconds": told["seconds"]} | decision
+        keys: Json = {"solver": name, "puzzle": instance.name, "variant": variant, "repeat": 0}
+        runs.append(Run(grid=instance.problem.line(), **keys, **fields, **told["stats"]))
+    return runs
 
 
-def table(grids: list[Grid], claims: list[list[Claim]]) -> dict[str, Any]:
-    """`claims` has a list for each solver, with a claim for each grid."""
-    rows = sorted((_row(grids, each) for each in claims), key=lambda row: row.standing)
-    standings = [row.standing for row in rows]
-    lines = [
-        {
-            "rank": standings.index(row.standing) + 1 if row.mean < inf else "",
-            "name": row.name,
-            "right": f"{row.right}/{len(grids)}",
-            "mean": row.mean if row.mean < inf else 0,
-            "figure": figure(row.mean) if row.mean < inf else "",
-            "note": row.note,
-        }
-        for row in rows
-    ]
-    return {"rows": lines, "verdict": _verdict([row for row in rows if row.mean < inf])}
-
-
-def _row(grids: list[Grid], claims: list[Claim]) -> Row:
-    wrong, unanswered = [], []
-    for number, (grid, claim) in enumerate(zip(grids, claims, strict=True), 1):
-        if claim["status"] in (Status.TIMEOUT, Status.UNKNOWN):
-            unanswered.append(f"No answer to puzzle {number}: {claim['message']}.")
-        elif not claim["values"]:  # each of these puzzles has one
-            wrong.append(f"Wrong on puzzle {number}: it said that there is no solution.")
-        elif fault := grid.fault(grid.answer(claim["values"]).cells):
-            wrong.append(f"Wrong on puzzle {number}: {fault.message}.")
-    notes, counts = wrong + unanswered, [claim["deadEnds"] for claim in claims]
-    right = len(grids) - len(notes)
-    if None in counts:
-        notes.append("It does not tell the monitor of each placement and each undo.")
-    mean = inf if notes else fmean(counts)
-    return Row(claims[0]["name"], right, bool(wrong), mean, notes[0] if notes else "")
-
-
-def _verdict(ranked: list[Row]) -> str:
-    if len(ranked) < 2:
-        return "It takes two ranked solvers to say which is better."
-    first, second, *_ = ranked
-    if first.mean == second.mean:
-        return f"{first.name} and {second.name} meet as many dead ends as each other."
-    means = f"{figure(first.mean)} a puzzle, against {figure(second.mean)} for {second.name}"
-    return f"{first.name} meets the fewest dead ends: {means}."
+def _row(ranking: Ranking, score: Score, runs: list[Run]) -> Json:
+    others = [run for run in runs if run.verdict not in RIGHT]
+    note = ""
+    if others:
+        run = min(others, key=lambda run: run.verdict is not Verdict.WRONG)
+        cause = run.message or "the time limit was reached"
+        note = f"{'Wrong on' if score.wrong else 'No answer to'} {run.puzzle}: {cause}."
+    if score.trouble == "no count":
+        note = "It does not tell the monitor of each placement and each undo."
+    return {
+        "rank": score.rank or "",
+        "name": score.name,
+        "right": f"{len(runs) - len(others)}/{len(runs)}",
+        "mean": 0 if note else score.par2,
+        "figure": conclusions.mean(ranking, score),
+        "note": printable(note),
+    }

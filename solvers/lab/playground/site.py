@@ -3,9 +3,9 @@
 import io
 import sys
 import sysconfig
+from collections import defaultdict
 from importlib.metadata import distributions
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -27,7 +27,6 @@ MARK = b"<title>Sudoku solvers playground</title>"
 PLAIN_LIBRARY = "constraint"  # the one library that is written in plain Python
 NEWSPAPER = "...3..8....79.8..5...2.41...9.81..47.4......6..........1...5.2.534.........7....."
 FIRST_SOLVERS = ["backtracking", "best-cell"]
-TRIALS = 20  # puzzles, for "Is it better?"
 
 
 def site_files() -> dict[str, bytes]:
@@ -55,7 +54,7 @@ def _page(runtime: str) -> str:
         "defaults": {"text": NEWSPAPER, "solvers": ",".join(FIRST_SOLVERS)},
         # So that the board shows while Python is still loading.
         "opening": calls.read({"text": NEWSPAPER}, FIRST_SOLVERS),
-        "trials": [grid.line() for grid in islice(_bundled("hard"), TRIALS)],
+        "families": families(),
         "players": {
             "grid": replay_html("THE REPLAY", is_grid=True),
             "model": replay_html("THE REPLAY", is_grid=False),
@@ -100,6 +99,14 @@ def _examples() -> dict[str, str]:
         "The map of the USA": "usa",
         "The zebra puzzle": "zebra",
     }
+
+
+def families() -> dict[str, list[str]]:
+    """The puzzles for "Is it better?". Those of a 9x9 grid are hard ones, which need search."""
+    families = defaultdict(list)
+    for grid in [*_bundled("hard"), *_bundled("sizes"), *_bundled("rules")]:
+        families[str(grid.family(""))].append(grid.json_line())
+    return families
 
 
 def _bundled(name: str) -> list[Grid]:

@@ -67,6 +67,14 @@ def stock_instances(source: str) -> Iterator[Instance]:
         )
 
 
+def other_seeds(source: str, count: int) -> list[str]:
+    """The sources of so many problems of its family; none if it is not made at random."""
+    if "seed" not in signature(STOCK[source.partition(":")[0]]).parameters:
+        return []
+    (instance,) = stock_instances(source)
+    return [f"{instance.series}:seed={seed}" for seed in range(count)]
+
+
 def _keys(source: str) -> list[str]:
     """The parameter that each part sets. One with no `key=` goes by its place."""
     head, *parts = source.split(":")

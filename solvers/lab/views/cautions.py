@@ -7,7 +7,7 @@ from itertools import islice
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import of_kind, way_from
-from solvers.lab.views.sentences import left_out, measure
+from solvers.lab.views.sentences import left_out
 from solvers.lab.views.text import plural
 from solvers.sudoku.shapes import in_words
 from solvers.sudoku.words import Words
@@ -17,7 +17,7 @@ MOST_NAMED = 3
 
 
 def cautions(findings: Findings) -> list[str]:
-    kinds = (_progress, _conditions, _ratios, _added, _unranked, _puzzles, _unsolvable, _uniqueness)
+    kinds = (progress, _conditions, _ratios, _added, _unranked, _puzzles, _unsolvable, _uniqueness)
     notes = [note for kind in kinds for note in kind(findings)]
     return notes + list(islice(_doubts(findings), MOST_DOUBTS))
 
@@ -31,7 +31,7 @@ def remarks(findings: Findings) -> dict[str, str]:
     return found
 
 
-def _progress(findings: Findings) -> Iterator[str]:
+def progress(findings: Findings) -> Iterator[str]:
     if len(findings.runs) < (planned := findings.manifest.planned_runs):
         yield (
             f"Unfinished: {len(findings.runs):,} of {planned:,} runs. "
@@ -68,8 +68,7 @@ def _conditions(findings: Findings) -> Iterator[str]:
 
 def _ratios(findings: Findings) -> Iterator[str]:
     if any(score.slower and score.slower.both_timed_out for score in findings.scores):
-        who = "one or both" if findings.counter else "both"
-        yield f"A ratio marked ~ is rough: {who} left {findings.noun}s unanswered. Raise --timeout."
+        yield "A ratio marked ~ may be far out, as both solvers were stopped. Raise --timeout."
     if findings.baseline and (lost := [r.title for r in findings.rankings if not r.baseline]):
         cause = "gave a wrong answer" if findings.baseline in findings.wrong else "has no rank"
         yield f"No ratios for {', '.join(lost)}: the baseline {findings.baseline} {cause}."
@@ -116,7 +115,7 @@ def _unranked(findings: Findings) -> Iterator[str]:
     if uncounted := sorted(
         {score.name for score in findings.scores if score.trouble == "no count"}
     ):
-        yield f"Unranked, with no count of {measure(findings)}: {', '.join(uncounted)}."
+        yield f"Unranked, with no count of {findings.measure}: {', '.join(uncounted)}."
 
 
 def _puzzles(findings: Findings) -> Iterator[str]:

@@ -7,6 +7,7 @@ from textwrap import fill
 from typing import NamedTuple
 
 from solvers.core.monitor import Stats
+from solvers.lab.harness.scoring.amounts import NO_ANSWER
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Score
 from solvers.lab.harness.scoring.timings import Timing
@@ -20,7 +21,7 @@ from solvers.lab.views.canvas import (
     new_figure,
 )
 from solvers.lab.views.looks import looks
-from solvers.lab.views.sentences import measure, work_measure
+from solvers.lab.views.sentences import work_measure
 from solvers.lab.views.text import duration, figure, printable
 
 WIDTH = 5.0  # inches: so narrow that a phone shows all of it, and its text can still be read
@@ -52,14 +53,17 @@ class Data:
         self.puzzles = [name for names in self.groups.values() for name in names]
         self.top = self.findings.limit  # the amount at which an unanswered puzzle is drawn
         if self.findings.counter:
-            known = (t.amount for s in self.solvers for t in self.timings(s) if t.answered)
+            known = (t.amount.high for s in self.solvers for t in self.timings(s) if t.answered)
             self.top = 3 * max([*known, 3])
-        self.work = measure(self.findings) if self.findings.counter else "dead ends"
+        self.work = str(self.findings.measure) if self.findings.counter else "dead ends"
 
-    def timings(self, solver: str, puzzles: Iterable[str] = ()) -> list[Timing]:
+    def timings(
+        self, solver: str, puzzles: Iterable[str] = (), counter: str | None = None
+    ) -> list[Timing]:
         """A solver that lacks the count which is plotted is treated as if it had not run."""
-        timings = (self.findings.timings[solver][name] for name in puzzles or self.puzzles)
-        blank = {"supported": False, "answered": False, "stats": Stats()}
+        row = self.findings.timings_by(counter or self.findings.counter)[solver]
+        timings = (row[name] for name in puzzles or self.puzzles)
+        blank = {"supported": False, "answered": False, "stats": Stats(), "amount": NO_ANSWER}
         return [each if each.has_amount else each._replace(**blank) for each in timings]  # type: ignore[arg-type]
 
     def measure(self, solver: str, notes: Notes) -> str | None:
@@ -68,6 +72,8 @@ class Data:
         if answered and self.findings.counter:
             return self.findings.counter
         name = work_measure(*(timing.stats for timing in answered))
+        if name and not any(timing.answered for timing in self.timings(solver, counter=name)):
+            name = None
         if name != "dead_ends":
             notes[solver] = f"its {name}" if name else "no count" if answered else "none answered"
         return name
@@ -129,7 +135,7 @@ def _legend(canvas: Figure, data: Data, notes: Notes) -> None:
     """Every solver is listed, with the reason if it has no points. The figure grows to hold it."""
     handles, labels = [], []
     for score in data.scores:
-        note = "wrong" if score.wrong else notes.get(score.name) if score.rank else score.trouble
+        note = score.trouble or ("wrong elsewhere" if score.wrong else notes.get(score.name))
         handles.append(Line2D([], [], **data.looks[score.name]))
         labels.append(data.label(score.name + (f" ({note})" if note else "")))
     lines = [line for label in labels for line in label.splitlines()]

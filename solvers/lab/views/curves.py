@@ -11,8 +11,8 @@ from solvers.lab.views.charts import ACROSS, Data, Notes, time_axis, work_axis
 from solvers.lab.views.looks import Look
 
 CAPTION = (
-    "Medians, with bands between the quartiles. A hollow mark at the top means that at least half "
-    "went unanswered, so the true value is unknown."
+    "Medians, with bands between the quartiles. An unanswered run counts as endless, and a hollow "
+    "mark at the top means that at least half were, so the true value is unknown."
 )
 MOST_BANDS = 10  # more would hide the lines
 
@@ -25,13 +25,14 @@ def curves(canvas: Figure, data: Data, *, axis: Axis, label: str, cells: int = 0
         timings = {x: data.timings(solver, puzzles) for x, puzzles in axis.items()}
         points = {x: row for x, row in timings.items() if all(each.supported for each in row)}
         look = data.looks[solver]
-        times = {x: band(each.seconds_or_inf for each in row) for x, row in points.items()}
+        times = {x: band(each.seconds.high for each in row) for x, row in points.items()}
         _curve(time, times, data.findings.limit, look, len(data.solvers))
         shares = [100 * np.mean([each.answered for each in row]) for row in points.values()]
         # Lines that coincide, as at 100%, stay visible by their markers' sizes.
         share.plot(list(points), shares, markersize=max(3, 8 - order), **look)
         if measure := data.measure(solver, notes):
-            works[solver] = {x: band(t.count_or_inf(measure) for t in points[x]) for x in points}
+            counted = {x: data.timings(solver, axis[x], measure) for x in points}
+            works[solver] = {x: band(t.amount.high for t in row) for x, row in counted.items()}
     known = [n for bands in works.values() for each in bands.values() for n in each if n < math.inf]
     top = 3 * max([*known, 3])
     for solver, bands in works.items():

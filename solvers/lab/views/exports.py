@@ -9,7 +9,7 @@ from solvers.core.monitor import COUNTERS
 from solvers.lab.harness.run import RUN_FIELDS
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import way_of
-from solvers.lab.views import sentences
+from solvers.lab.views import conclusions, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
@@ -69,10 +69,11 @@ def _inert(cell: object) -> object:
 
 def markdown(findings: Findings) -> str:
     blocks: list[str | Table] = [sentences.agreement(findings), sentences.scope(findings) + "."]
-    blocks += [*family_tables(findings), sentences.order_differs(findings)]
+    blocks += [*family_tables(findings), sentences.family_legend(findings)]
     for ranking in findings.rankings:
         blocks += tables_of(findings, ranking, wide=True)
-        blocks += [sentences.winner(findings, ranking), sentences.by_search(findings, ranking)]
+        blocks.append(conclusions.by_search(ranking))
+    blocks += conclusions.of(findings.rankings)
     blocks += [sentences.legend(findings, wide=True), *cautions(findings)]
     texts = [_markdown_table(b) if isinstance(b, Table) else _escaped(b) for b in blocks if b]
     return "\n\n".join(texts) + "\n"

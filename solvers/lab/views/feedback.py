@@ -8,15 +8,15 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, get_args
 
-from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run
+from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run, Verdict
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import SUFFIXES, Kind, Way, of_kind, way_of
 from solvers.lab.system import join_command, split_command
-from solvers.lab.views import sentences
-from solvers.lab.views.cautions import remarks
+from solvers.lab.views import conclusions, sentences
+from solvers.lab.views.cautions import progress, remarks
 from solvers.lab.views.failures import Failure, failure_of
 from solvers.lab.views.pages import render
-from solvers.lab.views.text import duration, file_name, inline, needs_box
+from solvers.lab.views.text import file_name, inline, needs_box
 from solvers.sudoku.grid import Grid
 
 MOST_EARLIER = 5  # puzzles that are run first, to bring about a failure which depends on them
@@ -36,6 +36,7 @@ def feedback_paths(findings: Findings) -> dict[str, str]:
 
 def feedback_page(findings: Findings, solver: str) -> str:
     runs = [run for run in findings.runs if run.solver == solver]
+    verdicts = {run.verdict for run in runs} - {Verdict.UNSUPPORTED}
     failed = [run for run in runs if run.verdict in FAILED]
     smallest = findings.simplest(failed) if failed else _plainly_late(findings, runs)
     failure = failure_of(findings, smallest) if smallest else None
@@ -44,7 +45,7 @@ def feedback_page(findings: Findings, solver: str) -> str:
     return render(
         "feedback.html",
         solver=_without_paths(solver),
-        by=findings.counter and sentences.measure(findings),
+        unfinished=" ".join(progress(findings)),
         left_out=sentences.left_out(findings),
         scope=sentences.scope(findings),
         tally=sentences.tally(runs),
@@ -58,17 +59,15 @@ def feedback_page(findings: Findings, solver: str) -> str:
         file="".join(f"{grid.json_line()}\n" for grid in grids).encode() * _need_a_file(grids),
         refusals=sorted({run.message for run in runs if run.verdict == "unsupported"}),
         was_wrong=solver in findings.wrong,
-        is_right=all(run.verdict in RIGHT for run in runs),
+        is_right=bool(verdicts) and verdicts <= RIGHT,
     )
 
 
-def _places(findings: Findings, solver: str) -> Iterator[tuple[str, int | None, int, str]]:
-    """For each ranking that it is in: the title, its rank, of how many, and its mean."""
+def _places(findings: Findings, solver: str) -> Iterator[str]:
+    """Where it stands in each ranking that it is in."""
     for ranking in findings.rankings:
-        for score in ranking.ranked:
-            if score.name == solver and score.par2 is not None:
-                mean = sentences.mean(findings, score) if findings.counter else duration(score.par2)
-                yield ranking.title, score.rank, len(ranking.ranked), mean
+        if score := next((each for each in ranking.ranked if each.name == solver), None):
+            yield conclusions.place(ranking, score)
 
 
 def _for_its_author(failure: Failure) -> Failure:

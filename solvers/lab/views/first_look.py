@@ -8,7 +8,8 @@ from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.scoring.curves import by_parameter
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking, Score
-from solvers.lab.views.sentences import WORK, count, mean, measure, work_measure
+from solvers.lab.views.conclusions import marks_explained, mean
+from solvers.lab.views.sentences import WORK, work_measure
 from solvers.lab.views.tables import (
     Table,
     asked_for,
@@ -16,7 +17,7 @@ from solvers.lab.views.tables import (
     breakdown_tables,
     spread_table,
 )
-from solvers.lab.views.text import duration, marked, plural, printable
+from solvers.lab.views.text import count, marked, plural, printable
 from solvers.registry import BUILT_IN
 from solvers.sudoku.grid import grid_of
 
@@ -70,18 +71,16 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
         right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)
         counted = [timing.stats for timing in ranking.timings[score.name]]
         figures = [score.trouble, *["-"] * len(titles)]
-        if score.par2 is not None and findings.counter:
-            figures = [f"{right}/{len(puzzles)}", *_mean_counts(findings, score, counted)]
-        elif score.par2 is not None:
-            time = "gave up" if score.unknown else duration(score.par2)
-            time = "wrong" if score.wrong else score.trouble or time
-            figures = [f"{right}/{len(puzzles)}", time, _work(counted)]
+        if score.rank and findings.counter:
+            figures = [f"{right}/{len(puzzles)}", *_mean_counts(ranking, score, counted)]
+        elif score.rank:
+            figures = [f"{right}/{len(puzzles)}", mean(ranking, score), _work(counted)]
         lines.append([printable(score.name), _idea(findings, score.name), *figures])
     width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2
     has_ideas = width <= WIDTH and len({line[1] for line in lines[1:]}) > 1
     header, *rows = (line if has_ideas else [line[0], *line[2:]] for line in lines)
-    best = f"the fewest {measure(findings)}" if findings.counter else "the fastest solver"
-    title = f"{printable(ranking.title)}, {plural(len(puzzles), findings.noun)}, {best} first"
+    size = plural(len(puzzles), findings.noun)
+    title = f"{printable(ranking.title)}, {size}, the lowest mean {findings.measure} first"
     return Table(title, header, rows, text_columns=1 + has_ideas)
 
 
@@ -100,21 +99,24 @@ def _work(counted: list[Stats]) -> str:
     return count(fmean(n for n in counts if n is not None)) + WORK[name][0]
 
 
-def _mean_counts(findings: Findings, score: Score, counted: list[Stats]) -> Iterator[str]:
+def _mean_counts(ranking: Ranking, score: Score, counted: list[Stats]) -> Iterator[str]:
     for name in COUNTS:
         counts = [getattr(stats, name) for stats in counted]
-        if name == findings.counter:
-            yield mean(findings, score)
+        if name == ranking.measure.counter:
+            yield mean(ranking, score)
         else:
             yield "-" if None in counts else count(fmean(counts))
 
 
 def legend(findings: Findings) -> str:
+    # A table of families has explained these already.
+    marks = [] if findings.has_families else marks_explained(findings.rankings)
     if findings.counter:
-        return (
+        counts = (
             f"Each figure is the mean for a {findings.noun}. A node is a value tried, a dead end a "
             "branch given up, and a check one look at a constraint."
         )
+        return " ".join([counts, *marks])
     rows = [row for ranking in findings.rankings for row in ranking.timings.values()]
     used = {work_measure(*(timing.stats for timing in row)) for row in rows}
     is_cut = any(s.rank and s.answered + s.unknown < s.puzzles for s in findings.scores)
@@ -125,7 +127,6 @@ def legend(findings: Findings) -> str:
         sentences.append("* The library's own count of its failures.")
     if "nodes" in used:
         sentences.append("** Values tried, as it counts no dead ends.")
-    if is_cut:
-        sentences.append(f"In the mean time, an unanswered {noun} counts as twice the limit.")
+    sentences += marks
     sentences.append(f"A {noun} is cross-checked when two or more solvers answered it.")
     return " ".join(sentences)

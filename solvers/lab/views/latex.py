@@ -41,7 +41,7 @@ _ACCENTS = dict(zip(_COMBINING, "`'^~u.\"rHvc", strict=True))
 def latex(findings: Findings) -> str:
     tables = [table for each in findings.rankings for table in tables_of(findings, each, wide=True)]
     tabulars = map(_tabular, family_tables(findings) + tables)
-    legend = sentences.legend(findings, wide=True)
+    legend = f"{sentences.family_legend(findings)} {sentences.legend(findings, wide=True)}".strip()
     notes = f"{sentences.scope(findings)}. {legend} {sentences.left_out(findings)}".strip()
     footnote = rf"{{\footnotesize\noindent {_escaped(notes)}\par}}"
     return "\n\n".join([OPENING, *tabulars, footnote, r"\rankingend"]) + "\n"

@@ -56,7 +56,10 @@ def size_plots(findings: Findings) -> Iterator[Plot]:
         axis: Axis = {size: ranking.puzzles for size, ranking in rankings.items()}
         scores = [score for ranking in rankings.values() for score in ranking.scores]
         # In the legend, a solver is unsupported only if it is so at every size.
-        best = {score.name: score for score in sorted(scores, key=lambda score: bool(score.rank))}
+        best = {
+            score.name: score
+            for score in sorted(scores, key=lambda s: (bool(s.rank), bool(s.trouble)))
+        }
         groups = {str(size): puzzles for size, puzzles in axis.items()}
         data = Data(findings, rules and f"({rules})", list(best.values()), groups)
         name = "by-size" + (rules and f"-{rules}")
@@ -67,7 +70,7 @@ def size_plots(findings: Findings) -> Iterator[Plot]:
 def cactus(canvas: Figure, data: Data) -> Notes:
     axes, notes = canvas.add_subplot(), {}
     for solver in data.solvers:
-        amounts = np.sort([timing.amount for timing in data.timings(solver) if timing.answered])
+        amounts = np.sort([each.amount.high for each in data.timings(solver) if each.answered])
         if not len(amounts):
             notes[solver] = "none answered"
             continue
@@ -89,7 +92,7 @@ def by_group(canvas: Figure, data: Data) -> Notes:
             timings = data.timings(solver, puzzles)
             if not all(timing.supported for timing in timings):
                 continue
-            times = band(timing.amount_or_inf for timing in timings)
+            times = band(timing.amount.high for timing in timings)
             low, middle, high = (min(amount, data.top) for amount in times)
             x = place + 0.8 * ((order + 0.5) / len(data.solvers) - 0.5)
             fill = "white" if times.middle == math.inf else look["color"]
@@ -118,8 +121,8 @@ def against_work(canvas: Figure, data: Data) -> Notes:
     for solver in data.solvers:
         if not (measure := data.measure(solver, notes)):
             continue
-        counts = ((getattr(each.stats, measure), each.seconds) for each in data.timings(solver))
-        points = [point for point in counts if point[0] is not None]
+        timings = data.timings(solver, counter=measure)
+        points = [(each.amount.high, each.seconds.high) for each in timings if each.answered]
         many, (work, seconds) = len(points) > MOST_POINTS, np.array(points).T
         dots = {"markersize": 2.5 if many else 4.5, "alpha": 0.4 if many else 0.75}
         look: Look = data.looks[solver] | dots | {"linestyle": "", "markeredgewidth": 0}

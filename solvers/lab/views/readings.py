@@ -1,10 +1,13 @@
 """What a plot shows and what it hides, in a sentence."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable
 
-from solvers.lab.harness.scoring.curves import Axis, band
+from solvers.lab.harness.scoring import better
+from solvers.lab.harness.scoring.amounts import Amount
+from solvers.lab.harness.scoring.curves import Axis
+from solvers.lab.harness.scoring.timings import Timing
+from solvers.lab.views import conclusions
 from solvers.lab.views.charts import Data
 from solvers.lab.views.text import printable
 from solvers.sudoku.shapes import in_words
@@ -23,16 +26,22 @@ def coinciding(data: Data) -> str:
 
 
 def peak(data: Data, axis: Axis, named: Callable[[float], str]) -> str:
-    """Where each solver's median work is greatest. An unanswered puzzle counts as endless."""
-    peaks = defaultdict(list)
-    for solver in data.solvers[:MOST_NAMED]:
-        if measure := data.measure(solver, {}):
-            hardness = {}
-            for point, puzzles in axis.items():
-                counts = [each.count_or_inf(measure) for each in data.timings(solver, puzzles)]
-                work = band(counts)
-                hardness[point] = work.middle, counts.count(math.inf) / len(counts), work.high
-            if len(set(hardness.values())) > 1:
-                peaks[max(hardness, key=hardness.__getitem__)].append(printable(solver))
-    parts = [f"at {named(point)} for {in_words(names)}" for point, names in peaks.items()]
-    return f"The work peaks {'; '.join(parts)}." if parts else "The work has no peak."
+    """Where the work of each solver that was never wrong is greatest."""
+    uses_variants = min(map(len, axis.values())) < better.FEWEST_AT_A_POINT
+    found = {}
+    for solver in [score.name for score in data.scores if not score.wrong][:MOST_NAMED]:
+        counter = data.measure(solver, {}) or data.findings.counter or "dead_ends"
+        rows = {x: data.timings(solver, puzzles, counter) for x, puzzles in axis.items()}
+        if all(timing.supported for row in rows.values() for timing in row):
+            samples = {x: _sample(row, uses_variants) for x, row in rows.items()}
+            found[printable(solver)] = better.peak(samples)
+    said = conclusions.peaks(found, list(axis), named)
+    if uses_variants and any(each.doubt is None for each in found.values()):
+        said += " That rests on shuffled variants, and is about these problems alone."
+    return said or "No solver has counts that could show a peak."
+
+
+def _sample(timings: list[Timing], uses_variants: bool) -> list[Amount]:
+    if uses_variants:
+        return [amount for timing in timings for amount in timing.amounts[: timing.variants]]
+    return [timing.amount for timing in timings]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.outside.ways import way_from
-from solvers.lab.views import sentences
+from solvers.lab.views import conclusions, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.charts import Plot
 from solvers.lab.views.failures import examples
@@ -37,10 +37,13 @@ def report_page(
     across: Sequence[Plot],
     cards: Mapping[Family, Sequence[Separator]],
 ) -> str:
+    unit = "shuffled variant" if findings.settings.shuffle > 1 else findings.noun
     sections = [
         {
             "ranking": ranking,
             "tables": tables_of(findings, ranking, wide=True),
+            "picks": conclusions.picks(ranking, unit),
+            "by_search": conclusions.by_search(ranking),
             "pairs": _pairs(findings, ranking),
             "pairs_open": len(ranking.sound) <= MOST_PAIRS_OPEN and not findings.rankings[1:],
             "plots": [plot for plot in plots[ranking.family] if not plot.finding],
@@ -82,6 +85,7 @@ def _render(template: str, findings: Findings, **values: object) -> str:
         template,
         findings=findings,
         sentences=sentences,
+        concluded=conclusions.of(findings.rankings),
         cautions=cautions,
         swatches=swatches,
         families=family_tables(findings),

@@ -18,7 +18,7 @@ from solvers.lab.harness.store.fingerprints import fingerprint
 from solvers.lab.outside.ways import SUFFIXES, of_kind, way_of
 from solvers.lab.system import join_command
 from solvers.lab.views import sentences
-from solvers.lab.views.text import duration, figure, inline
+from solvers.lab.views.text import count, duration, figure, inline
 from solvers.registry import BUILT_IN, is_name
 from solvers.sudoku.grid import Grid, grid_of
 
@@ -74,7 +74,7 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
     name, variant = runs[0].puzzle, runs[0].variant
     timed = timings_of(runs, findings.limit, findings.counter)
     timings = {solver: each[name] for solver, each in timed.items()}
-    order = sorted(timings, key=lambda s: (timings[s].amount_or_inf, s))
+    order = sorted(timings, key=lambda s: (timings[s].amount.high, s))
     late = sum(not timing.answered for timing in timings.values())
     gap = f"{late} of {len(order)} did not answer"
     if not late:
@@ -104,9 +104,9 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
 def _row(findings: Findings, solver: str, timing: Timing) -> tuple[str, str, str]:
     """A replay stops at one solution, so the nodes of a search for two would not match it."""
     nodes = None if findings.settings.check_unique else timing.stats.nodes
-    time = duration(timing.seconds) if timing.answered else sentences.unanswered([timing])
+    time = duration(timing.seconds.high) if timing.answered else sentences.unanswered([timing])
     if findings.counter:
-        return solver, sentences.count(timing.amount) if timing.answered else "-", time
+        return solver, count(timing.amount.high) if timing.answered else "-", time
     return solver, time, "-" if nodes is None else f"{nodes:,.0f}"
 
 

@@ -4,29 +4,24 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from statistics import median
+from string import ascii_uppercase
 from typing import NamedTuple
 
+from solvers.lab.harness.scoring.amounts import combined
+from solvers.lab.harness.scoring.better import comparable
 from solvers.lab.harness.scoring.curves import by_parameter
 from solvers.lab.harness.scoring.findings import Findings
-from solvers.lab.harness.scoring.ratio import Ratio
-from solvers.lab.harness.scoring.scores import Ranking, Score, median_amount
+from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
+from solvers.lab.harness.scoring.scores import Ranking, Score
 from solvers.lab.harness.scoring.sweeps import sweeps
 from solvers.lab.harness.scoring.timings import Timing
-from solvers.lab.views.sentences import (
-    amount,
-    conclusion,
-    interval,
-    mean,
-    measure,
-    search_time,
-    times,
-    unanswered,
-    work,
-)
+from solvers.lab.views.conclusions import amount, in_short, interval, mean, times
+from solvers.lab.views.sentences import unanswered, work
 from solvers.lab.views.text import duration, figure, plural, printable
 
 MOST_COLUMNS = 5  # of figures in a table that can be cut into several
 MOST_PAIRED = 60  # solvers
+LETTERS = [first + second for first in ("", "A", "B") for second in ascii_uppercase]
 
 
 class Table(NamedTuple):
@@ -35,6 +30,12 @@ class Table(NamedTuple):
     rows: list[list[str]]
     name_column: int = 0
     text_columns: int = 1  # from that one on, so many are words and not figures
+
+
+class Leading(str):
+    """A cell that a view may make stand out."""
+
+    leads = True
 
 
 def ranking_table(findings: Findings, ranking: Ranking, *, wide: bool) -> Table:
@@ -49,23 +50,22 @@ def ranking_table(findings: Findings, ranking: Ranking, *, wide: bool) -> Table:
             row[-1:] = [interval(score.slower) if score.slower else "", row[-1], peak]
     if best := ranking.virtual_best:
         answered = f"{best.answered}/{len(ranking.puzzles)}"
-        is_known = not findings.counter or best.answered == len(ranking.puzzles)
-        least = amount(findings, best.par2) if is_known else "-"
+        least = "-" if best.par2 is None else amount(ranking.measure, best.par2)
         row = ["", "(virtual best)", answered, "", "", least]
         rows.append(row + [""] * (len(header) - len(row)))
     title = f"{printable(ranking.title)}, {plural(len(ranking.puzzles), findings.noun)}"
     if findings.counter:
-        title += f", by {measure(findings)}"
+        title += f", by {findings.measure}"
     return Table(title, header, rows, name_column=1)
 
 
 def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
     name = printable(score.name)
-    if score.par2 is None:
+    if not score.rank:
         return ["-", name, score.trouble, "-", "-", "-", "-", "-"]
-    is_base = score.name == ranking.baseline and score.answered
-    best = "-" if not is_base else "base" if findings.baseline else "best"
-    ratio = score.trouble or (times(score.slower) if score.slower else best)
+    ratio = times(score.slower) if score.slower else "-"
+    if score.name == ranking.baseline and score.answered:
+        ratio = "best" if ranking.leaders.get(score.name) and not findings.baseline else "base"
     timings = ranking.timings[score.name]
     return [
         str(score.rank),
@@ -73,45 +73,50 @@ def _score_row(findings: Findings, ranking: Ranking, score: Score) -> list[str]:
         f"{score.answered}/{score.puzzles}",
         str(score.timeouts),
         _median(findings, timings),
-        mean(findings, score) if findings.counter else duration(score.par2),
-        "wrong" if score.wrong else ratio,
+        mean(ranking, score) if findings.counter else duration(score.par2 or 0),
+        score.trouble or ("wrong elsewhere" if score.wrong else ratio),
         _median_time(timings) if findings.counter else work(score.stats),
     ]
 
 
 def baseline_table(findings: Findings, ranking: Ranking) -> Table | None:
+    if not (base := findings.baseline):
+        return None
     rows = [
-        [printable(score.name), times(ratio), interval(ratio) or "-", conclusion(findings, ratio)]
-        for score in ranking.scores
-        if findings.baseline and (ratio := score.slower)
+        [printable(s.name), times(ratio), interval(ratio) or "-", in_short(ranking, s.name, base)]
+        for s in ranking.scores
+        if (ratio := s.slower)
     ]
-    title = f"{measure(findings).capitalize()} over that of {printable(findings.baseline or '')}"
+    title = f"{str(findings.measure).capitalize()} over that of {printable(base)}"
     return Table(title, ["solver", "ratio", "95% interval", "so it is"], rows) if rows else None
 
 
 def pairs_table(findings: Findings, ranking: Ranking) -> Table | None:
-    """Every solver against every other. Columns go by rank, which is narrower than a name."""
-    ranks = {s.name: s.rank for s in ranking.ranked if not (s.wrong or s.trouble)}
-    names = list(ranks)
+    """Every solver against every other. Columns go by a letter, which is narrower than a name."""
+    names = [score.name for score in ranking.ranked if not (score.wrong or score.trouble)]
     if not 2 <= len(names) <= MOST_PAIRED:
         return None
-    ratios = {(a, b): findings.ratio(a, b, ranking.puzzles) for b, a in combinations(names, 2)}
+    timings = ranking.timings
+    ratios = {
+        (a, b): ratio_of(comparable(timings[a], timings[b])) for b, a in combinations(names, 2)
+    }
     ratios |= {(b, a): ratio and ratio.inverse() for (a, b), ratio in ratios.items()}
 
     def cell(ratio: Ratio | None) -> str:
         return f"{times(ratio)}\n{interval(ratio).removesuffix('x')}".strip() if ratio else "-"
 
     rows = [
-        [str(rank), printable(a), *(cell(ratios.get((a, b))) for b in names)]
-        for a, rank in ranks.items()
+        [letter, printable(a), *(cell(ratios.get((a, b))) for b in names)]
+        for letter, a in zip(LETTERS, names, strict=False)
     ]
-    title = f"All pairs: the row's {measure(findings)} over the column's, with the 95% interval"
-    return Table(title, ["#", "solver", *(f"#{row[0]}" for row in rows)], rows, name_column=1)
+    title = f"All pairs: the row's {findings.measure} over the column's, with the 95% interval"
+    return Table(title, ["", "solver", *(row[0] for row in rows)], rows, name_column=1)
 
 
 def breakdown_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
     """Medians for each set or level, if there are several."""
-    groups, solvers = findings.groups(ranking), [score.name for score in ranking.ranked]
+    groups = findings.groups(ranking)
+    solvers = [score.name for score in ranking.scores if score.rank or score.answered]
     if len(groups) < 2:
         return
     what = "set or level"
@@ -125,7 +130,7 @@ def breakdown_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
     if len(groups) > max(MOST_COLUMNS, len(solvers)):  # the longer list runs down the page
         lines[0][0] = what
         lines = [list(column) for column in zip(*lines, strict=True)]
-    title = f"Median {measure(findings)} by {what}"
+    title = f"Median {findings.measure} by {what}"
     yield from in_parts(Table(title, lines[0], lines[1:]), MOST_COLUMNS)
 
 
@@ -149,14 +154,14 @@ def spread_table(findings: Findings, ranking: Ranking) -> Table | None:
     rows = []
     for score in ranking.ranked:
         if score.spread and score.worst_spread:
-            worst = next(t for t in ranking.timings[score.name] if t.spread == score.worst_spread)
-            most = f"{'>' * worst.cut_short}{figure(score.worst_spread, 2)}x"
-            rows.append([printable(score.name), f"{figure(score.spread, 2)}x", most])
+            is_cut = any(timing.timed_out for timing in ranking.timings[score.name])
+            spreads = (f"{'>' * is_cut}{figure(n, 2)}x" for n in (score.spread, score.worst_spread))
+            rows.append([printable(score.name), *spreads])
         else:
             rows.append([printable(score.name), "-", "-"])
     title = f"Spread: a {findings.noun}'s slowest variant over its fastest"
     if findings.counter:
-        title = f"Spread: the most {measure(findings)} on a variant over the fewest"
+        title = f"Spread: the most {findings.measure} on a variant over the fewest"
     return Table(title, ["solver", "median", "worst"], rows)
 
 
@@ -165,7 +170,7 @@ def sweep_tables(findings: Findings, ranking: Ranking) -> Iterator[Table]:
     stats = {score.name: score.stats for score in ranking.ranked}
     cells: dict[str, Callable[[str], str]] = {"dead ends": lambda name: work(stats[name])}
     if findings.counter:
-        cells = {measure(findings): lambda name: _median(findings, ranking.timings[name])}
+        cells = {str(findings.measure): lambda name: _median(findings, ranking.timings[name])}
     cells["time"] = lambda name: _median_time(ranking.timings[name])
     ranked = {name: each for name, each in findings.manifest.solvers.items() if name in stats}
     for sweep in sweeps(ranked):
@@ -193,7 +198,8 @@ def building_table(ranking: Ranking) -> Table | None:
         return None
     rows = []
     for score in ranking.ranked:
-        building, searching, share = score.build_seconds, search_time(score), "-"
+        building, share = score.build_seconds, "-"
+        searching = score.median if building is None else score.search_seconds
         if building and searching is not None:
             share = f"{building / (building + searching):.0%}"
         parts = ("-" if part is None else duration(part) for part in (building, searching))
@@ -206,10 +212,17 @@ def family_tables(findings: Findings) -> list[Table]:
     """Solvers down the side, families along the top."""
     if not findings.has_families:
         return []
-    columns = [{s.name: mean(findings, s) for s in each.scores} for each in findings.rankings]
+    columns = list(map(_family_column, findings.rankings))
     rows = [[printable(n), *(column[n] for column in columns)] for n in findings.manifest.solvers]
     header = ["solver", *(printable(ranking.title) for ranking in findings.rankings)]
-    return list(in_parts(Table(f"Mean {measure(findings)} by family", header, rows), MOST_COLUMNS))
+    return list(in_parts(Table(f"Mean {findings.measure} by family", header, rows), MOST_COLUMNS))
+
+
+def _family_column(ranking: Ranking) -> dict[str, str]:
+    cells = {score.name: mean(ranking, score) for score in ranking.scores}
+    for name, is_sure in ranking.leaders.items():
+        cells[name] = Leading(f"[{cells[name]}{'' if is_sure else '?'}]")
+    return cells
 
 
 def asked_for(findings: Findings, ranking: Ranking) -> list[Table]:
@@ -229,10 +242,15 @@ def tables_of(findings: Findings, ranking: Ranking, *, wide: bool = False) -> li
 
 
 def _median(findings: Findings, timings: Sequence[Timing]) -> str:
-    middle = median_amount(timings)
-    return unanswered(timings) if middle is None else amount(findings, middle)
+    """A stopped run counts as endless. So if it might have ended lower, this is an upper bound."""
+    if not all(timing.supported and timing.has_amount for timing in timings):
+        return "-" if any(timing.supported for timing in timings) else "unsupported"
+    middle = combined(median, (timing.amount for timing in timings))
+    if middle.high == math.inf:
+        return unanswered(timings)
+    return "<" * middle.is_stopped + amount(findings.measure, middle.high)
 
 
 def _median_time(timings: Sequence[Timing]) -> str:
-    seconds = median(timing.seconds_or_inf for timing in timings)
+    seconds = median(timing.seconds.high for timing in timings)
     return duration(seconds) if seconds < math.inf else unanswered(timings)

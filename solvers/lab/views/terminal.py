@@ -10,10 +10,10 @@ from rich.text import Text
 
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import way_from
-from solvers.lab.views import first_look, sentences
+from solvers.lab.views import conclusions, first_look, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.failures import Failure, failure_of, failures_by_solver
-from solvers.lab.views.tables import Table, family_tables, tables_of
+from solvers.lab.views.tables import Leading, Table, family_tables, tables_of
 from solvers.lab.views.text import marked, plural, printable, printable_lines
 
 LINES_SHOWN = 6
@@ -57,16 +57,14 @@ def show(findings: Findings, console: Console, *, details: bool) -> None:
     if is_first and (example := first_look.example(findings)):
         say("\n".join(example))
     draw(family_tables(findings))
-    if differs := sentences.order_differs(findings):
-        say("\n" + printable(differs))
+    if legend := sentences.family_legend(findings):
+        say(legend, "dim")
     for ranking in findings.rankings:
         draw((tables_of if details else first_look.tables_of)(findings, ranking))
-        if winner := sentences.winner(findings, ranking, details=details):
-            say()
-            say(printable(winner))
-    if details:
-        say()
+    for conclusion in conclusions.of(findings.rankings, details=details):
+        say("\n" + printable(conclusion))
     if findings.rankings:
+        say()
         say((sentences if details else first_look).legend(findings), "dim")
     for solver, record in findings.manifest.ways.items():
         if not (way := way_from(record)).goes_without_saying:
@@ -85,16 +83,17 @@ def _drawn(table: Table) -> RichTable:
     for index, title in enumerate(table.header):
         is_name = index == table.name_column
         widest = max(len(row[index]) for row in table.rows) if table.rows else 0
+        may_fold = is_name or len(title) > max(widest, 9)
         drawn.add_column(
-            Text(title if gap else title.replace(":", ": ")),  # so that it may fold there
+            Text(title.replace(":", ": ") if may_fold and not gap else title),  # to fold there
             justify="left" if 0 <= index - table.name_column < table.text_columns else "right",
             overflow="fold",
             # Only names and headings may fold: a number split over two lines misleads.
             min_width=None if is_name else widest,
-            no_wrap=not is_name and len(title) <= max(widest, 9),
+            no_wrap=not may_fold,
         )
     for row in table.rows:
-        drawn.add_row(*map(Text, row))
+        drawn.add_row(*(Text(cell, "bold" if isinstance(cell, Leading) else "") for cell in row))
     return drawn
 
 

@@ -49,6 +49,10 @@ def figure(value: float, digits: int = 3) -> str:
     return f"{rounded:,.0f}" if rounded >= 1000 else f"{rounded:.9f}".rstrip("0").rstrip(".")
 
 
+def count(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 else figure(value, 2) or "0"
+
+
 def duration(seconds: float) -> str:
     for unit, scale in (("µs", 1e6), ("ms", 1e3)):
         if seconds * scale < 999.5:

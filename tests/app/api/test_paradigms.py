@@ -30,7 +30,7 @@ def test_all_runs_what_is_installed_and_names_the_rest(cli, tmp_path, monkeypatc
             built = {row[key]: row["build_seconds"] for row in csv.DictReader(lines)}
         assert (float(built["sat"]) > 0, built["best-cell"]) == (True, "")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "By the search alone, the order would differ" in page
+    assert "building the model against searching" in page
 
 
 def test_the_relaxation_decides_all_that_all_different_does_and_more():

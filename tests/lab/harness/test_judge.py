@@ -85,7 +85,7 @@ def test_results_overturn_a_refuted_claim():
     proof = Run(solver="b", verdict=Verdict.SOLVED, solutions=(SOLUTION,), **common)
     manifest = Manifest(Settings(), {"a": {}, "b": {}}, [Instance("p:1", WORKED)])
     findings = Findings(manifest, [claim, proof])
-    assert findings.wrong == {"a"}
+    assert list(findings.wrong) == ["a"]
     assert findings.runs[0].message == "it said there is no solution, but another run found one"
 
 

@@ -65,7 +65,7 @@ def test_the_textbooks_table(cli):
     text = " ".join(done.out.split())
     assert "Mean checks by family solver australia queens:8" in text
     assert "python-constraint no count no count" in text
-    assert "The order differs between families: " in text
+    assert "australia and queens:8: Too few problems to name a winner" in text
 
 
 def test_the_default_line_up_for_models():
@@ -168,10 +168,10 @@ def test_a_slower_solver_with_half_the_work_wins_by_work():
 def test_a_time_out_never_looks_like_little_work():
     findings = by_work({"late": [(0,), *[0] * 9], "plodder": [0, *[500] * 9], "stuck": [(1,)] * 10})
     assert findings.rankings[0].sound == ["plodder", "late", "stuck"]
-    assert findings.rankings[0].scores[2].slower.value >= 1
+    assert findings.rankings[0].scores[2].slower is None
     text = " ".join(as_text(findings, details=False).split())
-    assert "late 9/10 - time-out -" in text
-    assert "plodder answered more than late." in text
+    assert "late 9/10 - >0 -" in text
+    assert "not known whether plodder or late is better" in text
 
 
 def test_an_unknown_measure_is_refused():

@@ -12,7 +12,7 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
 from solvers.lab.harness.store.manifest import Manifest
 from solvers.lab.views.cautions import cautions
-from solvers.lab.views.sentences import times, winner
+from solvers.lab.views.conclusions import times, winner
 from solvers.lab.views.text import duration
 from solvers.model.instance import Instance
 from tests.helpers import CLASHING, WORKED, grids
@@ -40,8 +40,7 @@ def findings(table, on=None, **options):
 
 
 def summary(table):
-    found = findings(table)
-    return winner(found, found.rankings[0])
+    return winner(ranking(table))
 
 
 def ranking(table, **options):
@@ -102,15 +101,17 @@ def test_equal_timings_with_noise_are_too_close_to_call(seed):
 @pytest.mark.parametrize(
     ("a", "b", "words"),
     [
-        ([0.1] * 10, [LATE] * 10, "b left unanswered at the limit: the gap is wider."),
-        ([0.1] * 9 + [LATE], [LATE] * 10, "a is about 7.9x"),
+        ([0.1] * 10, [LATE] * 10, "runs of b as far as they got: the gap is wider."),
+        ([0.1] * 11 + [LATE], [LATE] * 12, "a is about 10x (>10x) faster than b."),
+        ([0.1] * 11 + [LATE] * 12, [LATE] * 23, "not known whether a or b is better"),
         ([0.1] * 10, [0.109] * 10, "too close to call"),
         ([0.1] * 9, [0.9] * 9, "Too few puzzles"),
         (
             [0.1] * 20,
             [0.001] * 18 + [LATE] * 2,
-            "best PAR-2, but on a typical puzzle b looks about",
+            "not known whether a or b is better, as b was stopped on 2 puzzles.",
         ),
+        ([0.1] * 40, [0.01] * 35 + [0.9] * 5, "a ranks first by the mean, but b is about"),
     ],
 )
 def test_summary(a, b, words):
@@ -118,8 +119,8 @@ def test_summary(a, b, words):
 
 
 def test_a_ratio_with_time_outs_on_both_sides_is_marked():
-    both = findings({"a": [0.25, LATE], "b": [LATE, LATE]})
-    assert times(both.rankings[0].scores[1].slower) == "~2x"
+    both = findings({"a": [0.25, LATE, LATE], "b": [LATE, 0.5, LATE]})
+    assert times(both.rankings[0].scores[1].slower) == "~1.4x"
     assert "marked ~" in cautions(both)[0]
 
 

@@ -198,18 +198,21 @@ def test_an_error_shows_its_line(page, change, error):
 
 
 def test_is_it_better(page):
-    give(page, NEWSPAPER, "best-cell", "mine", "propagation")
+    give(page, "." * 16, "best-cell", "mine", "backtracking")
     page.fill("#code", starter(page).replace("yield board", "yield board[::-1]"))
     page.click("#better")
     page.wait_for_function("progress.value > 0 && !progress.hidden")
     page.wait_for_selector("#ranking")
     *ranked, mine = (row.split("\t") for row in page.locator("tbody tr").all_inner_texts())
-    assert (mine[:3], mine[-1][:17]) == (["", "mine", "0/20"], "Wrong on puzzle 1")
-    table = compare("hard", limit=20, solvers="best-cell,propagation", by="dead-ends", timeout=60)
+    assert (mine[:3], mine[-1][:17]) == (["3", "mine", "0/100"], "Wrong on puzzle 1")
+    table = compare(
+        grids("sizes", 10), solvers="best-cell,backtracking", by="dead-ends", shuffle=10
+    )
     for row, native in zip(ranked, table.ranking, strict=True):
-        counts = [run.dead_ends for run in table.runs if run.solver == native.name]
-        assert row[:3] == [str(native.rank), native.name, "20/20"]
-        assert float(row[3]) == pytest.approx(sum(counts) / 20, rel=0.05)
+        assert row[:3] == [str(native.rank), native.name, "100/100"]
+        assert float(row[3]) == pytest.approx(native.par2, rel=0.05)
+    assert page.inner_text("#winner") in " ".join(str(table).split())
+    assert "dead ends on 100 shuffled variants of 10 4x4 puzzles" in page.inner_text("#basis")
 
 
 def test_stop_reload_and_download(page, cli, tmp_path):

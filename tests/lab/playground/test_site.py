@@ -49,7 +49,7 @@ def test_an_edited_page_is_kept(cli, tmp_path):
 def test_an_unedited_site_is_replaced_by_a_newer_one(cli, tmp_path, monkeypatch):
     cli("playground", "--out", tmp_path)
     old = (tmp_path / "index.html").read_bytes()
-    monkeypatch.setattr(site, "TRIALS", 3)
+    monkeypatch.setattr(site, "FIRST_SOLVERS", ["csp"])
     cli("playground", "--out", tmp_path)
     assert (tmp_path / "index.html").read_bytes() != old
     assert list(tmp_path.glob("*.kept*")) == []

@@ -18,7 +18,7 @@ from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.store.manifest import Manifest
 from solvers.lab.system import split_command
-from solvers.lab.views import charts, plots, sentences
+from solvers.lab.views import charts, conclusions, plots, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.curves import curves
 from solvers.lab.views.files import write_all
@@ -139,8 +139,8 @@ def test_a_baseline_and_all_pairs(tmp_path):
     found = made_up(times, baseline="b")
     ranking, against = tables_of(found, found.rankings[0])
     assert [row[6] for row in ranking.rows[:4]] == ["0.5x", "base", ">4.1x", "wrong"]
-    assert against.rows == [["a", "0.5x", "0.5-0.5x", "faster"], ["c", ">4.1x", "4-4.3x", "slower"]]
-    assert "a is about 2x" in sentences.winner(found, found.rankings[0])
+    assert against.rows == [["a", "0.5x", "0.5-0.5x", "faster"], ["c", ">4.1x", ">3.9x", "slower"]]
+    assert "a is about 2x" in conclusions.winner(found.rankings[0])
     page = write_all(found, tmp_path).read_text(encoding="utf-8").partition("All pairs")[2]
     cells = re.findall(r"<td[^>]*>([^<]*x)<small>", html.unescape(page).replace("<0", "≤0"))
     assert cells == ["0.5x", "≤0.12x", "2x", "≤0.24x", ">8.2x", ">4.1x"]
@@ -170,7 +170,7 @@ def test_ratios_from_python_and_the_commands(cli, tmp_path):
 def test_the_ranking_fits_paper_and_a_phone(tmp_path, visit):
     page = write_all(made_up({LONG: [0.0123] * 12, "b": [0.9] * 11 + [None]}), tmp_path)
     first = re.sub(r"\s", "", printed(visit, page)[0])
-    for words_wanted in (COLUMNS, f"{LONG} 12/12 0 12.3 ms 12.3 ms best", "73-75x"):
+    for words_wanted in (COLUMNS, f"{LONG} 12/12 0 12.3 ms 12.3 ms best", ">72x"):
         assert words_wanted.replace(" ", "") in first
     assert first.count("1,234MB") == 2
     phone = visit(page, 390)
@@ -242,10 +242,16 @@ def test_names_stay_whole_and_drawable(monkeypatch):
 def test_sentences():
     found = made_up({"a": [0.1, 0.1], "b": [0, None]})
     assert sentences.tally(found.runs) == "Right in 2 of 4 runs. The rest: 1 wrong, 1 timed out."
-    found = made_up({"a": [0.1, 0.3], "b": [0.2, 0.2]})
-    best = replace(found.rankings[0].virtual_best, wins={"a": 3, "b": 1})
-    found.settings = replace(found.settings, shuffle=2)
-    assert "Of the 4 shuffled variants" in sentences.picks(found, best)
+
+
+def test_the_order_by_search_alone_is_named_only_beyond_doubt():
+    def said(puzzles):
+        found = made_up({"a": [0.1] * puzzles, "b": [0.2] * puzzles})
+        runs = [replace(run, build_seconds=0.19 * (run.solver == "b")) for run in found.runs]
+        return conclusions.by_search(Findings(found.manifest, runs).rankings[0])
+
+    assert said(9) == ""
+    assert said(10).endswith("the order would differ: b is faster than a.")
 
 
 ODD = r"[a]_b&c%$#{}~^\input{x}--é李"
@@ -277,7 +283,7 @@ def test_latex_compiles_alone_and_in_a_document(tmp_path, file):
 
 @pytest.mark.parametrize("by", ["time", "checks"])
 def test_a_report_on_families_of_models(cli, visit, tmp_path, by):
-    sources = ["random:8:4:tightness=0.2/0.5/0.8:seed=1/2", "australia"]
+    sources = ["random:8:4:tightness=0.1/0.4/0.9:seed=1/2/3/4", "australia"]
     options = ["--solvers", "csp:first:none,csp,best-cell,python-constraint", "--timeout", 20]
     assert cli("compare", *sources, *options, "--by", by, "--out", tmp_path).status == 0
     assert (tmp_path / "by-tightness-random-8-4-by-tightness.svg").exists()

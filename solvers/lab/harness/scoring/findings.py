@@ -11,11 +11,20 @@ from solvers.core.monitor import FOREVER
 from solvers.errors import UsageError, choices
 from solvers.lab.harness.judge import corroborate, cross_examine
 from solvers.lab.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
+from solvers.lab.harness.scoring.better import Outcome, comparable, judge
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
-from solvers.lab.harness.scoring.scores import Ranking, Score, rank
-from solvers.lab.harness.scoring.timings import CLOCK_TICK, MEASURES, Timings, timings_of
+from solvers.lab.harness.scoring.scores import Measure, Ranking, Score, rank
+from solvers.lab.harness.scoring.timings import (
+    CLOCK_TICK,
+    MEASURES,
+    Timing,
+    Timings,
+    is_silent,
+    timings_of,
+)
 from solvers.lab.harness.store.manifest import FORMAT, Manifest
 from solvers.model.instance import Instance
+from solvers.model.problem import Family
 
 MOST_LONE_SETS = 30  # beyond this, files of one puzzle each are a collection, and not sets
 
@@ -35,11 +44,16 @@ class Findings:
         self.noun = "problem" if self.has_models else "puzzle"
         self.manifest, self.settings = manifest, manifest.settings
         self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
+        self.measure = Measure(self.limit, self.counter, self.noun)
         self.runs = corroborate(cross_examine(runs), manifest.built_in)
         # Nobody knows who was right on these, so they count for nobody.
         self.unconfirmed = {run.puzzle for run in self.runs if run.verdict is Verdict.UNCONFIRMED}
         self.failures = [run for run in self.runs if run.verdict in FAILED]
-        self.wrong = {run.solver for run in self.failures if run.verdict is Verdict.WRONG}
+        self.wrong: dict[str, set[Family]] = {}  # each solver that was, and where
+        for run in self.failures:
+            if run.verdict is Verdict.WRONG:
+                self.wrong.setdefault(run.solver, set()).add(self.instances[run.puzzle].family)
+        self._timings: dict[str | None, Timings] = {}
 
     @cached_property
     def cross_checked(self) -> int:
@@ -47,9 +61,22 @@ class Findings:
         answers = {(run.puzzle, run.solver) for run in self.runs if run.verdict in RIGHT}
         return sum(count >= 2 for count in Counter(puzzle for puzzle, _ in answers).values())
 
-    @cached_property
+    @property
     def timings(self) -> Timings:
-        return timings_of(self.runs, self.limit, self.counter)
+        return self.timings_by(self.counter)
+
+    def timings_by(self, counter: str | None) -> Timings:
+        """In the order in which the solvers were named."""
+        if counter not in self._timings:
+            runs = defaultdict(list)
+            for run in self.runs:
+                runs[run.solver].append(run)
+            silent = [
+                name for name in runs.keys() - self.manifest.built_in if is_silent(runs[name])
+            ]
+            timings = timings_of(self.runs, self.limit, counter, silent)
+            self._timings[counter] = {name: timings[name] for name in self.manifest.solvers}
+        return self._timings[counter]
 
     @cached_property
     def finished(self) -> list[Instance]:
@@ -69,11 +96,12 @@ class Findings:
         for run in self.runs:
             if run.megabytes:
                 peaks[run.solver] = max(run.megabytes, peaks.get(run.solver, 0))
-        solvers = list(self.manifest.solvers)
         # The smallest grids first; and last the models, in the order given.
         families = sorted(alike, key=lambda f: (f.side, f.name) if f.side else (inf, ""))
         return [
-            rank(family, alike[family], solvers, self.timings, self.wrong, self.baseline, peaks)
+            rank(
+                family, self.measure, alike[family], self.timings, self.wrong, self.baseline, peaks
+            )
             for family in families
         ]
 
@@ -91,10 +119,29 @@ class Findings:
         """The one on the smallest problem, which is the best to learn from."""
         return min(runs, key=lambda run: self.instances[run.puzzle].problem.complexity())
 
-    def ratio(self, slow: str, fast: str, puzzles: Iterable[str]) -> Ratio | None:
-        """The amount of one solver over another's, on those of the puzzles that both take."""
-        pairs = ((self.timings[slow][name], self.timings[fast][name]) for name in puzzles)
-        return ratio_of(list(pairs))
+    def ratio(self, slow: str, fast: str) -> Ratio | None:
+        """The amount of one solver over another's, on all the puzzles that both take."""
+        return ratio_of(comparable(self._in_all(slow), self._in_all(fast)))
+
+    def better(self, a: str, b: str) -> str | None:
+        """On all the puzzles that both take. To lose in any one family is to leave a doubt."""
+        outcomes = [judge(self._in_all(a), self._in_all(b)).outcome]
+        outcomes += [ranking.judge(a, b).outcome for ranking in self.rankings]
+        for name, other, won, lost in (
+            (a, b, Outcome.BETTER, Outcome.WORSE),
+            (b, a, Outcome.WORSE, Outcome.BETTER),
+        ):
+            if name in self.wrong:
+                continue
+            if other in self.wrong and any(timing.answered for timing in self._in_all(name)):
+                return name
+            if outcomes[0] is won and lost not in outcomes:
+                return name
+        return None
+
+    def _in_all(self, solver: str) -> list[Timing]:
+        self.manifest.check_named(solver)
+        return [timing for ranking in self.rankings for timing in ranking.timings[solver]]
 
     def groups(self, ranking: Ranking) -> dict[str, list[str]]:
         """A ranking's puzzles by set if there are several, or else by level."""

@@ -2,64 +2,74 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import dist, exp, inf, log, sqrt
+from statistics import fmean
 
-import numpy as np
-
+from solvers.lab.harness.scoring.amounts import NO_ANSWER
 from solvers.lab.harness.scoring.timings import Timing
 
-RESAMPLES = 2000
-FEWEST_PUZZLES = 10
-MARGIN = 1.1
+SMALLEST_SAMPLE = 10
 
 
 @dataclass(frozen=True)
 class Ratio:
-    """A geometric mean of paired ratios, a time-out counting at the limit."""
+    """A geometric mean of paired ratios, a stopped run counting as far as it got."""
 
     value: float
     puzzles: int
-    low: float | None  # the 95% interval; None with too few puzzles
-    high: float | None
+    low: float | None  # the 95% interval; None with too small a sample
+    high: float | None  # after a stopped run, it is open on that side: from 0, or to infinity
     bound: str  # "at least", "at most", or "" when neither or both timed out
     both_timed_out: bool
+    variants: int = 0  # how many were the sample, if the puzzles were too few for that
 
     @property
     def estimate(self) -> float:
         return self.value
 
-    @property
-    def decisive(self) -> bool:
-        if self.low is None or self.high is None:
-            return False
-        return self.low > MARGIN or self.high < 1 / MARGIN
-
     def inverse(self) -> "Ratio":
-        low, high = (None if end is None else 1 / end for end in (self.high, self.low))
+        low = high = None
+        if self.low is not None and self.high is not None:
+            low, high = 1 / self.high, 1 / self.low if self.low else inf
         bound = {"at least": "at most", "at most": "at least", "": ""}[self.bound]
         return replace(self, value=1 / self.value, low=low, high=high, bound=bound)
 
 
 def ratio_of(pairs: Sequence[tuple[Timing, Timing]]) -> Ratio | None:
-    """The first of each pair over the second. To fail or to give up is not to be slow, so a puzzle
-    on which either did is left out."""
-    pairs = [pair for pair in pairs if all(map(_is_comparable, pair))]
-    if not any(top.answered or bottom.answered for top, bottom in pairs):
+    """The first of each pair over the second.
+
+    To fail or to give up is not to be slow, and two lower bounds have no ratio, so such runs are
+    left out.
+    """
+    by_puzzle, by_variant = [], []
+    top_cut = bottom_cut = False
+    for top, bottom in pairs:
+        logs = []
+        for a, b in zip(top.amounts, bottom.amounts, strict=True):
+            if NO_ANSWER not in (a, b) and (a.is_known or b.is_known):
+                logs.append(log((a.low + top.shift) / (b.low + top.shift)))
+                top_cut, bottom_cut = top_cut or a.is_stopped, bottom_cut or b.is_stopped
+        if logs:
+            by_puzzle.append(fmean(logs))
+            by_variant += logs if top.variants > 1 else by_puzzle[-1:]
+    if not by_puzzle:
         return None
-    shift = 1 if pairs[0][0].is_work else 0  # a count may be 0
-    logs = np.log([(top.amount + shift) / (bottom.amount + shift) for top, bottom in pairs])
+    uses_variants = len(by_puzzle) < SMALLEST_SAMPLE <= len(by_variant)
+    sample = by_variant if uses_variants else by_puzzle
     low = high = None
-    if len(logs) >= FEWEST_PUZZLES:
-        random = np.random.default_rng(0)  # the same runs always give the same report
-        parts = min(RESAMPLES, 1 + len(logs) // 500)  # to save memory
-        sizes = map(len, np.array_split(range(RESAMPLES), parts))
-        means = np.hstack([random.choice(logs, (size, len(logs))).mean(1) for size in sizes])
-        low, high = np.exp(np.percentile(means, [2.5, 97.5])).tolist()
-    top_cut, bottom_cut = (any(pair[side].timed_out for pair in pairs) for side in (0, 1))
-    if pairs[0][0].is_work:  # nobody knows how much work the rest would have been
-        top_cut = bottom_cut = top_cut or bottom_cut
+    if len(sample) >= SMALLEST_SAMPLE:
+        low, high = _interval(sample)
+        low, high = 0.0 if bottom_cut else low, inf if top_cut else high
     bound = "" if top_cut == bottom_cut else "at least" if top_cut else "at most"
-    return Ratio(float(np.exp(logs.mean())), len(logs), low, high, bound, top_cut and bottom_cut)
+    variants = len(sample) if uses_variants else 0
+    value = exp(fmean(sample))
+    return Ratio(value, len(by_puzzle), low, high, bound, top_cut and bottom_cut, variants)
 
 
-def _is_comparable(timing: Timing) -> bool:
-    return timing.supported and timing.has_amount and not (timing.failed or timing.gave_up)
+def _interval(logs: Sequence[float]) -> tuple[float, float]:
+    """Student's t interval. Resampling gives too narrow a one when the sample is small."""
+    size, mean = len(logs), fmean(logs)
+    freedom = size - 1
+    standard_error = dist(logs, [mean] * size) / sqrt(freedom * size)
+    t = 1.96 + 2.372 / freedom + 3.13 / freedom**2  # within 0.001 of the tables, from 9 on
+    return exp(mean - t * standard_error), exp(mean + t * standard_error)

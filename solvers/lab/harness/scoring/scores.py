@@ -3,11 +3,14 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from itertools import compress
+from functools import cached_property
+from itertools import pairwise
 from statistics import fmean, median
 from typing import Any
 
 from solvers.core.monitor import Stats
+from solvers.lab.harness.scoring.amounts import Amount, combined
+from solvers.lab.harness.scoring.better import Judgement, Outcome, comparable, judge, lowest, ranks
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
 from solvers.lab.harness.scoring.timings import Timing, Timings, median_stats
 from solvers.model.problem import Family
@@ -20,13 +23,13 @@ class Score:
     name: str
     size: int
     puzzles: int
-    wrong: bool
+    wrong: bool  # here or in another family; never where it did not run
     rank: int | None = None  # None if it does not support these grids, or never ran
     answered: int = 0
     timeouts: int = 0
     unknown: int = 0
     median: float | None = None  # None if the middle puzzle went unanswered
-    par2: float | None = None
+    par2: float | None = None  # of work, None unless it answered all
     stats: Stats = field(default_factory=Stats)  # the medians, counted likewise
     slower: Ratio | None = None  # than the baseline, which by default is the first
     spread: float | None = None  # the median, over puzzles, of slowest over fastest variant
@@ -35,11 +38,13 @@ class Score:
     megabytes: float | None = None  # its peak in the whole comparison, libraries included
     build_seconds: float | None = None  # the medians of a time's two parts, for a model solver
     search_seconds: float | None = None
-    trouble: str = ""  # in place of a figure: crashed, memory, unsupported, did not run, no count
+    trouble: str = ""  # what stands in place of a figure in this family, such as "crashed"
 
     def to_json(self) -> dict[str, Any]:
         plain = asdict(self)
         plain.update(plain.pop("stats"))
+        if self.slower and self.slower.high == math.inf:  # which JSON cannot hold
+            plain["slower"]["high"] = None
         return plain
 
 
@@ -49,17 +54,37 @@ class VirtualBest:
 
     size: int
     answered: int
-    par2: float
-    wins: dict[str, int]  # how many variants each solver was fastest on
+    par2: float | None
+    wins: dict[str, int]  # on how many variants each solver alone was the best
+    ties: int
+    not_known: int  # a stopped run might have been the best
     rules: str = ""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What a comparison is about."""
+
+    limit: float  # seconds
+    counter: str | None = None  # None for time
+    noun: str = "puzzle"
+
+    def __str__(self) -> str:
+        return (self.counter or "time").replace("_", " ")
+
+    def par2(self, amounts: Sequence[Amount]) -> float | None:
+        """The mean, an unanswered run costing twice the limit. Work has no limit to charge."""
+        if self.counter and not all(amount.is_known for amount in amounts):
+            return None
+        return fmean(amount.low if amount.is_known else 2 * self.limit for amount in amounts)
 
 
 @dataclass(frozen=True)
 class Ranking:
     family: Family
+    measure: Measure
     puzzles: list[str]
     scores: list[Score]
-    virtual_best: VirtualBest | None
     baseline: str | None  # None if it was wrong, or does not take these grids
     timings: dict[str, list[Timing]]  # each solver's, in the order of the puzzles
 
@@ -81,85 +106,124 @@ class Ranking:
         """Then the table says all, and most plots would show one point."""
         return not self.family.side and len(self.puzzles) == 1
 
+    @property
+    def is_in_order(self) -> bool:
+        """Whether the mean of each sound solver is lower than the next, however that had ended."""
+        return all(a.high < b.low for a, b in pairwise(map(self.mean, self.sound)))
+
+    def mean(self, solver: str) -> Amount:
+        return combined(fmean, _amounts(self.timings[solver]))
+
+    def judge(self, first: str, second: str) -> Judgement:
+        return judge(self.timings[first], self.timings[second])
+
+    @cached_property
+    def leaders(self) -> dict[str, bool]:
+        """Those with the lowest mean, and whether each one's lead is beyond doubt."""
+        steady = [score.name for score in self.ranked if not (score.wrong or score.trouble)]
+        leaders = lowest({name: self.mean(name) for name in steady}) if steady[1:] else []
+        sure = (Outcome.BETTER, Outcome.EQUAL)
+        return {a: all(self.judge(a, b).outcome in sure for b in steady) for a in leaders}
+
+    @cached_property
+    def virtual_best(self) -> VirtualBest | None:
+        if len(names := self.sound) < 2:
+            return None
+        wins, ties, not_known = dict.fromkeys(names, 0), 0, 0
+        answered, least = 0, []
+        for timings in zip(*(self.timings[name] for name in names), strict=True):
+            variants = list(zip(*(timing.amounts for timing in timings), strict=True))
+            least += [combined(min, amounts) for amounts in variants]
+            solved = [each for each in variants if any(amount.is_known for amount in each)]
+            answered += solved == variants
+            for amounts in solved:
+                best = lowest(dict(zip(names, amounts, strict=True)))
+                if len(best) == 1:
+                    wins[best[0]] += 1
+                ties += len(best) > 1
+                not_known += not best
+        size, par2 = self.family.side or 0, self.measure.par2(least)
+        return VirtualBest(size, answered, par2, wins, ties, not_known, self.family.name)
+
 
 def rank(
     family: Family,
+    measure: Measure,
     puzzles: list[str],
-    solvers: Sequence[str],
     timings: Timings,
-    wrong: Collection[str],
+    wrong: Mapping[str, Collection[Family]],
     baseline: str | None,
     peaks: Mapping[str, float],
 ) -> Ranking:
-    """By PAR-2; then those that were ever wrong; then, unranked, those that cannot take part.
+    """By PAR-2; then those that were ever wrong; then, unranked, those that cannot take part."""
+    rows = {name: [timings[name][puzzle] for puzzle in puzzles] for name in timings}
+    ranked, unranked = [], []
+    for name, row in rows.items():
+        size, peak = family.side or 0, peaks.get(name)
+        score = Score(name, size, len(row), name in wrong, rules=family.name, megabytes=peak)
+        if family in wrong.get(name, ()):
+            score = replace(score, trouble="wrong")
+        if obstacle := _obstacle(row):
+            is_wrong, answered = bool(score.trouble), sum(timing.answered for timing in row)
+            trouble = score.trouble or obstacle
+            unranked.append(replace(score, wrong=is_wrong, answered=answered, trouble=trouble))
+        else:
+            ranked.append(_with_figures(score, row, measure))
 
-    Work has no limit at which to count an unanswered puzzle, so there the most answers come first.
-    """
-    rows = {name: [timings[name][puzzle] for puzzle in puzzles] for name in solvers}
-    scores = [_score(name, family, rows[name], name in wrong, peaks.get(name)) for name in solvers]
-    ranked = [score for score in scores if score.par2 is not None]
-    is_work = any(timing.is_work for row in rows.values() for timing in row)
-    ranked.sort(key=lambda score: (score.wrong, -score.answered if is_work else 0, score.par2))
-    sound = {score.name: rows[score.name] for score in ranked if not score.wrong}
-    baseline = baseline or next((s.name for s in ranked if s.name in sound and not s.trouble), None)
-    baseline = baseline if baseline in sound else None
-    for place, score in enumerate(ranked):
+    def standing(score: Score) -> tuple[bool, int, float]:
+        """Where work is not known, all that tells two solvers apart is how much they answered."""
+        return score.wrong, -score.answered if measure.counter else 0, score.par2 or 0
+
+    ranked.sort(key=standing)
+    sound = [score for score in ranked if not score.wrong]
+    baseline = baseline or next((score.name for score in sound if not score.trouble), None)
+    baseline = baseline if baseline in [score.name for score in sound] else None
+    scores = []
+    for score, place in zip(ranked, ranks(list(map(standing, ranked))), strict=True):
         slower = None
         # The few puzzles that it got through would flatter one that crashed on the rest.
-        if baseline and score.name in sound and score.name != baseline and not score.trouble:
-            slower = ratio_of(list(zip(rows[score.name], rows[baseline], strict=True)))
-        ranked[place] = replace(score, rank=place + 1, slower=slower)
-    unranked = [score for score in scores if score.par2 is None]
-    return Ranking(family, puzzles, ranked + unranked, _virtual_best(family, sound), baseline, rows)
+        if baseline and score.name != baseline and not (score.wrong or score.trouble):
+            slower = ratio_of(comparable(rows[score.name], rows[baseline]))
+        if slower and measure.counter and score.timeouts and slower.value < 1:
+            slower = None  # it was stopped too soon to tell, and would look like little work
+        scores.append(replace(score, rank=place, slower=slower))
+    return Ranking(family, measure, puzzles, scores + unranked, baseline, rows)
 
 
-def _virtual_best(family: Family, rows: dict[str, list[Timing]]) -> VirtualBest | None:
-    if len(rows) < 2:
-        return None
-    names, wins, costs, answered = list(rows), dict.fromkeys(rows, 0), [], 0
-    for timings in zip(*rows.values(), strict=True):
-        best = [min(variant) for variant in zip(*(t.costs for t in timings), strict=True)]
-        solved = [any(t.solved[n] for t in timings) for n in range(len(best))]
-        for n in compress(range(len(best)), solved):
-            places = [(not timing.solved[n], timing.costs[n]) for timing in timings]
-            wins[names[places.index(min(places))]] += 1
-        answered += all(solved)
-        costs.append(fmean(best))
-    return VirtualBest(family.side or 0, answered, fmean(costs), wins, family.name)
+def _amounts(timings: Sequence[Timing]) -> list[Amount]:
+    return [amount for timing in timings for amount in timing.amounts]
 
 
-def median_amount(timings: Sequence[Timing]) -> float | None:
-    amount = median(timing.amount_or_inf for timing in timings)
-    return amount if amount < math.inf else None
-
-
-def _score(
-    name: str, family: Family, timings: list[Timing], wrong: bool, peak: float | None
-) -> Score:
-    blank = Score(name, family.side or 0, len(timings), wrong, rules=family.name, megabytes=peak)
+def _obstacle(timings: Sequence[Timing]) -> str:
+    """Why a solver can have no rank."""
     if not all(timing.supported for timing in timings):
-        return replace(blank, trouble="unsupported")
+        taken = sum(timing.supported for timing in timings)
+        return f"takes {taken:,} of {len(timings):,}" if taken else "unsupported"
     if not any(timing.has_loaded for timing in timings):
-        return replace(blank, trouble="did not run")
-    if not all(timing.has_amount for timing in timings):
-        return replace(blank, trouble="no count")
-    # With no answer on any variant, all count at the limit and would look alike.
-    spreads = [t.spread for t in timings if len(t.costs) > 1 and any(t.solved) and not t.failed]
-    builds = [t.seconds * t.building for t in timings if t.answered and t.building is not None]
+        return "did not run"
+    return "" if all(timing.has_amount for timing in timings) else "no count"
+
+
+def _with_figures(score: Score, timings: Sequence[Timing], measure: Measure) -> Score:
+    """In a median, an unanswered puzzle counts as endless, so that it never flatters."""
+    middle = median(timing.amount.high for timing in timings)
+    varied = (each for each in timings if each.amounts[1:] and not each.failed)
+    spreads = [each.spread for each in varied if any(a.is_known for a in each.amounts)]
+    builds = [t.seconds.high * t.building for t in timings if t.answered and t.building is not None]
     searching = median(
-        t.seconds * (1 - (t.building or 0)) if t.answered else math.inf for t in timings
+        t.seconds.high * (1 - (t.building or 0)) if t.answered else math.inf for t in timings
     )
     return replace(
-        blank,
+        score,
         answered=sum(timing.answered for timing in timings),
         timeouts=sum(timing.timed_out for timing in timings),
         unknown=sum(timing.gave_up for timing in timings),
-        median=median_amount(timings),
-        par2=fmean(timing.par2 for timing in timings),
+        median=middle if middle < math.inf else None,
+        par2=measure.par2(_amounts(timings)),
         stats=median_stats([timing.stats for timing in timings]),
         spread=median(spreads) if spreads else None,
         worst_spread=max(spreads, default=None),
         build_seconds=median(builds) if builds else None,
         search_seconds=searching if builds and searching < math.inf else None,
-        trouble="" if wrong else next((str(t.failed) for t in timings if t.failed), ""),
+        trouble=score.trouble or next((str(t.failed) for t in timings if t.failed), ""),
     )

@@ -5,126 +5,126 @@ A comparison is about time, or about one count of work. An *amount* is of whiche
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from statistics import fmean, geometric_mean, median
+from collections.abc import Collection, Sequence
+from statistics import geometric_mean, median
 from typing import Any, NamedTuple
 
 from solvers.core.monitor import COUNTERS, Stats
 from solvers.lab.harness.run import FAILED, RIGHT, Run, Verdict
+from solvers.lab.harness.scoring.amounts import NO_ANSWER, Amount, at_least, combined
 
 CLOCK_TICK = 1e-7  # a ratio needs times above zero
 MEASURES = ("time", "dead-ends", "nodes", "checks")
 
 
 class Timing(NamedTuple):
+    amounts: list[Amount]  # one for each variant
+    amount: Amount  # their geometric mean
+    seconds: Amount  # likewise
+    variants: int  # how many of them differ: some puzzles cannot be shuffled
     answered: bool  # on every variant
-    timed_out: bool
     gave_up: bool
     failed: str  # the verdict of a run that was wrong, crashed or ran out of memory, if any
     supported: bool
-    seconds: float  # geometric mean over variants; an unanswered one counts at the limit
-    amount: float  # likewise
-    costs: tuple[float, ...]  # an amount for each variant; an unanswered one costs twice the limit
-    solved: tuple[bool, ...]  # for each variant
     stats: Stats  # the medians over its right runs; all None unless it is answered
-    spread: float  # the slowest variant over the fastest, counted likewise
-    building: float | None = None  # the share of `seconds` before the search began, if it says
-    has_loaded: bool = True
-    is_work: bool = False  # whether the amounts are counts
-    has_amount: bool = True  # not if the solver keeps no such count
+    building: float | None  # the share of `seconds` before the search began, if it says
+    has_loaded: bool
+    has_amount: bool  # not if the solver keeps no such count
+    shift: int  # a count may be 0, so ratios and geometric means are of each count plus 1
 
     @property
-    def cut_short(self) -> bool:
-        """Its true time is unknown, and counts at the limit."""
-        return self.timed_out or self.gave_up
+    def timed_out(self) -> bool:
+        return any(amount.is_stopped for amount in self.amounts)
 
     @property
-    def par2(self) -> float:
-        return fmean(self.costs)
+    def spread(self) -> float:
+        """The most on any variant over the least. A lower bound, unless it is answered."""
+        most = max(amount.low for amount in self.amounts if amount != NO_ANSWER)
+        least = min(amount.high for amount in self.amounts)
+        return (most + self.shift) / (least + self.shift)
 
-    @property
-    def amount_or_inf(self) -> float:
-        """The amount, or infinity if unanswered, so that giving up never flatters a median."""
-        return self.amount if self.answered else math.inf
-
-    @property
-    def seconds_or_inf(self) -> float:
-        return self.seconds if self.answered else math.inf
-
-    def count_or_inf(self, counter: str) -> float:
-        count: float | None = getattr(self.stats, counter)
-        return math.inf if count is None else count
+    def search_alone(self) -> "Timing":
+        """Without the time to build a model, which may be all the time of a stopped run."""
+        share = 1 - (self.building or 0)
+        times = (max(each.low * share, CLOCK_TICK) for each in self.amounts)
+        amounts = [Amount(t, t) if self.answered else at_least(CLOCK_TICK) for t in times]
+        return self._replace(amounts=amounts)
 
 
 Timings = dict[str, dict[str, Timing]]  # by solver, then by puzzle
 
 
-def timings_of(runs: Sequence[Run], timeout: float, counter: str | None = None) -> Timings:
-    """With a `counter`, the amounts are its counts."""
+def timings_of(
+    runs: Sequence[Run], limit: float, counter: str | None = None, silent: Collection[str] = ()
+) -> Timings:
+    """With a `counter`, the amounts are its counts. Those of a `silent` solver mean nothing."""
     grouped: dict[tuple[str, str], list[Run]] = defaultdict(list)
-    most: dict[str, float] = defaultdict(float)  # the most work that any run did on each puzzle
-    counting = set()
     for run in runs:
         grouped[run.solver, run.puzzle].append(run)
-        if counter and (count := getattr(run, counter)) is not None:
-            most[run.puzzle] = max(most[run.puzzle], count)
-            counting.add(run.solver)
+    counting = {run.solver for run in runs if counter and getattr(run, counter) is not None}
     timings: Timings = defaultdict(dict)
     for (solver, puzzle), group in grouped.items():
-        timing = _timing(group, timeout)
-        if counter:
-            timing = _as_work(timing, group, counter, most[puzzle], solver in counting)
+        timing = _timing(group, limit, counter)
+        if counter and (solver in silent or solver not in counting):
+            timing = timing._replace(has_amount=False)
         timings[solver][puzzle] = timing
     return timings
 
 
-def _as_work(
-    timing: Timing, runs: Sequence[Run], counter: str, limit: float, counts: bool
-) -> Timing:
-    """A run that was stopped early has a small count, so it is charged the `limit` instead."""
+def is_silent(runs: Sequence[Run]) -> bool:
+    """A search that never calls `place`, or never `undo`, only seems to have done no work."""
+    if not any(getattr(run, name) for run in runs for name in COUNTERS):
+        return True
+    never_back = (run for run in runs if run.grid and run.backtracks == 0)
+    return any((run.nodes or 0) > run.grid.count(".") for run in never_back)
+
+
+def _timing(runs: Sequence[Run], limit: float, counter: str | None) -> Timing:
     repeats = defaultdict(list)
-    for run in (run for run in runs if run.verdict in RIGHT):
-        repeats[run.variant].append(getattr(run, counter))
-    if not counts or any(None in each for each in repeats.values()):
-        return timing._replace(has_amount=False)
-    variants = zip(sorted({run.variant for run in runs}), timing.solved, strict=True)
-    amounts = [max(0, median(repeats[n])) if solved else limit for n, solved in variants]
-    costs = [n if solved else 2 * n for n, solved in zip(amounts, timing.solved, strict=True)]
-    # A count may be 0, so means and ratios are of each count plus one.
-    return timing._replace(
-        amount=round(geometric_mean(n + 1 for n in amounts) - 1, 3),
-        costs=tuple(costs),
-        spread=(max(amounts) + 1) / (min(amounts) + 1),
-        is_work=True,
-    )
-
-
-def _timing(runs: Sequence[Run], timeout: float) -> Timing:
-    repeats: dict[int, list[float]] = defaultdict(list)
     for run in runs:
-        right = run.verdict in RIGHT
-        repeats[run.variant].append(max(run.seconds, CLOCK_TICK) if right else math.inf)
-    medians = [median(repeats[variant]) for variant in sorted(repeats)]
+        repeats[run.variant].append(run)
+    variants = [repeats[variant] for variant in sorted(repeats)]
+    times = [_over_repeats(each, limit, None) for each in variants]
+    amounts = [_over_repeats(each, limit, counter) for each in variants] if counter else times
     verdicts = {run.verdict for run in runs}
-    answered = math.inf not in medians and Verdict.WRONG not in verdicts
-    capped = [min(seconds, timeout) for seconds in medians]
-    built = [run for run in runs if run.verdict in RIGHT and run.build_seconds is not None]
+    right = [run for run in runs if run.verdict in RIGHT]
+    answered = all(seconds.is_known for seconds in times)
+    built = [run for run in right if run.build_seconds is not None]
     shares = [(run.build_seconds or 0) / max(run.seconds, CLOCK_TICK) for run in built]
     return Timing(
+        amounts=amounts,
+        amount=combined(_typical_count if counter else geometric_mean, amounts),
+        seconds=combined(geometric_mean, times),
+        variants=len({run.grid or run.variant for run in runs}),
         answered=answered,
-        timed_out=math.inf in medians and Verdict.TIMEOUT in verdicts,
-        gave_up=math.inf in medians and Verdict.UNKNOWN in verdicts,
+        gave_up=not answered and Verdict.UNKNOWN in verdicts,
         failed=min(verdicts & FAILED, default=""),
         supported=Verdict.UNSUPPORTED not in verdicts,
-        seconds=geometric_mean(capped),
-        amount=geometric_mean(capped),
-        costs=tuple(2 * timeout if seconds == math.inf else seconds for seconds in medians),
-        solved=tuple(seconds < math.inf for seconds in medians),
-        stats=median_stats([run for run in runs if run.verdict in RIGHT]) if answered else Stats(),
-        spread=max(capped) / min(capped),
+        stats=median_stats(right) if answered else Stats(),
         building=median(shares) if shares else None,
         has_loaded=any(run.stage == "solving" for run in runs),
+        has_amount=not counter or all(getattr(run, counter) is not None for run in right),
+        shift=1 if counter else 0,
     )
+
+
+def _over_repeats(runs: Sequence[Run], limit: float, counter: str | None) -> Amount:
+    if any(run.verdict is Verdict.WRONG for run in runs):
+        return NO_ANSWER
+    amount = combined(median, (_amount(run, limit, counter) for run in runs))
+    # Where most repeats were answered, the few that were stopped count as the longest.
+    return Amount(amount.high, amount.high) if amount.high < math.inf else amount
+
+
+def _amount(run: Run, limit: float, counter: str | None) -> Amount:
+    spent = max(getattr(run, counter) or 0, 0) if counter else max(run.seconds, CLOCK_TICK)
+    if run.verdict is Verdict.TIMEOUT:
+        return at_least(spent if counter else limit)
+    return Amount(spent, spent) if run.verdict in RIGHT else NO_ANSWER
+
+
+def _typical_count(counts: Sequence[float]) -> float:
+    return round(geometric_mean([count + 1 for count in counts]) - 1, 3)
 
 
 def median_stats(counted: Sequence[Stats]) -> Stats:

@@ -1,4 +1,5 @@
 // Run, Stop and "Is it better?"
+const PATIENCE = 60_000; // milliseconds, after which a comparison makes do with the trials so far
 let job = null; // the one that is running
 
 // Shows what it is doing and what went wrong. `task` gets a way to call Python, which Stop ends.
@@ -70,22 +71,23 @@ async function run(ask, solve) {
 }
 
 async function compare(ask, solve) {
-  const names = chosenSolvers();
-  const claims = names.map(() => []);
-  Object.assign(byId("progress"), { hidden: false, value: 0, max: names.length * site.trials.length });
-  for (const text of site.trials) {
-    for (const [index, name] of names.entries()) {
-      claims[index].push(await solve("trial", text, name));
-      byId("progress").value++;
-    }
+  const { what, trials } = await ask(ours, "Reading…", "trials", puzzleNow(), site.families);
+  const [names, claims, start] = [chosenSolvers(), [], Date.now()];
+  Object.assign(byId("progress"), { hidden: false, value: 0, max: trials.length });
+  for (const trial of trials) {
+    const each = [];
+    for (const name of names) each.push(await solve("trial", trial, name));
+    byId("progress").value = claims.push(each);
+    if (claims.length % 10 === 0 && Date.now() - start > PATIENCE) break;
   }
-  const { rows, verdict } = await ask(ours, "Checking…", "rank", site.trials, claims);
+  const { rows, verdict, hasWinner, basis, marks } = await ask(ours, "Checking…", "rank", trials.slice(0, claims.length), claims, what);
   const most = Math.max(...rows.map((row) => row.mean));
   const lines = rows.map(({ rank, name, right, mean, figure, note }) => {
     const bar = note || made("div", { className: "bar", style: `width:${(100 * mean) / (most || 1)}%` });
     return made("tr", {}, ...[rank, name, right, figure, bar].map((part) => made("td", {}, part)));
   });
-  byId("winner").textContent = verdict;
+  Object.assign(byId("winner"), { textContent: verdict, className: hasWinner ? "verdict" : "verdict open" });
+  byId("basis").textContent = `${basis} Every answer was checked. ${marks}`;
   byId("ranking").querySelector("tbody").replaceChildren(...lines);
   putOnStage("ranking");
 }
