@@ -108,7 +108,7 @@ def _unranked(findings: Findings) -> Iterator[str]:
         yield f"Rules that {solver} does not take: {', '.join(sorted(kinds))}."
     reasons = defaultdict(set)
     for run in findings.runs:
-        if run.verdict is Verdict.UNSUPPORTED and not run.grid:
+        if run.verdict is Verdict.UNSUPPORTED and not (run.grid or run.variant):
             reasons[run.message].add(run.solver)
     for reason, solvers in islice(reasons.items(), MOST_DOUBTS):
         yield f"Unsupported by {', '.join(sorted(solvers))}: {reason}."

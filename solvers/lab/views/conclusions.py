@@ -108,7 +108,8 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
         return f"It is not known whether {first} or {second} is better, as {left}."
     lead = ""
     if judgement.outcome is Outcome.WORSE:  # a few slow puzzles can outweigh many in a mean
-        lead = f"{first} ranks first by the mean, but "
+        if ranking.scores[0].rank != ranking.scores[1].rank:
+            lead = f"{first} ranks first by the mean, but "
         first, second = second, first
     if not (ratio := ranking.judge(first, second).ratio):
         return f"{lead}{first} is better than {second}, as {_unanswered(ranking, second)[0]}."
@@ -277,7 +278,7 @@ def peaks(found: Mapping[str, Peak], axis: Sequence[float], named: Callable[[flo
         elif axis[0] in points and axis[-1] in points:
             said = "The work has no clear peak for {}."
         elif axis[0] in points or axis[-1] in points:
-            said = f"The work is greatest {where} for {{}}, at the end of the range."
+            said = f"The work is greatest {where} for {{}}, so it may peak outside the range."
         solvers[said].append(solver)
     return " ".join(said.replace("{}", _some(names)) for said, names in solvers.items())
 

@@ -141,7 +141,8 @@ class Recount:
             u is not SOLVED and v is SOLVED for _, u, _, v, _ in pairs
         ):
             return False
-        if self.verdicts[a].count(SOLVED) < len(pairs) / 2:
+        ahead = [u is SOLVED and (x < y or v in (GAVE_UP, CRASHED)) for _, u, x, v, y in pairs]
+        if set(self.verdicts[a]) != {SOLVED} and sum(ahead) <= len(pairs) / 2:
             return False
         logs = {}
         for number, u, x, v, y in pairs:
@@ -269,6 +270,12 @@ def test_a_stopped_run_makes_no_winner():
     assert findings_of(table | row("b", "f", [(LATE, 200)] * 12)).better("a", "b") == "a"
 
 
+def test_a_lead_on_the_easy_half_makes_no_winner():
+    hard = [(LATE, 500)] * 12
+    table = row("a", "f", [1] * 12 + hard) | row("b", "f", [9] * 12 + hard)
+    assert findings_of(table).better("a", "b") is None
+
+
 def test_none_is_better_if_it_loses_a_family_or_was_wrong():
     table = row("a", "f", [1] * 90) | row("b", "f", [50] * 90)
     assert findings_of(table).better("b", "a") == "a"
@@ -292,7 +299,7 @@ def test_feedback_counts_only_what_was_run():
         ([[1, 2, 3], [-7, -8, -9], [3, 4, 5]], "The work peaks at 1 for a."),
         ([[1, 2, 3], [-7, -8, -9], [-3, -4, -5]], "not known for a, as runs between 1 and 2 were"),
         ([[1, 2, 3], [7, 8, 9], [-3, -4, -5]], "not known for a, as runs between 1 and 2 were"),
-        ([[1, 2, 3], [4, 5, 6], [7, 8, 9]], "greatest at 2 for a, at the end of the range"),
+        ([[1, 2, 3], [4, 5, 6], [7, 8, 9]], "greatest at 2 for a, so it may peak outside"),
         ([[1, 5, 3], [4, 2, 6], [7, 1, 2]], "no clear peak for a"),
         ([[1], [9], [3]], "takes at least 3 problems at each point"),
     ],

@@ -48,14 +48,15 @@ def judge(first: Sequence[Timing], second: Sequence[Timing]) -> Judgement:
         return Judgement(Outcome.EQUAL)
     if sum(a.variants for a, _ in pairs) < SMALLEST_SAMPLE:
         return Judgement(Outcome.NOT_KNOWN, doubt=Doubt.TOO_FEW)
-    if 2 * sum(a.is_known or b.is_known for a, b in runs) >= len(runs):
-        ratio = ratio_of([(b, a) for a, b in pairs])
-        if won := _win(pairs, ratio):
-            return won
-        if lost := _win([(b, a) for a, b in pairs], ratio and ratio.inverse()):
-            return Judgement(Outcome.WORSE, lost.ratio and ratio)
-        if ratio and ratio.low and all(a.is_known == b.is_known for a, b in runs):
-            return Judgement(Outcome.TOO_CLOSE, ratio)
+    ratio = ratio_of([(b, a) for a, b in pairs])
+    if won := _win(pairs, ratio):
+        return won
+    if lost := _win([(b, a) for a, b in pairs], ratio and ratio.inverse()):
+        return Judgement(Outcome.WORSE, lost.ratio and ratio)
+    answered = sum(a.is_known for a, _ in runs)
+    is_alike = all(a.is_known == b.is_known for a, b in runs)
+    if ratio and ratio.low and is_alike and 2 * answered > len(runs):
+        return Judgement(Outcome.TOO_CLOSE, ratio)
     is_stopped = any(a.is_stopped or b.is_stopped for a, b in runs)
     return Judgement(Outcome.NOT_KNOWN, doubt=Doubt.STOPPED if is_stopped else Doubt.NO_ANSWER)
 
@@ -64,6 +65,10 @@ def _win(pairs: Sequence[tuple[Timing, Timing]], ratio: Ratio | None) -> Judgeme
     """A winner answered all that the loser did. What it left unanswered could undo any lead."""
     runs = [pair for a, b in pairs for pair in zip(a.amounts, b.amounts, strict=True)]
     if any(a.failed for a, _ in pairs) or any(b.is_known and not a.is_known for a, b in runs):
+        return None
+    # Runs that neither answered could go either way, so it must be ahead in most without those.
+    ahead = sum(a.high < b.low for a, b in runs)
+    if not all(a.is_known for a, _ in runs) and 2 * ahead <= len(runs):
         return None
     if ratio and ratio.low and ratio.low > MARGIN:
         return Judgement(Outcome.BETTER, ratio)
