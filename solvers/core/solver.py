@@ -217,7 +217,10 @@ def limited(start: Search, monitor: Monitor) -> Generator[Sequence[int], None, N
     monitor.check()
     if monitor.max_solutions == 0:
         return
-    search = iter(start(monitor))
+    if (solutions := start(monitor)) is None:
+        cause = "it must yield its solutions, or return them. Is a `return` missing"
+        raise MalformedAnswer(f"the search returned None, but {cause}?")
+    search = iter(solutions)
     try:
         for number, cells in enumerate(search, 1):
             monitor.solved()

@@ -4,8 +4,8 @@ A `puzzle` is what the visitor gave: a `text`, perhaps other `cells` typed into 
 whether to `ignore_words`. A solver is a `name`; or the visitor's own, if there is `code`.
 """
 
-import io
 import json
+import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from functools import lru_cache
@@ -13,13 +13,19 @@ from typing import Any, cast
 
 from solvers import registry
 from solvers.core.options import defaults_of, options_of, suffix_for
-from solvers.core.solver import Solver, refusal
+from solvers.core.solver import MalformedAnswer, Solver, Status, refusal
 from solvers.errors import GaveUp, UsageError
 from solvers.lab.playground import mine
 from solvers.lab.puzzles.portfolio import Portfolio, check_words
-from solvers.lab.replay.recording import MAX_STEPS, TIME_LIMIT, record, usual_solvers
+from solvers.lab.replay.recording import (
+    DEFAULT_SOLVERS,
+    MAX_STEPS,
+    TIME_LIMIT,
+    record,
+    usual_solvers,
+)
 from solvers.lab.views import replay
-from solvers.lab.views.text import plural, printable, printable_lines
+from solvers.lab.views.text import needs_box, plural, printable, printable_lines
 from solvers.model.instance import Instance
 from solvers.model.model import Model
 from solvers.sudoku.formats import parse
@@ -29,7 +35,7 @@ Json = dict[str, Any]
 Trial = tuple[str, int | None]  # a problem's text, and which shuffled variant of it
 
 SECONDS_TO_COUNT = 2
-MOST_PRINTED = 5000  # characters
+SECONDS_TO_DIAGNOSE = 5
 
 
 def read(puzzle: Json, solvers: list[str]) -> Json:
@@ -37,45 +43,74 @@ def read(puzzle: Json, solvers: list[str]) -> Json:
     problem, fitted, notes = _problem(**puzzle), list[str](), []
     for name in solvers:
         if name in registry.BUILT_IN and (cause := refusal(registry.get_solver(name), problem)):
-            usual = (_with_keys(each) for each in usual_solvers(problem))
-            fitted.append(next(each for each in usual if each not in solvers + fitted))
-            notes.append(f"{name} {cause}.")
+            fitted.append(_stand_in(name, problem, solvers + fitted))
+            lacks = str(cause) if cause.size else "takes only Sudoku"
+            notes.append(f"{name} {lacks}, so {fitted[-1]} stands in for it.")
         else:
             fitted.append(name)
     clashes = problem.clashes() if isinstance(problem, Grid) else []
     return {
         "problem": replay.problem_data(problem),
         "about": _about(problem),
+        "written": _written(problem),
         "clashes": [each.message for each in clashes],
         "hasWords": bool(getattr(_parsed(puzzle["text"]), "words", None)),
         "solvers": fitted,
-        "swapped": f"{notes[0]} So csp takes its place." if notes else "",
+        "swapped": " ".join(notes),
     }
 
 
-def count(puzzle: Json) -> str:
+def count(puzzle: Json) -> Json:
     """Whether it has no solution, one or several."""
+    problem = _problem(**puzzle)
     try:
-        found = Portfolio().ask(_problem(**puzzle), list, 2, SECONDS_TO_COUNT)
+        found = Portfolio().ask(problem, list, 2, SECONDS_TO_COUNT)
     except TimeoutError:
-        return f"In {SECONDS_TO_COUNT} s, it could not be told how many solutions it has."
+        return {"verdict": f"In {SECONDS_TO_COUNT} s, its solutions could not be counted."}
     how_many = ["no solution", "exactly one solution", "several solutions"][len(found)]
-    return f"It has {how_many}."
+    has_givens = isinstance(problem, Grid) and any(problem.cells)
+    return {"verdict": f"It has {how_many}.", "needsDiagnosis": has_givens and not found}
+
+
+def conflict(puzzle: Json) -> Json:
+    """The givens that leave a grid with no solution, as `diagnose` finds them."""
+    from solvers.lab.puzzles.diagnosis import Diagnosis, GridExaminer
+
+    found = Diagnosis(_problem(**puzzle | {"ignore_words": "yes"}))
+    GridExaminer(found, SECONDS_TO_DIAGNOSE, lambda *_: None).examine()
+    givens = [
+        cell for cell, digit in enumerate(found.conflict.cells if found.conflict else ()) if digit
+    ]
+    cause = f": the {plural(len(givens), 'marked given')} cannot all hold" * bool(givens)
+    return {"verdict": f"It has no solution{cause}.", "givens": givens}
 
 
 def watch(puzzle: Json, name: str, code: str | None = None) -> Json:
     problem = _problem(**puzzle)
     check_words(problem, TIME_LIMIT)
     recording = record(_solver(name, code), problem, max_steps=MAX_STEPS, timeout=TIME_LIMIT)
-    return replay.search_data(problem, recording) | {"values": recording.values}
+    told = {"status": recording.result.status, "values": recording.values}
+    return replay.search_data(problem, recording) | told
 
 
-def check(puzzle: Json, answers: replay.Answers) -> Json:
+def check(puzzle: Json, answers: list[tuple[str, str, list[int] | None]]) -> Json:
+    """For each solver's name, status and solution, what is wrong with that, if anything."""
     problem = _problem(**puzzle)
-    return {
-        "remark": printable(replay.difference(problem, answers)),
-        "wrong": printable(replay.wrong_answer(problem, answers)),
-    }
+    faults = [values and problem.fault(values) for _, _, values in answers]
+    said = [f"Wrong: {fault.message}." if fault else "" for fault in faults]
+    if denials := [n for n, (_, status, _) in enumerate(answers) if status == Status.UNSOLVABLE]:
+        from solvers.lab.playground import ranking
+
+        right = [
+            values
+            for (_, _, values), fault in zip(answers, faults, strict=True)
+            if values and not fault
+        ]
+        if right or ranking.reference(problem, 1).solutions:
+            for n in denials:
+                said[n] = "Wrong: it said that there is no solution, but there is one."
+    remark = "" if any(said) else replay.difference(problem, [(a[0], a[2]) for a in answers])
+    return {"remark": printable(remark), "faults": list(map(printable, said))}
 
 
 def trials(puzzle: Json, bundled: dict[str, list[str]]) -> Json:
@@ -103,22 +138,23 @@ def rank(done: list[Trial], claims: list[list[Json]], what: str) -> Json:
     return ranking.table(named, claims, what)
 
 
-CALLS: list[Callable[..., Any]] = [read, count, watch, check, trials, trial, rank]
+CALLS: list[Callable[..., Any]] = [read, count, conflict, watch, check, trials, trial, rank]
 
 
-def answer(request: str) -> str:
+def answer(request: str, on_print: Callable[[str], object]) -> str:
     """Make one of those calls. Both ways, it is JSON."""
     name, *arguments = json.loads(request)
     call = {each.__name__: each for each in CALLS}[name]
-    with redirect_stdout(printed := io.StringIO()), redirect_stderr(printed):
+    sys.stdin = console = mine.Console(on_print)
+    with redirect_stdout(console), redirect_stderr(console):
         try:
             reply = {"value": call(*arguments)}
         except BaseException as error:  # a visitor's code may raise anything, SystemExit too
             text = error.msg if isinstance(error, SyntaxError) else str(error)
-            if not isinstance(error, UsageError | GaveUp):
+            if not isinstance(error, UsageError | GaveUp | MalformedAnswer):
                 text = f"{type(error).__name__}: {text}"
             reply = {"error": printable(text), "line": mine.line_at_fault(error)}
-    reply["printed"] = printable_lines(printed.getvalue()[-MOST_PRINTED:])
+    reply["printed"] = printable_lines(console.tail)
     return json.dumps(reply, separators=(",", ":"))
 
 
@@ -150,6 +186,24 @@ def _about(problem: Grid | Model) -> str:
         return printable(str(problem.words or ""))
     sizes = plural(len(problem.domains), "variable"), plural(len(problem.constraints), "constraint")
     return f"{problem.name} has {' and '.join(sizes)}."
+
+
+def _written(problem: Grid | Model) -> str:
+    """A grid as text from which it would be read again."""
+    if not isinstance(problem, Grid):
+        return ""
+    return (
+        problem.json_line()
+        if problem.rules or problem.words or needs_box(problem)
+        else problem.line()
+    )
+
+
+def _stand_in(name: str, problem: Grid | Model, taken: list[str]) -> str:
+    """The usual solver for the problem that is most like this one, unless that is taken."""
+    usual = [_with_keys(each) for each in usual_solvers(problem)]
+    like = usual[DEFAULT_SOLVERS.index(name) if name in DEFAULT_SOLVERS else -1]
+    return next(each for each in (like, *reversed(usual)) if each not in taken)
 
 
 def _solver(name: str, code: str | None) -> Solver:

@@ -5,40 +5,17 @@ Every other address is cut off. Python is slow to load there, so most tests shar
 
 import json
 import re
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
-from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
 
-from solvers import compare, explain, parse, problems
-from solvers.lab.playground import pyodide
-from solvers.lab.playground.site import NEWSPAPER, write_site
+from solvers import compare, explain, parse, problems, solve
+from solvers.lab.playground.site import NEWSPAPER
+from solvers.sudoku.shapes import cell_name
 from tests.helpers import UNSOLVABLE, grids
 
-pytestmark = pytest.mark.skipif(
-    not pyodide.archive().exists(), reason="`sudoku-solvers playground` has not fetched Pyodide"
-)
 BEST_CELL = "min(blanks, key=lambda blank: len(candidates(blank)))"
 MARKUP = "</script><img src=x>"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    root, asked = tmp_path_factory.mktemp("www"), []
-    write_site(root / "course" / "week 2")
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            asked.append(self.path)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=root)) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/course/week%202/"
-        yield SimpleNamespace(address=address, asked=asked, folder=root / "course" / "week 2")
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +88,7 @@ def test_it_opens_with_one_button(open_page, tmp_path):
 
 
 def test_typing_into_the_board(page):
+    typed = "1" + NEWSPAPER[1:]
     give(page, NEWSPAPER)
     assert page.inner_text("#verdict") == "It has exactly one solution."
     page.click("#board [title=r1c2]")
@@ -118,9 +96,20 @@ def test_typing_into_the_board(page):
     page.keyboard.type("3")
     page.wait_for_selector("#verdict:has-text('r1c1 and r1c4 both hold 3 in row 1')")
     assert page.locator("#board .clash").count() == 2
+    page.keyboard.press("ArrowLeft")
     page.keyboard.type("1")
-    page.wait_for_selector("#verdict:text-is('It has no solution.')")
-    assert page.locator("#board .clash").count() == 0
+    page.wait_for_selector("#verdict:has-text('marked givens cannot all hold')")
+    marked = page.locator("#board .clash").evaluate_all("cells => cells.map((cell) => cell.title)")
+    kept = [digit * (cell_name(n, 9) in marked) for n, digit in enumerate(parse(typed).cells)]
+    assert ("r1c1" in marked, len(marked) < 20, solve(kept).status) == (True, True, "unsolvable")
+
+    assert page.input_value("#text") == typed
+    page.focus("#text")
+    page.keyboard.type("7")
+    page.wait_for_selector("#verdict:has-text('82')")
+    assert page.input_value("#board [title=r1c1]") == "1"
+    page.keyboard.press("Backspace")
+    assert page.input_value("#text") == typed
 
 
 @pytest.mark.parametrize(
@@ -142,7 +131,7 @@ def test_pasting(page, text, verdict):
 
 def test_every_example_runs(page):
     give(page, NEWSPAPER, "csp")
-    for name in page.locator("#example option:not([hidden])").all_inner_texts():
+    for name in page.locator("#example > option:not([hidden])").all_inner_texts():
         page.select_option("#example", label=name)
         press(page)
         assert played(page)[0][2].startswith("Solved"), name
@@ -159,12 +148,14 @@ def test_switches_and_the_library_take_the_steps_of_explain(page, tmp_path):
     assert played(page) == explained(tmp_path, grid, names)
 
 
-def test_a_solver_that_refuses_the_problem_is_replaced(page, tmp_path):
-    give(page, NEWSPAPER, "backtracking")
+def test_a_solver_that_refuses_the_problem_has_a_stand_in_for_that_alone(page, tmp_path):
+    give(page, NEWSPAPER, "best-cell")
     give(page, "queens:8")
-    assert page.inner_text("#status").endswith("So csp takes its place.")
-    name = press(page).locator("h2").inner_text()
-    assert played(page) == explained(tmp_path, problems.queens(8), name)
+    assert "csp:inference=forward stands in for it" in page.inner_text("#swapped")
+    press(page)
+    assert played(page) == explained(tmp_path, problems.queens(8), "csp:forward")
+    give(page, NEWSPAPER)
+    assert (page.input_value("#solver-0"), page.text_content("#swapped")) == ("best-cell", "")
 
 
 def test_the_starter_is_best_cell_and_can_be_altered(page):
@@ -174,27 +165,61 @@ def test_the_starter_is_best_cell_and_can_be_altered(page):
     ours, theirs = played(page)
     assert ours[2] == theirs[2] == "Solved: 86 nodes, 28 backtracks, 2 dead ends."
     page.fill("#code", starter(page).replace(BEST_CELL, "blanks[0]"))
-    press(page)
+    assert page.inner_text("#stale").endswith("you have since changed the code.")
+    page.dblclick("#run")
+    page.wait_for_selector("#stale", state="hidden")
     assert played(page)[1][2].startswith("Solved: 4,706 nodes")
+    give(page, "." * 16, "csp")
+    assert "the puzzle and the solvers" in page.inner_text("#stale")
+
+
+def test_both_boards_are_in_sight_beside_the_editor(page):
+    give(page, NEWSPAPER, "best-cell", "mine")
+    page.fill("#code", starter(page))
+    player = press(page)
+    for width, height in ((1280, 720), (1024, 768), (1366, 768)):
+        page.set_viewport_size({"width": width, "height": height})
+        for board in player.locator(".board").all():
+            box = board.bounding_box()
+            assert (box["y"] + box["height"] < height, box["width"] > 200) == (True, True), width
 
 
 @pytest.mark.parametrize(
-    ("change", "error"),
+    ("old", "new", "said"),
     [
-        ("blanks[99]", "Line 20: IndexError: list index out of range"),
-        ("blanks[0] +", "Line 20: SyntaxError: invalid syntax"),
-        (
-            f"int('{MARKUP}')",
-            f"Line 20: ValueError: invalid literal for int() with base 10: '{MARKUP}'",
-        ),
+        ("board[cell] = 0", "pass", "it said that there is no solution, but there is one"),
+        ("yield board ", "yield board[::-1] ", "given"),
     ],
-    ids=["runtime", "syntax", "markup"],
+    ids=["no undoing", "wrong digits"],
 )
-def test_an_error_shows_its_line(page, change, error):
+def test_a_wrong_answer_is_called_wrong_in_its_own_panel(page, old, new, said):
     give(page, NEWSPAPER, "mine")
-    page.fill("#code", starter(page).replace(BEST_CELL, change))
+    page.fill("#code", starter(page).replace(old, new))
+    page.set_viewport_size({"width": 390, "height": 844})
+    reason = press(page).locator(".reason")
+    page.frame_locator("#player").locator("#last").click()
+    text, box = reason.inner_text(), reason.bounding_box()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    assert (said in text, "Solved" in text, 0 < box["y"] < 800) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error"),
+    [
+        (BEST_CELL, "blanks[99]", "Line 20: IndexError: list index out of range"),
+        (BEST_CELL, "blanks[0] +", "Line 20: SyntaxError: invalid syntax"),
+        (BEST_CELL, f"int('{MARKUP}')", f"Line 20: ValueError: invalid .* '{MARKUP}'"),
+        (BEST_CELL, "input('cell?')", r"Line 20: input\(\) cannot work here"),
+        ("return fill()", "fill()", "Line 8: the search returned None.* `return` missing"),
+    ],
+    ids=["runtime", "syntax", "markup", "input", "no return"],
+)
+def test_an_error_shows_its_line(page, old, new, error):
+    give(page, NEWSPAPER, "mine")
+    page.fill("#code", starter(page).replace(old, new))
     press(page)
-    assert (page.inner_text("#error"), page.inner_text(".at-fault")) == (error, "20")
+    assert re.match(error, page.inner_text("#error"))
+    assert error.startswith(f"Line {page.inner_text('.at-fault')}:")
 
 
 def test_is_it_better(page):
@@ -204,7 +229,7 @@ def test_is_it_better(page):
     page.wait_for_function("progress.value > 0 && !progress.hidden")
     page.wait_for_selector("#ranking")
     *ranked, mine = (row.split("\t") for row in page.locator("tbody tr").all_inner_texts())
-    assert (mine[:3], mine[-1][:17]) == (["3", "mine", "0/100"], "Wrong on puzzle 1")
+    assert (mine[:2], mine[3], mine[4][:15]) == (["3", "mine"], "wrong", "Wrong on puzzle")
     table = compare(
         grids("sizes", 10), solvers="best-cell,backtracking", by="dead-ends", shuffle=10
     )
@@ -217,11 +242,11 @@ def test_is_it_better(page):
 
 def test_stop_reload_and_download(page, cli, tmp_path):
     give(page, grids("easy", 1)[0].line(), "mine")
-    page.fill("#code", "while True: pass")
+    page.fill("#code", "print('so far')\nwhile True: pass")
     page.click("#run")
-    page.wait_for_selector("#status:text('Running your solver')")
+    page.wait_for_function("theirs.printing.endsWith('\\n')")
     press(page)
-    assert page.inner_text("#status") == "Stopped."
+    assert (page.inner_text("#status"), page.inner_text("#printed")) == ("Stopped.", "so far\n")
     code = starter(page) + "# é\n"
     page.fill("#code", code)
     press(page)
@@ -256,10 +281,7 @@ for attempt in [
     page.click("#link")
     link = page.url
 
-    visitor = open_page()
-    visitor.select_option("#solver-0", "mine")
-    visitor.fill("#code", "# my own")
-    visitor.goto(link)
+    visitor = open_page(link)
     visitor.wait_for_selector("#foreign")
     visitor.wait_for_selector("#verdict:has-text('several')")
     assert (visitor.input_value("#code"), visitor.input_value("#order-0")) == (code, "first")
@@ -267,10 +289,6 @@ for attempt in [
     assert press(visitor).locator("h2").all_inner_texts() == ["csp:order=first", "mine"]
     assert visitor.inner_text("#printed").split() == ["refused"] * 2
     assert not [path for path in site.asked if "leak" in path]
-    visitor.fill("#code", "# altered")
-    with visitor.expect_navigation():
-        visitor.click("#own")
-    assert visitor.input_value("#code") == "# my own"
     visitor.close()
 
 

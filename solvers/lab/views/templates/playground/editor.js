@@ -3,6 +3,32 @@ const editor = byId("code");
 const lineCount = () => editor.value.split("\n").length;
 let indents = false; // whether Tab does; not for someone who is only tabbing through the page
 
+const codeNow = () => ({ code: state[codeKey()], isForeign: Boolean(state.foreignCode) });
+const codeDrafts = new Drafts("code", ({ code }) => code === STARTER || !code.trim());
+
+function changeCode(changes) {
+  const before = codeNow();
+  keep(changes);
+  codeDrafts.record(before, codeNow());
+  showCode();
+}
+
+function showCode() {
+  if ((editor.value || "\n") !== state[codeKey()]) editor.value = state[codeKey()];
+  numberLines();
+  const drafts = codeDrafts.all().filter(({ value }) => value.code !== state[codeKey()]);
+  const label = ({ time, value }) => `${when(time)}, ${value.code.trimEnd().split("\n").length} lines${value.isForeign ? ", from a link" : ""}`;
+  byId("earlier").replaceChildren(new Option("Your earlier code…", ""), ...drafts.map((draft) => new Option(label(draft), JSON.stringify(draft.value))));
+  byId("earlier").hidden = !drafts.length;
+}
+
+function openCode({ code, isForeign }) {
+  const restarts = isForeign || state.foreignCode;
+  codeDrafts.setAside({ code: state.code, isForeign: false }); // which a link's code may be hiding
+  changeCode(isForeign ? { foreignCode: code } : { code, foreignCode: "" });
+  if (restarts) location.reload(); // so that nothing of a link's code lives on in Python
+}
+
 function numberLines(atFault = 0) {
   byId("lines").replaceChildren(...Array.from({ length: lineCount() }, (_, index) => made("div", { className: index + 1 === atFault ? "at-fault" : "" }, index + 1)));
   editor.rows = lineCount() + 1;
@@ -36,24 +62,23 @@ editor.onkeydown = (event) => {
 };
 editor.onblur = () => (indents = false);
 editor.onclick = () => (indents = true);
-editor.oninput = () => {
-  // A link's code must never become the visitor's own, even when all of it is deleted.
-  keep({ [codeKey()]: editor.value || "\n" });
-  numberLines();
-};
+// A link's code never becomes the visitor's own unasked, even when all of it is deleted.
+editor.oninput = () => changeCode({ [codeKey()]: editor.value || "\n" });
 byId("download").onclick = (event) => (event.target.href = URL.createObjectURL(new Blob([editor.value])));
-byId("reset").onclick = (event) => {
-  event.preventDefault();
+onLink("reset", () => {
   if (editor.value === STARTER || !confirm("Replace this code with best cell?")) return;
   editor.focus();
   editor.select();
   type(STARTER);
-};
-byId("own").onclick = (event) => {
-  event.preventDefault();
-  keep({ foreignCode: "" });
-  location.reload(); // so that nothing of the link's code lives on in Python
-};
-editor.value = state[codeKey()];
-byId("foreign").hidden = !state.foreignCode;
-numberLines();
+});
+byId("earlier").onchange = (event) => openCode(JSON.parse(event.target.value));
+onLink("own", () => openCode({ code: state.code, isForeign: false }));
+onLink("adopt", () => openCode({ code: state.foreignCode, isForeign: false }));
+addEventListener("storage", ({ key, newValue }) => {
+  if (key === "sudoku-solvers code" && newValue !== null) {
+    [state.code, codeDrafts.key] = [newValue, null];
+    dispatchEvent(new Event("statechange"));
+  }
+  showCode();
+});
+showCode();

@@ -7,7 +7,7 @@ async function download() {
     try {
       const response = await fetch(address);
       if (!response.ok) throw Error(`status ${response.status}`);
-      return [name, await response.blob()];
+      return [name, await response.arrayBuffer()]; // in WebKit, our worker could not read a Blob
     } catch (error) {
       const advice = address.startsWith("https:") ? "Check the network and reload. To need none, make the site again with npm on PATH." : "Check that the server runs and has the whole folder, and reload.";
       throw Error(`Python cannot load, since ${address} could not be fetched (${error.message}). ${advice}`);
@@ -20,9 +20,15 @@ async function download() {
 }
 const downloaded = download();
 
+function showPrinted(text) {
+  byId("printed").textContent = text;
+  byId("printed").scrollTop = byId("printed").scrollHeight;
+}
+
 class Engine {
   waiting = []; // the calls that have no answer yet, oldest first
   started = null;
+  printing = ""; // the start of what the call in hand has printed
 
   constructor(mustBeSealed) {
     this.mustBeSealed = mustBeSealed;
@@ -41,6 +47,7 @@ class Engine {
     this.worker.onmessage = ({ data }) => {
       const reply = JSON.parse(data);
       if (reply.broken) broken(reply.broken);
+      else if ("printing" in reply) this.printing += reply.printing;
       else this.waiting.shift()?.resolve(reply);
     };
     await this.send({ files, mustBeSealed: this.mustBeSealed });
@@ -55,7 +62,8 @@ class Engine {
   async call(...request) {
     await this.start();
     const { value, error, line, printed } = await this.send(JSON.stringify(request));
-    if (printed) byId("printed").textContent = printed;
+    this.printing = "";
+    if (printed) showPrinted(printed);
     if (error !== undefined) throw Object.assign(Error(error), { line: Number(line) });
     return value;
   }
@@ -64,7 +72,9 @@ class Engine {
   stop(cause = new Stopped()) {
     if (!this.waiting.length) return;
     this.worker.terminate();
-    this.started = null;
+    this.worker.onmessage = null;
+    if (this.printing) showPrinted(this.printing);
+    [this.started, this.printing] = [null, ""];
     this.waiting.splice(0).forEach(({ reject }) => reject(cause));
   }
 }

@@ -2,6 +2,8 @@
 // command line, such as csp:order=first; the visitor's own is "mine".
 const MOST_SOLVERS = 3;
 const chosenSolvers = () => state.solvers.split(",").filter(Boolean).slice(0, MOST_SOLVERS);
+let standIns = new Map(); // for those that do not take this puzzle, and only while it is shown
+const solversNow = () => chosenSolvers().map((solver) => standIns.get(solver) ?? solver);
 const made = (tag, properties, ...children) => {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
@@ -37,10 +39,11 @@ function drawSlot(slot, solver) {
 }
 
 function drawMenus() {
-  const [solvers, focused] = [chosenSolvers(), document.activeElement.id];
+  const [solvers, focused] = [solversNow(), document.activeElement.id];
   byId("slots").replaceChildren(...[...solvers, ""].slice(0, MOST_SOLVERS).map((solver, slot) => drawSlot(slot, solver)));
   if (focused) byId(focused)?.focus();
   byId("editor").hidden = !solvers.includes("mine");
+  byId("foreign").hidden = !(solvers.includes("mine") && state.foreignCode);
   if (solvers.includes("mine")) theirs.start().catch(() => {}); // to be ready; Run would say what failed
 }
 
@@ -50,12 +53,12 @@ function choose(slot, solver, redraws = true) {
   keep({ solvers: solvers.filter(Boolean).join(",") });
   byId("better").hidden = false;
   if (redraws) drawMenus();
+  reread();
 }
 
-// Python has put other solvers in the place of those that do not take the puzzle.
 function takeFitted({ solvers, swapped }) {
-  if (!swapped) return;
-  keep({ solvers: solvers.join(",") });
-  drawMenus();
-  byId("status").textContent = swapped;
+  const before = String(solversNow());
+  standIns = new Map(chosenSolvers().map((solver, slot) => [solver, solvers[slot]]));
+  byId("swapped").textContent = swapped;
+  if (String(solversNow()) !== before) drawMenus();
 }

@@ -2,9 +2,22 @@
 const PATIENCE = 60_000; // milliseconds, after which a comparison makes do with the trials so far
 let job = null; // the one that is running
 
+let staged = null; // what the replay or the ranking is of
+let reported = null; // and what the last error is of
+const choices = () => ({ puzzle: JSON.stringify(puzzleNow()), solvers: state.solvers, code: chosenSolvers().includes("mine") && state[codeKey()] });
+const changedSince = (then) => Object.keys(then ?? {}).filter((key) => then[key] !== choices()[key]);
+
+function markStale() {
+  const changed = changedSince(staged);
+  byId("stale").textContent = changed.length ? `This is out of date: you have since changed the ${changed.join(" and the ")}.` : "";
+  byId("error").classList.toggle("stale", changedSince(reported).length > 0);
+}
+addEventListener("statechange", markStale);
+
 // Shows what it is doing and what went wrong. `task` gets a way to call Python, which Stop ends.
 async function perform(task) {
-  const own = (job = {});
+  // The visitor may go on typing, so a job keeps to what was chosen when it began.
+  const own = (job = reported = choices());
   const ask = async (engine, doing, ...request) => {
     byId("status").textContent = "Starting Python…";
     await engine.start();
@@ -13,14 +26,17 @@ async function perform(task) {
     return engine.call(...request);
   };
   const solve = (call, puzzle, name) =>
-    name === "mine" ? ask(theirs, "Running your solver…", call, puzzle, name, editor.value) : ask(ours, `Running ${name}…`, call, puzzle, name);
+    name === "mine" ? ask(theirs, "Running your solver…", call, puzzle, name, own.code) : ask(ours, `Running ${name}…`, call, puzzle, name);
   byId("run").textContent = "Stop";
   byId("better").disabled = true;
   byId("error").textContent = byId("printed").textContent = "";
   numberLines();
+  markStale();
   try {
     if (!chosenSolvers().length) throw Error("Choose a solver first.");
-    await task(ask, solve);
+    const puzzle = puzzleNow();
+    const found = await ask(ours, "Reading…", "read", puzzle, chosenSolvers());
+    putOnStage(await task(ask, solve, puzzle, found), own);
   } catch (error) {
     if (job === own) report(error);
   }
@@ -43,36 +59,38 @@ function finish(status) {
 function stop() {
   finish("Stopped.");
   for (const engine of [ours, theirs]) engine.stop();
+  if (byId("printed").textContent) byId("printed").scrollIntoView({ block: "center" });
   if (byId("verdict").textContent === "…") reread();
 }
 
-function putOnStage(id) {
-  for (const part of byId("stage").children) part.hidden = part.id !== id;
+function putOnStage(id, of) {
+  for (const part of ["welcome", "ranking", "player"]) byId(part).hidden = part !== id;
+  staged = of;
+  markStale();
   // Someone at the editor goes on typing. Otherwise the keys now belong to the replay.
   if (document.activeElement !== editor) byId(id).focus({ preventScroll: true });
   byId("stage").scrollIntoView();
 }
 
-async function run(ask, solve) {
-  const puzzle = puzzleNow();
-  const found = await ask(ours, "Reading…", "read", puzzle, chosenSolvers());
-  takeFitted(found);
+async function run(ask, solve, puzzle, found) {
   const solvers = [];
   for (const name of found.solvers) solvers.push(await solve("watch", puzzle, name));
-  const { remark, wrong } = await ask(ours, "Checking…", "check", puzzle, solvers.map(({ name, values }) => [name, values]));
+  const { remark, faults } = await ask(ours, "Checking…", "check", puzzle, solvers.map(({ name, status, values }) => [name, status, values]));
+  solvers.forEach((solver, index) => (solver.wrong = faults[index]));
   const autoplay = !matchMedia("(prefers-reduced-motion)").matches;
   const data = JSON.stringify({ problem: found.problem, solvers, remark, autoplay }).replaceAll("<", "\\u003c");
   // A new frame, since to change the page of an old one would add to the Back button's history.
   const player = byId("player").cloneNode();
   player.srcdoc = site.players[found.problem.size ? "grid" : "model"].replace('"THE REPLAY"', () => data);
   byId("player").replaceWith(player);
-  putOnStage("player");
-  byId("error").textContent = wrong;
+  const wrong = solvers.find((solver) => solver.wrong);
+  byId("error").textContent = wrong ? `${wrong.name}: ${wrong.wrong}` : "";
+  return "player";
 }
 
-async function compare(ask, solve) {
-  const { what, trials } = await ask(ours, "Reading…", "trials", puzzleNow(), site.families);
-  const [names, claims, start] = [chosenSolvers(), [], Date.now()];
+async function compare(ask, solve, puzzle, found) {
+  const { what, trials } = await ask(ours, "Reading…", "trials", puzzle, site.families);
+  const [names, claims, start] = [found.solvers, [], Date.now()];
   Object.assign(byId("progress"), { hidden: false, value: 0, max: trials.length });
   for (const trial of trials) {
     const each = [];
@@ -89,20 +107,20 @@ async function compare(ask, solve) {
   Object.assign(byId("winner"), { textContent: verdict, className: hasWinner ? "verdict" : "verdict open" });
   byId("basis").textContent = `${basis} Every answer was checked. ${marks}`;
   byId("ranking").querySelector("tbody").replaceChildren(...lines);
-  putOnStage("ranking");
+  return "ranking";
 }
 
-byId("run").onclick = () => (job ? stop() : perform(run));
+// The second click of a double click must not stop what the first began.
+byId("run").onclick = (event) => event.detail > 1 || (job ? stop() : perform(run));
 byId("better").onclick = () => perform(compare);
 addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && !job && perform(run));
 // It is a real link too, for those who would rather drag it or use its menu.
 byId("link").onpointerenter = byId("link").onfocus = () => (byId("link").href = linkToThis());
-byId("link").onclick = async (event) => {
-  event.preventDefault();
+onLink("link", async () => {
   history.replaceState(null, "", (byId("link").href = linkToThis()));
   const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
   byId("status").textContent = `The link is in the address bar${isCopied ? ", and has been copied" : ""}.`;
-};
+});
 
 if (state.text === site.defaults.text && !state.cells) showPuzzle(site.opening);
 byId("better").hidden = state.solvers === site.defaults.solvers;

@@ -6,11 +6,12 @@ async function load({ files, mustBeSealed }) {
     const name = String(address).split("/").at(-1);
     return new Response(files[name], { headers: { "Content-Type": "application/wasm" } });
   };
-  const module = async (name) => import(`data:text/javascript,${encodeURIComponent(await files[name].text())}`);
+  const text = (name) => new TextDecoder().decode(files[name]);
+  const module = (name) => import(`data:text/javascript,${encodeURIComponent(text(name))}`);
   const [{ loadPyodide }, runtime] = await Promise.all([module("pyodide.mjs"), module("pyodide.asm.mjs")]);
-  const lockFileContents = await files["pyodide-lock.json"].text();
+  const lockFileContents = text("pyodide-lock.json");
   const python = await loadPyodide({ indexURL: "file:///", lockFileContents, createPyodideModule: runtime.default });
-  python.FS.writeFile("/python.zip", new Uint8Array(await files["python.zip"].arrayBuffer()));
+  python.FS.writeFile("/python.zip", new Uint8Array(files["python.zip"]));
   python.runPython("import sys; sys.path.append('/python.zip')");
   return python.pyimport("solvers.lab.playground.calls").answer;
 }
@@ -19,7 +20,7 @@ let loading = null;
 onmessage = async ({ data }) => {
   try {
     const answer = await (loading ??= load(data));
-    postMessage(data.files ? "{}" : answer(data));
+    postMessage(data.files ? "{}" : answer(data, (printing) => postMessage(JSON.stringify({ printing }))));
   } catch (error) {
     postMessage(JSON.stringify({ broken: String(error.message ?? error).trim().split("\n").at(-1) }));
   }
