@@ -21,7 +21,7 @@ from solvers.sudoku.grid import Grid
 
 Json = dict[str, Any]
 
-TIME_LIMIT = 2  # seconds a run
+TIME_LIMIT = 10  # seconds a run
 TRIALS = 100  # runs of each solver, which is enough to see a twofold gap
 
 
@@ -102,6 +102,8 @@ def _row(ranking: Ranking, score: Score, runs: list[Run]) -> Json:
         run = min(others, key=lambda run: run.verdict is not Verdict.WRONG)
         cause = run.message or "the time limit was reached"
         note = f"{'Wrong on' if score.wrong else 'No answer to'} {run.puzzle}: {cause}."
+        if run.verdict is Verdict.UNSUPPORTED:
+            note = f"It {cause}."
     if score.trouble == "no count":
         note = "It does not tell the monitor of each placement and each undo."
     return {

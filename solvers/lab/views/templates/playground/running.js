@@ -96,7 +96,7 @@ async function compare(ask, solve, puzzle, found) {
     const each = [];
     for (const name of names) each.push(await solve("trial", trial, name));
     byId("progress").value = claims.push(each);
-    if (claims.length % 10 === 0 && Date.now() - start > PATIENCE) break;
+    if (claims.length >= 10 && Date.now() - start > PATIENCE) break;
   }
   const { rows, verdict, hasWinner, basis, marks } = await ask(ours, "Checking…", "rank", trials.slice(0, claims.length), claims, what);
   const most = Math.max(...rows.map((row) => row.mean));
