@@ -34,7 +34,7 @@ def remarks(findings: Findings) -> dict[str, str]:
 def progress(findings: Findings) -> Iterator[str]:
     if len(findings.runs) < (planned := findings.manifest.planned_runs):
         yield (
-            f"Unfinished: {len(findings.runs):,} of {planned:,} runs. "
+            f"Unfinished: {len(findings.runs):,} of {planned:,} runs are done. "
             f"The ranking covers the {plural(len(findings.finished), 'puzzle')} that all have had."
         )
 
@@ -149,7 +149,9 @@ def _unsolvable(findings: Findings) -> Iterator[str]:
         more = [f"{len(names) - MOST_NAMED:,} more"] if names[MOST_NAMED:] else []
         listed = in_words(names[:MOST_NAMED] + more)
         have = "have" if names[1:] else "has"
-        yield f"{listed} {have} no solution: `sudoku-solvers diagnose` says why."
+        is_named = names[0] in findings.grids or findings.instances[names[0]].source
+        asked = "sudoku-solvers diagnose" if is_named else "diagnose(model)"
+        yield f"{listed} {have} no solution: `{asked}` says why."
 
 
 def _uniqueness(findings: Findings) -> Iterator[str]:

@@ -20,6 +20,13 @@ from solvers.lab.views.text import count, duration, figure, plural
 from solvers.sudoku.shapes import in_words
 
 MOST_NAMED = 8  # solvers or families in one sentence
+BESIDE = {
+    Outcome.BETTER: "It is better than {}.",
+    Outcome.WORSE: "It is worse than {}.",
+    Outcome.EQUAL: "It is equal to {}.",
+    Outcome.TOO_CLOSE: "Its gap to {} is too close to call.",
+    Outcome.NOT_KNOWN: "These runs cannot tell it from {}.",
+}
 
 
 def amount(measure: Measure, value: float) -> str:
@@ -83,6 +90,7 @@ def in_short(ranking: Ranking, first: str, second: str) -> str:
         Doubt.TOO_FEW: f"too few {ranking.measure.noun}s",
         Doubt.STOPPED: "unsure: time-outs",
         Doubt.NO_ANSWER: "unsure: no answer",
+        Doubt.TIMED_APART: "unsure: timed apart",
     }
     return words[judgement.doubt or judgement.outcome]
 
@@ -105,6 +113,8 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
         return f"Too few {measure.noun}s to name a winner: that takes {SMALLEST_SAMPLE}."
     if judgement.doubt:
         left = in_words([*_unanswered(ranking, first), *_unanswered(ranking, second)])
+        if judgement.doubt is Doubt.TIMED_APART:
+            left = "they were not timed in turns"
         return f"It is not known whether {first} or {second} is better, as {left}."
     lead = ""
     if judgement.outcome is Outcome.WORSE:  # a few slow puzzles can outweigh many in a mean
@@ -118,7 +128,9 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
     unit = "variant" if ratio.variants else measure.noun
     typically = f" on a typical {unit}" if lead or not details else ""
     wider = f" That counts the stopped runs of {second} as far as they got: the gap is wider."
-    caveats = wider * bool(ratio.bound) + _sample(ranking, ratio)
+    has_zeros = any(each.low == 0 for timing in ranking.timings[first] for each in timing.amounts)
+    shifted = " The ratio adds 1 to each count, since some are 0."
+    caveats = shifted * has_zeros + wider * bool(ratio.bound) + _sample(ranking, ratio)
     return f"{lead}{first} {claim} than {second}{typically}.{caveats}"
 
 
@@ -158,7 +170,9 @@ def _remedy(ranking: Ranking) -> str:
         timings = ranking.timings[ranking.sound[0]]
         if all(timing.variants == 1 < len(timing.amounts) for timing in timings):
             return f"Give more {noun}s, since a shuffle leaves these as they are."
-        return f"Give more {noun}s, or --shuffle 20 for a verdict on these alone."
+        return f"Give more {noun}s of a family, or --shuffle 20 for a verdict on these alone."
+    if judgement.doubt is Doubt.TIMED_APART:
+        return "A new --out folder would time them together."
     if judgement.doubt is Doubt.STOPPED:
         return "A longer --timeout may settle it."
     if judgement.outcome is Outcome.TOO_CLOSE and judgement.ratio:
@@ -167,16 +181,21 @@ def _remedy(ranking: Ranking) -> str:
     return ""
 
 
-def of(rankings: Sequence[Ranking], *, details: bool = True) -> list[str]:
+def of(rankings: Sequence[Ranking], overall: Ranking | None, *, details: bool = True) -> list[str]:
     """A paragraph across the families, and one for each. Those that are alike share theirs."""
     titles = defaultdict(list)
-    for ranking in rankings:
+    is_worth_pooling = overall and not _has_too_few(overall) and all(map(_has_too_few, rankings))
+    for ranking in [*rankings, overall] if overall and is_worth_pooling else rankings:
         if said := f"{winner(ranking, details=details)} {_remedy(ranking)}".strip():
             titles[said].append(ranking.title)
     if len(rankings) < 2:
         return list(titles)
     paragraphs = [f"{_some(each)}: {said}" for said, each in titles.items()]
     return list(filter(None, [_across_families(rankings), *paragraphs]))
+
+
+def _has_too_few(ranking: Ranking) -> bool:
+    return len(ranking.sound) < 2 or ranking.judge(*ranking.sound[:2]).doubt is Doubt.TOO_FEW
 
 
 def _across_families(rankings: Sequence[Ranking]) -> str:
@@ -244,8 +263,8 @@ def place(ranking: Ranking, score: Score) -> str:
     index = ranking.sound.index(score.name)
     for other, where in ((index - 1, "above"), (index + 1, "below")):
         if 0 <= other < len(ranking.sound):
-            beside = in_short(ranking, score.name, ranking.sound[other])
-            sentences.append(f"Against the solver just {where} it: {beside}.")
+            outcome = ranking.judge(score.name, ranking.sound[other]).outcome
+            sentences.append(BESIDE[outcome].format(f"the solver listed just {where} it"))
     return " ".join(sentences)
 
 

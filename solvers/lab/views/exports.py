@@ -73,7 +73,7 @@ def markdown(findings: Findings) -> str:
     for ranking in findings.rankings:
         blocks += tables_of(findings, ranking, wide=True)
         blocks.append(conclusions.by_search(ranking))
-    blocks += conclusions.of(findings.rankings)
+    blocks += conclusions.of(findings.rankings, findings.overall)
     blocks += [sentences.legend(findings, wide=True), *cautions(findings)]
     texts = [_markdown_table(b) if isinstance(b, Table) else _escaped(b) for b in blocks if b]
     return "\n\n".join(texts) + "\n"

@@ -69,7 +69,7 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
     lines = [["solver", "idea", "right", *titles]]
     for score in ranking.scores:
         right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)
-        counted = [timing.stats for timing in ranking.timings[score.name]]
+        counted = [timing.means for timing in ranking.timings[score.name]]
         figures = [score.trouble, *["-"] * len(titles)]
         if score.rank and findings.counter:
             figures = [f"{right}/{len(puzzles)}", *_mean_counts(ranking, score, counted)]

@@ -85,7 +85,7 @@ def _render(template: str, findings: Findings, **values: object) -> str:
         template,
         findings=findings,
         sentences=sentences,
-        concluded=conclusions.of(findings.rankings),
+        concluded=conclusions.of(findings.rankings, findings.overall),
         cautions=cautions,
         swatches=swatches,
         families=family_tables(findings),

@@ -61,7 +61,7 @@ def show(findings: Findings, console: Console, *, details: bool) -> None:
         say(legend, "dim")
     for ranking in findings.rankings:
         draw((tables_of if details else first_look.tables_of)(findings, ranking))
-    for conclusion in conclusions.of(findings.rankings, details=details):
+    for conclusion in conclusions.of(findings.rankings, findings.overall, details=details):
         say("\n" + printable(conclusion))
     if findings.rankings:
         say()

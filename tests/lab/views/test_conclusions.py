@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, pairwise
 from random import Random
@@ -228,7 +229,7 @@ def test_against_a_plain_recount():
                 column = {row[0]: row[number] for row in families.rows}
             seen[check_family(findings, ranking, recount, column)] += 1
 
-        said = " ".join(conclusions.of(findings.rankings))
+        said = " ".join(conclusions.of(findings.rankings, None))
         wins = {
             (a, b, title)
             for title, recount in recounts.items()
@@ -284,6 +285,29 @@ def test_none_is_better_if_it_loses_a_family_or_was_wrong():
     assert findings_of(table | {("a", "f", 0, 0): (WRONG, 1)}).better("a", "b") == "b"
 
 
+def test_a_solver_that_was_timed_later_needs_a_wider_gap():
+    def better(work, by):
+        found = findings_of(row("a", "f", [9] * 12) | row("b", "f", [work] * 12), by)
+        return Findings(replace(found.manifest, late=["b"]), found.runs, by=by).better("a", "b")
+
+    assert [better(15, "time"), better(30, "time"), better(15, "dead-ends")] == [None, "a", "a"]
+
+
+def test_families_that_are_too_small_are_judged_together():
+    table = {
+        (s, f"term {n}", 0, 0): (SOLVED, work)
+        for n in range(12)
+        for s, work in [("a", 1), ("b", 9)]
+    }
+    assert "together: a has about 5x" in " ".join(as_text(findings_of(table)).split())
+
+
+def test_the_short_table_has_means_over_variants_too():
+    table = {("a", "f", 0, variant): (SOLVED, work) for variant, work in enumerate([0, 0, 30])}
+    text = as_text(findings_of(table, "time", shuffle=3), details=False)
+    assert re.search(r"a +1/1 +11 ms +10\n", text)
+
+
 def test_feedback_counts_only_what_was_run():
     table = row("a", "f", [1] * 4 + [(WRONG, 1)]) | row("a", "g", [(REFUSED, 0)] * 5)
     findings = findings_of(table | row("b", "f", [1] * 5) | row("b", "g", [1] * 5))
@@ -298,7 +322,7 @@ def test_feedback_counts_only_what_was_run():
         ([[1, 2, 3], [7, 8, 9], [3, 8, 5], [0, 0, 1]], "The work peaks between 1 and 2 for a."),
         ([[1, 2, 3], [-7, -8, -9], [3, 4, 5]], "The work peaks at 1 for a."),
         ([[1, 2, 3], [-7, -8, -9], [-3, -4, -5]], "not known for a, as runs between 1 and 2 were"),
-        ([[1, 2, 3], [7, 8, 9], [-3, -4, -5]], "not known for a, as runs between 1 and 2 were"),
+        ([[1, 2, 3], [7, 8, 9], [-3, -4, -5]], "not known for a, as runs at 2 were stopped"),
         ([[1, 2, 3], [4, 5, 6], [7, 8, 9]], "greatest at 2 for a, so it may peak outside"),
         ([[1, 5, 3], [4, 2, 6], [7, 1, 2]], "no clear peak for a"),
         ([[1], [9], [3]], "takes at least 3 problems at each point"),

@@ -15,6 +15,7 @@ from solvers.lab.harness.scoring.ratio import SMALLEST_SAMPLE, Ratio, ratio_of
 from solvers.lab.harness.scoring.timings import Timing
 
 MARGIN = 1.1  # two processes that do the same work can differ by some percent throughout
+LATE_MARGIN = 2.0  # a machine's speed can change by as much from one hour to the next
 FEWEST_AT_A_POINT = 3  # with fewer, no rank-sum test can succeed
 
 
@@ -32,6 +33,7 @@ class Doubt(Enum):
     TOO_FEW = auto()
     STOPPED = auto()
     NO_ANSWER = auto()
+    TIMED_APART = auto()
 
 
 class Judgement(NamedTuple):
@@ -56,6 +58,8 @@ def judge(first: Sequence[Timing], second: Sequence[Timing]) -> Judgement:
     answered = sum(a.is_known for a, _ in runs)
     is_alike = all(a.is_known == b.is_known for a, b in runs)
     if ratio and ratio.low and is_alike and 2 * answered > len(runs):
+        if _margin(pairs) > MARGIN:
+            return Judgement(Outcome.NOT_KNOWN, doubt=Doubt.TIMED_APART)
         return Judgement(Outcome.TOO_CLOSE, ratio)
     is_stopped = any(a.is_stopped or b.is_stopped for a, b in runs)
     return Judgement(Outcome.NOT_KNOWN, doubt=Doubt.STOPPED if is_stopped else Doubt.NO_ANSWER)
@@ -70,12 +74,16 @@ def _win(pairs: Sequence[tuple[Timing, Timing]], ratio: Ratio | None) -> Judgeme
     ahead = sum(a.high < b.low for a, b in runs)
     if not all(a.is_known for a, _ in runs) and 2 * ahead <= len(runs):
         return None
-    if ratio and ratio.low and ratio.low > MARGIN:
+    if ratio and ratio.low and ratio.low > _margin(pairs):
         return Judgement(Outcome.BETTER, ratio)
     answered_alone = sum(a.is_known and b == NO_ANSWER for a, b in runs)
     if answered_alone >= SMALLEST_SAMPLE and not (ratio and ratio.value < 1):
         return Judgement(Outcome.BETTER)
     return None
+
+
+def _margin(pairs: Sequence[tuple[Timing, Timing]]) -> float:
+    return LATE_MARGIN if any(a.is_late or b.is_late for a, b in pairs) else MARGIN
 
 
 def comparable(first: Sequence[Timing], second: Sequence[Timing]) -> list[tuple[Timing, Timing]]:
@@ -96,7 +104,7 @@ def lowest(amounts: Mapping[str, Amount]) -> list[str]:
 
 
 class Peak(NamedTuple):
-    points: list[float]  # it is at one of these
+    points: list[float]  # it is at one of these; or the doubt arises there
     doubt: Doubt | None = None
 
 
@@ -108,9 +116,10 @@ def peak(samples: Mapping[float, Sequence[Amount]]) -> Peak:
     work = {x: [at_least(0) if a == NO_ANSWER else a for a in each] for x, each in samples.items()}
     top = max(work, key=lambda x: median(amount.low for amount in work[x]))
     points = [x for x in work if not _is_greater(work[top], work[x])]
-    left = [amount for x in points for amount in samples[x] if not amount.is_known]
-    if points[1:] and left:
-        return Peak(points, Doubt.STOPPED if any(a.is_stopped for a in left) else Doubt.NO_ANSWER)
+    if points[1:] and (failed := [x for x in points if NO_ANSWER in samples[x]]):
+        return Peak(failed, Doubt.NO_ANSWER)
+    if points[1:] and (stopped := [x for x in points if any(a.is_stopped for a in samples[x])]):
+        return Peak(stopped, Doubt.STOPPED)
     return Peak(points)
 
 

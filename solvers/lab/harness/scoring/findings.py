@@ -75,6 +75,8 @@ class Findings:
                 name for name in runs.keys() - self.manifest.built_in if is_silent(runs[name])
             ]
             timings = timings_of(self.runs, self.limit, counter, silent)
+            for name in () if counter else self.manifest.late:
+                timings[name] = {key: t._replace(is_late=True) for key, t in timings[name].items()}
             self._timings[counter] = {name: timings[name] for name in self.manifest.solvers}
         return self._timings[counter]
 
@@ -104,6 +106,15 @@ class Findings:
             )
             for family in families
         ]
+
+    @cached_property
+    def overall(self) -> Ranking | None:
+        """All the families as one, if there are several."""
+        if not self.rankings[1:]:
+            return None
+        puzzles = [name for ranking in self.rankings for name in ranking.puzzles]
+        family = Family("All the families together")
+        return rank(family, self.measure, puzzles, self.timings, self.wrong, None, {})
 
     @property
     def scores(self) -> list[Score]:

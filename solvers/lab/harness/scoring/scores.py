@@ -12,7 +12,7 @@ from solvers.core.monitor import Stats
 from solvers.lab.harness.scoring.amounts import Amount, combined
 from solvers.lab.harness.scoring.better import Judgement, Outcome, comparable, judge, lowest, ranks
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
-from solvers.lab.harness.scoring.timings import Timing, Timings, median_stats
+from solvers.lab.harness.scoring.timings import Timing, Timings, averaged
 from solvers.model.problem import Family
 
 
@@ -220,7 +220,7 @@ def _with_figures(score: Score, timings: Sequence[Timing], measure: Measure) -> 
         unknown=sum(timing.gave_up for timing in timings),
         median=middle if middle < math.inf else None,
         par2=measure.par2(_amounts(timings)),
-        stats=median_stats([timing.stats for timing in timings]),
+        stats=averaged(median, [timing.stats for timing in timings]),
         spread=median(spreads) if spreads else None,
         worst_spread=max(spreads, default=None),
         build_seconds=median(builds) if builds else None,

@@ -5,8 +5,8 @@ A comparison is about time, or about one count of work. An *amount* is of whiche
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from statistics import geometric_mean, median
+from collections.abc import Callable, Collection, Sequence
+from statistics import fmean, geometric_mean, median
 from typing import Any, NamedTuple
 
 from solvers.core.monitor import COUNTERS, Stats
@@ -27,10 +27,12 @@ class Timing(NamedTuple):
     failed: str  # the verdict of a run that was wrong, crashed or ran out of memory, if any
     supported: bool
     stats: Stats  # the medians over its right runs; all None unless it is answered
+    means: Stats  # likewise
     building: float | None  # the share of `seconds` before the search began, if it says
     has_loaded: bool
     has_amount: bool  # not if the solver keeps no such count
     shift: int  # a count may be 0, so ratios and geometric means are of each count plus 1
+    is_late: bool = False  # it was timed after the other solvers, and not in turns with them
 
     @property
     def timed_out(self) -> bool:
@@ -91,6 +93,7 @@ def _timing(runs: Sequence[Run], limit: float, counter: str | None) -> Timing:
     answered = all(seconds.is_known for seconds in times)
     built = [run for run in right if run.build_seconds is not None]
     shares = [(run.build_seconds or 0) / max(run.seconds, CLOCK_TICK) for run in built]
+    stats = averaged(median, right) if answered else Stats()
     return Timing(
         amounts=amounts,
         amount=combined(_typical_count if counter else geometric_mean, amounts),
@@ -100,7 +103,8 @@ def _timing(runs: Sequence[Run], limit: float, counter: str | None) -> Timing:
         gave_up=not answered and Verdict.UNKNOWN in verdicts,
         failed=min(verdicts & FAILED, default=""),
         supported=Verdict.UNSUPPORTED not in verdicts,
-        stats=median_stats(right) if answered else Stats(),
+        stats=stats,
+        means=averaged(fmean, right) if answered and variants[1:] else stats,
         building=median(shares) if shares else None,
         has_loaded=any(run.stage == "solving" for run in runs),
         has_amount=not counter or all(getattr(run, counter) is not None for run in right),
@@ -127,10 +131,10 @@ def _typical_count(counts: Sequence[float]) -> float:
     return round(geometric_mean([count + 1 for count in counts]) - 1, 3)
 
 
-def median_stats(counted: Sequence[Stats]) -> Stats:
-    """Each counter's median. A missing count is endless, so that giving up never flatters it."""
-    medians: dict[str, Any] = {
-        name: median(math.inf if (n := getattr(each, name)) is None else n for each in counted)
+def averaged(average: Callable[[list[float]], float], counted: Sequence[Stats]) -> Stats:
+    """Each counter's median or mean. A missing count is endless, so giving up never flatters it."""
+    averages: dict[str, Any] = {
+        name: average([math.inf if (n := getattr(each, name)) is None else n for each in counted])
         for name in COUNTERS
     }
-    return Stats(**{name: count for name, count in medians.items() if count < math.inf})
+    return Stats(**{name: count for name, count in averages.items() if count < math.inf})

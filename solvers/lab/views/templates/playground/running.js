@@ -23,7 +23,8 @@ async function perform(task) {
     await engine.start();
     if (job !== own) throw new Stopped();
     byId("status").textContent = doing;
-    return engine.call(...request);
+    const hint = setTimeout(() => job === own && byId("status").append(" If it is in an endless loop, press Stop."), 15_000);
+    return engine.call(...request).finally(() => clearTimeout(hint));
   };
   const solve = (call, puzzle, name) =>
     name === "mine" ? ask(theirs, "Running your solver…", call, puzzle, name, own.code) : ask(ours, `Running ${name}…`, call, puzzle, name);
