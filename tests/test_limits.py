@@ -6,10 +6,12 @@ import sys
 
 import pytest
 
-from solvers import Model, PuzzleError, export, get_solver
+from solvers import Grid, Model, PuzzleError, export, get_solver, rules
+from solvers.core.monitor import Monitor
 from solvers.csp.matching import hall_sets, strongly_connected_components
 from solvers.fast_csp.engine import Engine
-from solvers.rules import AllDifferent, Automaton, Linear
+from solvers.model.plain import StoredModel
+from solvers.rules import AllDifferent, Automaton, Count, Linear, Predicate
 from tests.helpers import INSTALLED, WORKED, posix_only
 
 
@@ -56,6 +58,40 @@ def long_sum(n):
 def test_work_grows_in_proportion(work):
     work(5)
     assert steps_of(lambda: work(200)) < 6 * steps_of(lambda: work(50))
+
+
+def of_every_kind(least):
+    constraints = [
+        AllDifferent("abc"),
+        Linear("abc", 3 * least + 4),
+        Predicate("ad", lambda a, d: (a * d) % 3),
+        Predicate("bd", lambda b, d: abs(b - d) > 1),
+        Count("abcd", least, most=1),
+        Automaton("cd", 0, lambda state, value: (state + value) % 2, 1),
+    ]
+    return Model(dict.fromkeys("abcd", range(least, least + 5)), constraints)
+
+
+@pytest.mark.parametrize("name", ["csp", "python-constraint", "cdcl", "fast-csp", "min-conflicts"])
+def test_no_run_gains_from_an_earlier_one(name):
+    def work(problem):
+        return steps_of(lambda: next(iter(solver.search(problem, Monitor()))))
+
+    solver, least = get_solver(name), 100 * sum(name.encode())  # values that no other test has
+    solver.solve(of_every_kind(0))
+    for problem in (of_every_kind(least), StoredModel(of_every_kind(least + 9).to_json())):
+        assert work(problem) == work(problem)
+
+
+def test_no_run_gains_from_what_an_earlier_one_left_in_a_rule():
+    def ruled():
+        square = ["r1c1", "r1c2", "r2c1", "r2c2"]
+        return Grid([0] * 16, rules=[rules.Thermo(square[:2]), rules.Quadruple(square, [1, 2])])
+
+    solver, grid = get_solver("csp"), ruled()
+    solver.solve(ruled())
+    _ = grid.units  # the rules are compiled before any clock starts
+    assert steps_of(lambda: solver.solve(grid)) == steps_of(lambda: solver.solve(grid))
 
 
 def test_an_automaton_takes_memory_in_proportion():

@@ -30,7 +30,7 @@ class ModelSolver(SolverWithOptions):
 
     def search(self, problem: Problem[Any], monitor: Monitor) -> Iterable[Sequence[int]]:
         implied = options_of(self).get("implied") != "no"
-        model = problem.numbered(implied, monitor.check, is_named=monitor.recording)
+        model = problem.numbered(implied, monitor.check, is_named=monitor.recording).afresh()
         if model.is_hopeless:
             return []
         if not self.takes_inequalities:

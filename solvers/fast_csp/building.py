@@ -124,7 +124,6 @@ def _of_a_rule(shape: Shape, rows: Any, numberings: tuple[Numbering, ...]) -> li
     return shape(rows, numberings, no_limit)
 
 
-@lru_cache(maxsize=1024)
 def _sum_of_sets(
     total: int, count: int, sets: Sequence[frozenset[int]], numbering: Numbering
 ) -> list[int]:

@@ -1,7 +1,6 @@
 """The details of each kind of constraint, as words. They depend on its shape, not on its cells."""
 
 from collections.abc import Collection, Hashable, Sequence
-from functools import lru_cache
 from itertools import accumulate
 
 from solvers.core.intrinsics import packed
@@ -19,12 +18,10 @@ def word(mask: int) -> int:
     return mask - (mask >> 63 << 64)
 
 
-@lru_cache(maxsize=4096)
 def mask_of(values: Collection[int], numbering: Numbering) -> int:
-    return word(sum(1 << numbering.index(value) for value in values))
+    return word(sum([1 << numbering.index(value) for value in values]))
 
 
-@lru_cache(maxsize=256)
 def bits_of(numbering: Numbering) -> dict[int, int]:
     return {value: bit for bit, value in enumerate(numbering)}
 
@@ -73,12 +70,13 @@ def automaton(
     for domain, numbering in zip(domains, numberings, strict=True):
         if (key := (tuple(states), domain)) not in known:
             masks, reached = dict[tuple[int, int], int](), dict[Hashable, int]()
+            bits = bits_of(numbering)
             for state, source in states.items():
                 check()
                 for value in domain:
                     if (after := given.step(state, value)) is not None:
                         move = source, reached.setdefault(after, len(reached))
-                        masks[move] = masks.get(move, 0) | word(1 << bits_of(numbering)[value])
+                        masks[move] = masks.get(move, 0) | word(1 << bits[value])
             sources, targets = [move[0] for move in masks], [move[1] for move in masks]
             known[key] = len(layers), reached
             layers.append(packed(layout.Moves(sources, list(masks.values()), targets)))

@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from random import Random
@@ -100,8 +99,7 @@ class Model(Problem[Solution]):
     def numbered(
         self, implied: bool = True, check: Check = no_limit, is_named: bool = True
     ) -> NumberedModel:
-        # A copy, so that no run gains from what an earlier one worked out and left in it.
-        return replace(self._numbered)
+        return self._numbered
 
     def answer(self, values: Sequence[int]) -> Solution:
         if fault := self.fault(values):

@@ -7,7 +7,15 @@ from itertools import chain, combinations
 from math import comb
 
 from solvers.errors import Unsupported
-from solvers.model.constraints import AtMost, Constraint, Linear, Table, WeightedSum
+from solvers.model.constraints import (
+    AtMost,
+    Automaton,
+    Constraint,
+    Linear,
+    Rows,
+    Table,
+    WeightedSum,
+)
 from solvers.model.pacing import Check, no_limit
 
 MOST_SETS = 100  # of values that make up a sum; with more, the plain sum serves better
@@ -82,7 +90,7 @@ class NumberedModel:
         return found
 
     def values_of(self, constraint: Constraint) -> tuple[int, ...]:
-        return _union(frozenset(map(self.domains.__getitem__, constraint.cells)))
+        return tuple(sorted(set().union(*{self.domains[x] for x in constraint.cells})))
 
     def reach_of(self, linear: WeightedSum) -> int:
         """The largest number, of either sign, that can come up in a sum."""
@@ -103,6 +111,21 @@ class NumberedModel:
         for place, size in sizes:
             if size > largest:
                 raise Unsupported(f"{user} takes numbers up to {largest:,}; {place} has {size:,}")
+
+    def afresh(self) -> "NumberedModel":
+        """A copy for one run, with nothing in it that an earlier run has worked out."""
+        copies: dict[int, Rows] = {}  # tables that shared their rows still do
+
+        def copied(each: Constraint) -> Constraint:
+            if isinstance(each, Table):
+                if id(each.rows) not in copies:
+                    copies[id(each.rows)] = Rows(each.rows)
+                return Table(
+                    each.cells, copies[id(each.rows)], name=each.name, part_of=each.part_of
+                )
+            return replace(each) if isinstance(each, Automaton) else each
+
+        return replace(self, constraints=list(map(copied, self.constraints)))
 
     def without_inequalities(self) -> "NumberedModel":
         """With an automaton in place of each `AtMost`, for a solver that does not know those."""
@@ -148,11 +171,6 @@ def _differ(cells: Sequence[int], groups: list[list[frozenset[int]]]) -> bool:
     if any(map(wanted.issubset, groups[cells[0]])):
         return True
     return all(wanted.difference(*groups[x]) <= {x} for x in cells)
-
-
-@lru_cache(maxsize=256)
-def _union(domains: frozenset[tuple[int, ...]]) -> tuple[int, ...]:
-    return tuple(sorted(set().union(*domains)))
 
 
 @lru_cache(maxsize=4096)

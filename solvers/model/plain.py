@@ -1,7 +1,6 @@
 """A numbered model as plain data, for a worker or a result folder. It holds no code."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
@@ -64,7 +63,7 @@ class StoredModel(Problem[dict[str, str]]):
     def numbered(
         self, implied: bool = True, check: Check = no_limit, is_named: bool = True
     ) -> NumberedModel:
-        return replace(self.model)  # a copy, so that no run gains from what another left in it
+        return self.model
 
     def answer(self, values: Sequence[int]) -> dict[str, str]:
         if fault := self.fault(values):
