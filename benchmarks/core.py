@@ -15,7 +15,7 @@ from solvers.registry import BUILT_IN
 
 
 def with_the_default_search(grid: Grid) -> None:
-    with patch("solvers.python_constraint.BacktrackingSolver", OptimizedBacktrackingSolver):
+    with patch("constraint.BacktrackingSolver", OptimizedBacktrackingSolver):
         PythonConstraintSolver().solve(grid, timeout=2)
 
 

@@ -19,9 +19,11 @@ from solvers.core.monitor import Monitor
 from solvers.core.threads import HeldCtrlC
 from solvers.errors import optional
 from solvers.model.numbered import NumberedModel
-from solvers.model.pacing import Check, in_parts
-from solvers.model.texts.asp import LARGEST, asp
+from solvers.model.pacing import Check, in_parts, in_time
+from solvers.model.texts.asp import LARGEST, Late, asp
 from solvers.model.texts.labels import labels_of
+
+RULES_BETWEEN_CHECKS = 100  # since clingo cannot be stopped as it grounds
 
 
 class ClingoSolver(ModelSolver):
@@ -43,9 +45,14 @@ class ClingoSolver(ModelSolver):
         from clingo import Control
 
         control, labels = Control(["--warn=none"]), labels_of(model)
-        for part in in_parts(asp(model, check), check):
+        lines = list(in_time(asp(model, check), check))
+        for part in in_parts((line for line in lines if not isinstance(line, Late)), check):
             control.add("base", [], part)
         control.ground()
+        late = (line for line in lines if isinstance(line, Late))
+        for number, part in enumerate(in_parts(late, check, RULES_BETWEEN_CHECKS)):
+            control.add(f"late{number}", [], part)
+            control.ground([(f"late{number}", [])])
         monitor.describe(f"{len(control.symbolic_atoms):,} atoms")
         for atoms in answer_sets(control, monitor, check):
             values = {label.name: value.number for label, value in (a.arguments for a in atoms)}

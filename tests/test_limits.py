@@ -16,12 +16,12 @@ from tests.helpers import INSTALLED, WORKED, posix_only
 
 
 def steps_of(work):
-    """Lines of Python that run: unlike seconds, the same on every machine."""
+    """Lines of ours that run: unlike seconds, the same on every machine."""
     count = 0
 
     def trace(frame, event, argument):
         nonlocal count
-        count += 1
+        count += frame.f_globals.get("__name__", "").startswith("solvers")
         return trace
 
     usual = sys.gettrace()

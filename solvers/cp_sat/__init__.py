@@ -8,65 +8,41 @@ Building and presolving the model costs a millisecond or more, which on an easy 
 than a simple search needs in all.
 """
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar
+from ortools.sat.python.cp_model import CpModel, Domain, LinearExpr
 
-from ortools.sat.python import cp_model
-
-from solvers.core.model_solver import ModelSolver
-from solvers.core.monitor import Monitor
-from solvers.core.options import IMPLIED, Option, options_of, suffix_for
-from solvers.cp_sat import models
-from solvers.cp_sat.driver import configured, parsed, solutions_of
-from solvers.errors import UsageError
+from solvers.cp_sat.adapting import CpSatBase
+from solvers.cp_sat.variables import Variables
+from solvers.model.constraints import AllDifferent, AtMost, Automaton, Count, Linear, Table
 from solvers.model.numbered import NumberedModel
-
-# One worker is deterministic. The rest turns off work that pays only on far larger models.
-SETTINGS = {
-    "num_workers": 1,
-    "cp_model_probing_level": 0,
-    "linearization_level": 0,
-    "symmetry_level": 0,
-    "use_sat_inprocessing": False,
-}
-LARGEST = 2**60  # its sums must fit a machine word
-
-MODELS: dict[str, tuple[Callable[..., Any], str]] = {
-    "alldiff": (models.alldiff, "AllDifferent"),
-    "pairwise": (models.pairwise, '"differ"'),
-    "boolean": (models.boolean, '"exactly one"'),
-}
+from solvers.model.pacing import Check, in_time
 
 
-class CpSatSolver(ModelSolver):
-    """`model` picks one of `models`. Any other keyword, or `parameters`, sets CP-SAT's own."""
+class CpSatSolver(CpSatBase):
+    """`model` picks another way to state it. Other keywords, or `parameters`, set CP-SAT's own."""
 
     name = "cp-sat"
-    takes_inequalities = True
-    OPTIONS: ClassVar = {"model": Option(tuple(MODELS)), "implied": IMPLIED}
 
-    def __init__(
-        self,
-        *,
-        name: str | None = None,
-        parameters: Mapping[str, Any] | None = None,
-        **options: Any,
-    ) -> None:
-        name = self.name + suffix_for(options) if name is None else name
-        ours = {key: options.pop(key) for key in self.OPTIONS if key in options}
-        super().__init__(name=name, **ours)
-        if isinstance(parameters, str):
-            raise UsageError("CP-SAT has no setting parameters: give each as a key of its own")
-        self.parameters = {**SETTINGS, **(parameters or {})}
-        self.parameters |= {key: parsed(key, value) for key, value in options.items()}
-        configured(self.parameters)  # a misspelt setting fails here, not in mid-comparison
-
-    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
-        model.check_numbers(LARGEST, self.name)
-        target, (build, kind) = cp_model.CpModel(), MODELS[options_of(self)["model"]]
-        variables = build(target, model, monitor)
-        if monitor.recording:
-            kind += "" if all(each.all_differ for each in model.constraints) else " and other"
-            count, constraints = len(target.proto.variables), len(target.proto.constraints)
-            monitor.describe(f"{count:,} variables and {constraints:,} {kind} constraints")
-        return solutions_of(target, variables, self.parameters, monitor)
+    def state(self, target: CpModel, model: NumberedModel, check: Check) -> list[LinearExpr]:
+        variables = Variables(target, model, check)
+        for constraint in in_time(model.constraints, check):
+            xs = [variables.numbers[x] for x in constraint.cells]
+            match constraint:
+                case AllDifferent(cells=[_, _]):
+                    target.add(xs[0] != xs[1])
+                case AllDifferent():
+                    target.add_all_different(xs)
+                case AtMost(weights=weights, total=total):
+                    target.add(LinearExpr.weighted_sum(xs, weights) <= total)
+                case Linear(weights=weights, total=total):
+                    target.add(LinearExpr.weighted_sum(xs, weights) == total)
+                    if model.is_grid and constraint.choices:  # a hard killer needs its cages' sets
+                        variables.add_as_clauses(constraint)
+                case Table(gaps=[*gaps]):
+                    forbidden = Domain.from_intervals([[gap[0], gap[-1]] for gap in gaps])
+                    target.add_linear_expression_in_domain(xs[0] - xs[1], forbidden.complement())
+                case Automaton(count=Count(value=value, bounds=(least, most))):
+                    held = [variables.holds(x, value) for x in constraint.cells]
+                    target.add_linear_constraint(LinearExpr.sum(held), least, most)
+                case _:
+                    variables.add_as_clauses(constraint)
+        return variables.numbers

@@ -4,6 +4,7 @@
     constraints.py  the kinds of constraint
     model.py        `Model`, as its author states it, with names and values of any kind
     normalise.py    the checks, and the one form of each constraint that solvers get
+    gaps.py         the tables that depend only on a difference
     numbered.py     the same model in whole numbers, which is what solvers get
     clauses.py      that model as clauses; encodings.py has those of each constraint
 

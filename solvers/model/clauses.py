@@ -38,6 +38,7 @@ class Formula:
         ]
         for literal, (x, value) in enumerate(self.meanings, 1):
             self.holds[x][value] = literal
+        self.orders: encodings.Orders = {}
 
     def fresh(self) -> int:
         self.count += 1
@@ -56,6 +57,8 @@ class Formula:
                 return encodings.encode_sum(cells, constraint, self.fresh, self.check)
             case Linear(choices=sets) if sets is not None:
                 return encodings.encode_sets(cells, sets, self.fresh)
+            case Table(gaps=[*gaps]) if self.model.needs_gaps(constraint):
+                return encodings.encode_gaps(cells, gaps, self.fresh, self.orders)
             case Table():
                 return encodings.encode_table(cells, constraint, self.fresh)
             case Automaton():

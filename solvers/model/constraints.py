@@ -16,9 +16,11 @@ from itertools import accumulate, islice
 from typing import Any, ClassVar, NamedTuple, Self
 
 from solvers.errors import PuzzleError
+from solvers.model.gaps import Gaps
 from solvers.model.pacing import Check, no_limit
 
 Domains = Sequence[set[int]]
+Rows = tuple[tuple[int, ...], ...]  # a table's, as solvers get them
 Move = tuple[Hashable, int, Hashable]  # a state, a value, and the next state
 
 _LISTS = (tuple, list, Sequence)  # the first two are far quicker to test for
@@ -100,14 +102,21 @@ class Relation(Constraint):
         """For each variable, the values that can still be part of a way to meet it."""
 
 
-class Rows(tuple[tuple[int, ...], ...]):
-    """A table's rows as solvers get them. Many tables may share them."""
+@dataclass(eq=False)
+class Lookup:
+    """What a run works out about some rows. Tables with the same rows share it."""
+
+    rows: Collection[Sequence[Any]]
+
+    @cached_property
+    def members(self) -> set[Sequence[int]]:
+        return set(self.rows)
 
     @cached_property
     def partners(self) -> list[dict[int, set[int]]]:
         """For each of two columns, the values of the other that go with each of its own."""
         forward, backward = defaultdict(set), defaultdict(set)
-        for a, b in self:
+        for a, b in self.rows:
             forward[a].add(b)
             backward[b].add(a)
         return [forward, backward]
@@ -118,6 +127,8 @@ class Table(Relation):
     """The variables' values are one of the rows."""
 
     rows: Collection[Sequence[Any]]
+    # If only the difference of two values matters: where it may not lie. The model fills it in.
+    gaps: Gaps | None = field(default=None, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -130,17 +141,21 @@ class Table(Relation):
         return values in self._found
 
     @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup(self.rows)
+
+    @cached_property
     def _found(self) -> set[tuple[Any, ...]]:
         """Many solutions share a row, and each would scan the table for it."""
         return set()
 
     def supported(self, domains: Domains, check: Check = no_limit) -> list[set[int]]:
         check()
-        if len(domains) == 2 and isinstance(self.rows, Rows):  # there is no need to scan those
+        if len(domains) == 2:  # there is no need to scan those
             return [
                 {value for value in own if not others.isdisjoint(partners[value])}
                 for own, others, partners in zip(
-                    domains, domains[::-1], self.rows.partners, strict=True
+                    domains, domains[::-1], self.lookup.partners, strict=True
                 )
             ]
         rows = [row for row in self.rows if all(map(set.__contains__, domains, row))]
@@ -286,6 +301,8 @@ class Automaton(Relation):
     start: Hashable
     step: Callable[[Any, Any], Hashable | None]
     end: Hashable
+    # The count that it stands for, if any, which a library may take as it is.
+    count: "Count | None" = field(default=None, kw_only=True, repr=False)
 
     def is_met_by(self, values: tuple[Any, ...]) -> bool:
         state = self.start
@@ -344,10 +361,14 @@ class Count(Constraint):
         held = values.count(self.value)
         return held >= self.least and (self.most is None or held <= self.most)
 
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The least and the most."""
+        return self.least, len(self.cells) if self.most is None else self.most
+
     def as_automaton(self) -> Automaton:
         """Its state is how many variables it has read, and how many of them have the value."""
-        counted, size, least = self.value, len(self.cells), self.least
-        most = size if self.most is None else self.most
+        counted, size, (least, most) = self.value, len(self.cells), self.bounds
 
         def step(state: tuple[int, int], value: Any) -> tuple[int, int] | None:
             read, held = state[0] + 1, state[1] + [value].count(counted)
@@ -356,4 +377,4 @@ class Count(Constraint):
             is_settled = held >= least and held + size - read <= most
             return (read, least) if is_settled else (read, held)  # all settled counts are alike
 
-        return Automaton(self.cells, (0, 0), step, (size, least))
+        return Automaton(self.cells, (0, 0), step, (size, least), count=self)

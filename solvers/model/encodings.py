@@ -5,15 +5,18 @@ list of literals of which at least one is true. `fresh` numbers any *auxiliary* 
 cells have their values, each of those has only one value left, so they never multiply a count.
 """
 
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from itertools import product
 
 from solvers.model.constraints import Automaton, Table, WeightedSum, most_from, moves_of
+from solvers.model.gaps import NARROW, Gaps
 
 Clause = list[int]
 Holds = dict[int, int]  # for one cell, the literal of each value that it may hold
 Fresh = Callable[[], int]
+Orders = dict[int, list[int]]  # by a cell's id, a literal for each "it is at least this value"
 
 MOST_MOVES = 100_000  # for a sum as an automaton; a larger one is added up in binary
 ROUNDED_MOVES = 10_000
@@ -48,6 +51,32 @@ def encode_table(cells: list[Holds], table: Table, fresh: Fresh) -> Iterator[Cla
     yield from (clause for need in needs for clause in need.values() if -clause[0] not in clause)
     if not (cells or table.rows):
         yield []
+
+
+def encode_gaps(cells: list[Holds], gaps: Gaps, fresh: Fresh, orders: Orders) -> Iterator[Clause]:
+    """x - y lies in no gap. A wide one takes a clause for each value, and not for each pair."""
+    x, y = cells
+    for gap in gaps:
+        if len(gap) <= NARROW:
+            yield from (sorted({-x[a], -y[a - d]}) for a in x for d in gap if a - d in y)
+            continue
+        for cell, other, low, high in ((x, y, -gap[-1], -gap[0]), (y, x, gap[0], gap[-1])):
+            if id(other) not in orders:
+                orders[id(other)] = yield from _order_encoding(other, fresh)
+            values, at_least = list(other), orders[id(other)]
+            for value, held in cell.items():  # if the other is at least low, it is past high
+                first, past = (bisect_left(values, value + end) for end in (low, high + 1))
+                if first < past:
+                    yield [-held, -at_least[first], at_least[past]]
+
+
+def _order_encoding(cell: Holds, fresh: Fresh) -> Generator[Clause, None, list[int]]:
+    """To be at least a value is to hold it, or else to be at least the next."""
+    at_least = [fresh() for _ in range(len(cell) + 1)]
+    yield from ([at_least[0]], [-at_least[-1]])
+    for place, held in enumerate(cell.values()):
+        yield ExactlyOne([-at_least[place], held, at_least[place + 1]])
+    return at_least
 
 
 def encode_sets(

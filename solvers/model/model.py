@@ -83,11 +83,14 @@ class Model(Problem[Solution]):
         return part
 
     def shuffled(self, random: Random) -> "Model":
-        """With its variables in another order; and its values too, unless a sum needs theirs."""
+        """With its variables in another order; and its values too, unless it does arithmetic."""
         order = random.sample(list(self._domains.items()), len(self._domains))
         constraints = [each.snapshot for each in self._stated]
+        # Other numbers would break a sum, and hide from solvers that only a difference matters.
         has_sums = any(isinstance(each, WeightedSum) for each in constraints)
-        return Model(dict(order), constraints, self.name, _shuffle=None if has_sums else random)
+        has_gaps = any(map(self._numbered.needs_gaps, self._numbered.constraints))
+        shuffle = None if has_sums or has_gaps else random
+        return Model(dict(order), constraints, self.name, _shuffle=shuffle)
 
     def broken(self, solution: Mapping[Any, Any]) -> list[Constraint]:
         """The author's own constraints that these values break."""

@@ -28,6 +28,7 @@ from solvers.model.constraints import (
     WeightedSum,
     whole,
 )
+from solvers.model.gaps import Gaps, gaps_in
 
 MOST_COMBINATIONS = 1_000_000  # that a Predicate is asked about: a second or two
 
@@ -66,7 +67,7 @@ class Normaliser:
         coded = {d: tuple(sorted(map(self.codes.__getitem__, d))) for d in set(self.given)}
         self.domains = [coded[domain] for domain in self.given]
         self.distinct: dict[Any, Any] = {}  # so that equal tables share their rows
-        self.tables: dict[Hashable, tuple[Any, Any]] = {}
+        self.tables: dict[Hashable, tuple[Any, Rows, Gaps | None]] = {}
 
     def normalised(self, constraint: Constraint, place: str) -> list[Constraint]:
         """No constraint, or one. `place` says which this is, in an error."""
@@ -101,10 +102,7 @@ class Normaliser:
             case Predicate():
                 return self._table(cells, given.holds, self._where)
             case Count():
-                _check_whole(given, given.least, 0 if given.most is None else given.most)
-                return (
-                    self._automaton(given.as_automaton(), cells) if cells else given.is_met_by(())
-                )
+                return self._count(given, cells)
             case Automaton():
                 return self._automaton(given, cells) if cells else given.start == given.end
         raise PuzzleError(f"no solver knows the constraint {type(given).__name__}")
@@ -122,18 +120,32 @@ class Normaliser:
         normal = kind_of_sum(tuple(terms), sign * int(given.total), tuple(terms.values()))
         return normal if terms else normal.is_met_by(())
 
+    def _count(self, given: Count, cells: tuple[int, ...]) -> Automaton | bool:
+        _check_whole(given, *given.bounds)
+        least, most = max(0, int(given.bounds[0])), min(len(cells), int(given.bounds[1]))
+        holders = [self.given[x] for x in cells if given.value in self.given[x]]
+        if not holders or least > most or len(set(cells)) < len(cells):
+            return self._automaton(given.as_automaton(), cells) if cells else given.is_met_by(())
+        code = self.codes[holders[0][holders[0].index(given.value)]]
+        return Count(cells, code, least, most).as_automaton()
+
     def _table(
         self, cells: tuple[int, ...], source: Any, rows_of: Callable[[Any, tuple[int, ...]], Rows]
     ) -> Table | bool:
         """Many constraints share their rows, or their function, which is then tabled only once."""
         firsts = tuple(map(cells.index, cells))  # where each variable is first named
-        domains = tuple(map(self.domains.__getitem__, cells))
+        distinct = tuple(dict.fromkeys(cells))
+        domains = tuple(map(self.domains.__getitem__, distinct))
         if (key := (id(source), firsts, domains)) not in self.tables:
             found = rows_of(source, cells)
             # Keeping the source keeps its id from being used again.
-            self.tables[key] = source, self.distinct.setdefault(found, found)
-        distinct, kept = tuple(dict.fromkeys(cells)), self.tables[key][1]
-        return Table(distinct, kept) if cells else bool(kept)
+            self.tables[key] = (
+                source,
+                self.distinct.setdefault(found, found),
+                gaps_in(found, domains),
+            )
+        _, rows, gaps = self.tables[key]
+        return Table(distinct, rows, gaps=gaps) if cells else bool(rows)
 
     def _where(self, holds: Callable[..., object], cells: tuple[int, ...]) -> Rows:
         distinct = list(dict.fromkeys(cells))

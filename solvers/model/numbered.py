@@ -12,7 +12,7 @@ from solvers.model.constraints import (
     Automaton,
     Constraint,
     Linear,
-    Rows,
+    Lookup,
     Table,
     WeightedSum,
 )
@@ -20,6 +20,7 @@ from solvers.model.pacing import Check, no_limit
 
 MOST_SETS = 100  # of values that make up a sum; with more, the plain sum serves better
 MOST_SETS_TRIED = 20_000
+FEW_PARTNERS = 8  # of a value in a table; so few cost little to list, and say the most
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,12 @@ class NumberedModel:
         sizes = (abs(weight) * max(1, -domain[0], domain[-1]) for weight, domain in terms if domain)
         return max(abs(linear.total), sum(sizes))
 
+    def needs_gaps(self, table: Constraint) -> bool:
+        """Whether it has gaps, and too many rows for those to serve as well."""
+        if not (isinstance(table, Table) and table.gaps is not None):
+            return False
+        return len(table.rows) > FEW_PARTNERS * max(len(self.domains[x]) for x in table.cells)
+
     def check_numbers(self, largest: int, user: str) -> None:
         """Refuse a model whose numbers would overflow in a library."""
         ends = [abs(end) for each in self.distinct_domains for end in each[:1] + each[-1:]]
@@ -114,18 +121,14 @@ class NumberedModel:
 
     def afresh(self) -> "NumberedModel":
         """A copy for one run, with nothing in it that an earlier run has worked out."""
-        copies: dict[int, Rows] = {}  # tables that shared their rows still do
-
-        def copied(each: Constraint) -> Constraint:
-            if isinstance(each, Table):
-                if id(each.rows) not in copies:
-                    copies[id(each.rows)] = Rows(each.rows)
-                return Table(
-                    each.cells, copies[id(each.rows)], name=each.name, part_of=each.part_of
-                )
-            return replace(each) if isinstance(each, Automaton) else each
-
-        return replace(self, constraints=list(map(copied, self.constraints)))
+        lookups: dict[int, Lookup] = {}
+        constraints = [
+            replace(each) if isinstance(each, Table | Automaton) else each
+            for each in self.constraints
+        ]
+        for table in (each for each in constraints if isinstance(each, Table)):
+            table.lookup = lookups.setdefault(id(table.rows), Lookup(table.rows))
+        return replace(self, constraints=constraints)
 
     def without_inequalities(self) -> "NumberedModel":
         """With an automaton in place of each `AtMost`, for a solver that does not know those."""

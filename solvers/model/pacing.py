@@ -21,9 +21,9 @@ def in_time(items: Iterable[Item], check: Check) -> Iterator[Item]:
         yield from some
 
 
-def in_parts(lines: Iterable[str], check: Check) -> Iterator[str]:
+def in_parts(lines: Iterable[str], check: Check, size: int = BETWEEN_CHECKS) -> Iterator[str]:
     """A text in pieces, for a library that cannot be stopped while it reads."""
     waiting = iter(lines)
-    while some := list(islice(waiting, BETWEEN_CHECKS)):
+    while some := list(islice(waiting, size)):
         check()
         yield "\n".join(some)

@@ -11,6 +11,7 @@ from solvers.model.constraints import (
     AtMost,
     Automaton,
     Constraint,
+    Count,
     Linear,
     Table,
     WeightedSum,
@@ -41,6 +42,8 @@ def plain_data(model: NumberedModel) -> dict[str, Any]:
             data["table"] = known[id(each.rows)]
         elif isinstance(each, Automaton):
             data["table"] = number_of(_moves(each, model))
+            if each.count:
+                data["count"] = _as_text([each.count.value, *each.count.bounds])
         elif isinstance(each, WeightedSum):
             data |= {"total": each.total, "weights": _as_text(each.weights)}
         return data
@@ -105,6 +108,9 @@ def _from_plain_data(data: dict[str, Any]) -> NumberedModel:
                 return AllDifferent(cells)
             case "Table":
                 return Table(cells, rows_of(each["table"], len(cells)))
+            case "Automaton" if "count" in each:
+                value, least, most = _numbers(each["count"])
+                return Count(cells, value, least, most)
             case "Automaton":
                 steps = {(state, value): after for state, value, after in rows_of(each["table"], 3)}
                 return Automaton(cells, 0, lambda state, value: steps.get((state, value)), 1)

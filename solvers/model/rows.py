@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from solvers.model.clauses import Formula
-from solvers.model.constraints import Constraint, WeightedSum
+from solvers.model.constraints import Automaton, Constraint, Count, WeightedSum
 from solvers.model.encodings import AtMostOne, Clause, ExactlyOne
 
 LARGEST = 100_000  # a larger sum stays as clauses, since floating point could be off by one
@@ -32,6 +32,9 @@ class Row(NamedTuple):
 def rows_of(formula: Formula) -> Iterator[tuple[Constraint | None, Iterable[Row]]]:
     """What the domains say, and then each constraint with what it says."""
     for constraint, clauses in formula.parts():
+        if isinstance(constraint, Automaton) and constraint.count:
+            yield constraint, _count(formula, constraint.count)
+            continue
         if isinstance(constraint, WeightedSum) and formula.model.reach_of(constraint) <= LARGEST:
             yield constraint, [_sum(formula, constraint)]
             if getattr(constraint, "choices", None) is None:  # those let it reason about sets too
@@ -43,6 +46,13 @@ def _row(clause: Clause) -> Row:
     low = 1 if type(clause) in (list, ExactlyOne) else None
     high = 1 if isinstance(clause, AtMostOne) else None
     return Row([(1, literal) for literal in clause], low, high)
+
+
+def _count(formula: Formula, count: Count) -> Iterator[Row]:
+    held = [formula.holds[x].get(count.value, -formula.true) for x in count.cells]
+    least, most = count.bounds
+    yield Row([(1, literal) for literal in held], None, most)
+    yield Row([(1, -literal) for literal in held], None, len(held) - least)
 
 
 def _sum(formula: Formula, linear: WeightedSum) -> Row:

@@ -3,6 +3,7 @@ import pickle
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations, count, islice, product
+from random import Random
 
 import numpy as np
 import pytest
@@ -26,6 +27,7 @@ from solvers import (
 )
 from solvers.lab.harness.problems import problem_from_json
 from solvers.model import clauses, constraints, encodings
+from solvers.python_constraint import adapting
 from solvers.rules import AllDifferent, AtLeast, AtMost, Automaton, Count, Linear, Predicate, Table
 from solvers.sudoku.shapes import cell_names
 from tests.helpers import MODEL_SOLVERS, VARIED, WORKED, WORKED_SOLUTION
@@ -87,8 +89,19 @@ def models(draw):
         weights = random.choice([[1] * len(numeric), random.choices([-2, 0, 1, 3], k=len(numeric))])
         rows = [[random.choice([*domains[x], 9]) for x in cells] for _ in range(8)]
         total = sum(weight * some[x] for weight, x in zip(weights, numeric, strict=True))
+        pair = random.choices(names, k=2)  # perhaps the same one twice
+        steps, is_allowed = random.sample(range(-4, 5), 4), random.random() < 0.5
+
+        def by_difference(a, b):
+            is_listed = a - b in steps if type(a) is type(b) is int else a == b
+            return is_listed == is_allowed
+
+        pairs = product(*(domains[x] for x in pair))
         return random.choice(
             [
+                Predicate(pair, by_difference),
+                Table(pair, [row for row in pairs if by_difference(*row)]),
+                Count(names, values[0], random.randrange(3), random.choice([None, 1, 2])),
                 AllDifferent(random.sample(names, random.randint(2, len(names)))),
                 Linear(numeric, total + (random.random() < 0.1), weights),
                 AtMost(numeric, total + random.randint(-2, 3), weights),
@@ -101,6 +114,21 @@ def models(draw):
         )
 
     return Model(domains, [one() for _ in range(random.randint(1, 3))])
+
+
+@st.composite
+def schedules(draw):
+    """Domains with holes, and wide enough that a solver gets gaps in place of rows."""
+    random = draw(st.randoms(use_true_random=True))
+    domains = {x: random.sample(range(-4, 4), random.choice([1, 4, 6, 6])) for x in "abc"}
+
+    def apart(pair):
+        starts = random.sample(range(-8, 5), 2)
+        banned = {start + n for start in starts for n in range(random.choice([1, 2, 5]))}
+        return Predicate(pair, lambda x, y: x - y not in banned)
+
+    count = Count("abc", random.choice(domains["a"]), *random.choice([(0, 0), (0, 1), (1, 2)]))
+    return Model(domains, [*map(apart, ["ab", "cb", "ac"]), count][: random.choice([3, 4])])
 
 
 def assert_finds_all(name, model):
@@ -125,12 +153,49 @@ def test_against_brute_force(name):
     check()
 
 
+@pytest.mark.parametrize("name", [*MODEL_SOLVERS, "z3:int", "cp-sat:boolean"])
+def test_differences_against_brute_force(name, monkeypatch):
+    monkeypatch.setattr("solvers.model.numbered.FEW_PARTNERS", 0)
+
+    @settings(max_examples=3 if name in ("minizinc", "mip") else 12)
+    @given(schedules())
+    def check(model):
+        assert all(each.gaps is not None for each in model.numbered().constraints[:3] if each.rows)
+        assert_finds_all(name, model)
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("values", "holds", "gaps"),
+    [
+        (range(12), lambda a, b: abs(a - b) != 3, (range(-3, -2), range(3, 4))),
+        (range(-150, 151, 15), lambda a, b: a + 30 <= b or b + 45 <= a, (range(-15, 31),)),
+        ("abcdefghijkl", lambda a, b: a != b, (range(1),)),
+        (range(8), lambda a, b: a != b and (a, b) != (5, 2), None),
+        ([0, 2**31], lambda a, b: a != b, None),
+    ],
+)
+def test_a_difference_is_recognised_even_if_shuffled_or_stored(values, holds, gaps):
+    model = Model(dict.fromkeys("ab", values), [Predicate("ab", holds)])
+    stored = problem_from_json(model.to_json(), None)
+    for each in (model, stored, *([model.shuffled(Random(0))] if gaps else [])):
+        assert each.numbered().afresh().constraints[0].gaps == gaps
+
+
+def test_a_worker_gets_a_count_as_a_count():
+    model = Model(dict.fromkeys("abc", "xy"), [Count("abc", "y", 1, 2)])
+    (automaton,) = problem_from_json(model.to_json(), None).numbered().afresh().constraints
+    assert automaton.count.bounds == (1, 2)
+
+
 @settings(max_examples=150)
 @given(models(), st.sampled_from(["sat", "cp-sat:boolean", "csp", "csp:none", "python-constraint"]))
 def test_what_only_large_models_need(model, name):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(encodings, "MOST_MOVES", 0)
         patch.setattr(constraints, "WIDEST_SUM", -1)
+        patch.setattr(adapting, "SPARSE", 0)
         for limit in ("MOST_IN_PAIRS", "FEW"):
             patch.setattr(clauses, limit, 1)
         assert_finds_all(name, model)

@@ -60,7 +60,7 @@ def test_solve_takes_grids_and_models_that_few_solvers_take():
         "unsolvable",
     )
     assert solve(problems.australia()).stats.dead_ends == 0
-    assert solve(problems.pigeons(30), timeout=0.05).status == "timeout"
+    assert solve(problems.magic(20), timeout=0.05).status == "timeout"
     path = problems.colouring([(n, n + 1) for n in range(1200)], 70)  # too deep, and too wide
     assert solve(path).status == "solved"
 

@@ -5,7 +5,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from solvers.model.constraints import AllDifferent, WeightedSum
+from solvers.model.constraints import AllDifferent, Count, Table, WeightedSum
+from solvers.model.gaps import NARROW, Gaps
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.texts.labels import labels_of
@@ -30,9 +31,16 @@ value(C,V) :- place(C,V,_).
 % Each value of a variable in a table belongs to a row R that holds as a whole.
 fits(C,R) :- row(C,R,_,_), holds(X,V) : row(C,R,X,V).
 :- table(C,X), holds(X,V), not fits(C,R) : row(C,R,X,V).
-#defined differ/2. #defined full/1. #defined total/2. #defined term/3.
+% For a variable with a scale: its value is at most V.
+upto(X,V) :- scale(X,V), holds(X,V).
+upto(X,V) :- scale(X,V), upto(X,V-1).
+#defined differ/2. #defined full/1. #defined total/2. #defined term/3. #defined scale/2.
 #defined limit/2. #defined set/3. #defined row/4. #defined table/2.
 #show. #show holds(X,V) : holds(X,V), shown(X)."""
+
+
+class Late(str):
+    """A rule that only forbids, and so can be grounded after the rest."""
 
 
 def asp(model: NumberedModel, check: Check) -> Iterator[str]:
@@ -68,6 +76,22 @@ class _Writer(Writer):
         yield f"table({name},{_any(cells)})."
         for index, row in enumerate(rows):
             yield " ".join(f"row({name},{index},{x},{v})." for x, v in zip(cells, row, strict=True))
+
+    def difference(self, each: Table, gaps: Gaps, x: str, y: str) -> Iterator[str]:
+        xs, ys = (self.model.domains[cell] for cell in each.cells)
+        wide = [gap for gap in gaps if len(gap) > NARROW]
+        if wide and xs[-1] - xs[0] + ys[-1] - ys[0] > len(each.rows):  # the scale would be longer
+            yield from self.table(each.rows, [x, y])
+            return
+        for difference in (difference for gap in gaps if gap not in wide for difference in gap):
+            yield Late(f":- holds({x},V), holds({y},V{-difference:+}).")
+        for gap in wide:
+            yield f"scale({y},{ys[0]}..{xs[-1] - gap[0]})."
+            yield Late(f":- holds({x},V), upto({y},V{-gap[0]:+}), not upto({y},V{-gap.stop:+}).")
+
+    def count(self, each: Count, cells: list[str]) -> Iterator[str]:
+        least, most = each.bounds
+        yield f":- not {least} {{ holds({_any(cells)},{each.value}) }} {most}."
 
     def auxiliary(self, name: str, most: int) -> str:
         return f"domain({name},0..{most})."

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from solvers.model.constraints import AllDifferent, WeightedSum
+from solvers.model.constraints import AllDifferent, Count, Table, WeightedSum
+from solvers.model.gaps import Gaps
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.texts.labels import labels_of
@@ -57,6 +58,17 @@ class _Writer(Writer):
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         text = " | ".join(", ".join(map(str, row)) for row in rows)
         yield f"constraint table({_list(cells)}, [| {text} |]);" if text else "constraint false;"
+
+    def difference(self, each: Table, gaps: Gaps, x: str, y: str) -> Iterator[str]:
+        xs, ys = (self.model.domains[cell] for cell in each.cells)
+        ranges = [range(xs[0] - ys[-1], xs[-1] - ys[0] + 1), *gaps]
+        allowed = " diff ".join(f"({_set(values)})" for values in ranges)
+        strength = " :: domain" if self.inference != "bounds" else ""
+        yield f"constraint let {{ var {allowed}: d }} in ({x} - {y} = d){strength};"
+
+    def count(self, each: Count, cells: list[str]) -> Iterator[str]:
+        least, most = each.bounds
+        yield f"constraint sum(x in {_list(cells)})(x = {each.value}) in {least}..{most};"
 
     def auxiliary(self, name: str, most: int) -> str:
         return f"var 0..{most}: {name};"

@@ -3,19 +3,25 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from solvers.model.clauses import Formula
-from solvers.model.constraints import AllDifferent, WeightedSum
+from solvers.model.constraints import AllDifferent, Count, Table, WeightedSum
+from solvers.model.gaps import Gaps
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.rows import Row, rows_of
 from solvers.model.texts.labels import labels_of
 from solvers.model.texts.writer import Rows, Writer
 
+MOST_LISTED = 50  # values of a range. To list a few gives the SAT solver something to choose from.
+
 
 def smtlib(model: NumberedModel, check: Check) -> Iterator[str]:
     labels = labels_of(model)
     for label, domain in zip(labels, model.domains, strict=True):
         yield f"(declare-const {label} Int)"
-        yield _one_of([label], [[value] for value in domain])
+        if len(domain) > MOST_LISTED and domain[-1] - domain[0] < len(domain):
+            yield f"(assert (<= {_number(domain[0])} {label} {_number(domain[-1])}))"
+        else:
+            yield _one_of([label], [[value] for value in domain])
     yield from _Writer(model, check).lines(";")
 
 
@@ -30,6 +36,15 @@ class _Writer(Writer):
 
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         yield _one_of(cells, rows)
+
+    def difference(self, each: Table, gaps: Gaps, x: str, y: str) -> Iterator[str]:
+        for gap in gaps:
+            yield f"(assert (not (<= {_number(gap[0])} (- {x} {y}) {_number(gap[-1])})))"
+
+    def count(self, each: Count, cells: list[str]) -> Iterator[str]:
+        least, most = each.bounds
+        held = [f"(ite (= {x} {_number(each.value)}) 1 0)" for x in cells]
+        yield f"(assert (<= {least} {_joined('+', held, '0')} {most}))"
 
     def auxiliary(self, name: str, most: int) -> str:
         return f"(declare-const {name} Int)"

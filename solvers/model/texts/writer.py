@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from solvers.model.constraints import AllDifferent, Automaton, Table, WeightedSum, moves_of
+from solvers.model.constraints import AllDifferent, Automaton, Count, Table, WeightedSum, moves_of
+from solvers.model.gaps import Gaps
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
 from solvers.model.texts.labels import heading, labels_of
@@ -30,6 +31,12 @@ class Writer(ABC):
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]: ...
 
     @abstractmethod
+    def difference(self, each: Table, gaps: Gaps, x: str, y: str) -> Iterator[str]: ...
+
+    @abstractmethod
+    def count(self, each: Count, cells: list[str]) -> Iterator[str]: ...
+
+    @abstractmethod
     def auxiliary(self, name: str, most: int) -> str:
         """Declare a variable from 0 to `most` that is no part of a solution."""
 
@@ -40,14 +47,19 @@ class Writer(ABC):
             self.number = number
             yield heading(comment_mark, each)
             cells = [labels[x] for x in each.cells]
-            if isinstance(each, AllDifferent):
-                yield from self.all_different(each, cells)
-            elif isinstance(each, WeightedSum):
-                yield from self.linear(each, cells)
-            elif isinstance(each, Table):
-                yield from self.table(each.rows, cells)
-            elif isinstance(each, Automaton):
-                yield from self.automaton(each, cells)
+            match each:
+                case AllDifferent():
+                    yield from self.all_different(each, cells)
+                case WeightedSum():
+                    yield from self.linear(each, cells)
+                case Table(gaps=[*gaps]):
+                    yield from self.difference(each, gaps, *cells)
+                case Table():
+                    yield from self.table(each.rows, cells)
+                case Automaton(count=Count() as count):
+                    yield from self.count(count, cells)
+                case Automaton():
+                    yield from self.automaton(each, cells)
 
     def automaton(self, each: Automaton, cells: list[str]) -> Iterator[str]:
         """A variable for the state after each cell, and a table of the moves that lead there."""

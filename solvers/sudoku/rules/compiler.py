@@ -1,10 +1,11 @@
 """Turn a grid's extra rules into units and constraints, once for all the grids that share them."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from solvers.model.constraints import Constraint, Linear
+from solvers.model.constraints import Constraint, Linear, Rows, Table
+from solvers.model.gaps import Gaps, gaps_in
 from solvers.model.normalise import Normaliser
 from solvers.sudoku.grid import Grid, GridRule, RuleSet, is_our_rule, trusted_grid
 from solvers.sudoku.shapes import Geometry, classic_geometry
@@ -56,9 +57,16 @@ def _normalised(
     for given in rule.constraints(empty):
         if is_ours and _is_in_form(given):
             given.cells, given.name = tuple(given.cells), given.name or place
+            if isinstance(given, Table):
+                given.gaps = _gaps(tuple(given.rows), len(given.cells), empty.size)
             yield given
         else:
             yield from lazy().normalised(given, place)
+
+
+@lru_cache(maxsize=256)
+def _gaps(rows: Rows, width: int, size: int) -> Gaps | None:
+    return gaps_in(rows, [range(1, size + 1)] * width)
 
 
 def _is_in_form(constraint: Constraint) -> bool:

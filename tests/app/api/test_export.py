@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from solvers import Model, UsageError, export, get_solver
-from solvers.rules import AllDifferent, Linear
+from solvers.rules import AllDifferent, Count, Linear, Predicate
 from solvers.sudoku.grid import family_of
 from solvers.sudoku.shapes import cell_names
 from tests.helpers import SEVERAL, WORKED, grids, needs, on_a_full_disk, posix_only
@@ -21,7 +21,7 @@ def output(*command):
 
 def by_minizinc(file):
     text = output("minizinc", "--solver", "gecode", "-G", "std", file)
-    return dict(zip(cell_names(9), re.findall(r"\d+", text.partition("[")[2]), strict=True))
+    return dict(zip(cell_names(9), re.findall(r"\d+", text.partition("[")[2]), strict=False))
 
 
 def by_picosat(file):
@@ -43,8 +43,7 @@ def by_clingo(file):
     return dict(re.findall(r"holds\((r\dc\d),(\d)\)", output(sys.executable, "-m", "clingo", file)))
 
 
-@pytest.mark.parametrize("grid", [WORKED, KILLER], ids=["plain", "killer"])
-@pytest.mark.parametrize(
+each_form = pytest.mark.parametrize(
     ("form", "read"),
     [
         pytest.param("minizinc", by_minizinc, marks=needs("minizinc")),
@@ -54,6 +53,10 @@ def by_clingo(file):
         ("asp", by_clingo),
     ],
 )
+
+
+@each_form
+@pytest.mark.parametrize("grid", [WORKED, KILLER], ids=["plain", "killer"])
 def test_read_back(cli, tmp_path, grid, form, read):
     assert cli("export", grid.json_line(), "--to", form, "--out", tmp_path).status == 0
     (file,) = tmp_path.iterdir()
@@ -61,6 +64,24 @@ def test_read_back(cli, tmp_path, grid, form, read):
     found = read(file)
     cells = [int(found.get(name, d)) for name, d in zip(cell_names(9), grid.cells, strict=True)]
     assert tuple(cells) == get_solver("sat").solve(grid).solution.cells
+
+
+@each_form
+def test_differences_and_counts_read_back(monkeypatch, tmp_path, form, read):
+    monkeypatch.setattr("solvers.model.numbered.FEW_PARTNERS", 0)
+    a, b, c = names = cell_names(9)[:3]
+    constraints = [
+        Predicate([a, b], lambda x, y: not -8 <= x - y <= 6),
+        Predicate([a, c], lambda x, y: x - y != 7),
+        Predicate([c, b], lambda x, y: x <= y),
+        Count(names, 1, least=2),
+        Count(names, 0, most=0),
+    ]
+    model = Model(dict.fromkeys(names, range(10)), constraints)
+    (file := tmp_path / f"model.{'mzn' if form == 'minizinc' else 'smt2'}").write_text(
+        export(model, form)
+    )
+    assert read(file) == {a: "9", b: "1", c: "1"}
 
 
 @needs("picosat")

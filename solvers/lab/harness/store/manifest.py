@@ -162,7 +162,10 @@ def _instance_from_json(data: dict[str, Any], format: int) -> Instance:
 def _contents(instance: Instance) -> dict[str, Any]:
     """All of it that bears on a run or a ranking, as a folder would give it back."""
     bare = instance._replace(rules_text="", parameters=(), source=())
-    return dict(json.loads(json.dumps(_instance_to_json(bare))))
+    contents = dict(json.loads(json.dumps(_instance_to_json(bare))))
+    for constraint in contents.get("constraints", ()):
+        constraint.pop("count", None)  # its table says the same, and not every folder has both
+    return contents
 
 
 def _stored_rule(data: dict[str, Any]) -> Rule:

@@ -1,18 +1,10 @@
-"""A python-constraint model: state the rules, and let a general CSP library search.
-
-Each cell is a variable, its domain the digits, and each unit an AllDifferent constraint. The
-library picks the smallest domain first and checks forward, much as `best-cell` does.
-
-The model is short and carries over to other problems. The price is generality: the library sorts
-every variable at every node, and its AllDifferent sees no hidden singles.
-"""
+"""Count python-constraint's nodes, stop it at the time limit, and tell a replay what it does."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from constraint import AllDifferentConstraint, BacktrackingSolver, Constraint, Problem
+from constraint import Constraint, Problem
 
-from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
 from solvers.core.reasons import Phrase, Reason, Why
 from solvers.model.constraints import Constraint as Ours
@@ -20,57 +12,25 @@ from solvers.model.constraints import Relation
 from solvers.model.numbered import NumberedModel
 
 
-class PythonConstraintSolver(ModelSolver):
-    """One variable a cell, one AllDifferent a unit."""
-
-    name = "python-constraint"
-    takes_inequalities = True
-
-    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
-        cells = range(len(model.domains))
-        # The library's default search orders the variables only once, and is far slower here.
-        problem = Problem(BacktrackingSolver())
-        for cell, domain in enumerate(model.domains):
-            problem.addVariable(cell, list(domain))
-        # First, to see every assignment; on all cells, to leave the variable order alone.
-        problem.addConstraint(watcher := Watcher(model, monitor), cells)
-        for each in model.constraints:
-            theirs = (
-                Adapter(each, monitor) if isinstance(each, Relation) else AllDifferentConstraint()
-            )
-            traced = Tracer(theirs, each, model, monitor) if monitor.recording else theirs
-            problem.addConstraint(traced, list(each.cells))
-        solutions = problem.getSolutionIter()
-        monitor.built()
-        for solution in solutions:
-            yield [solution[cell] for cell in cells]
-        watcher.unwind(0)
-
-
-class Adapter(Constraint):  # type: ignore[misc]
-    """A sum, table or automaton of ours, checked forward as the library's own constraints are."""
-
-    def __init__(self, relation: Relation, monitor: Monitor) -> None:
-        self.relation, self.monitor = relation, monitor
-
-    def __call__(
-        self, variables: Any, domains: Any, assignments: dict[int, int], forwardcheck: Any = False
-    ) -> bool:
-        now = [{assignments[x]} if x in assignments else set(domains[x]) for x in variables]
-        supported = self.relation.supported(now, self.monitor.check)
-        if forwardcheck and all(supported):
-            for variable, before, kept in zip(variables, now, supported, strict=True):
-                for value in before - kept:
-                    domains[variable].hideValue(value)
-        return all(supported)
-
-
 class Watcher(Constraint):  # type: ignore[misc]
     """A constraint that always holds: the library has no other hook for a counter or a limit."""
 
-    def __init__(self, model: NumberedModel, monitor: Monitor) -> None:
-        self.givens, self.monitor = model.givens, monitor
+    def __init__(self, problem: Problem, model: NumberedModel, monitor: Monitor) -> None:
+        self.problem, self.model, self.givens, self.monitor = problem, model, model.givens, monitor
+        self.cells = range(len(model.domains))
         self.path: list[int] = []
+        # First, to see every assignment; on all cells, to leave the variable order alone.
+        problem.addConstraint(self, self.cells)
+
+    def traced(self, theirs: Any, ours: Ours) -> Any:
+        return Tracer(theirs, ours, self.model, self.monitor) if self.monitor.recording else theirs
+
+    def solutions(self) -> Iterator[list[int]]:
+        solutions = self.problem.getSolutionIter()
+        self.monitor.built()
+        for solution in solutions:
+            yield [solution[cell] for cell in self.cells]
+        self.unwind(0)
 
     def __call__(
         self, variables: Any, domains: Any, assignments: dict[int, int], forwardcheck: Any = False
