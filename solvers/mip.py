@@ -90,6 +90,7 @@ class Program:
         monitor.report(nodes=0)
 
     def add(self, row: Row) -> None:
+        self.monitor.check()
         terms, low, high = row.over_variables()
         endless = self.library.infinity()
         added = self.library.Constraint(

@@ -31,16 +31,15 @@ value(C,V) :- place(C,V,_).
 % Each value of a variable in a table belongs to a row R that holds as a whole.
 fits(C,R) :- row(C,R,_,_), holds(X,V) : row(C,R,X,V).
 :- table(C,X), holds(X,V), not fits(C,R) : row(C,R,X,V).
-% For a variable with a scale: its value is at most V.
-upto(X,V) :- scale(X,V), holds(X,V).
-upto(X,V) :- scale(X,V), upto(X,V-1).
-#defined differ/2. #defined full/1. #defined total/2. #defined term/3. #defined scale/2.
-#defined limit/2. #defined set/3. #defined row/4. #defined table/2.
+% From L to H of the variables in a count have the value V.
+:- count(C,V,L,H), not L { holds(X,V) : counted(C,V,X) } H.
+#defined differ/2. #defined full/1. #defined total/2. #defined term/3. #defined count/4.
+#defined limit/2. #defined set/3. #defined row/4. #defined table/2. #defined counted/3.
 #show. #show holds(X,V) : holds(X,V), shown(X)."""
 
 
 class Late(str):
-    """A rule that only forbids, and so can be grounded after the rest."""
+    """Rules on which no others depend, so that they can be grounded after the rest."""
 
 
 def asp(model: NumberedModel, check: Check) -> Iterator[str]:
@@ -54,7 +53,7 @@ def asp(model: NumberedModel, check: Check) -> Iterator[str]:
 
 
 class _Writer(Writer):
-    tables = 0  # so far
+    tables = 0  # and wide gaps, so far
 
     def all_different(self, each: AllDifferent, cells: list[str]) -> Iterator[str]:
         yield f"differ({self.number},{_any(cells)})."
@@ -79,19 +78,25 @@ class _Writer(Writer):
 
     def difference(self, each: Table, gaps: Gaps, x: str, y: str) -> Iterator[str]:
         xs, ys = (self.model.domains[cell] for cell in each.cells)
-        wide = [gap for gap in gaps if len(gap) > NARROW]
-        if wide and xs[-1] - xs[0] + ys[-1] - ys[0] > len(each.rows):  # the scale would be longer
+        if xs[-1] - xs[0] + ys[-1] - ys[0] > len(each.rows):  # fewer rows than values to run over
             yield from self.table(each.rows, [x, y])
             return
+        wide = [gap for gap in gaps if len(gap) > NARROW]
+        each_value = f"V = {xs[0]}..{xs[-1]}, holds({x},V)"  # or clingo would scan every atom
         for difference in (difference for gap in gaps if gap not in wide for difference in gap):
-            yield Late(f":- holds({x},V), holds({y},V{-difference:+}).")
-        for gap in wide:
-            yield f"scale({y},{ys[0]}..{xs[-1] - gap[0]})."
-            yield Late(f":- holds({x},V), upto({y},V{-gap[0]:+}), not upto({y},V{-gap.stop:+}).")
+            yield Late(f":- {each_value}, holds({y},V{-difference:+}).")
+        for gap in wide:  # each has its own atoms for "y is at most V"
+            self.tables += 1
+            upto, scale = f"upto{self.tables}", f"V = {ys[0]}..{xs[-1] - gap[0]}"
+            yield Late(
+                f"{upto}(V) :- {scale}, holds({y},V). {upto}(V) :- {scale}, {upto}(V-1).\n"
+                f":- {each_value}, {upto}(V{-gap[0]:+}), not {upto}(V{-gap.stop:+})."
+            )
 
     def count(self, each: Count, cells: list[str]) -> Iterator[str]:
         least, most = each.bounds
-        yield f":- not {least} {{ holds({_any(cells)},{each.value}) }} {most}."
+        yield f"count({self.number},{each.value},{least},{most})."
+        yield f"counted({self.number},{each.value},{_any(cells)})."
 
     def auxiliary(self, name: str, most: int) -> str:
         return f"domain({name},0..{most})."
