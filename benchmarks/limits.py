@@ -7,9 +7,9 @@ from contextlib import suppress
 from time import perf_counter
 
 from benchmarks.measure import Targets
-from solvers import GaveUp, Grid, Model, ModelSolver, PuzzleError, get_solver
+from solvers import GaveUp, Grid, Model, ModelSolver, PuzzleError, get_solver, problems
 from solvers.registry import BUILT_IN, class_of, install_hint
-from solvers.rules import AllDifferent, Automaton, Linear
+from solvers.rules import AllDifferent, Automaton, Count, Linear, Predicate
 
 LIMIT = 0.2
 PROMISED = 0.5  # seconds past the limit
@@ -33,12 +33,30 @@ def path(n: int) -> Model:
     return Model(dict.fromkeys(range(n), "rgb"), [AllDifferent([i, i + 1]) for i in range(n - 1)])
 
 
+def jobs(n: int) -> Model:
+    """Each starts at least 20 minutes apart from the next."""
+
+    def apart(a: int, b: int) -> bool:
+        return abs(a - b) >= 20
+
+    pairs = [Predicate([i, i + 1], apart) for i in range(n - 1)]
+    return Model(dict.fromkeys(range(n), range(300)), pairs)
+
+
+def rota(n: int) -> Model:
+    weeks = [Count(range(i, i + 7), who, 1, 2) for i in range(n - 6) for who in "abcde"]
+    return Model(dict.fromkeys(range(n), "abcde"), weeks)
+
+
 # Each is run at this size, and at ten times that.
 FAMILIES: dict[Callable[[int], Model], int] = {
     ring: 400,
     long_sum: 1000,
     automaton: 1000,
     path: 300,
+    jobs: 100,
+    rota: 300,
+    problems.queens: 10,
 }
 
 
