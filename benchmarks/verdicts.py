@@ -85,7 +85,9 @@ def main() -> None:
         "hard": run(bundled("hard")),
         "random": run([problems.random(15, tightness=0.33, seed=seed) for seed in range(100)]),
     }
-    shuffled = run([*bundled("extreme", 2), "queens:12", "zebra", "usa"], shuffle=20)
+    shuffled = run(
+        [*bundled("extreme", 2), "queens:8/12", "zebra", "usa", "magic:3", "random"], shuffle=20
+    )
     for by in MEASURES:
         for size in (10, 20, 100):
             samples = [part for whole in sets.values() for part in parts(whole, size, by)]

@@ -33,7 +33,7 @@ class MinConflictsSolver(ModelSolver):
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         """Russell and Norvig's figure 6.8, with noise."""
         options, domains, givens = options_of(self), model.domains, model.givens
-        random, steps = Random(options["seed"]), 0
+        random, steps = Random(options["seed"] + model.seed), 0
         free = [x for x in range(len(domains)) if x not in givens]
         current = [givens[x] if x in givens else random.choice(d) for x, d in enumerate(domains)]
         conflicts = Conflicts(model, current, monitor)

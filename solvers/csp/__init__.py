@@ -76,7 +76,8 @@ class CspSolver(ModelSolver):
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
         csp = CSP(model, monitor, is_pruned=options["inference"] != "none")
-        csp.random = Random(options["seed"]) if options["ties"] == "random" else None
+        if options["ties"] == "random":
+            csp.random = Random(options["seed"] + model.seed)
         if len(csp.unassigned) > (deepest := sys.getrecursionlimit() - CALLS_SPARE):
             cause = f"csp recurses once for each variable, and Python allows about {deepest:,}"
             raise Unsupported(f"{cause}: cdcl and cp-sat have no such limit")

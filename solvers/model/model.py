@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from random import Random
@@ -89,8 +90,12 @@ class Model(Problem[Solution]):
         # Other numbers would break a sum, and hide from solvers that only a difference matters.
         has_sums = any(isinstance(each, WeightedSum) for each in constraints)
         has_gaps = any(map(self._numbered.needs_gaps, self._numbered.constraints))
-        shuffle = None if has_sums or has_gaps else random
-        return Model(dict(order), constraints, self.name, _shuffle=shuffle)
+        if not (has_sums or has_gaps):
+            return Model(dict(order), constraints, self.name, _shuffle=random)
+        # A seed that happens to try a good value first would otherwise do so on every variant.
+        variant = Model(dict(order), constraints, self.name)
+        variant._numbered = replace(variant._numbered, seed=random.getrandbits(32))
+        return variant
 
     def broken(self, solution: Mapping[Any, Any]) -> list[Constraint]:
         """The author's own constraints that these values break."""

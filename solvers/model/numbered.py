@@ -35,6 +35,7 @@ class NumberedModel:
     constraints: Sequence[Constraint]
     value_name: Callable[[int, int], str] = lambda x, value: str(value)  # as its author wrote it
     is_grid: bool = False  # so people speak of cells and digits, not variables and values
+    seed: int = 0  # added to that of a random search, where a shuffle must keep the values' order
 
     @property
     def noun(self) -> str:

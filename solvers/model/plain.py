@@ -1,6 +1,7 @@
 """A numbered model as plain data, for a worker or a result folder. It holds no code."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from itertools import chain, count
 from typing import Any
 
@@ -53,7 +54,12 @@ def plain_data(model: NumberedModel) -> dict[str, Any]:
         {"name": str(name), "values": {str(n): model.value_name(x, n) for n in model.domains[x]}}
         for x, name in enumerate(model.names)
     ]
-    return {"variables": variables, "constraints": constraints, "tables": list(tables)}
+    data: dict[str, Any] = {
+        "variables": variables,
+        "constraints": constraints,
+        "tables": list(tables),
+    }
+    return data | {"seed": model.seed} if model.seed else data
 
 
 class StoredModel(Problem[dict[str, str]]):
@@ -61,7 +67,7 @@ class StoredModel(Problem[dict[str, str]]):
 
     def __init__(self, data: dict[str, Any]) -> None:
         self.data = {key: data[key] for key in ("variables", "constraints", "tables")}
-        self.model = _from_plain_data(self.data)
+        self.model = replace(_from_plain_data(self.data), seed=data.get("seed", 0))
 
     def numbered(
         self, implied: bool = True, check: Check = no_limit, is_named: bool = True

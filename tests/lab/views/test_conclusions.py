@@ -346,6 +346,12 @@ def test_one_problem_gets_a_verdict_from_its_variants():
         shuffled.better("sat", names[0])
 
 
+def test_no_seed_keeps_its_luck_on_a_model_whose_values_stay_in_order():
+    names = [f"csp:mrv:forward:ties=random:seed={seed}" for seed in (7, 11)]
+    done = compare("zebra", solvers=names, by="dead-ends", shuffle=20, timeout=20)
+    assert done.better(*names) is None
+
+
 def test_a_search_that_tells_the_monitor_nothing_has_no_count(tmp_path):
     (tmp_path / "mute.py").write_text(
         "import solvers\nclass Mute(solvers.Solver):\n  def search(self, grid, monitor):\n"
