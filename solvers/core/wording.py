@@ -1,6 +1,6 @@
 """Put a solver's reasons into words."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 
 from solvers.core.reasons import Phrase, Reason, Why
@@ -12,13 +12,16 @@ BY_A_RULE = ", and {constraint} allows no repeat"
 
 
 def phrase(
-    reason: Reason, model: NumberedModel, is_obvious: Callable[[Constraint], bool] = lambda _: True
+    reason: Reason,
+    model: NumberedModel,
+    is_obvious: Callable[[Constraint], bool] = lambda _: True,
+    labels: Mapping[str, str] = {},  # what to say in place of a constraint's name
 ) -> Phrase:
     """A value is struck from a variable's neighbours. The constraint is named unless obvious."""
     words, constraint, names = reason.why.value, reason.constraint, model.names
     if reason.why in (Why.TAKEN, Why.CLAIMED) and constraint and not is_obvious(constraint):
         words += BY_A_RULE
-    cause = reason.cause and phrase(reason.cause, model)
+    cause = reason.cause and phrase(reason.cause, model, is_obvious, labels)
     literals = [
         f"{names[x]} is {'' if holds else 'not '}{model.value_name(x, value)}"
         for x, value, holds in reason.literals
@@ -26,7 +29,7 @@ def phrase(
     text = words.format(
         cells=in_words([str(names[x]) for x in sorted(reason.cells)]),
         values=spelt(reason.values, [*reason.cells, *getattr(constraint, "cells", ())], model),
-        constraint=constraint and constraint.name,
+        constraint=constraint and labels.get(constraint.name, constraint.name),
         cause=cause,
         literals=", or ".join(literals),
         variable=model.noun,
@@ -37,7 +40,7 @@ def phrase(
     if constraint and "{constraint}" in words:
         shaded.update(constraint.cells)
         behind.update(getattr(constraint.name, "cells", ()))
-    if notes := [phrase(note, model) for note in reason.notes]:
+    if notes := [phrase(note, model, is_obvious, labels) for note in reason.notes]:
         text += f" ({'; '.join(notes)})"
         shaded.update(*(note.cells for note in notes))
         behind.update(*(note.behind for note in notes))

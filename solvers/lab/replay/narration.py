@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from solvers.core.reasons import Phrase, Reason, Why
 from solvers.core.wording import phrase, spelt
+from solvers.lab.replay.labels import full_labels
 from solvers.model.constraints import Relation
 from solvers.model.problem import Problem
 from solvers.sudoku.shapes import in_words
@@ -59,7 +60,7 @@ class Narrator:
     def __init__(self, problem: Problem[Any]) -> None:
         self.problem, self.model = problem, problem.numbered()
         self.board = dict(self.model.givens)  # the value of each variable that has one
-        self.neighbours = self.model.neighbours()
+        self.neighbours, self.labels = self.model.neighbours(), full_labels(problem)
         self.steps: list[Step] = []
         self.trail: list[Event] = []  # all that has not been taken back
         self.struck: list[set[int]] = [set() for _ in self.model.domains]
@@ -244,7 +245,7 @@ class Narrator:
         return Phrase("")
 
     def _phrase(self, reason: Reason) -> Phrase:
-        return phrase(reason, self.model)
+        return phrase(reason, self.model, labels=self.labels)
 
 
 def _is_same(one: Phrase, other: Phrase) -> bool:

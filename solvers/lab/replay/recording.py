@@ -73,7 +73,7 @@ class Recorder(Monitor):
         self._note(Kind.JUMP, kept, 0, reason)
 
     def phrase(self, reason: Reason, model: NumberedModel) -> str:
-        return phrase(reason, model, self.problem.is_obvious)
+        return phrase(reason, model, self.problem.is_obvious, self.narrator.labels)
 
     def report(self, **counters: int | None) -> None:
         super().report(**counters)
