@@ -13,10 +13,10 @@ def why_chosen(csp: CSP, variable: Variable, values: list[Value], words: str) ->
         for relation in csp.relations_on[variable]:
             if gone := unexplained - csp.allowed_by(relation)[variable]:
                 unexplained -= gone
-                notes.append(Reason(Why.RULED_OUT, relation, (), gone))
+                notes.append(Reason(Why.RULED_OUT, relation, [variable], gone))
     csp.checks = checks
     if not values:
         csp.monitor.fail(csp.phrase(Reason(Why.NO_VALUE, None, [variable], notes=notes)))
-    aside = csp.phrase(Reason(Why.CHOSEN, None, (), notes=notes))
+    aside = csp.phrase(reason := Reason(Why.CHOSEN, None, (), notes=notes))
     shaded, behind = (aside.cells, aside.behind) if isinstance(aside, Phrase) else ((), ())
-    return Phrase(words + aside, shaded, candidates=values, behind=behind)
+    return Phrase(words + aside, shaded, candidates=values, reason=reason, behind=behind)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import groupby
+from itertools import groupby, product
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -49,7 +49,7 @@ class Step(NamedTuple):
     cell: int
     digit: int
     words: str
-    struck: tuple[Candidate, ...] = ()
+    struck: tuple[Candidate, ...] = ()  # in any step but a strike, for that step alone
     shaded: tuple[int, ...] = ()  # the cells that its reason rests on
     behind: tuple[int, ...] = ()  # those that an implied sum in its reason is derived from
     source: int = 0  # the number of the step that learnt the clause which it uses
@@ -145,17 +145,23 @@ class Narrator:
 
     def _worded(self, step: Step) -> Step:
         """A strike may grow with each removal, so what it strikes is put into words last."""
+        if step.kind is not Kind.STRIKE:
+            return step
         pruned = defaultdict(list)  # the cells that lose each list of digits
         for cell, lost in groupby(sorted(step.struck), itemgetter(0)):
             values = spelt([value for _, value in lost], [cell], self.model)
             pruned[values].append(str(self.model.names[cell]))
         parts = [f"{digits} from {in_words(cells)}" for digits, cells in pruned.items()]
-        return step._replace(words=f"Strike {'; '.join(parts)}: {step.words}") if parts else step
+        return step._replace(words=f"Strike {'; '.join(parts)}: {step.words}")
 
     def _tell(self, step: Step, reason: Phrase) -> None:
         source = 0 if (clause_number := _clause_of(reason)) is None else self.learnt[clause_number]
         shaded, behind = tuple(sorted(reason.cells)), tuple(sorted(reason.behind))
-        self.steps.append(step._replace(shaded=shaded, behind=behind, source=source))
+        # With no inference, only the notes say which values a constraint forbids.
+        notes = reason.reason.notes if reason.reason else ()
+        noted = sorted(pair for note in notes for pair in product(note.cells, note.values))
+        struck = (*step.struck, *noted)
+        self.steps.append(step._replace(struck=struck, shaded=shaded, behind=behind, source=source))
 
     def _dead_end(self, reason: Phrase) -> None:
         # With no choice to take back, there is no branch that could be called dead.

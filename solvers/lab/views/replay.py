@@ -27,7 +27,7 @@ def outcome(recording: Recording) -> str:
     }[result.status]
     counts = counters(result.stats)
     text = f"{ending}{f': {counts}' if counts else ''}."
-    struck = sum(len(step.struck) for step in recording.steps)
+    struck = sum(len(step.struck) for step in recording.steps if step.kind is Kind.STRIKE)
     if not recording.cut and struck < (result.stats.removals or 0):
         rest = "the rest were in trials, or where a value stood already"
         text += f" Of those, {struck:,} show as struck: {rest}."

@@ -80,8 +80,8 @@ class Panel {
       const latest = cell === state.cell;
       if (!digit && answered) [digit, kind] = [this.solver.solution[cell], "answer"];
       if (!digit && latest) [digit, kind] = [state.digit, "undo"];
-      const left = digit && kind !== "undo" ? [] : candidates(cell, seen).filter((each) => !gone[cell].has(each));
-      kind ||= left.length || fresh[cell].size ? "blank" : "dry";
+      const left = digit && kind !== "undo" ? [] : candidates(cell, seen).filter((each) => !gone[cell].has(each) && !fresh[cell].has(each));
+      kind ||= left.length || (fresh[cell].size && state.kind !== DEAD_END) ? "blank" : "dry";
       const classes = `${kind}${latest ? " latest" : ""}${inReason.has(cell) ? " named" : behind.has(cell) ? " behind" : ""}`;
       const look = `${classes} ${digit} ${seconds[cell]} ${left} ${[...fresh[cell]]}`;
       if (this.drawn[cell] !== look) this.board.draw(cell, { digit, second: seconds[cell], kind, classes, left, struck: fresh[cell] });
