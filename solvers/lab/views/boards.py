@@ -10,8 +10,10 @@ from solvers.lab.views.text import printable
 from solvers.model.model import Model
 from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, drawn_box
+from solvers.sudoku.shapes import in_words
 
 MOST_DRAWN = 20_000  # values, in all the domains of a model
+MOST_TOLD = 4  # fixed variables, in the sentence with which a page opens
 
 Places = list[dict[int, int]]  # for each variable, what the page calls each value; 0 is none
 
@@ -44,7 +46,18 @@ class ModelBoard(NamedTuple):
     problem: Model
 
     def as_lines(self) -> list[str]:
-        return self.listed(self.problem.numbered().domains)
+        return self.listed(self.problem.numbered().domains) + self._about_fixed()
+
+    def _about_fixed(self) -> list[str]:
+        """Solvers start from what the fixed variables leave, so none of their steps tells this."""
+        model, lines = self.problem.numbered(), []
+        neighbours = model.neighbours()
+        for x, value in model.givens.items():
+            losers = [y for y in neighbours[x] if y not in model.givens]
+            if names := [str(model.names[y]) for y in losers if value in model.domains[y]]:
+                fixed = f"{model.names[x]} is fixed at {model.value_name(x, value)}"
+                lines.append(f"{fixed}, which rules that out for {in_words(names)}")
+        return lines
 
     def listed(self, domains: Sequence[Sequence[int]]) -> list[str]:
         model = self.problem.numbered()
@@ -62,6 +75,8 @@ class ModelBoard(NamedTuple):
         if (size := sum(map(len, model.domains))) > MOST_DRAWN:
             cause = f"a page can draw {MOST_DRAWN:,} values, and this model has {size:,}"
             raise UsageError(f"{cause}: print the replay as text")
+        if len(told := self._about_fixed()) > MOST_TOLD:
+            told = [f"{len(told):,} fixed variables rule out the values that are struck here"]
         return {
             "cells": [1 if x in model.givens else 0 for x in range(len(model.domains))],
             "domains": model.domains,
@@ -70,6 +85,7 @@ class ModelBoard(NamedTuple):
                 for x, each in enumerate(model.domains)
             ],
             "peers": model.neighbours(),
+            "opening": printable(". ".join(told)),
             "picture": picture_of(self.problem),
         }
 

@@ -10,6 +10,11 @@ function candidates(x, values) {
   return domains[x].flatMap((value, place) => (taken.has(value) ? [] : [place + 1]));
 }
 
+const ruledOutByGivens = () => domains.flatMap((domain, x) => {
+  const left = new Set(cells[x] ? [1] : candidates(x, cells));
+  return domain.map((_, place) => [x, place + 1]).filter(([, value]) => !left.has(value));
+});
+
 // Each way to draw has the markup of the whole, with a `data-x` for each variable, and fills one in.
 const LIST = {
   whole: () => names.map((name, x) => `<div data-x="${x}"><i>${escaped(name)}</i><span></span></div>`).join(""),

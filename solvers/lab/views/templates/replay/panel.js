@@ -33,7 +33,7 @@ class Panel {
     const ended = position >= this.end;
     // After a cut, the digits last recorded have nothing to do with the answer.
     const answered = ended && solver.solution;
-    this.drawBoard(answered && solver.cut ? this.states[0] : state, answered);
+    this.drawBoard((answered && solver.cut) || (ended && !at) ? START : state, answered);
     this.say(position <= this.length && state, ended);
     if (solver.watched) {
       const nouns = ["guessed", "forced", "deduced", "struck", state.counts[DEAD_END] === 1 ? "dead end" : "dead ends"];

@@ -42,9 +42,11 @@ function stateAfter(before, { kind, cell, depthKept, digit, words, shaded, behin
   return { counts, depth, top, cell: digit ? cell : null, digit, kind, words, shaded, behind, struck };
 }
 
+const START = { counts: Array(KIND_COUNT).fill(0), depth: 0, top: null, struck: [] };
+
 // The state before the first step, and then the one after each.
 function statesOf({ steps, sentences }) {
-  const states = [{ counts: Array(KIND_COUNT).fill(0), depth: 0, top: null, struck: [] }];
+  const states = [problem.opening ? { ...START, words: [problem.opening], struck: ruledOutByGivens() } : START];
   for (const packed of steps) states.push(stateAfter(states.at(-1), unpack(packed, sentences)));
   return states;
 }
