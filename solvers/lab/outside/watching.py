@@ -20,7 +20,7 @@ from solvers.lab.harness.workers.spec import Adapter, Claim, SolverAdapter
 from solvers.lab.harness.workers.supervisor import Supervisor
 from solvers.lab.outside.added import AddedSpec
 from solvers.lab.outside.run.modules import NotASolver
-from solvers.lab.replay.recording import Recording, Story, record
+from solvers.lab.replay.recording import Recording, Story, record, solution_in
 from solvers.model.problem import Problem
 
 UNWATCHABLE = "it cannot be watched: only a subclass of Solver tells its steps"
@@ -73,6 +73,6 @@ def watched(
         kind = Unsupported if claim.verdict is Verdict.UNSUPPORTED else UsageError
         raise kind(f"{added.name}: {' '.join(cause.split())}")
     story = checked(claim.story, Story)
-    solution = None if story.values is None else grid.answer(story.values)
+    solution = None if story.values is None else solution_in(grid, story.values)
     result = Result(Status(claim.verdict), solution, claim.message, claim.seconds, claim.stats)
     return Recording(**vars(story), solver=added.name, result=result, timeout=timeout)

@@ -106,6 +106,12 @@ def usual_solvers(grid: Problem[Any]) -> tuple[str, ...]:
     return SOLVERS_FOR_RULES if geometry_of(grid).beyond_units else DEFAULT_SOLVERS
 
 
+def solution_in(problem: Problem[Any], values: Sequence[int]) -> Any:
+    """None for a wrong answer, which a replay shows. PuzzleError if it is no answer at all."""
+    checked = problem.values_in(problem.as_line(values))
+    return None if problem.fault(checked) else problem.answer(checked)
+
+
 def record(
     solver: Solver, problem: Problem[Any], *, max_steps: int, timeout: float | None
 ) -> Recording:
@@ -114,7 +120,7 @@ def record(
     found = []
 
     def answer(values: Sequence[int]) -> Any:
-        solution = problem.answer(values)
+        solution = solution_in(problem, values)
         found.append(problem.values_in(problem.as_line(values)))
         return solution
 

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from solvers.core.solver import Status
+from solvers.lab.replay.labels import full_labels
 from solvers.lab.replay.narration import CELL, PLACED, SOURCE, UNDONE, Kind, Step
 from solvers.lab.replay.recording import Recording
 from solvers.lab.views.boards import Places, board_of
@@ -15,7 +16,9 @@ Sentence = tuple[str | int, ...]  # a number in it is that of a step, to which t
 Answers = Sequence[tuple[str, Sequence[int] | None]]  # each solver's name, and what it found
 
 
-def outcome(recording: Recording) -> str:
+def outcome(problem: Problem[Any], recording: Recording) -> str:
+    if wrong := _wrong(problem, recording.values):
+        return wrong
     result = recording.result
     if result.status is Status.INVALID:
         return f"No search is needed: {result.message}."
@@ -49,11 +52,18 @@ def sentence(step: Step) -> Sentence:
     return tuple(parts)
 
 
+def _wrong(problem: Problem[Any], values: Sequence[int] | None, subject: str = "The answer") -> str:
+    if not (values and (fault := problem.fault(values))):
+        return ""
+    why = fault.message
+    for label, full in full_labels(problem).items():
+        why = why.replace(f" {label}:", f" {full}:", 1)
+    return f"{subject} is wrong: {why}."
+
+
 def wrong_answer(problem: Problem[Any], answers: Answers) -> str:
-    for solver, values in answers:
-        if values and (fault := problem.fault(values)):
-            return f"The answer of {solver} is wrong: {fault.message}."
-    return ""
+    remarks = (_wrong(problem, values, f"The answer of {solver}") for solver, values in answers)
+    return next(filter(None, remarks), "")
 
 
 def difference(problem: Problem[Any], answers: Answers) -> str:
@@ -90,7 +100,7 @@ def as_text(problem: Problem[Any], recordings: Sequence[Recording]) -> str:
             name = str(model.names[step.cell]) if CELL in step.words else ""
             words = "".join(f"{p:,}" if isinstance(p, int) else p for p in sentence(step))
             lines.append(f"{number:6}  {words.replace(CELL, name)}")
-        lines += filter(None, [caveat(recording), outcome(recording)])
+        lines += filter(None, [caveat(recording), outcome(problem, recording)])
         if recording.values is not None:
             lines.append(problem.as_text(recording.values))
         else:
@@ -143,7 +153,8 @@ def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
         "name": printable(recording.solver),
         "steps": steps,
         "sentences": sentences,
-        "outcome": outcome(recording),
+        "outcome": outcome(problem, recording),
+        "wrong": printable(_wrong(problem, values)),
         "caveat": caveat(recording),
         "cut": recording.cut,
         "watched": recording.watched,

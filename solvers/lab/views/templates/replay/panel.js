@@ -17,7 +17,7 @@ class Panel {
     this.board = new Board(this.part);
     this.canvas = this.part("canvas");
     if (!this.canvas) return;
-    this.tree = new Tree(this.part(".tree"), this.states, solver.solution && !solver.cut);
+    this.tree = new Tree(this.part(".tree"), this.states, solver.solution && !solver.cut && !solver.wrong);
     this.deepest = this.states.reduce((most, state) => Math.max(most, state.depth), 0);
     this.part(".axis").textContent = `Depth, up to ${this.deepest}, over ${number(this.length)} steps`;
     const jumpTo = (event) => jump(Math.round((event.offsetX / this.canvas.clientWidth) * this.length));
@@ -47,9 +47,10 @@ class Panel {
   }
 
   say(state, ended) {
-    const { cut, outcome } = this.solver;
+    const { cut, outcome, wrong } = this.solver;
     const parts = state.words ? [...state.words, ended ? ". " : "."] : [];
-    if (ended) parts.push(cut ? `The steps after the cut are not shown. ${outcome}` : outcome);
+    if (ended && cut) parts.push("The steps after the cut are not shown. ");
+    if (ended && !wrong) parts.push(outcome);
     const reason = this.part(".reason");
     // A screen reader says each change, so there must be none without need, nor any while playing.
     reason.ariaLive = frame === null ? "polite" : "off";
@@ -57,6 +58,7 @@ class Panel {
     this.said = { state, ended };
     const link = (step) => Object.assign(document.createElement("button"), { textContent: number(step), onclick: () => jump(step) });
     const shown = parts.map((part) => (typeof part === "number" ? link(part) : part.replace("\0", () => names[state.cell])));
+    if (ended && wrong) shown.push(Object.assign(document.createElement("strong"), { className: "fault", textContent: wrong }));
     reason.replaceChildren(...(shown.length ? shown : ["Ready."]));
   }
 
