@@ -17,11 +17,13 @@ function pause() {
   cancelAnimationFrame(frame);
   frame = null;
   byId("play").textContent = "Play";
+  document.body.classList.remove("playing");
 }
 
 function play() {
   if (position >= total) show(0);
   byId("play").textContent = "Pause";
+  document.body.classList.add("playing");
   let before = null;
   frame = requestAnimationFrame(function tick(time) {
     // Capped, so that a hidden tab does not leap ahead when it returns.
@@ -79,7 +81,10 @@ const keys = {
   "-": () => changeSpeed(-1),
 };
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
-byId("follow").onchange = follow;
+byId("follow").onchange = () => {
+  follow();
+  scrollTo(0, 0); // on a phone, the reader may have been far down among the other boards
+};
 // A button that was clicked must not keep the focus, or Space would press it again and not play.
 addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
 addEventListener("keydown", (event) => {
@@ -93,9 +98,6 @@ byId("scrubber").oninput = (event) => jump(Number(event.target.value));
 addEventListener("resize", redraw);
 byId("follow").append(...solvers.map((solver) => new Option(solver.name)));
 byId("follow").hidden = solvers.length < 2;
-// The sentence has a fixed height, so that nothing moves while it plays.
-const isWordy = solvers.some((solver) => solver.sentences.some(([words]) => words.join("").length > 130));
-document.querySelector("main").classList.toggle("wordy", isWordy);
 byId("difference").textContent = remark;
 byId("behind").hidden = !solvers.some((solver) => solver.sentences.some(([, , behind]) => behind.length));
 follow();
