@@ -60,11 +60,16 @@ class ModelBoard(NamedTuple):
         return lines
 
     def listed(self, domains: Sequence[Sequence[int]]) -> list[str]:
-        model = self.problem.numbered()
+        model, gap = self.problem.numbered(), self._gap()
         return [
-            f"{model.names[x]}: {' '.join(model.value_name(x, value) for value in domain)}"
+            f"{model.names[x]}: {gap.join(model.value_name(x, value) for value in domain)}"
             for x, domain in enumerate(domains)
         ]
+
+    def _gap(self) -> str:
+        """What stands between two values in a list."""
+        values = (value for domain in self.problem.domains.values() for value in domain)
+        return ", " if any(" " in str(value) for value in values) else " "
 
     def places(self) -> Places:
         domains = self.problem.numbered().domains
@@ -85,6 +90,7 @@ class ModelBoard(NamedTuple):
                 for x, each in enumerate(model.domains)
             ],
             "peers": model.neighbours(),
+            "gap": self._gap(),
             "opening": printable(". ".join(told)),
             "picture": picture_of(self.problem),
         }

@@ -25,6 +25,12 @@ function marks(left, struck, low) {
   return slots.length ? `<small class="${low ? "low" : ""}" style="--marks:${side}">${text}</small>` : "";
 }
 
+// What stands in a cell that shows no candidates.
+function written(cell, { digit, second }) {
+  const symbols = [digit, second].filter(Boolean).map((each) => escaped(symbolOf(cell, each) ?? "?"));
+  return `<b>${symbols.join("/") || "!"}</b>`;
+}
+
 class Board {
   constructor(part) {
     this.squares = drawGrid(part(".frame"), problem, "div");

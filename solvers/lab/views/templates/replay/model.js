@@ -1,9 +1,10 @@
 // A model: its picture if it has one, and what is left of each domain.
-const { domains, picture } = problem;
+const { domains, picture, gap } = problem;
 const symbols = problem.symbols.map((each) => each.map(escaped));
 const symbolOf = (x, value) => problem.symbols[x][value];
-const PAINTS = { red: "#f4a09a", green: "#94dbb0", blue: "#9cc7f5", yellow: "#f7e37c" };
-const paint = (x, value) => PAINTS[symbolOf(x, value)] ?? `hsl(${(domains[x][value - 1] * 137.5) % 360} 65% 76%)`;
+const graph = picture?.kind === "graph" && labelledGraph(picture.spots);
+const paints = graph && paintsOf(new Map(domains.flatMap((domain, x) => domain.map((value, place) => [value, symbolOf(x, place + 1)]))));
+const paint = (x, value) => paints.get(domains[x][value - 1]);
 
 function candidates(x, values) {
   const taken = new Set(peers[x].map((y) => domains[y][values[y] - 1]));
@@ -17,23 +18,36 @@ const ruledOutByGivens = () => domains.flatMap((domain, x) => {
 
 // Each way to draw has the markup of the whole, with a `data-x` for each variable, and fills one in.
 const LIST = {
-  whole: () => names.map((name, x) => `<div data-x="${x}"><i>${escaped(name)}</i><span></span></div>`).join(""),
+  whole: () => names.map((name, x) => `<div data-x="${x}"><i>${graph.isNumbered ? `${x + 1}. ` : ""}${escaped(name)}</i><span></span></div>`).join(""),
   fill(element, x, { digit, second, kind, left, struck }) {
     const mark = (symbol, value) => {
-      if (value === digit || value === second) return `<b>${symbol}</b>`;
-      if (struck.has(value)) return `<s>${symbol}</s>`;
-      return left.includes(value) ? `<span>${symbol}</span>` : `<del aria-hidden="true">${symbol}</del>`;
+      const tag = value === digit || value === second ? "b" : struck.has(value) ? "s" : left.includes(value) ? "span" : "del";
+      return `<${tag}${tag === "del" ? ' aria-hidden="true"' : ""}${graph ? ` style="${paint(x, value)}"` : ""}>${symbol}</${tag}>`;
     };
-    element.lastChild.innerHTML = symbols[x].map(mark).slice(1).join(" ") + (kind === "dry" ? " <b>!</b>" : "");
+    element.lastChild.innerHTML = symbols[x].map(mark).slice(1).join(gap) + (kind === "dry" ? " <b>!</b>" : "");
   },
 };
 
-const board = (rows, columns, inside) =>
-  `<div class="frame" style="--size:${columns.length};--rows:${rows.length}">${framed(rows, columns, inside.join(""))}</div>`;
+// A label that is wider than its column stands on end.
+function board(rows, columns, inside) {
+  const [beside, above] = [rows, columns].map((each) => Math.max(...each.map((label) => widthOf(label))));
+  const labels = [rows, columns].map((each) => each.map((label) => escaped(`${label}`)));
+  const style = `--size:${columns.length};--rows:${rows.length};--row-label:${beside};--column-label:${above}`;
+  const isUpright = above > 1.5 && above * columns.length > 20;
+  return `<div class="frame${isUpright ? " upright" : ""}" style="${style}">${framed(...labels, inside.join(""))}</div>`;
+}
+
+// Text that shrinks to fit a cell. `shown` gives the markup of each word.
+function fitted(tag, words, between, shown) {
+  const { lines, width, height } = blockOf(words, "bold", between);
+  const text = lines.map((line) => line.map(shown).join(between)).join(`${between.trim()}\n`);
+  const extent = Math.max(width, height);
+  return { extent, markup: `<${tag} style="--extent:${extent}">${text}</${tag}>` };
+}
 
 const PICTURES = {
   chess: {
-    whole: () => board(symbols[0].slice(1), names.map(escaped), names.map((_, x) => `<div data-x="${x}" style="grid-area:1/${x + 1}/-1"></div>`)),
+    whole: () => board(problem.symbols[0].slice(1), names, names.map((_, x) => `<div data-x="${x}" style="grid-area:1/${x + 1}/-1"></div>`)),
     fill(element, x, { digit, second, left, struck }) {
       const square = (_, value) => {
         const sign = value === digit || value === second ? "<b>♛</b>" : struck.has(value) ? "<s>×</s>" : digit || left.includes(value) ? "" : "<del>×</del>";
@@ -45,25 +59,23 @@ const PICTURES = {
   board: {
     whole: () => board(picture.rows, picture.columns, picture.spots.map(([row, column], x) =>
       `<div data-x="${x}" title="${escaped(names[x])}" style="grid-area:${row + 1}/${column + 1}"></div>`)),
-    fill(element, x, look) {
-      const { kind, left, struck } = look;
-      const shown = [...left, ...struck].sort((a, b) => a - b);
-      const marks = shown.map((value) => (struck.has(value) ? `<s>${symbols[x][value]}</s>` : symbols[x][value]));
+    fill(element, x, { digit, second, kind, left, struck }) {
+      const spelt = (values) => values.filter(Boolean).map((value) => symbolOf(x, value) ?? "?");
       element.classList.add("cell");
-      element.innerHTML = kind === "blank" ? `<small>${marks.length > 16 ? "" : marks.join(" ")}</small>` : written(x, look);
+      if (kind !== "blank") {
+        element.innerHTML = fitted("b", (spelt([digit, second]).join(" / ") || "!").split(" "), " ", escaped).markup;
+        return;
+      }
+      const [shown, gone] = [spelt([...left, ...struck].sort((a, b) => a - b)), spelt([...struck])];
+      const marks = shown.length <= 16 && fitted("small", shown, gap, (word) => (gone.includes(word) ? `<s>${escaped(word)}</s>` : escaped(word)));
+      // Those that would be too small to read are left to the list.
+      element.innerHTML = marks.extent * Math.max(picture.rows.length, picture.columns.length) <= 40 ? marks.markup : "";
     },
   },
   graph: {
-    whole() {
-      const { spots } = picture;
-      const [across, down] = [0, 1].map((axis) => Math.max(...spots.map((spot) => spot[axis])) + 0.8);
-      const edges = peers.flatMap((others, x) => others.filter((y) => y > x).map((y) => `M${spots[x]}L${spots[y]}`));
-      const radius = Math.min(0.33, 0.3 * Math.sqrt((across * down) / spots.length));
-      const vertex = (spot, x) => `<g data-x="${x}" transform="translate(${spot}) scale(${radius / 20})"><circle r="20"/><text>${escaped(names[x])}</text></g>`;
-      return `<svg viewBox="-.4 -.4 ${across} ${down}"><path d="${edges.join("")}"/>${spots.map(vertex).join("")}</svg>`;
-    },
+    whole: () => graphMarkup(graph),
     fill(element, x, { digit, kind }) {
-      element.firstChild.style.fill = digit && kind !== "undo" ? paint(x, digit) : "";
+      element.style.cssText = (digit && kind !== "undo" && paint(x, digit)) || "";
     },
   },
 };
@@ -72,20 +84,29 @@ class Board {
   constructor(part) {
     if (picture) part(".picture").classList.add(`${picture.kind}-picture`);
     else part(".picture").remove();
+    this.list = part(".domains");
     this.drawings = [[PICTURES[picture?.kind], part(".picture")], [LIST, part(".domains")]]
       .filter(([way, place]) => way && place)
       .map(([way, place]) => {
         place.innerHTML = way.whole();
-        return [way, place.querySelectorAll("[data-x]"), place];
+        return [way, place.querySelectorAll("[data-x]")];
       });
   }
 
   draw(x, look) {
-    for (const [way, elements, place] of this.drawings) {
+    for (const [way, elements] of this.drawings) {
       elements[x].setAttribute("class", look.classes);
       way.fill(elements[x], x, look);
-      // A long list scrolls by itself, without moving the page.
-      if (way === LIST && look.classes.includes("latest")) place.scrollTop = elements[x].offsetTop - place.clientHeight / 2;
     }
+  }
+
+  // A long list scrolls to what the step is about, without moving the page.
+  reveal() {
+    const { list } = this;
+    const marks = ["s", ".latest b", ".dry.named", ".named"].map((part) => [...list.querySelectorAll(part)]).find((found) => found.length);
+    if (!marks) return;
+    const [top, bottom] = [marks[0].offsetTop, marks.at(-1).offsetTop + marks.at(-1).offsetHeight];
+    const isInView = list.scrollTop <= top && bottom <= list.scrollTop + list.clientHeight;
+    if (!isInView) list.scrollTop = top - Math.max(2, (list.clientHeight - (bottom - top)) / 2);
   }
 }

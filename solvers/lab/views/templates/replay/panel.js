@@ -84,11 +84,14 @@ class Panel {
       if (!digit && latest) [digit, kind] = [state.digit, "undo"];
       const left = digit && kind !== "undo" ? [] : candidates(cell, seen).filter((each) => !gone[cell].has(each) && !fresh[cell].has(each));
       kind ||= left.length || (fresh[cell].size && state.kind !== DEAD_END) ? "blank" : "dry";
-      const classes = `${kind}${latest ? " latest" : ""}${inReason.has(cell) ? " named" : behind.has(cell) ? " behind" : ""}`;
+      const classes = `${kind}${latest ? " latest" : ""}${fresh[cell].size ? " losing" : ""}${inReason.has(cell) ? " named" : behind.has(cell) ? " behind" : ""}`;
       const look = `${classes} ${digit} ${seconds[cell]} ${left} ${[...fresh[cell]]}`;
       if (this.drawn[cell] !== look) this.board.draw(cell, { digit, second: seconds[cell], kind, classes, left, struck: fresh[cell] });
       this.drawn[cell] = look;
     });
+    // To scroll lays the page out, so it waits until the other boards are drawn too.
+    if (state !== this.revealed) queueMicrotask(() => this.board.reveal?.());
+    this.revealed = state;
   }
 
   drawDepth(at) {

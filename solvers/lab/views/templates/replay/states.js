@@ -50,9 +50,3 @@ function statesOf({ steps, sentences }) {
   for (const packed of steps) states.push(stateAfter(states.at(-1), unpack(packed, sentences)));
   return states;
 }
-
-// What stands in a cell that shows no candidates.
-function written(cell, { digit, second }) {
-  const symbols = [digit, second].filter(Boolean).map((each) => escaped(symbolOf(cell, each) ?? "?"));
-  return `<b>${symbols.join("/") || "!"}</b>`;
-}

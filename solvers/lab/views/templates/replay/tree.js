@@ -1,5 +1,6 @@
 // The search tree so far. Its nodes are the guesses: a run of forced digits is only a count.
 const [TALL, DOWN, GUTTER] = [28, 42, 12]; // pixels: a node's height, that of a row, and between columns
+const FONT = 11; // pixels, as in player.css
 const UNFOLDED = 30; // nodes of finished subtrees that are drawn in full
 const SIBLINGS = 4; // the finished branches of a node that are drawn apart
 
@@ -33,7 +34,7 @@ class Tree {
     for (const node of all) [node.size, node.deadEnds] = [1, Number(node.kind === "dead-end")];
     this.nodes = [this.root, ...all];
     // Half the width of a node, which the longest label decides.
-    this.half = all.reduce((most, node) => Math.max(most, 3.4 * node.label.length + 4), 31);
+    this.half = [...new Set(all.map((node) => node.label))].reduce((most, label) => Math.max(most, (FONT * widthOf(label)) / 2 + 5), 35);
     for (const node of all.reverse()) {
       node.parent.size += node.size;
       node.parent.deadEnds += node.deadEnds;
