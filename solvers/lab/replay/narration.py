@@ -116,6 +116,8 @@ class Narrator:
         kind, cell, digit, reason = event
         if kind is Kind.DEDUCTION:
             words = f"{CELL} must be {self.model.value_name(cell, digit)}: {reason}"
+            # It has not yet struck a peer's value, so the page must not do that ahead of it.
+            self.strikes_peers |= bool(reason.reason) and digit not in self.candidates(cell)
         else:
             candidates = set(reason.candidates or self.candidates(cell))
             if candidates == {digit} or reason.is_forced:
