@@ -1,16 +1,13 @@
 """Say what a constraint is, where its author gave it no name and it has only a number."""
 
-from typing import Any
-
 from solvers.model.constraints import Constraint, WeightedSum
 from solvers.model.model import Model
-from solvers.model.problem import Problem
 from solvers.sudoku.shapes import in_words
 
 MOST_NAMED = 6  # variables of one constraint
 
 
-def full_labels(problem: Problem[Any]) -> dict[str, str]:
+def full_labels(problem: object) -> dict[str, str]:
     """For "constraint 3", say, "constraint 3 (x + y = 10)"."""
     if not isinstance(problem, Model):
         return {}
