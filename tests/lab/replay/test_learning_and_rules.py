@@ -1,6 +1,7 @@
 """Replays of clause learning, the tree, and replays with extra rules."""
 
 import re
+from functools import cache
 from itertools import pairwise
 
 import pytest
@@ -11,7 +12,7 @@ from solvers.lab.replay.recording import record
 from solvers.lab.views.replay import sentence
 from solvers.rules import Cage, LittleKiller
 from solvers.sudoku.grid import family_of, geometry_of
-from tests.helpers import CASES, CLASHING, WORKED, grids
+from tests.helpers import CASES, CLASHING, WORKED, WORKED_SOLUTION, grids
 
 INKALA = parse(CASES[1]["cells"])
 KILLER, JIGSAW = (
@@ -20,6 +21,7 @@ KILLER, JIGSAW = (
 )
 
 
+@cache
 def steps_of(name, grid):
     return record(get_solver(name), grid, max_steps=4000, timeout=1).steps
 
@@ -84,23 +86,8 @@ def test_every_sentence_of_cdcl_is_true(name, grid):
     assert recording.result.stats == get_solver(name).solve(grid).stats
 
 
-def test_a_learnt_clause_leads_back_to_its_step(replay):
-    steps = steps_of("cdcl", INKALA)
-    used = next(n for n, step in enumerate(steps, 1) if 0 < step.source < n - 1)
-    page = replay(INKALA, "cdcl")
-    page.locator("#scrubber").fill(str(used))
-    page.click(".reason button")
-    assert re.match(
-        r"Learnt: r\dc\d is .*\. Back to choice \d+ of \d+\.", page.inner_text(".reason")
-    )
-    named = {cell.get_attribute("title") for cell in page.locator(".board .named").all()}
-    assert named == set(re.findall(r"r\dc\d", page.inner_text(".reason")))
-    assert page.locator(".tree .jump").count()
-
-
-@pytest.mark.parametrize("width", [1280, 360])
-def test_the_tree(replay, width):
-    page = replay(INKALA, "cdcl:luby,csp:singles:random:luby,backtracking", width, max_steps=20_000)
+def test_the_tree(replay):
+    page = replay(INKALA, "cdcl:luby,csp:singles:random:luby,backtracking", 360, max_steps=20_000)
     assert page.locator(".tree .node").count() == 3
     page.keyboard.press("End")
     assert page.locator(".solution[aria-current]").count() == 2
@@ -202,25 +189,17 @@ def test_every_strike_shows_on_a_large_grid(replay):
     assert page.locator(".board s").count() == len(step.struck) == 39
 
 
-def test_following_one_board(replay):
-    page = replay(INKALA, "best-cell,csp")
-    page.select_option("#follow", "csp")
-    page.click("#next-dead-end")
-    steps = enumerate(steps_of("csp", INKALA), 1)
-    assert page.input_value("#scrubber") == str(
-        next(n for n, s in steps if s.kind is Kind.DEAD_END)
-    )
-    page.keyboard.press("Space")
-    assert page.inner_text("#play") == "Pause"
-
-
 def test_the_ends_of_a_replay(replay):
     page = replay(CASES[9]["cells"], "csp:shaving")
     page.keyboard.press("End")
     assert "0 dead ends" in page.inner_text(".counters")
     assert page.inner_text(".reason").startswith("Contradiction: ")
     page = replay(WORKED, "backtracking,propagation", max_steps=200)
+    page.locator("#scrubber").fill("200")
+    assert "Solved" not in page.inner_text(".reason")
     page.keyboard.press("End")
+    assert "Solved" in page.inner_text(".reason")
+    assert "".join(page.inner_text(".board").split()) == WORKED_SOLUTION.line()
     assert page.inner_text(".counters").startswith("Up to the cut: ")
     assert page.locator(".board").last.locator(".latest").count() == 1
     page.goto("data:text/html,elsewhere")

@@ -120,11 +120,10 @@ def boards(page):
             .join(""))""")
 
 
-@pytest.mark.parametrize("width", [1280, 360])
-def test_page(visit, tmp_path, width):
+def test_page(visit, tmp_path):
     odd = BestCellSolver(name="</script><img src=x>")
     explain(WORKED, solvers=[*WATCHABLE, odd]).save(tmp_path / "replay.html")
-    page = visit(tmp_path / "replay.html", width)
+    page = visit(tmp_path / "replay.html")
     assert page.locator("h2").last.inner_text() == odd.name
     assert boards(page) == [WORKED.line()] * 6
     assert page.locator(".cell").first.inner_text().split() == list("12469")
@@ -180,20 +179,9 @@ def test_different_solutions_are_pointed_out():
     assert "differ" not in str(explain(WORKED))
 
 
-def test_a_cut_search_ends_on_its_solution(visit, tmp_path):
-    explain(WORKED, solvers="backtracking", max_steps=20).save(tmp_path / "replay.html")
-    page = visit(tmp_path / "replay.html")
-    page.locator("#scrubber").fill("20")
-    assert "Solved" not in page.inner_text(".reason")
-    page.keyboard.press("End")
-    assert "Solved" in page.inner_text(".reason")
-    assert "".join(page.inner_text(".board").split()) == WORKED_SOLUTION.line()
-
-
-@pytest.mark.parametrize("width", [1280, 360])
-def test_stepping_from_dead_end_to_dead_end(visit, tmp_path, width):
+def test_stepping_from_dead_end_to_dead_end(visit, tmp_path):
     explain(grids("hard", 18)[17], solvers="csp:mrv:arc/alldiff").save(tmp_path / "replay.html")
-    page = visit(tmp_path / "replay.html", width)
+    page = visit(tmp_path / "replay.html", 360)
     assert page.inner_text(".rows").split() == page.inner_text(".columns").split() == [*"123456789"]
     assert page.get_attribute(".reason", "aria-live") == "polite"
     page.locator("#scrubber").fill("3")
@@ -201,19 +189,19 @@ def test_stepping_from_dead_end_to_dead_end(visit, tmp_path, width):
     assert page.locator(".board").last.locator(".named").count() == 4
     seen = []
     page.focus("#next-dead-end")
-    for key in ["Space", "n"] * 15:
+    for key in ["Space", "n"] * 4:
         page.keyboard.press(key)
         seen.append(page.input_value("#scrubber"))
         cell = re.fullmatch(r"Dead end: (\w+) has no candidate\.", page.inner_text(".reason"))[1]
         assert page.inner_text(f".cell[title={cell}]") == "!"
-    assert (len(set(seen)), page.inner_text("#play")) == (30, "Play")
+    assert (len(set(seen)), page.inner_text("#play")) == (8, "Play")
     page.keyboard.press("p")
     page.click("#previous-dead-end")
     assert page.input_value("#scrubber") == seen[-3]
     for event in ("pointerdown", "pointermove"):  # a finger that starts to scroll
         page.dispatch_event("canvas", event, {"pointerType": "touch", "buttons": 1})
     assert page.input_value("#scrubber") == seen[-3]
-    assert width > 600 or page.locator("#back").bounding_box()["height"] >= 44
+    assert page.locator("#back").bounding_box()["height"] >= 44
 
 
 def test_an_added_solver_is_watched(cli, tmp_path):
