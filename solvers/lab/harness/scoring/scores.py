@@ -218,7 +218,7 @@ def _with_figures(score: Score, timings: Sequence[Timing], measure: Measure) -> 
         answered=sum(timing.answered for timing in timings),
         timeouts=sum(timing.timed_out for timing in timings),
         unknown=sum(timing.gave_up for timing in timings),
-        median=middle if middle < math.inf else None,
+        median=float(middle) if middle < math.inf else None,
         par2=measure.par2(_amounts(timings)),
         stats=averaged(median, [timing.stats for timing in timings]),
         spread=median(spreads) if spreads else None,
