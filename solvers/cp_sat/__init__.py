@@ -40,6 +40,8 @@ class CpSatSolver(CpSatBase):
                 case Table(gaps=[*gaps]):
                     forbidden = Domain.from_intervals([[gap[0], gap[-1]] for gap in gaps])
                     target.add_linear_expression_in_domain(xs[0] - xs[1], forbidden.complement())
+                case Automaton(count=Count(value=value, bounds=(0, 1))):
+                    target.add_at_most_one(variables.holds(x, value) for x in constraint.cells)
                 case Automaton(count=Count(value=value, bounds=(least, most))):
                     held = [variables.holds(x, value) for x in constraint.cells]
                     target.add_linear_constraint(LinearExpr.sum(held), least, most)
