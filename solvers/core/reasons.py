@@ -23,6 +23,8 @@ class Why(Enum):
     PROBED = "with {values} there, it would follow that {cause}"
     FAILED = "that was tried, and failed"
     UNIT = "the clause learnt at step {{source}} ({literals}) has no other way left to hold"
+    PRUNED = "the inference function says so"
+    PRUNED_FOR = "the inference function says so, because of {constraint}"
     CHOSEN = ""  # the search chose it, and only the notes say more
     # A branch is dead, because...
     NO_VALUE = "{cells} has no candidate"

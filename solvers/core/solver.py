@@ -177,22 +177,29 @@ def attempt(
     problem: Problem[Any],
     monitor: Monitor,
     convert: Callable[[Sequence[int]], Any] | None = None,
+    keep: Callable[[Any], None] | None = None,
 ) -> tuple[Result[Any], list[Any]]:
     """Search for `monitor.max_solutions` solutions. Return the result and all that were found.
 
     Only the search is timed. A plain function does not pay for our checks, so no solver does.
+    With `keep`, each solution goes to that, on the clock, and only the first is returned.
     """
     if message := clash_message(problem):
         return Result(Status.INVALID, None, message, monitor.seconds, Stats()), []
     search = partial(solver.search, problem)
-    found = []
+    found: list[Any] = []
     start = begun = perf_counter()
     try:
         with closing(limited(search, monitor)) as solutions:
             for values in solutions:
                 pause = perf_counter()
-                found.append(_converted(convert or problem.answer, values))
-                start += perf_counter() - pause
+                solution = _converted(convert or problem.answer, values)
+                if not (keep and found):
+                    found.append(solution)
+                if keep:
+                    keep(solution)
+                else:
+                    start += perf_counter() - pause
     except TimeoutError:
         status, message = Status.TIMEOUT, "the time limit was reached"
     except GaveUp as reason:

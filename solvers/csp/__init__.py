@@ -10,13 +10,14 @@ point, and finding that point is what this solver is for. The names are Russell 
     inference.py     from none to shaving, around one queue
     propagators.py   what each kind of constraint prunes when its turn comes
     restarts.py      starting afresh when a run takes too long
+    own.py           a user's functions in place of ours
     matching.py      Régin's filtering for AllDifferent
 
 It is written to be read: sets, not bit masks. `best-cell` and `propagation` are the tuned ones.
 """
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from random import Random
 from typing import Any, ClassVar
@@ -25,6 +26,7 @@ from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
 from solvers.core.options import IMPLIED, RESTARTS, Option, options_of
 from solvers.csp import inference, orders
+from solvers.csp.own import OwnInference, own_order, own_values
 from solvers.csp.problem import CSP
 from solvers.csp.restarts import with_restarts
 from solvers.csp.search import Strategy, backjump, backtrack
@@ -52,14 +54,14 @@ CALLS_SPARE = 100  # for whoever calls the search, and whatever it calls
 
 
 class CspSolver(ModelSolver):
-    """Every blank is a node. `order(csp)` and `values(csp, variable)` may be functions."""
+    """Every blank is a node. `order`, `values` and `inference` may be functions."""
 
     name = "csp"
     takes_inequalities = True
     OPTIONS: ClassVar = {
         "order": Option(tuple(ORDERS), or_function=True),
         "values": Option(tuple(VALUES), or_function=True),
-        "inference": Option(tuple(INFERENCES)),
+        "inference": Option(tuple(INFERENCES), or_function=True),
         "backjump": Option(("no", "yes")),
         "guess": Option(("yes", "no")),
         "implied": IMPLIED,
@@ -75,16 +77,19 @@ class CspSolver(ModelSolver):
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
-        csp = CSP(model, monitor, is_pruned=options["inference"] != "none")
+        level = options["inference"]
+        # After a function of the user's, the search still checks each value that it tries.
+        csp = CSP(model, monitor, is_pruned=not callable(level) and level != "none")
         if options["ties"] == "random":
             csp.random = Random(options["seed"] + model.seed)
         if len(csp.unassigned) > (deepest := sys.getrecursionlimit() - CALLS_SPARE):
             cause = f"csp recurses once for each variable, and Python allows about {deepest:,}"
             raise Unsupported(f"{cause}: cdcl and cp-sat have no such limit")
         order, values = options["order"], options["values"]
-        select, reason = (_their_order(order), "is next") if callable(order) else ORDERS[order]
-        order_values = _their_values(values) if callable(values) else VALUES[values]
-        strategy = Strategy(select, order_values, INFERENCES[options["inference"]], reason)
+        select, reason = (own_order(order), "is next") if callable(order) else ORDERS[order]
+        order_values = own_values(values) if callable(values) else VALUES[values]
+        infer = OwnInference(level, csp).infer if callable(level) else INFERENCES[level]
+        strategy = Strategy(select, order_values, infer, reason)
         once = backjump if options["backjump"] == "yes" else backtrack
         search = partial(with_restarts, once) if options["restarts"] == "luby" else once
         monitor.built()
@@ -98,24 +103,3 @@ class CspSolver(ModelSolver):
                 yield [assignment[cell] for cell in csp.variables]
         finally:
             monitor.report(checks=csp.checks, removals=csp.removals)
-
-
-def _their_order(order: Callable[[CSP], int]) -> Callable[[CSP], int]:
-    def select(csp: CSP) -> int:
-        if (variable := order(csp)) not in csp.unassigned:
-            raise UsageError(f"order must return one of csp.unassigned, not {variable!r}")
-        return variable
-
-    return select
-
-
-def _their_values(values: Callable[[CSP, int], Iterable[int]]) -> Callable[[CSP, int], list[int]]:
-    """A value too many would give a wrong solution, and one too few a false "no solution"."""
-
-    def order_values(csp: CSP, variable: int) -> list[int]:
-        ordered, legal = list(values(csp, variable)), sorted(csp.legal_values(variable))
-        if sorted(ordered) != legal:
-            raise UsageError(f"values must return {legal} in some order, not {ordered}")
-        return ordered
-
-    return order_values

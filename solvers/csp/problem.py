@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from random import Random
 from typing import Any
 
@@ -95,16 +95,18 @@ class CSP:
             legal &= self.allowed_by(relation)[variable]
         return legal
 
-    def allowed_by(self, relation: Relation) -> dict[Variable, set[Value]]:
-        """What a relation leaves each of its variables, by the assignment alone."""
+    def allowed_by(
+        self, relation: Relation, values: Mapping[Variable, Value] | None = None
+    ) -> dict[Variable, set[Value]]:
+        """What a relation leaves each of its variables, by the assignment or these values alone."""
         self.checks += 1
-        held = (relation, *map(self.assignment.get, relation.cells))
+        values = self.assignment if values is None else values
+        held = (relation, *map(values.get, relation.cells))
         if held not in self.allowed:
             if len(self.allowed) == MOST_REMEMBERED:
                 self.allowed.clear()
             domains = [
-                {self.assignment[x]} if x in self.assignment else self.initial_domains[x]
-                for x in relation.cells
+                {values[x]} if x in values else self.initial_domains[x] for x in relation.cells
             ]
             self.allowed[held] = self.supported(relation, domains)
         return self.allowed[held]

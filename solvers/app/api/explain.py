@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from solvers.app.api.line_up import SolverArgument, solvers_and_specs
 from solvers.errors import Unsupported, UsageError, warn, whole_number
@@ -82,6 +83,7 @@ def explain(
     timeout: float | None = TIME_LIMIT,
     ignore_words: bool = False,
     trust: bool = False,
+    all_solutions: bool = False,
 ) -> Replay:
     """Record each solver's steps on a puzzle, up to `max_steps` of them.
 
@@ -99,10 +101,15 @@ def explain(
     searches = [(each.name, partial(record, each)) for each in chosen]
     for spec in named_apart(added, [each.name for each in chosen]):
         searches.append((spec.name, partial(watched, spec)))
+    options: dict[str, Any] = {
+        "max_steps": max_steps,
+        "timeout": timeout,
+        "all_solutions": all_solutions,
+    }
     recordings, refusals = [], []
     for name, search in searches:
         try:
-            recordings.append(search(puzzle, max_steps=max_steps, timeout=timeout))
+            recordings.append(search(puzzle, **options))
         except Unsupported as error:
             refusals.append((name, error))
     if not recordings and solvers is not None:
@@ -110,5 +117,5 @@ def explain(
     for name, cause in refusals:
         warn(f"Left out {name}: {cause}.")
     if not recordings:  # the usual solvers recurse, and this one does not
-        recordings = [record(get_solver("cdcl"), puzzle, max_steps=max_steps, timeout=timeout)]
+        recordings = [record(get_solver("cdcl"), puzzle, **options)]
     return Replay(puzzle, recordings)

@@ -61,6 +61,7 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
     "--repeat", metavar="N", type=at_least_one, default=1, help="Take the median of N runs."
 )
 @click.option("--check-unique", is_flag=True, help="Also look for a second solution.")
+@click.option("--all-solutions", is_flag=True, help="Have each solver list every solution.")
 @click.option(
     "--shuffle",
     metavar="N",

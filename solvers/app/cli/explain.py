@@ -25,6 +25,7 @@ ON_A_TERMINAL = 100
 )
 @click.option("--add", metavar="SPEC", multiple=True, help="Add a Solver subclass: mine.py[:Mine].")
 @trust_option
+@click.option("--all-solutions", is_flag=True, help="Go on after a solution, to the search's end.")
 @click.option("--out", metavar="FILE.html", help="Write a page that replays the searches.")
 @click.option(
     "--max-steps",
@@ -51,6 +52,7 @@ def command(
     seed: int,
     timeout: float,
     trust: bool,
+    all_solutions: bool,
     **options: Any,
 ) -> None:
     """Show each solver's steps on one puzzle, with their reasons.
@@ -75,6 +77,7 @@ def command(
         max_steps=steps,
         timeout=timeout,
         trust=trust,
+        all_solutions=all_solutions,
     )
     if out:
         replay.save(out)

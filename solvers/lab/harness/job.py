@@ -15,17 +15,19 @@ from solvers.core.monitor import counters_of
 from solvers.core.threads import run_in_threads
 from solvers.errors import UsageError
 from solvers.lab.harness.judge import Judge
+from solvers.lab.harness.listing import ListJudge
 from solvers.lab.harness.plan import Plan, Task
 from solvers.lab.harness.run import FAILED, LEFT_OVER, RIGHT, Run
 from solvers.lab.harness.workers.cleanup import Cleanup
 from solvers.lab.harness.workers.confinement import DENIED
 from solvers.lab.harness.workers.process import OPEN_FILES, Stopped
 from solvers.lab.harness.workers.spec import Claim, SolverSpec
-from solvers.lab.harness.workers.supervisor import WARM_UP_LIMIT, Supervisor
+from solvers.lab.harness.workers.supervisor import WARM_UP_LIMIT, Hear, Supervisor
 from solvers.model.instance import Instance
 from solvers.model.problem import Problem
 
 REFERENCE_LIMIT = 10.0
+TRACE_LIMIT = 5.0
 SPARE_FILES = 20  # for each job: to start a worker or two, to watch it and to clean up after it
 
 
@@ -43,34 +45,59 @@ class Job:
             yield from self._run_variant(task, variant, instance)
 
     def _run_variant(self, task: Task, variant: int, instance: Instance) -> Iterator[Run]:
-        timeout, wanted = self.settings.timeout, 2 if self.settings.check_unique else 1
-        judge = Judge(instance, timeout, self._ask_reference)
-        for spec, repeat in self.plan.turns(task, variant):
-            claim = self.supervisors[spec.name].claim(instance.problem, timeout, wanted)
-            decision = judge.decide(claim, wanted)
-            decision.setdefault("solutions", tuple(claim.solutions))
-            decision["message"] = "; ".join(filter(None, [decision.get("message"), claim.note]))
-            if claim.was_denied:
-                decision["message"] = f"{decision['message']}\n{DENIED}".strip()
-            run = Run(
-                solver=spec.name,
-                puzzle=instance.name,
-                variant=variant,
-                repeat=repeat,
-                seconds=claim.seconds,
-                grid=instance.problem.line(),
-                machine=platform.node(),
-                megabytes=claim.megabytes and round(claim.megabytes, 1),
-                output="" if decision["verdict"] in RIGHT else claim.output,
-                stage=claim.stage,
-                refused_rule=claim.refused_rule,
-                build_seconds=claim.build_seconds,
-                **counters_of(claim.stats),
-                **decision,
+        timeout = self.settings.timeout
+        kind = ListJudge if self.settings.all_solutions else Judge
+        with closing(kind(instance, timeout, self._ask_reference)) as judge:
+            claims = (
+                (spec, repeat, self._claim(self.supervisors[spec.name], judge, timeout))
+                for spec, repeat in self.plan.turns(task, variant)
             )
-            yield self._retried_alone(run, spec, judge, wanted) if run.verdict in FAILED else run
+            for spec, repeat, claim in list(claims) if isinstance(judge, ListJudge) else claims:
+                keys = {
+                    "solver": spec.name,
+                    "puzzle": instance.name,
+                    "variant": variant,
+                    "repeat": repeat,
+                }
+                run = self._judged(claim, judge, keys)
+                run = self._traced(run, judge.problem) if run.lost else run
+                yield self._retried_alone(run, spec, judge) if run.verdict in FAILED else run
 
-    def _retried_alone(self, run: Run, spec: SolverSpec, judge: Judge, wanted: int) -> Run:
+    def _claim(self, supervisor: Supervisor, judge: Judge, timeout: float) -> Claim:
+        hear = judge.hear if isinstance(judge, ListJudge) else None
+        return supervisor.claim(judge.problem, timeout, self.settings.wanted, hear)
+
+    def _judged(self, claim: Claim, judge: Judge, keys: dict[str, Any]) -> Run:
+        decision = judge.decide(claim, self.settings.wanted)
+        decision.setdefault("solutions", tuple(claim.solutions))
+        decision["message"] = "; ".join(filter(None, [decision.get("message"), claim.note]))
+        if claim.was_denied:
+            decision["message"] = f"{decision['message']}\n{DENIED}".strip()
+        is_counted = decision["verdict"] in RIGHT or "lost" in decision
+        return Run(
+            seconds=claim.seconds,
+            grid=judge.problem.line(),
+            machine=platform.node(),
+            megabytes=claim.megabytes and round(claim.megabytes, 1),
+            output="" if decision["verdict"] in RIGHT else claim.output,
+            stage=claim.stage,
+            refused_rule=claim.refused_rule,
+            build_seconds=claim.build_seconds,
+            solution_count=claim.solution_count if is_counted else None,
+            **keys,
+            **counters_of(claim.stats),
+            **decision,
+        )
+
+    def _traced(self, run: Run, problem: Problem[Any]) -> Run:
+        """With the step at which it lost a solution."""
+        limit = max(TRACE_LIMIT, 10 * run.seconds)  # to be watched slows a search
+        found = self.supervisors[run.solver].trace(problem, limit, run.lost)
+        if not found.message:
+            return run
+        return replace(run, message=f"{run.message}\n{found.message}.", step=found.step)
+
+    def _retried_alone(self, run: Run, spec: SolverSpec, judge: Judge) -> Run:
         """Tell a fault on this puzzle from one that earlier puzzles have left behind.
 
         That takes a new process. So once a failure has recurred, only a simpler one is retried.
@@ -82,14 +109,15 @@ class Job:
         if recurred and recurred <= judge.problem.complexity():
             return run
         with closing(Supervisor(spec, *self.shared, warms=False)) as alone:
-            claim = alone.claim(judge.problem, max(self.settings.timeout, WARM_UP_LIMIT), wanted)
-        if judge.decide(replace(claim, seconds=0.0), wanted)["verdict"] in RIGHT:
+            claim = self._claim(alone, judge, max(self.settings.timeout, WARM_UP_LIMIT))
+        if judge.decide(replace(claim, seconds=0.0), self.settings.wanted)["verdict"] in RIGHT:
             return replace(run, message=f"{run.message}\n{LEFT_OVER}", depends_on_earlier=True)
         self.recurred[spec.name] = judge.problem.complexity()
         return run
 
-    def _ask_reference(self, problem: Problem[Any], wanted: int) -> Claim:
-        return self.reference.claim(problem, max(REFERENCE_LIMIT, self.settings.timeout), wanted)
+    def _ask_reference(self, problem: Problem[Any], wanted: int, hear: Hear | None = None) -> Claim:
+        limit = max(REFERENCE_LIMIT, self.settings.timeout)
+        return self.reference.claim(problem, limit, wanted, hear)
 
     def close(self) -> None:
         for supervisor in (self.reference, *self.supervisors.values()):

@@ -61,18 +61,34 @@ class Judge:
             return {"verdict": Verdict.SOLVED, "unique": unique, "message": claim.message}
         return self._decide_on_no_more(claim, wanted)
 
+    def lost_by(self, claim: Claim) -> str | None:
+        """A solution that it has not given."""
+        return next((line for line in self.verified if line not in claim.solutions), None)
+
+    def enough_to_refute(self, wanted: int) -> int:
+        """How many solutions to ask the reference solver for."""
+        return wanted
+
+    def fault_in(self, line: str) -> Fault | None:
+        return self.problem.fault(self.problem.values_in(line))
+
+    def close(self) -> None:
+        """It holds nothing that needs closing."""
+
     def _decide_on_no_more(self, claim: Claim, wanted: int) -> dict[str, Any]:
-        found = claim.solutions
-        if self.all_found is None and len(self.verified) <= len(found):
-            advice = self.reference(self.problem, wanted)
+        count = len(claim.solutions) if claim.solution_count is None else claim.solution_count
+        if self.all_found is None and not self.lost_by(claim):
+            advice = self.reference(self.problem, self.enough_to_refute(wanted))
             sound = not [solution for solution in advice.solutions if self._verify(solution)]
             self.all_found = sound and advice.verdict in RIGHT and advice.exhausted
-        if others := [solution for solution in self.verified if solution not in found]:
-            other = self.problem.as_text(self.problem.values_in(others[0]))
-            return _wrong(_refutation(found, f"this is one: {other}"), claim.message)
+        if lost := self.lost_by(claim):
+            other = self.problem.as_text(self.problem.values_in(lost))
+            return _wrong(_refutation(count, f"this is one: {other}"), claim.message) | {
+                "lost": lost
+            }
         return {
-            "verdict": Verdict.SOLVED if found else Verdict.UNSOLVABLE,
-            "unique": True if found else None,
+            "verdict": Verdict.SOLVED if count else Verdict.UNSOLVABLE,
+            "unique": count == 1 if count else None,
             "confirmed": self.all_found,
             "message": "" if self.all_found else UNCONFIRMED,
         }
@@ -80,7 +96,7 @@ class Judge:
     def _verify(self, solution: str) -> Fault | None:
         if solution in self.verified:
             return None
-        if not (fault := self.problem.fault(self.problem.values_in(solution))):
+        if not (fault := self.fault_in(solution)):
             self.verified.append(solution)
         return fault
 
@@ -93,10 +109,10 @@ def cross_examine(runs: Sequence[Run]) -> list[Run]:
     for run in runs:
         if run.puzzle in doubted and run.verdict is not Verdict.WRONG:
             (known := verified[run.puzzle, run.variant]).update(run.solutions)
-            most[run.puzzle] = max(most[run.puzzle], len(known))
+            most[run.puzzle] = max(most[run.puzzle], len(known), run.found)
     return [
-        replace(run, **_wrong(_refutation(run.solutions, "another run found one")))
-        if run.confirmed is not None and most[run.puzzle] > len(run.solutions)
+        replace(run, **_wrong(_refutation(run.found, "another run found one")))
+        if run.confirmed is not None and most[run.puzzle] > run.found
         else run
         for run in runs
     ]
@@ -105,25 +121,32 @@ def cross_examine(runs: Sequence[Run]) -> list[Run]:
 def corroborate(runs: Sequence[Run], built_in: Collection[str]) -> list[Run]:
     """A claim that the reference could not settle is right only if another built-in solver agrees.
 
-    Shuffling keeps the number of solutions, so a proof for one variant holds for all.
+    Any other solver will do for a list of several solutions, since two faults seldom lose the same
+    ones. Shuffling keeps the number of solutions, so a proof for one variant holds for all.
     """
-    proved = {(run.puzzle, len(run.solutions)) for run in runs if run.confirmed}
+    proved = {(run.puzzle, run.found) for run in runs if run.confirmed}
     witnesses = defaultdict(set)
     for run in runs:
-        if run.confirmed is False and run.solver in built_in:
-            witnesses[run.puzzle, len(run.solutions)].add(run.solver)
+        if run.confirmed is False and (run.solver in built_in or run.found > 1):
+            witnesses[run.puzzle, run.found].add(run.solver)
 
     def settled(run: Run) -> Run:
-        claim = run.puzzle, len(run.solutions)
-        if claim in proved or witnesses[claim] - {run.solver}:
+        claim = run.puzzle, run.found
+        others, has_ours = (
+            witnesses[claim] - {run.solver},
+            not witnesses[claim].isdisjoint(built_in),
+        )
+        if claim in proved or (others and has_ours):
             return replace(run, confirmed=True, message="")
         return replace(run, verdict=Verdict.UNCONFIRMED, unique=None)
 
     return [settled(run) if run.confirmed is False else run for run in runs]
 
 
-def _refutation(found: Sequence[str], evidence: str) -> Fault:
-    missed = "second solution" if found else "solution"
+def _refutation(count: int, evidence: str) -> Fault:
+    if count > 1:
+        return Fault("lost solution", f"it listed {count:,} solutions and no other, but {evidence}")
+    missed = "second solution" if count else "solution"
     return Fault(f"missed {missed}", f"it said there is no {missed}, but {evidence}")
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from solvers.errors import UsageError, whole_number
 from solvers.lab.harness.run import RunKey
-from solvers.lab.harness.workers.spec import SolverSpec
+from solvers.lab.harness.workers.spec import ALL, SolverSpec
 from solvers.model.instance import Instance
 
 
@@ -18,6 +18,7 @@ class Settings:
     timeout: float = 1.0
     repeat: int = 1
     check_unique: bool = False
+    all_solutions: bool = False
     shuffle: int = 0  # variants of each puzzle; 0 runs it as given
     seed: int = 0
     memory: int = 2048  # megabytes, for each solver from outside the package
@@ -29,6 +30,11 @@ class Settings:
         whole_number("shuffle", self.shuffle, least=0)
         whole_number("seed", self.seed, least=0)
         whole_number("memory", self.memory, least=1)
+
+    @property
+    def wanted(self) -> int:
+        """How many solutions a solver is asked for."""
+        return ALL if self.all_solutions else 2 if self.check_unique else 1
 
     @property
     def runs_per_puzzle(self) -> int:

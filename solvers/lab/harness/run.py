@@ -71,6 +71,13 @@ class Run(Stats):
     refused_rule: str = ""  # the kind for which the solver is unsupported
     depends_on_earlier: bool = False  # alone in a new process, it got this puzzle right
     build_seconds: float | None = None  # the part of `seconds` before the search itself began
+    solution_count: int | None = None  # if it listed them all; `solutions` has only the first
+    lost: str = ""  # a solution that it missed
+    step: int = 0  # of its replay, at which it lost that one, if known
+
+    @property
+    def found(self) -> int:
+        return len(self.solutions) if self.solution_count is None else self.solution_count
 
 
 RUN_FIELDS = (*(field.name for field in fields(Run) if field.name not in COUNTERS), *COUNTERS)

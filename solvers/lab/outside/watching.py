@@ -30,26 +30,23 @@ LONGEST_STORY = 1 << 30  # bytes
 
 @dataclass
 class _Watcher(SolverAdapter):
-    max_steps: int
-    timeout: float | None
+    options: dict[str, Any]  # those of `record`
 
     def claim(self, grid: Any, timeout: float, wanted: int) -> Claim:
-        recording = record(self.solver, grid, max_steps=self.max_steps, timeout=self.timeout)
+        recording = record(self.solver, grid, **self.options)
         result = recording.result
         claim = Claim(Verdict(result.status), result.seconds, [], result.message, result.stats)
         claim.story = {field.name: getattr(recording, field.name) for field in fields(Story)}
         return claim
 
 
-def _watcher(load: Callable[[], Adapter], max_steps: int, timeout: float | None) -> Adapter:
+def _watcher(load: Callable[[], Adapter], options: dict[str, Any]) -> Adapter:
     if not isinstance(adapter := load(), SolverAdapter):
         raise NotASolver(UNWATCHABLE)
-    return _Watcher(adapter.solver, max_steps, timeout)
+    return _Watcher(adapter.solver, options)
 
 
-def watched(
-    added: AddedSpec, grid: Problem[Any], max_steps: int, timeout: float | None
-) -> Recording:
+def watched(added: AddedSpec, grid: Problem[Any], **options: Any) -> Recording:
     """Loading its likeliest start tells whether that is a `Solver`, or else what is amiss."""
     announce([added.confinement])
     if added.failure:
@@ -57,7 +54,8 @@ def watched(
     way = next((way for start in added.starts for way in start.ways()), None)
     if not way:
         raise UsageError(f"{added.name}: {UNWATCHABLE}")
-    recipe = pickle.dumps(partial(_watcher, partial(added.load, way), max_steps, timeout))
+    recipe = pickle.dumps(partial(_watcher, partial(added.load, way), options))
+    timeout = options["timeout"]
     spec = replace(added.called(way), recipe=recipe, longest_reply=LONGEST_STORY)
     with (
         closing(Cleanup()) as cleanup,

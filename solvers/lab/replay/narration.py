@@ -29,6 +29,7 @@ class Kind(IntEnum):
     SKIP = 6  # an undo after which no other digit is tried there
     JUMP = 7  # several choices undone at once; its `cell` is how many stay
     RESTART = 8
+    SOLUTION = 9  # after which the search goes on
 
 
 PLACED = (Kind.GUESS, Kind.FORCED)
@@ -65,7 +66,7 @@ class Narrator:
         self.trail: list[Event] = []  # all that has not been taken back
         self.struck: list[set[int]] = [set() for _ in self.model.domains]
         self.strikes_peers = False
-        self.last_dead_end = ""
+        self.last_dead_end, self.solutions = "", 0
         self.jump = ""  # why the next undo will try no other digit
         self.learnt: list[int] = []  # the number of the step at which each clause was learnt
 
@@ -79,6 +80,9 @@ class Narrator:
             self.jump = event.reason
         elif event.kind is Kind.DEAD_END:
             self._dead_end(event.reason)
+        elif event.kind is Kind.SOLUTION:
+            self.solutions += 1
+            self.steps.append(Step(Kind.SOLUTION, 0, 0, f"That is solution {self.solutions:,}"))
         elif event.kind is Kind.STRIKE:
             self._strike(event, latest)
         else:
@@ -189,7 +193,7 @@ class Narrator:
         start = next((n for n in starts if self.trail[n][:2] == (Kind.GUESS, cell)), None)
         if start is None:
             return
-        if latest not in (*UNDONE, Kind.DEAD_END):
+        if latest not in (*UNDONE, Kind.DEAD_END, Kind.SOLUTION):
             self._dead_end(self._contradiction())
         undone = self._take_back(start)
         digit, followed = undone[0].digit, sum(each.kind is not Kind.STRIKE for each in undone) - 1
@@ -198,7 +202,8 @@ class Narrator:
         if self.jump:
             words = f"Jump back, as {self.jump}: {words}"
         else:
-            words = f"Nothing works from here: {words}" if latest in UNDONE else "T" + words[1:]
+            done = "Nothing is left to try here" if self.solutions else "Nothing works from here"
+            words = f"{done}: {words}" if latest in UNDONE else "T" + words[1:]
         self.steps.append(Step(Kind.SKIP if self.jump else Kind.UNDO, cell, digit, words))
         self.jump = ""
 

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from solvers.core.monitor import Monitor
 from solvers.core.reasons import Phrase, Reason
-from solvers.core.solver import Result, Solver, Status, admit, attempt
+from solvers.core.solver import Result, Solver, Status, admit, attempt, limited
 from solvers.core.wording import phrase
+from solvers.lab.replay.losing import Follower
 from solvers.lab.replay.narration import Event, Kind, Narrator, Step
 from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
@@ -33,6 +36,7 @@ class Story:
     why_none: str  # why there is no solution, if that is the result
     values: list[int] | None  # those of its solution
     left: list[list[int]]  # of each domain, if it gave up before any guess
+    solution_count: int | None  # if it was asked for all
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,18 @@ class Recorder(Monitor):
 
     recording = True
 
-    def __init__(self, problem: Problem[Any], max_steps: int, timeout: float | None) -> None:
+    def __init__(
+        self, problem: Problem[Any], max_steps: int, timeout: float | None, all_solutions: bool
+    ) -> None:
         self.problem, self.narrator, self.max_steps = problem, Narrator(problem), max_steps
-        self.model, self.has_reported = "", False
-        super().__init__(timeout=timeout, max_solutions=1)
+        self.model, self.has_reported, self.solution_count = "", False, 0
+        super().__init__(timeout=timeout, max_solutions=None if all_solutions else 1)
+
+    def solved(self) -> None:
+        super().solved()
+        self.solution_count += 1
+        if self.max_solutions is None:
+            self._note(Kind.SOLUTION, 0, 0, "")
 
     def place(self, cell: int, digit: int, reason: str = "") -> None:
         super().place(cell, digit)
@@ -100,6 +112,42 @@ class Recorder(Monitor):
         return Phrase(text, cells, is_forced="the only" in text)
 
 
+class _Lost(BaseException):
+    """Ends a search that has shown what it was watched for."""
+
+
+class Tracer(Recorder):
+    """Watches the search for all solutions, up to the step that loses one of them."""
+
+    def __init__(self, problem: Problem[Any], lost: Sequence[int], timeout: float) -> None:
+        super().__init__(problem, MAX_STEPS, timeout, all_solutions=True)
+        self.follower = Follower(self.narrator.model, lost)
+
+    def _note(self, kind: Kind, cell: int, digit: int, reason: str) -> None:
+        self.recording = len(self.narrator.steps) <= self.max_steps
+        super()._note(kind, cell, digit, reason)
+        self.recording = True  # the follower must hear even what is past the last step kept
+        self.follower.hear(kind, int(cell), int(digit))
+        if self.follower.loss:
+            raise _Lost
+
+
+def loss_of(
+    solver: Solver, problem: Problem[Any], lost: Sequence[int], timeout: float
+) -> tuple[str, int]:
+    """How it loses that solution, and at which step of its replay. Each may be unknown."""
+    tracer = Tracer(problem, lost, timeout)
+    with (
+        suppress(_Lost, TimeoutError),
+        closing(limited(partial(solver.search, problem), tracer)) as found,
+    ):
+        if any(list(values) == list(lost) for values in found):
+            return "", 0
+        tracer.follower.end()
+    loss, step = tracer.follower.loss, len(tracer.narrator.steps)
+    return loss, step if loss and step <= MAX_STEPS else 0
+
+
 def usual_solvers(grid: Problem[Any]) -> tuple[str, ...]:
     if not isinstance(grid, Grid):
         return SOLVERS_FOR_MODELS
@@ -113,18 +161,26 @@ def solution_in(problem: Problem[Any], values: Sequence[int]) -> Any:
 
 
 def record(
-    solver: Solver, problem: Problem[Any], *, max_steps: int, timeout: float | None
+    solver: Solver,
+    problem: Problem[Any],
+    *,
+    max_steps: int,
+    timeout: float | None,
+    all_solutions: bool = False,
 ) -> Recording:
     admit(solver, problem)
-    recorder = Recorder(problem, max_steps, timeout)
-    found = []
+    recorder = Recorder(problem, max_steps, timeout, all_solutions)
+    found: list[list[int]] = []
 
     def answer(values: Sequence[int]) -> Any:
         solution = solution_in(problem, values)
-        found.append(problem.values_in(problem.as_line(values)))
+        if not found or solution is None:  # a wrong answer is the one to show
+            found[:] = [problem.values_in(problem.as_line(values))]
         return solution
 
-    result, _ = attempt(solver, problem, recorder, answer)
+    result, _ = attempt(
+        solver, problem, recorder, answer, (lambda _: None) if all_solutions else None
+    )
     narrator, stats = recorder.narrator, result.stats
     silent = result.status is Status.SOLVED and len(narrator.model.givens) < len(narrator.struck)
     hidden = recorder.has_reported and stats.removals is None  # or it would have shown them
@@ -144,4 +200,5 @@ def record(
         why_none=why_none,
         values=found[0] if found else None,
         left=narrator.domains() if is_stuck else [],
+        solution_count=recorder.solution_count if all_solutions else None,
     )

@@ -28,6 +28,8 @@ def outcome(problem: Problem[Any], recording: Recording) -> str:
         Status.UNKNOWN: f"Gave up, as {result.message}",
         Status.TIMEOUT: f"Stopped at the time limit of {duration(recording.timeout or 0)}",
     }[result.status]
+    if result.status is Status.SOLVED and recording.solution_count:
+        ending = f"It listed {plural(recording.solution_count, 'solution')}"
     counts = counters(result.stats)
     text = f"{ending}{f': {counts}' if counts else ''}."
     struck = sum(len(step.struck) for step in recording.steps if step.kind is Kind.STRIKE)
@@ -159,5 +161,8 @@ def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
         "cut": recording.cut,
         "watched": recording.watched,
         "strikesPeers": recording.strikes_peers,
-        "solution": values and list(map(place, count(), values)),
+        # After all solutions, the board ends as empty as it began.
+        "solution": None
+        if recording.solution_count
+        else values and list(map(place, count(), values)),
     }

@@ -57,7 +57,7 @@ class Stopwatch:
 
 
 def claim_from_json(reply: dict[str, Any]) -> Claim:
-    claim = checked({**reply, "stats": {}}, Claim)
+    claim = checked({**reply, "stats": {}, "solution_count": None, "list_number": 0}, Claim)
     check_counters(reply["stats"])
     check_amounts(claim.seconds, claim.megabytes)
     check_amounts(claim.build_seconds or 0, None)

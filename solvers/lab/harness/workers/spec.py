@@ -11,11 +11,24 @@ from typing import Any, Protocol
 
 from solvers.core.monitor import Monitor, Stats
 from solvers.core.options import defaults_of, options_of
-from solvers.core.solver import MalformedAnswer, Refusal, Solver, Status, admit, attempt, refusal
+from solvers.core.solver import (
+    MalformedAnswer,
+    Refusal,
+    Result,
+    Solver,
+    Status,
+    admit,
+    attempt,
+    refusal,
+)
 from solvers.errors import PuzzleError, Unsupported, UsageError
 from solvers.lab.harness.run import Stage, Verdict
 from solvers.lab.harness.workers.confinement import Confinement
 from solvers.model.problem import Problem
+
+LISTING = 3  # when so many solutions or more are wanted, they wait in the worker, on disk
+ALL = sys.maxsize  # of the solutions
+PAGE = 200_000  # characters of them in one reply
 
 Record = dict[str, Any]  # plain data, as a result folder stores it
 
@@ -45,6 +58,9 @@ class Claim:
     refused_rule: str = ""
     build_seconds: float | None = None
     was_denied: bool = False  # it tried something that its confinement forbids
+    solution_count: int | None = None  # these two are for the judge to fill in, for a long list
+    list_number: int = 0
+    step: int = 0  # of its replay, at which it lost a solution
     story: Any = None  # the steps of a search that was watched, as plain data
 
 
@@ -102,9 +118,13 @@ class SolverAdapter:
         if refused := refusal(self.solver, problem):
             return unsupported(refused)
         admit(self.solver, problem)
-        monitor = Monitor(timeout=timeout, max_solutions=wanted)
+        monitor = Monitor(timeout=timeout, max_solutions=None if wanted == ALL else wanted)
         try:
-            result, lines = attempt(self.solver, problem, monitor, problem.as_line)
+            if wanted < LISTING:
+                result, lines = attempt(self.solver, problem, monitor, problem.as_line)
+                count = len(lines)
+            else:
+                result, lines, count = self._list(problem, monitor)
         except MalformedAnswer as error:
             return malformed(error, monitor.seconds, "no grid")
         except Unsupported as error:
@@ -115,9 +135,28 @@ class SolverAdapter:
             lines,
             result.message if result.status in (Status.INVALID, Status.UNKNOWN) else "",
             result.stats,
-            exhausted=len(lines) < wanted,
+            exhausted=count < wanted,
             build_seconds=result.build_seconds,
         )
+
+    def _list(self, problem: Problem[Any], monitor: Monitor) -> tuple[Result[Any], list[str], int]:
+        """The result, the first solution and the count. `page` then gives all the solutions."""
+        from tempfile import TemporaryFile
+
+        self.listed, count = TemporaryFile("w+", encoding="ascii"), 0  # noqa: SIM115
+
+        def keep(line: str) -> None:
+            nonlocal count
+            self.listed.write(line + "\n")
+            count += 1
+
+        result, lines = attempt(self.solver, problem, monitor, problem.as_line, keep)
+        self.listed.seek(0)
+        return result, lines, count
+
+    def page(self) -> Claim:
+        """The next solutions of the latest list."""
+        return Claim(Verdict.SOLVED, solutions=[line[:-1] for line in self.listed.readlines(PAGE)])
 
 
 def made_late(make: Callable[[], Solver]) -> Adapter:

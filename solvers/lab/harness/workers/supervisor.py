@@ -3,7 +3,7 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from functools import partial
@@ -19,6 +19,8 @@ from solvers.lab.harness.workers.spec import Claim, SolverSpec, failure_to_load,
 from solvers.lab.harness.workers.warm_up import warm_up_puzzle
 from solvers.model.problem import Problem
 from solvers.sudoku.shapes import Box
+
+Hear = Callable[[Claim, Iterator[str]], None]
 
 WARM_UP_LIMIT = 4.0  # time enough for a first call that compiles
 QUICK = 0.005  # seconds on the warm-up puzzle; cold caches cost a slower solver next to nothing
@@ -50,28 +52,57 @@ class Supervisor:
         """Load this afresh before the next puzzle. The same process will do."""
         self.spec, self.load_failure, self.is_loaded = spec, spec.failure, False
 
-    def claim(self, problem: Problem[Any], timeout: float, wanted: int) -> Claim:
-        """A disturbed run is done again, in a new worker that cannot remember the puzzle."""
+    def claim(
+        self, problem: Problem[Any], timeout: float, wanted: int, hear: Hear | None = None
+    ) -> Claim:
+        """A disturbed run is done again, in a new worker that cannot remember the puzzle.
+
+        If it lists solutions to its end, `hear` is given them all.
+        """
         self.last_try = False
         for _ in range(TRIES - 1):
             with suppress(Disturbed):
-                return self._claim(problem, timeout, wanted)
+                return self._claim(problem, timeout, wanted, hear)
         self.last_try = True
-        return self._claim(problem, timeout, wanted)
+        return self._claim(problem, timeout, wanted, hear)
 
-    def _claim(self, problem: Problem[Any], timeout: float, wanted: int) -> Claim:
+    def trace(self, problem: Problem[Any], timeout: float, lost: str) -> Claim:
+        """Its message and step say where the search loses this solution, if that can be seen."""
+        self.last_try = True
+        with suppress(Disturbed):
+            if not (self.worker and self.worker.alive):
+                self._load()
+            if self.worker and self.worker.alive:
+                request = {"do": "trace", "timeout": timeout, "lost": lost}
+                claim = self._request(self.worker, problem, request, timeout + 1)
+                if claim.verdict is Verdict.SOLVED:
+                    return claim
+        return Claim(Verdict.UNKNOWN)
+
+    def _claim(
+        self, problem: Problem[Any], timeout: float, wanted: int, hear: Hear | None
+    ) -> Claim:
         box = problem.warm_up_box()
         while not self.load_failure:
             if not (self.worker and self.worker.alive and self.is_loaded):
                 self._load()
             elif self.warms and box not in self.met | self.failed:
-                self._introduce(self.worker, box, wanted)
+                self._introduce(self.worker, box, min(wanted, 2))
             else:
                 warmed = self.quick.get(box, False)
                 claim = self._ask(self.worker, problem, timeout, wanted, warmed)
+                if hear and claim.verdict in RIGHT:
+                    hear(claim, self._listed(self.worker, claim))
                 self.worker.clear_up(claim)
                 return claim
         return copy(self.load_failure)
+
+    def _listed(self, worker: WorkerProcess, claim: Claim) -> Iterator[str]:
+        ask = partial(worker.ask, {"do": "page"}, SolverSpec.load_limit, last_try=self.last_try)
+        while (page := ask()).solutions:
+            yield from page.solutions
+        if page.verdict is not Verdict.SOLVED:  # so the list is not whole
+            claim.verdict, claim.message, claim.exhausted = page.verdict, page.message, False
 
     def _ask(
         self,
@@ -81,15 +112,20 @@ class Supervisor:
         wanted: int,
         warmed: bool = False,
     ) -> Claim:
+        request = {"do": "solve", "timeout": timeout, "wanted": wanted, "warmed": warmed}
+        return self._request(worker, problem, request, timeout + grace(timeout))
+
+    def _request(
+        self, worker: WorkerProcess, problem: Problem[Any], request: object, limit: float
+    ) -> Claim:
         own = problem.own_rules()
         classes = pickled(own, ", ".join(own), own.values()) if own else b""
         # The problem goes ahead, since the time to read a large one must not count.
-        request: dict[str, object] = {"do": "read", "data": problem.to_json(), "own_rules": classes}
-        read = worker.ask(request, SolverSpec.load_limit, last_try=self.last_try)
+        reading = {"do": "read", "data": problem.to_json(), "own_rules": classes}
+        read = worker.ask(reading, SolverSpec.load_limit, last_try=self.last_try)
         if read.verdict is not Verdict.SOLVED:
             return read
-        request = {"do": "solve", "timeout": timeout, "wanted": wanted, "warmed": warmed}
-        return worker.ask(request, timeout + grace(timeout), last_try=self.last_try)
+        return worker.ask(request, limit, last_try=self.last_try)
 
     def start(self, *, last_try: bool = True) -> Claim:
         """A process with nothing loaded, so that a slow start counts against no solver's limit."""

@@ -30,7 +30,7 @@ from solvers.lab.harness.problems import problem_from_json
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.workers.imports import forgetting_imports
 from solvers.lab.harness.workers.memory import peak_megabytes
-from solvers.lab.harness.workers.spec import Adapter, Claim, SolverAdapter, unsupported
+from solvers.lab.harness.workers.spec import LISTING, Adapter, Claim, SolverAdapter, unsupported
 from solvers.lab.harness.workers.warm_up import warm
 from solvers.model.problem import Problem
 
@@ -114,6 +114,10 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
             case {"do": "solve", "timeout": timeout, "wanted": wanted, "warmed": warmed}:
                 claim = solve(adapter, problem, timeout, wanted, warmed)
                 claim.megabytes = peak_megabytes(of_children=getattr(adapter, "is_program", False))
+            case {"do": "page"} if isinstance(adapter, SolverAdapter):
+                claim = adapter.page()
+            case {"do": "trace", "timeout": timeout, "lost": lost}:
+                claim = trace(adapter, problem, timeout, lost)
             case _:
                 return request
         replies.claim(claim)
@@ -139,8 +143,10 @@ def solve(
 ) -> Claim:
     if not isinstance(adapter, SolverAdapter) and (refused := refusal(Solver, problem)):
         return unsupported(refused)
+    if wanted >= LISTING and not isinstance(adapter, SolverAdapter):
+        return Claim(Verdict.UNSUPPORTED, message="gives one solution, and only a Solver lists all")
     if warmed:
-        warm(lambda puzzle: adapter.claim(puzzle, timeout, wanted), problem.warm_up_box())
+        warm(lambda puzzle: adapter.claim(puzzle, timeout, min(wanted, 2)), problem.warm_up_box())
     start = perf_counter()
     try:
         return adapter.claim(problem, timeout, wanted)
@@ -148,15 +154,29 @@ def solve(
         return failure(error, perf_counter() - start)
 
 
+def trace(adapter: Adapter, problem: Problem[Any], timeout: float, lost: str) -> Claim:
+    """Where the search loses this solution, if it can be watched."""
+    claim = Claim(Verdict.SOLVED)
+    if isinstance(adapter, SolverAdapter):
+        from solvers.lab.replay.recording import loss_of
+
+        with suppress(BaseException):  # its verdict stands without this
+            claim.message, claim.step = loss_of(
+                adapter.solver, problem, problem.values_in(lost), timeout
+            )
+    return claim
+
+
 def failure(error: BaseException, seconds: float) -> Claim:
     """Describe an exception by its last frames outside this package."""
-    if isinstance(error, UsageError) and not isinstance(error, PuzzleError):
-        return Claim(Verdict.CRASHED, seconds, message=str(error), cause=type(error).__name__)
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
         if not frame.filename.startswith(NOT_THEIRS)
     ]
+    if isinstance(error, UsageError) and not isinstance(error, PuzzleError):
+        message = "".join([f"{error}\n", *traceback.format_list(frames[-1:])]).rstrip()
+        return Claim(Verdict.CRASHED, seconds, message=message, cause=type(error).__name__)
     summary = traceback.format_exception_only(error)
     if isinstance(error, SyntaxError):  # its last line is the cause; the others show where
         summary.insert(0, summary.pop())

@@ -1,7 +1,7 @@
 const { problem, solvers, remark, autoplay } = JSON.parse(byId("data").textContent);
 const { cells, names, peers, width } = problem;
-const KIND_COUNT = 9;
-const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART] = Array(KIND_COUNT).keys();
+const KIND_COUNT = 10;
+const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART, SOLUTION] = Array(KIND_COUNT).keys();
 const KINDS = ["guess", "forced", "deduction"];
 const isChoice = (kind) => kind === GUESS || kind === FORCED;
 const isJump = (kind) => kind === JUMP || kind === RESTART;
@@ -30,7 +30,7 @@ function stateAfter(before, { kind, cell, depthKept, digit, words, shaded, behin
     while (!isChoice(top.kind) || top.cell !== cell) top = top.under;
     depth = top.depth - 1;
     top = top.under;
-  } else if (kind !== DEAD_END) {
+  } else if (kind !== DEAD_END && kind !== SOLUTION) {
     if (isChoice(kind)) depth++;
     top = { cell, digit, kind, depth, struck, under: top };
   }

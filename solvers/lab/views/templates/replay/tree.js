@@ -25,6 +25,7 @@ class Tree {
       if (isChoice(kind)) open[depth] = node;
       if ((kind === FORCED || kind === DEDUCTION) && !node.children.length) node.forced.push(step);
       if (kind === DEAD_END) node = leaf = add(node, step, "dead-end", "×");
+      if (kind === SOLUTION) node = add(node, step, "solution", "✓");
       if ((kind === SKIP || kind === JUMP) && leaf) leaf.jump = { step, to: node };
       if (kind === RESTART) node = add(this.root, step, "restart", "↺");
       this.nodeAt.push(node);
