@@ -36,7 +36,10 @@ class OwnInference:
     def __init__(self, function: Callable[[Any, list[Variable]], object], csp: CSP) -> None:
         self._function, self._csp = function, csp
         self.domains, self.assignment = csp.domains, csp.assignment
-        self.constraints_on = csp.constraints_on
+        self.constraints_on: list[list[Constraint]] = [[] for _ in csp.variables]  # givens' too
+        for constraint in csp.constraints:
+            for x in constraint.cells:
+                self.constraints_on[x].append(constraint)
         self._values = self._values_in_all()
 
     def __getattr__(self, name: str) -> Any:

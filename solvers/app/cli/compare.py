@@ -93,6 +93,7 @@ def command(sources: tuple[str, ...], as_json: bool, details: bool, **options: A
     reader = Reader(**take("box", "limit", "skip_bad", "rules", "ignore_words", "colours"))
     instances = gather(sources or DEFAULT_SET, reader)
     plan = plan_for(instances, settings=settings, **take("solvers", "add", "takes", "trust"))
+    options["by"] = options["by"] or "time"
     runner, out = Runner(instances, plan, **options), options["out"]
     try:
         with progress_bar("Comparing", runner.manifest.planned_runs) as progress:

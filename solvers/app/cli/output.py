@@ -19,9 +19,7 @@ output_options = together(
     click.option(
         "--by",
         type=click.Choice(MEASURES),
-        default="time",
-        show_default=True,
-        help="Rank by time, or by a count of work.",
+        help="Rank by time, or by a count of work.  [default: time; for a report, as it was run]",
     ),
     click.option(
         "--details", is_flag=True, help="Print medians, PAR-2, ratios and their intervals too."

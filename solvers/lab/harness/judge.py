@@ -83,9 +83,10 @@ class Judge:
             self.all_found = sound and advice.verdict in RIGHT and advice.exhausted
         if lost := self.lost_by(claim):
             other = self.problem.as_text(self.problem.values_in(lost))
-            return _wrong(_refutation(count, f"this is one: {other}"), claim.message) | {
-                "lost": lost
-            }
+            return _wrong(
+                _refutation(count, f"this is {'another' if count > 1 else 'one'}: {other}"),
+                claim.message,
+            ) | {"lost": lost}
         return {
             "verdict": Verdict.SOLVED if count else Verdict.UNSOLVABLE,
             "unique": count == 1 if count else None,
@@ -145,7 +146,7 @@ def corroborate(runs: Sequence[Run], built_in: Collection[str]) -> list[Run]:
 
 def _refutation(count: int, evidence: str) -> Fault:
     if count > 1:
-        return Fault("lost solution", f"it listed {count:,} solutions and no other, but {evidence}")
+        return Fault("lost solution", f"it listed {count:,} solutions as all, but {evidence}")
     missed = "second solution" if count else "solution"
     return Fault(f"missed {missed}", f"it said there is no {missed}, but {evidence}")
 

@@ -55,7 +55,7 @@ class Runner:
             announce(spec.confinement for spec in plan.specs)
         solvers = {spec.name: spec.settings for spec in plan.specs}
         specs = {spec.name: spec for spec in plan.specs}
-        self.manifest = Manifest(plan.settings, solvers, instances, specs=specs)
+        self.manifest = Manifest(plan.settings, solvers, instances, by=by, specs=specs)
         self.retry, self.baseline, self.by, self.runs = retry, baseline, by, list[Run]()
         self.findings()  # which checks its options, before there is anything to lose
         for instance in instances:

@@ -13,9 +13,9 @@ from typing import Any, cast
 
 from solvers import registry
 from solvers.core.options import defaults_of, options_of, suffix_for
-from solvers.core.solver import MalformedAnswer, Solver, Status, refusal
+from solvers.core.solver import MalformedAnswer, Solver, refusal
 from solvers.errors import GaveUp, UsageError
-from solvers.lab.playground import mine
+from solvers.lab.playground import losses, mine
 from solvers.lab.puzzles.portfolio import Portfolio, check_words
 from solvers.lab.replay.recording import (
     DEFAULT_SOLVERS,
@@ -93,24 +93,24 @@ def watch(puzzle: Json, name: str, code: str | None = None) -> Json:
     return replay.search_data(problem, recording) | told
 
 
-def check(puzzle: Json, answers: list[tuple[str, str, list[int] | None]]) -> Json:
-    """For each solver's name, status and solution, what is wrong with that, if anything."""
+def check(puzzle: Json, answers: replay.Answers) -> Json:
+    """What is wrong with each answer, if anything, and a word on right ones that differ."""
     problem = _problem(**puzzle)
-    faults = [values and problem.fault(values) for _, _, values in answers]
-    said = [f"Wrong: {fault.message}." if fault else "" for fault in faults]
-    if denials := [n for n, (_, status, _) in enumerate(answers) if status == Status.UNSOLVABLE]:
-        from solvers.lab.playground import ranking
+    faults = [printable(replay.fault_in(problem, values)) for _, values in answers]
+    remark = "" if any(faults) else replay.difference(problem, answers)
+    return {"remark": printable(remark), "faults": faults}
 
-        right = [
-            values
-            for (_, _, values), fault in zip(answers, faults, strict=True)
-            if values and not fault
-        ]
-        if right or ranking.reference(problem, 1).solutions:
-            for n in denials:
-                said[n] = "Wrong: it said that there is no solution, but there is one."
-    remark = "" if any(said) else replay.difference(problem, [(a[0], a[2]) for a in answers])
-    return {"remark": printable(remark), "faults": list(map(printable, said))}
+
+def listed(puzzle: Json, name: str, code: str) -> list[list[int]] | None:
+    return losses.listed(_solver(name, code), _problem(**puzzle))
+
+
+def lost(puzzle: Json, found: list[list[int]]) -> Json | None:
+    return losses.lost(_problem(**puzzle), found)
+
+
+def losing(asked: Json, name: str, code: str) -> Json:
+    return losses.replay_of_loss(_solver(name, code), _problem(**asked["puzzle"]), asked["values"])
 
 
 def trials(puzzle: Json, bundled: dict[str, list[str]]) -> Json:
@@ -138,7 +138,19 @@ def rank(done: list[Trial], claims: list[list[Json]], what: str) -> Json:
     return ranking.table(named, claims, what)
 
 
-CALLS: list[Callable[..., Any]] = [read, count, conflict, watch, check, trials, trial, rank]
+CALLS: list[Callable[..., Any]] = [
+    read,
+    count,
+    conflict,
+    watch,
+    check,
+    listed,
+    lost,
+    losing,
+    trials,
+    trial,
+    rank,
+]
 
 
 def answer(request: str, on_print: Callable[[str], object]) -> str:

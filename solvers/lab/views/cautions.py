@@ -78,7 +78,7 @@ def _added(findings: Findings) -> Iterator[str]:
     if programs := of_kind(findings.manifest, "program", "minizinc"):
         yield f"Times include process start for {', '.join(programs)}."
     plain = of_kind(findings.manifest, "function", "program", "minizinc", "asp")
-    if plain and findings.settings.check_unique:
+    if plain and findings.settings.wanted == 2:
         yield f"Asked for one solution only, which is less work: {', '.join(plain)}."
     for solver, record in findings.manifest.ways.items():
         if note := way_from(record).note:
@@ -108,7 +108,8 @@ def _unranked(findings: Findings) -> Iterator[str]:
         yield f"Rules that {solver} does not take: {', '.join(sorted(kinds))}."
     reasons = defaultdict(set)
     for run in findings.runs:
-        if run.verdict is Verdict.UNSUPPORTED and not (run.grid or run.variant):
+        is_told = run.variant or (run.grid and not findings.settings.all_solutions)
+        if run.verdict is Verdict.UNSUPPORTED and not is_told:
             reasons[run.message].add(run.solver)
     for reason, solvers in islice(reasons.items(), MOST_DOUBTS):
         yield f"Unsupported by {', '.join(sorted(solvers))}: {reason}."
@@ -155,6 +156,11 @@ def _unsolvable(findings: Findings) -> Iterator[str]:
 
 
 def _uniqueness(findings: Findings) -> Iterator[str]:
+    listed = (run for run in findings.runs if run.verdict is Verdict.SOLVED and run.solution_count)
+    if counts := {run.puzzle: run.found for run in listed}:
+        shown = [f"{count:,} of {name}" for name, count in islice(counts.items(), MOST_DOUBTS)]
+        total = f"{sum(counts.values()):,}, of {plural(len(counts), findings.noun)} in all"
+        yield f"Solutions listed: {in_words(shown) if len(shown) == len(counts) else total}."
     if findings.settings.check_unique:
         several = len({run.puzzle for run in findings.runs if run.unique is False})
         one = len({run.puzzle for run in findings.runs if run.unique})

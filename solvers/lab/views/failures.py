@@ -24,6 +24,10 @@ class Failure(NamedTuple):
     note: str = ""  # what its author may not know
 
     @property
+    def answer_is(self) -> str:
+        return "lost solution" if self.run.lost else "answer"
+
+    @property
     def was_reached(self) -> bool:
         """A failure to load is not the puzzle's doing."""
         return self.run.stage == "solving"
@@ -45,7 +49,7 @@ def failure_of(findings: Findings, run: Run) -> Failure:
         message = f"{advice}; {run.message}" if run.message else advice
         run = replace(run, message=message, cells=cause.cells)
     faulty = [line for line in run.solutions if puzzle.fault(puzzle.values_in(line))]
-    shown = faulty or run.solutions
+    shown = [run.lost] if run.lost else faulty or run.solutions
     answer = grid(shown[0]) if shown and run.verdict not in UNANSWERED else None
     return Failure(run, puzzle, answer, set(run.cells), _note(findings, run))
 

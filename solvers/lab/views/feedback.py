@@ -1,19 +1,17 @@
 """A page for the author of each added solver. It names no other solver, so it can be handed on."""
 
-import os
 import re
-import shutil
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePath
-from typing import Any, get_args
+from typing import get_args
 
 from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run, Verdict
 from solvers.lab.harness.scoring.findings import Findings
-from solvers.lab.outside.ways import SUFFIXES, Kind, Way, of_kind, way_of
-from solvers.lab.system import join_command, split_command
+from solvers.lab.outside.ways import SUFFIXES, Kind, of_kind, way_of
+from solvers.lab.system import join_command
 from solvers.lab.views import conclusions, sentences
 from solvers.lab.views.cautions import progress, remarks
+from solvers.lab.views.commands import authors_spec, replay_of_loss
 from solvers.lab.views.failures import Failure, failure_of
 from solvers.lab.views.pages import render
 from solvers.lab.views.text import file_name, inline, needs_box
@@ -55,6 +53,7 @@ def feedback_page(findings: Findings, solver: str) -> str:
         failure=failure and _for_its_author(failure),
         graph=smallest and "--colours" in findings.instances[smallest.puzzle].source,
         after_others=smallest and smallest.depends_on_earlier,
+        replay=_without_paths(_replay(findings, failure)) if failure and command else "",
         command=command and _without_paths(command),
         file="".join(f"{grid.json_line()}\n" for grid in grids).encode() * _need_a_file(grids),
         refusals=sorted({run.message for run in runs if run.verdict == "unsupported"}),
@@ -100,6 +99,12 @@ def _need_a_file(grids: list[Grid]) -> bool:
     return any(grid.rules or (grids[1:] and needs_box(grid)) for grid in grids)
 
 
+def _replay(findings: Findings, failure: Failure) -> str:
+    solver, manifest = failure.run.solver, findings.manifest
+    spec = authors_spec(solver, manifest.solvers[solver], way_of(manifest, solver))
+    return replay_of_loss(findings, failure.run, spec)
+
+
 def _command(findings: Findings, failure: Failure, grids: list[Grid]) -> str | None:
     """None for a solver or a model that was passed from Python, or a folder with no solver."""
     run, settings = failure.run, findings.settings
@@ -107,33 +112,17 @@ def _command(findings: Findings, failure: Failure, grids: list[Grid]) -> str | N
     is_empty_folder = given.get("file", "") is None and not str(given.get("add")).endswith(SUFFIXES)
     if not isinstance(given.get("add"), str) or is_empty_folder:
         return None
-    spec = _own_spec(run.solver, given, way_of(findings.manifest, run.solver))
+    spec = authors_spec(run.solver, given, way_of(findings.manifest, run.solver))
     source = findings.instances[run.puzzle].source
     is_classic = grids and not grids[-1].rules
     options = ["--solvers", "propagation" if is_classic else "csp", "--add", spec]
     options += ["--takes", str(given["takes"])] if given.get("takes") else []
     options += ["--timeout", f"{settings.timeout:g}", "--memory", str(settings.memory)]
     options += ["--check-unique"] if settings.check_unique else []
+    options += ["--all-solutions"] if settings.all_solutions else []
     if source and settings.shuffle:  # a grid is written out as it was shuffled
         options += ["--shuffle", str(run.variant + 1), "--seed", str(settings.seed)]
     puzzles = ["puzzle.json"] if _need_a_file(grids) else list(map(inline, grids))
     if not (puzzles or source):
         return None
     return " ".join(["sudoku-solvers compare", *puzzles, join_command([*source, *options])])
-
-
-def _own_spec(name: str, given: dict[str, Any], way: Way | None) -> str:
-    """As its author would add it, in a folder that holds only their own files."""
-    if given.get("kind") == "program":
-        program, *rest = split_command(given["add"].removeprefix("cmd:"))
-        names = [PurePath(part).name if os.path.isfile(part) else part for part in (program, *rest)]
-        is_own = os.path.dirname(program) and not shutil.which(names[0])
-        return "cmd:" + join_command([("./" if is_own else "") + names[0], *names[1:]])
-    entry = given.get("entry") or (way and (way.others or "entry" not in given) and way.entry)
-    suffix = f":{entry}" if entry else ""
-    place = given["add"].removesuffix(suffix)
-    file = way.file if way else given.get("file")
-    # A folder such as ann/src, which is all that ann holds, was added in the place of ann.
-    parts = PurePath(place).parts[::-1]
-    inner = parts[: parts.index(name)] if name in parts and not place.endswith(SUFFIXES) else ()
-    return PurePath(*reversed(inner), file or parts[0]).as_posix() + suffix

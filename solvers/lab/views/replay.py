@@ -17,7 +17,7 @@ Answers = Sequence[tuple[str, Sequence[int] | None]]  # each solver's name, and 
 
 
 def outcome(problem: Problem[Any], recording: Recording) -> str:
-    if wrong := _wrong(problem, recording.values):
+    if wrong := fault_in(problem, recording.values):
         return wrong
     result = recording.result
     if result.status is Status.INVALID:
@@ -54,7 +54,9 @@ def sentence(step: Step) -> Sentence:
     return tuple(parts)
 
 
-def _wrong(problem: Problem[Any], values: Sequence[int] | None, subject: str = "The answer") -> str:
+def fault_in(
+    problem: Problem[Any], values: Sequence[int] | None, subject: str = "The answer"
+) -> str:
     if not (values and (fault := problem.fault(values))):
         return ""
     why = fault.message
@@ -63,14 +65,10 @@ def _wrong(problem: Problem[Any], values: Sequence[int] | None, subject: str = "
     return f"{subject} is wrong: {why}."
 
 
-def wrong_answer(problem: Problem[Any], answers: Answers) -> str:
-    remarks = (_wrong(problem, values, f"The answer of {solver}") for solver, values in answers)
-    return next(filter(None, remarks), "")
-
-
 def difference(problem: Problem[Any], answers: Answers) -> str:
     """A word on answers that are wrong, or are not all the same."""
-    if wrong := wrong_answer(problem, answers):
+    remarks = (fault_in(problem, values, f"The answer of {solver}") for solver, values in answers)
+    if wrong := next(filter(None, remarks), ""):
         return wrong
     found = [(solver, values) for solver, values in answers if values]
     for solver, values in found[1:]:
@@ -156,7 +154,7 @@ def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
         "steps": steps,
         "sentences": sentences,
         "outcome": outcome(problem, recording),
-        "wrong": printable(_wrong(problem, values)),
+        "wrong": printable(fault_in(problem, values)),
         "caveat": caveat(recording),
         "cut": recording.cut,
         "watched": recording.watched,

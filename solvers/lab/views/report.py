@@ -9,6 +9,7 @@ from solvers.lab.outside.ways import way_from
 from solvers.lab.views import conclusions, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.charts import Plot
+from solvers.lab.views.commands import replay_of_loss
 from solvers.lab.views.failures import examples
 from solvers.lab.views.feedback import feedback_paths
 from solvers.lab.views.looks import MARKERS, looks
@@ -87,6 +88,7 @@ def _render(template: str, findings: Findings, **values: object) -> str:
         sentences=sentences,
         concluded=conclusions.of(findings.rankings, findings.overall),
         cautions=cautions,
+        replay_of_loss=replay_of_loss,
         swatches=swatches,
         families=family_tables(findings),
         failures=failures,

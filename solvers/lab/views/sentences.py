@@ -82,7 +82,9 @@ def scope(findings: Findings) -> str:
     if settings.repeat > 1:
         parts.append(plural(settings.repeat, "repeat"))
     parts.append(f"{duration(settings.timeout)} limit")
-    if settings.check_unique:
+    if settings.all_solutions:
+        parts.append("listing all solutions")
+    elif settings.check_unique:
         parts.append("checking uniqueness")
     return ", ".join(parts)
 

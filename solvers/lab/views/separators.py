@@ -1,9 +1,7 @@
 """The puzzles on which the solvers lie furthest apart, each with the commands to look closer."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from heapq import nlargest
 from pathlib import PurePath
@@ -15,14 +13,14 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
 from solvers.lab.harness.store.fingerprints import fingerprint
-from solvers.lab.outside.ways import SUFFIXES, of_kind, way_of
+from solvers.lab.outside.ways import of_kind
 from solvers.lab.system import join_command
 from solvers.lab.views import sentences
+from solvers.lab.views.commands import HERE, spec_from
 from solvers.lab.views.text import count, duration, figure, inline
 from solvers.registry import BUILT_IN, is_name
 from solvers.sudoku.grid import Grid, grid_of
 
-HERE = PurePath()
 MOST_CARDS = 4
 RECORDING = 3.0  # seconds at least for a replay, since to be recorded slows a search
 ENDS = 5  # of a long list of solvers, the fastest and the slowest so many are shown
@@ -103,7 +101,7 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
 
 def _row(findings: Findings, solver: str, timing: Timing) -> tuple[str, str, str]:
     """A replay stops at one solution, so the nodes of a search for two would not match it."""
-    nodes = None if findings.settings.check_unique else timing.stats.nodes
+    nodes = None if findings.settings.wanted == 2 else timing.stats.nodes
     time = duration(timing.seconds.high) if timing.answered else sentences.unanswered([timing])
     if findings.counter:
         return solver, count(timing.amount.high) if timing.answered else "-", time
@@ -118,7 +116,7 @@ def _commands(
     ends, settings = [order[-1], order[0]], findings.manifest.solvers
     # `csp` and `csp:mrv` are one solver under two names.
     ours = list({(n.partition(":")[0], repr(settings[n])): n for n in order if is_name(n)}.values())
-    specs = {name: spec for name in (*ends, *order) if (spec := _spec(findings, name, folder))}
+    specs = {name: spec for name in (*ends, *order) if (spec := spec_from(findings, name, folder))}
     watched = [solver for solver in specs if solver in of_kind(findings.manifest, "class")]
     seen = [name for name in ours if BUILT_IN[name.partition(":")[0]].is_watchable]
     solvers = dict.fromkeys([*seen[-1:], *seen[len(seen) // 2 :][:1], *seen[:1]])
@@ -127,6 +125,7 @@ def _commands(
         limit = max(findings.settings.timeout, RECORDING * (verb == "explain"))
         options = ["--solvers", ",".join(names), "--timeout", f"{limit:g}"]
         options += [word for solver in added for word in ("--add", specs[solver])]
+        options += ["--all-solutions"] * findings.settings.all_solutions
         if variant is not None:  # `compare` runs all the variants up to that one
             which = ("--variant", variant) if verb == "explain" else ("--shuffle", variant + 1)
             options += map(str, (*which, "--seed", findings.settings.seed))
@@ -138,18 +137,3 @@ def _commands(
     if unwatched := [solver for solver in ends if solver in specs and solver not in watched]:
         commands.append(command("compare", ours[:1], unwatched))
     return commands
-
-
-def _spec(findings: Findings, solver: str, folder: PurePath) -> str | None:
-    """What adds just this solver, in a command that is run in that folder."""
-    given, way = findings.manifest.solvers[solver], way_of(findings.manifest, solver)
-    if not (way and isinstance(spec := given.get("add"), str)):
-        return None
-    if way.kind == "program" and not way.file:
-        return spec
-    place = PurePath(spec.removesuffix(f":{way.entry}"))
-    file = (place.parent if place.suffix in SUFFIXES else place) / way.file
-    if way.file and not file.is_absolute():
-        with suppress(ValueError):  # on Windows, the folder may be on another drive
-            file = PurePath(os.path.relpath(file, folder))
-    return f"{file}:{way.entry}" if way.entry else str(file)

@@ -12,6 +12,7 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import way_from
 from solvers.lab.views import conclusions, first_look, sentences
 from solvers.lab.views.cautions import cautions
+from solvers.lab.views.commands import replay_of_loss
 from solvers.lab.views.failures import Failure, failure_of, failures_by_solver
 from solvers.lab.views.tables import Leading, Table, family_tables, tables_of
 from solvers.lab.views.text import marked, plural, printable, printable_lines
@@ -49,8 +50,13 @@ def show(findings: Findings, console: Console, *, details: bool) -> None:
         say("\n".join(filter(None, [failure.note, run.message])))
         if run.verdict == "crashed" and (printed := run.output.splitlines()[-LINES_SHOWN:]):
             say("\n".join(["It printed:", *(f"  {line[:160]}" for line in printed)]), "dim")
-        if failure.was_reached:
+        if failure.was_reached and failure.puzzle:
             say("\n".join(_grids(failure)))
+        if command := replay_of_loss(findings, run):
+            say(f"That is step {run.step:,}, the last of this replay:")
+            console.print(
+                Text(printable(command)), soft_wrap=True
+            )  # whole, so that it can be copied
         say()
     say(sentences.scope(findings), "bold")
     is_first = not details and not findings.failures and first_look.is_first_run(findings)
@@ -106,7 +112,7 @@ def _grids(failure: Failure) -> list[str]:
     puzzle, rules = ["puzzle", *lines[:drawn]], lines[drawn:]
     if not failure.answer:
         return puzzle + rules
-    answer = ["answer", *marked(failure.answer, failure.cells)]
+    answer = [failure.answer_is, *marked(failure.answer, failure.cells)]
     width = len(puzzle[1])
     if 2 * width + 3 > 80:
         return puzzle + answer + rules

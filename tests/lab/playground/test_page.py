@@ -187,7 +187,7 @@ def test_both_boards_are_in_sight_beside_the_editor(page):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("board[cell] = 0", "pass", "it said that there is no solution, but there is one"),
+        ("board[cell] = 0", "pass", "which this solution needs"),
         ("yield board ", "yield board[::-1] ", "given"),
     ],
     ids=["no undoing", "wrong digits"],
@@ -197,7 +197,6 @@ def test_a_wrong_answer_is_called_wrong_in_its_own_panel(page, old, new, said):
     page.fill("#code", starter(page).replace(old, new))
     page.set_viewport_size({"width": 390, "height": 844})
     reason = press(page).locator(".reason")
-    page.frame_locator("#player").locator("#last").click()
     text, box = reason.inner_text(), reason.bounding_box()
     page.set_viewport_size({"width": 1366, "height": 768})
     assert (said in text, "Solved" in text, 0 < box["y"] < 800) == (True, False, True)
@@ -238,6 +237,20 @@ def test_is_it_better(page):
         assert float(row[3]) == pytest.approx(native.par2, rel=0.05)
     assert page.inner_text("#winner") in " ".join(str(table).split())
     assert "dead ends on 100 shuffled variants of 10 4x4 puzzles" in page.inner_text("#basis")
+
+
+def test_a_propagator_that_prunes_too_much_is_shown_its_step_and_cannot_win(page):
+    give(page, "queens:6", "csp", "mine")
+    page.click("#forward")
+    press(page)
+    assert played(page)[1][2].startswith("Solved")
+    slip = "if not csp.allows(constraint, values) or values == {0: 5, 1: 3}:"
+    page.fill("#code", re.sub("if not csp.allows.*", slip, page.input_value("#code")))
+    for button in ("#run", "#better"):
+        said = press(page, button).locator(".reason").last.inner_text()
+        assert said.startswith("Strike 3")
+        assert "With q1=5, it pruned 3 from q2, which this solution needs." in said
+        assert "finds only 3 solutions" in page.inner_text("#error")
 
 
 def test_stop_reload_and_download(page, cli, tmp_path):

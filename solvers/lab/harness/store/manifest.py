@@ -19,7 +19,7 @@ from solvers.sudoku.rules import Rule
 from solvers.sudoku.rules.kinds import rule_from_json
 from solvers.sudoku.rules.stored import StoredRule
 
-FORMAT = 5
+FORMAT = 6
 PRODUCT = "sudoku-solvers"
 
 
@@ -40,6 +40,7 @@ class _Stored(TypedDict):
     solvers: dict[str, dict[str, Any]]
     ways: NotRequired[dict[str, Record]]
     late: NotRequired[list[str]]
+    by: NotRequired[str]
     environments: list[Environment]
     puzzles: list[dict[str, Any]]
 
@@ -52,6 +53,7 @@ class Manifest:
     environments: list[Environment] = field(default_factory=list)
     ways: dict[str, Record] = field(default_factory=dict)  # how each added solver is called
     late: list[str] = field(default_factory=list)  # solvers that were timed after the others
+    by: str = "time"  # the measure that a report goes by, unless it is given another
     specs: dict[str, SolverSpec] = field(default_factory=dict)  # not stored: those about to run
 
     @property
@@ -81,6 +83,7 @@ class Manifest:
             "solvers": self.solvers,
             "ways": self.ways,
             "late": self.late,
+            "by": self.by,
             "environments": self.environments,
             "puzzles": list(map(_instance_to_json, self.instances)),
         }
@@ -97,7 +100,8 @@ class Manifest:
         solvers, ways = stored["solvers"], stored.get("ways", {})
         if data["format"] == 1:  # it had no ways, and a solver's settings said how it was called
             ways = {name: {"format_1": each} for name, each in solvers.items() if "takes" in each}
-        return cls(settings, solvers, puzzles, stored["environments"], ways, stored.get("late", []))
+        late, by = stored.get("late", []), stored.get("by", "time")
+        return cls(settings, solvers, puzzles, stored["environments"], ways, late, by)
 
     def difference(self, new: "Manifest") -> str | None:
         """The first way, the solvers' settings aside, in which `new` is another comparison."""

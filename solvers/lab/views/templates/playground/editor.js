@@ -3,8 +3,9 @@ const editor = byId("code");
 const lineCount = () => editor.value.split("\n").length;
 let indents = false; // whether Tab does; not for someone who is only tabbing through the page
 
+const FORWARD = byId("second-starter").textContent.trimStart();
 const codeNow = () => ({ code: state[codeKey()], isForeign: Boolean(state.foreignCode) });
-const codeDrafts = new Drafts("code", ({ code }) => code === STARTER || !code.trim());
+const codeDrafts = new Drafts("code", ({ code }) => [STARTER, FORWARD].includes(code) || !code.trim());
 
 function changeCode(changes) {
   const before = codeNow();
@@ -65,12 +66,8 @@ editor.onclick = () => (indents = true);
 // A link's code never becomes the visitor's own unasked, even when all of it is deleted.
 editor.oninput = () => changeCode({ [codeKey()]: editor.value || "\n" });
 byId("download").onclick = (event) => (event.target.href = URL.createObjectURL(new Blob([editor.value])));
-onLink("reset", () => {
-  if (editor.value === STARTER || !confirm("Replace this code with best cell?")) return;
-  editor.focus();
-  editor.select();
-  type(STARTER);
-});
+onLink("reset", () => openCode({ code: STARTER, isForeign: false }));
+onLink("forward", () => openCode({ code: FORWARD, isForeign: false }));
 byId("earlier").onchange = (event) => openCode(JSON.parse(event.target.value));
 onLink("own", () => openCode({ code: state.code, isForeign: false }));
 onLink("adopt", () => openCode({ code: state.foreignCode, isForeign: false }));

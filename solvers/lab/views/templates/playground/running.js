@@ -73,23 +73,42 @@ function putOnStage(id, of) {
   byId("stage").scrollIntoView();
 }
 
+// The replay in which the visitor's solver loses a solution, if it does.
+async function lossOfMine(ask, solve, puzzle, saidNone) {
+  const listed = saidNone ? [] : await solve("listed", puzzle, "mine");
+  const lost = listed && (await ask(ours, "Checking…", "lost", puzzle, listed));
+  if (!lost) return null;
+  const replay = await solve("losing", { puzzle, values: lost.values }, "mine");
+  return { ...replay, wrong: `${lost.fault} ${replay.loss}` };
+}
+
 async function run(ask, solve, puzzle, found) {
   const solvers = [];
   for (const name of found.solvers) solvers.push(await solve("watch", puzzle, name));
-  const { remark, faults } = await ask(ours, "Checking…", "check", puzzle, solvers.map(({ name, status, values }) => [name, status, values]));
+  const { remark, faults } = await ask(ours, "Checking…", "check", puzzle, solvers.map(({ name, values }) => [name, values]));
   solvers.forEach((solver, index) => (solver.wrong = faults[index]));
-  const autoplay = !matchMedia("(prefers-reduced-motion)").matches;
-  const data = JSON.stringify({ problem: found.problem, solvers, remark, autoplay }).replaceAll("<", "\\u003c");
+  const mine = found.solvers.indexOf("mine");
+  if (mine >= 0 && !faults[mine]) solvers[mine] = (await lossOfMine(ask, solve, puzzle, solvers[mine].status === "unsolvable")) ?? solvers[mine];
+  return play(found.problem, solvers, remark);
+}
+
+function play(problem, solvers, remark = "") {
+  // A fault is what matters most, so the replay opens on it.
+  const faulty = solvers.findIndex((solver) => solver.wrong);
+  const autoplay = faulty < 0 && !matchMedia("(prefers-reduced-motion)").matches;
+  const data = JSON.stringify({ problem, solvers, remark, autoplay, faulty }).replaceAll("<", "\\u003c");
   // A new frame, since to change the page of an old one would add to the Back button's history.
   const player = byId("player").cloneNode();
-  player.srcdoc = site.players[found.problem.size ? "grid" : "model"].replace('"THE REPLAY"', () => data);
+  player.srcdoc = site.players[problem.size ? "grid" : "model"].replace('"THE REPLAY"', () => data);
   byId("player").replaceWith(player);
-  const wrong = solvers.find((solver) => solver.wrong);
-  byId("error").textContent = wrong ? `${wrong.name}: ${wrong.wrong}` : "";
+  byId("error").textContent = faulty < 0 ? "" : `${solvers[faulty].name}: ${solvers[faulty].wrong}`;
   return "player";
 }
 
 async function compare(ask, solve, puzzle, found) {
+  // To prune too much saves dead ends, and must not win.
+  const loss = found.solvers.includes("mine") && (await lossOfMine(ask, solve, puzzle, false));
+  if (loss) return play(found.problem, [loss]);
   const { what, trials } = await ask(ours, "Reading…", "trials", puzzle, site.families);
   const [names, claims, start] = [found.solvers, [], Date.now()];
   Object.assign(byId("progress"), { hidden: false, value: 0, max: trials.length });

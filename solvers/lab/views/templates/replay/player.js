@@ -102,3 +102,8 @@ byId("difference").textContent = remark;
 byId("behind").hidden = !solvers.some((solver) => solver.sentences.some(([, , behind]) => behind.length));
 follow();
 if (autoplay) play();
+if (panels[faulty]) {
+  show(panels[faulty].end);
+  const fault = panels[faulty].part(".reason");
+  scrollBy(0, Math.max(0, fault.getBoundingClientRect().bottom - innerHeight + 8));
+}

@@ -1,4 +1,4 @@
-const { problem, solvers, remark, autoplay } = JSON.parse(byId("data").textContent);
+const { problem, solvers, remark, autoplay, faulty } = JSON.parse(byId("data").textContent);
 const { cells, names, peers, width } = problem;
 const KIND_COUNT = 10;
 const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART, SOLUTION] = Array(KIND_COUNT).keys();
