@@ -23,7 +23,6 @@ MOST_NAMED = 8  # solvers or families in one sentence
 BESIDE = {
     Outcome.BETTER: "It is better than {}.",
     Outcome.WORSE: "It is worse than {}.",
-    Outcome.EQUAL: "It is equal to {}.",
     Outcome.TOO_CLOSE: "Its gap to {} is too close to call.",
     Outcome.NOT_KNOWN: "These runs cannot tell it from {}.",
 }
@@ -247,7 +246,7 @@ def place(ranking: Ranking, score: Score) -> str:
     if equals := sum(each.rank == score.rank for each in ranked) - 1:
         said += f", together with {plural(equals, 'other')}"
     average = ranking.mean(score.name)
-    if average.low < inf and not score.trouble:
+    if average.low < inf and _answered_any(ranking, score) and not score.trouble:
         value = "at least " * average.is_stopped + amount(measure, average.low)
         said += (
             f", with a mean of {value} {measure}"
@@ -264,7 +263,8 @@ def place(ranking: Ranking, score: Score) -> str:
     for other, where in ((index - 1, "above"), (index + 1, "below")):
         if 0 <= other < len(ranking.sound):
             outcome = ranking.judge(score.name, ranking.sound[other]).outcome
-            sentences.append(BESIDE[outcome].format(f"the solver listed just {where} it"))
+            if outcome is not Outcome.EQUAL:  # which its rank has said
+                sentences.append(BESIDE[outcome].format(f"the solver listed just {where} it"))
     return " ".join(sentences)
 
 

@@ -92,6 +92,7 @@ def test_a_class_of_propagators(tmp_path, cli, monkeypatch):
         **dict.fromkeys(["unsound", "hopeless"], "wrong"),
         "broken": "crashed",
     }
+    assert {row["name"]: row["trouble"] for row in report["solvers"]}["broken"] == "crashed"
     loss = "With q1=2 and q2=4, it pruned 3 from q5, which this solution needs."
     assert loss in done.out
     pages = {name: html.unescape(page_of(tmp_path / "out", name)) for name in PROPAGATORS}

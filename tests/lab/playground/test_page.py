@@ -187,7 +187,7 @@ def test_both_boards_are_in_sight_beside_the_editor(page):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("board[cell] = 0", "pass", "which this solution needs"),
+        ("board[cell] = 0", "pass", "It said that there is no solution, and loses this one"),
         ("yield board ", "yield board[::-1] ", "given"),
     ],
     ids=["no undoing", "wrong digits"],

@@ -63,11 +63,14 @@ def timings_of(
     grouped: dict[tuple[str, str], list[Run]] = defaultdict(list)
     for run in runs:
         grouped[run.solver, run.puzzle].append(run)
+    # One that never answered has failed or was stopped, and is shown as that.
+    answering = {run.solver for run in runs if run.verdict in (Verdict.SOLVED, Verdict.UNSOLVABLE)}
     counting = {run.solver for run in runs if counter and getattr(run, counter) is not None}
+    uncounted = answering - counting.difference(silent)
     timings: Timings = defaultdict(dict)
     for (solver, puzzle), group in grouped.items():
         timing = _timing(group, limit, counter)
-        if counter and (solver in silent or solver not in counting):
+        if counter and solver in uncounted:
             timing = timing._replace(has_amount=False)
         timings[solver][puzzle] = timing
     return timings
