@@ -38,6 +38,7 @@ class MinConflictsSolver(ModelSolver):
         current = [givens[x] if x in givens else random.choice(d) for x, d in enumerate(domains)]
         conflicts = Conflicts(model, current, monitor)
         counts = conflicts.counts
+        monitor.fill(current)
         try:
             while conflicted := [x for x in free if counts[x][current[x]]]:
                 monitor.check()
@@ -48,7 +49,11 @@ class MinConflictsSolver(ModelSolver):
                 x = random.choice(conflicted)
                 fewest = min(map(counts[x].__getitem__, domains[x]))
                 best = [value for value in domains[x] if counts[x][value] == fewest]
-                conflicts.change(x, random.choice(domains[x] if random.random() < NOISE else best))
+                is_random = random.random() < NOISE
+                value = random.choice(domains[x] if is_random else best)
+                if monitor.recording:
+                    monitor.repair(x, value, counts[x], is_random)
+                conflicts.change(x, value)
         finally:
             monitor.report(nodes=steps, checks=conflicts.checks)
         if any(counts[x][value] for x, value in givens.items()):

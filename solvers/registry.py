@@ -50,7 +50,9 @@ BUILT_IN = {
     "sat": _usual("SatSolver", "logic; learns from failures", "pysat", "sat"),
     "bitboard": _usual("BitboardSolver", "deduction, compiled; 9x9 only", "numba"),
     "csp": BuiltIn("CspSolver", "textbook techniques as switches", is_watchable=True),
-    "min-conflicts": BuiltIn("MinConflictsSolver", "fill at random, and then repair"),
+    "min-conflicts": BuiltIn(
+        "MinConflictsSolver", "fill at random, and then repair", is_watchable=True
+    ),
     "fast-csp": BuiltIn("FastCspSolver", "compiled search; takes any rule", "numba"),
     "cdcl": BuiltIn("CdclSolver", "clause learning, in plain Python", is_watchable=True),
     "fast-cdcl": BuiltIn("FastCdclSolver", "clause learning, compiled", "numba"),

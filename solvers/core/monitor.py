@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Real
 from time import perf_counter
@@ -96,6 +97,12 @@ class Monitor:
 
     def jump(self, kept: int, reason: str) -> None:
         """Note that all but the first so many choices are taken back at once."""
+
+    def fill(self, values: Sequence[int]) -> None:
+        """Note the full assignment from which a local search starts."""
+
+    def repair(self, x: int, value: int, counts: Mapping[int, int], is_random: bool) -> None:
+        """Note its move, with each value's count of conflicts. Skip the call unless `recording`."""
 
     def phrase(self, reason: Reason, model: NumberedModel) -> str:
         """Put a reason that is data into the words that `remove` and `fail` take."""

@@ -1,7 +1,7 @@
 """Record the steps of a real search through its monitor."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +13,7 @@ from solvers.core.solver import Result, Solver, Status, admit, attempt, limited
 from solvers.core.wording import phrase
 from solvers.lab.replay.losing import Follower
 from solvers.lab.replay.narration import Event, Kind, Narrator, Step
+from solvers.lab.replay.repairs import Walk, Walker
 from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, geometry_of
@@ -37,6 +38,7 @@ class Story:
     values: list[int] | None  # those of its solution
     left: list[list[int]]  # of each domain, if it gave up before any guess
     solution_count: int | None  # if it was asked for all
+    walk: Walk | None  # what a local search has in place of `steps`
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Recorder(Monitor):
     ) -> None:
         self.problem, self.narrator, self.max_steps = problem, Narrator(problem), max_steps
         self.model, self.has_reported, self.solution_count = "", False, 0
+        self.walker: Walker | None = None
         super().__init__(timeout=timeout, max_solutions=None if all_solutions else 1)
 
     def solved(self) -> None:
@@ -83,6 +86,14 @@ class Recorder(Monitor):
 
     def jump(self, kept: int, reason: str) -> None:
         self._note(Kind.JUMP, kept, 0, reason)
+
+    def fill(self, values: Sequence[int]) -> None:
+        self.walker = Walker(self.problem, values)
+
+    def repair(self, x: int, value: int, counts: Mapping[int, int], is_random: bool) -> None:
+        if self.recording and self.walker:
+            self.walker.repair(x, value, counts, is_random)
+            self.recording = len(self.walker.repairs) <= self.max_steps
 
     def phrase(self, reason: Reason, model: NumberedModel) -> str:
         return phrase(reason, model, self.problem.is_obvious, self.narrator.labels)
@@ -181,7 +192,7 @@ def record(
     result, _ = attempt(
         solver, problem, recorder, answer, (lambda _: None) if all_solutions else None
     )
-    narrator, stats = recorder.narrator, result.stats
+    narrator, walker, stats = recorder.narrator, recorder.walker, result.stats
     silent = result.status is Status.SOLVED and len(narrator.model.givens) < len(narrator.struck)
     hidden = recorder.has_reported and stats.removals is None  # or it would have shown them
     watched = bool(narrator.steps) or not (silent or hidden)
@@ -192,13 +203,14 @@ def record(
         solver=solver.name,
         result=result,
         timeout=timeout,
-        steps=narrator.first_steps(max_steps),
-        cut=len(narrator.steps) > max_steps,
-        watched=watched,
+        steps=[] if walker else narrator.first_steps(max_steps),
+        cut=len(walker.repairs if walker else narrator.steps) > max_steps,
+        watched=watched or bool(walker),
         model=recorder.model,
         strikes_peers=narrator.strikes_peers,
         why_none=why_none,
         values=found[0] if found else None,
         left=narrator.domains() if is_stuck else [],
         solution_count=recorder.solution_count if all_solutions else None,
+        walk=walker.first_steps(max_steps) if walker else None,
     )

@@ -27,6 +27,10 @@ class GridBoard(NamedTuple):
     def listed(self, domains: Sequence[Sequence[int]]) -> list[str]:
         return []  # a line for each cell would be too many
 
+    def in_a_line(self, values: Sequence[str]) -> str:
+        size, padded = self.grid.size, [value.ljust(2) for value in values]
+        return "|".join("".join(padded[n : n + size]) for n in range(0, len(values), size)).rstrip()
+
     def places(self) -> Places:
         return [{digit: digit for digit in range(self.grid.size + 1)}] * len(self.grid.cells)
 
@@ -65,6 +69,9 @@ class ModelBoard(NamedTuple):
             f"{model.names[x]}: {gap.join(model.value_name(x, value) for value in domain)}"
             for x, domain in enumerate(domains)
         ]
+
+    def in_a_line(self, values: Sequence[str]) -> str:
+        return ", ".join(map("{}={}".format, self.problem.numbered().names, values))
 
     def _gap(self) -> str:
         """What stands between two values in a list."""

@@ -9,6 +9,7 @@ from solvers.lab.replay.labels import full_labels
 from solvers.lab.replay.narration import CELL, PLACED, SOURCE, UNDONE, Kind, Step
 from solvers.lab.replay.recording import Recording
 from solvers.lab.views.boards import Places, board_of
+from solvers.lab.views.repairs import walk_data, walk_lines
 from solvers.lab.views.text import counters, duration, plural, printable
 from solvers.model.problem import Problem
 
@@ -86,7 +87,8 @@ def caveat(recording: Recording) -> str:
         model = f" Its model has {recording.model}." if recording.model else ""
         return f"This search cannot be watched: only its answer and own counters are known.{model}"
     if recording.cut:
-        return f"Cut after {len(recording.steps):,} steps; the search went on unrecorded."
+        steps = recording.walk.repairs if recording.walk else recording.steps
+        return f"Cut after {len(steps):,} steps; the search went on unrecorded."
     return ""
 
 
@@ -96,6 +98,7 @@ def as_text(problem: Problem[Any], recordings: Sequence[Recording]) -> str:
     lines = board.as_lines()
     for recording in recordings:
         lines += ["", recording.solver]
+        lines += walk_lines(problem, recording.walk) if recording.walk else []
         for number, step in enumerate(recording.steps, 1):
             name = str(model.names[step.cell]) if CELL in step.words else ""
             words = "".join(f"{p:,}" if isinstance(p, int) else p for p in sentence(step))
@@ -153,6 +156,7 @@ def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
         "name": printable(recording.solver),
         "steps": steps,
         "sentences": sentences,
+        "walk": recording.walk and walk_data(recording.walk, places),
         "outcome": outcome(problem, recording),
         "wrong": printable(fault_in(problem, values)),
         "caveat": caveat(recording),

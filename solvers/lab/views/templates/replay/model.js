@@ -48,10 +48,11 @@ function fitted(tag, words, between, shown) {
 const PICTURES = {
   chess: {
     whole: () => board(problem.symbols[0].slice(1), names, names.map((_, x) => `<div data-x="${x}" style="grid-area:1/${x + 1}/-1"></div>`)),
-    fill(element, x, { digit, second, left, struck }) {
+    fill(element, x, { digit, second, left, struck, counts }) {
       const square = (_, value) => {
         const sign = value === digit || value === second ? "<b>♛</b>" : struck.has(value) ? "<s>×</s>" : digit || left.includes(value) ? "" : "<del>×</del>";
-        return `<span class="${(x + value) % 2 ? "" : "dark"}">${sign}</span>`;
+        const count = counts?.length ? `<small>${counts[value - 1]}</small>` : "";
+        return `<span class="${(x + value) % 2 ? "" : "dark"}">${sign || count}</span>`;
       };
       element.innerHTML = symbols[x].map(square).slice(1).join("");
     },

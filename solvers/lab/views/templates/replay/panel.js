@@ -15,15 +15,10 @@ class Panel {
     if (!this.length) this.part(".search").remove();
     this.drawn = [];
     this.board = new Board(this.part);
-    this.canvas = this.part("canvas");
-    if (!this.canvas) return;
+    if (!this.length) return;
     this.tree = new Tree(this.part(".tree"), this.states, solver.solution && !solver.cut && !solver.wrong);
-    this.deepest = this.states.reduce((most, state) => Math.max(most, state.depth), 0);
-    this.part(".axis").textContent = `Depth, up to ${this.deepest}, over ${number(this.length)} steps`;
-    const jumpTo = (event) => jump(Math.round((event.offsetX / this.canvas.clientWidth) * this.length));
-    // A tap jumps, and a mouse drags. A finger that moves is scrolling the page.
-    this.canvas.onclick = jumpTo;
-    this.canvas.onpointermove = (event) => event.pointerType === "mouse" && event.buttons && jumpTo(event);
+    this.chart = new Chart(this.part("canvas"), this.states.slice(1).map((state) => state.depth), 1);
+    this.part(".axis").textContent = `Depth, up to ${this.chart.highest}, over ${number(this.length)} steps`;
   }
 
   show(position) {
@@ -41,8 +36,8 @@ class Panel {
       const counts = nouns.map((noun, kind) => `${number(state.counts[kind])} ${noun}`).filter(used);
       this.part(".counters").textContent = (ended && solver.cut ? "Up to the cut: " : "") + counts.join(" · ");
     }
-    if (!this.canvas) return;
-    this.drawDepth(at);
+    if (!this.chart) return;
+    this.chart.draw(at);
     if (at !== this.tree.at) this.tree.draw(at);
   }
 
@@ -92,32 +87,5 @@ class Panel {
     // To scroll lays the page out, so it waits until the other boards are drawn too.
     if (state !== this.revealed) queueMicrotask(() => this.board.reveal?.());
     this.revealed = state;
-  }
-
-  drawDepth(at) {
-    const { canvas, states, length } = this;
-    const scale = devicePixelRatio;
-    // Asking for the size forces a layout, so ask only after a resize.
-    this.extent ??= [canvas.clientWidth, canvas.clientHeight].map((n) => Math.round(n * scale));
-    const [across, height] = this.extent;
-    if (this.columns?.length !== across) {
-      this.columns = Array.from({ length: across }, (_, x) => {
-        const [from, to] = [x, x + 1].map((edge) => Math.floor((edge / across) * length) + 1);
-        const depths = states.slice(from, Math.max(to, from + 1)).map((state) => state.depth);
-        return depths.reduce(([low, high], d) => [Math.min(low, d), Math.max(high, d)], [Infinity, 0]);
-      });
-    }
-    [canvas.width, canvas.height] = [across, height];
-    const pen = canvas.getContext("2d");
-    const now = (at / length) * across;
-    const y = (depth) => (height - 2 * scale) * (1 - depth / Math.max(this.deepest, 1));
-    this.columns.forEach(([low, high], x) => {
-      pen.fillStyle = x < now ? "#cfe3f3" : "#eee";
-      pen.fillRect(x, y(low), 1, height);
-      pen.fillStyle = x < now ? "#0060a0" : "#999";
-      pen.fillRect(x, y(high), 1, y(low) - y(high) + 2 * scale);
-    });
-    pen.fillStyle = "#b34700";
-    pen.fillRect(Math.min(now, across - 2 * scale), 0, 2 * scale, height);
   }
 }

@@ -1,5 +1,5 @@
 // The controls, which move every board through its steps together.
-const panels = solvers.map((solver) => new Panel(solver));
+const panels = solvers.map((solver) => (solver.walk ? new RepairPanel(solver) : new Panel(solver)));
 let total = 0; // the last step of the boards that are shown
 let deadEnds = []; // the steps that are one, on the boards that are shown
 let position = 0; // fractional while playing
@@ -40,7 +40,10 @@ function jump(target) {
 }
 
 function redraw() {
-  panels.forEach((panel) => panel.tree && (panel.extent = panel.tree.at = null));
+  for (const { chart, tree } of panels) {
+    if (chart) chart.extent = null;
+    if (tree) tree.at = null;
+  }
   show(position);
 }
 
@@ -99,6 +102,8 @@ addEventListener("resize", redraw);
 byId("follow").append(...solvers.map((solver) => new Option(solver.name)));
 byId("follow").hidden = solvers.length < 2;
 byId("difference").textContent = remark;
+for (const part of document.querySelectorAll(".of-trees")) part.hidden = solvers.every((solver) => solver.walk);
+for (const part of document.querySelectorAll(".of-repairs")) part.hidden = !solvers.some((solver) => solver.walk);
 byId("behind").hidden = !solvers.some((solver) => solver.sentences.some(([, , behind]) => behind.length));
 follow();
 if (autoplay) play();
