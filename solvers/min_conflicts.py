@@ -10,6 +10,7 @@ those. It never covers all the grids, so it can never say that there is no solut
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 from typing import ClassVar
 
@@ -17,7 +18,7 @@ from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
 from solvers.core.options import Option, options_of
 from solvers.errors import GaveUp
-from solvers.model.constraints import Relation
+from solvers.model.constraints import Linear, Relation
 from solvers.model.numbered import NumberedModel
 
 NOISE = 0.1  # the share of steps that take any value, as a way out of a local minimum
@@ -70,14 +71,12 @@ class Conflicts:
         self.model, self.current, self.monitor, self.checks = model, current, monitor, 0
         self.neighbours = model.neighbours(monitor.check)
         self.counts: list[dict[int, int]] = [defaultdict(int) for _ in current]
-        self.relations_on: list[list[Relation]] = [[] for _ in current]
+        self.relations_on = relations_on(model)
         self.breaking: dict[tuple[Relation, int], set[int]] = {}  # the values of x that would
         for x in range(len(current)):
             monitor.check()
             self.tell_neighbours(x, +1)
-        for relation in (each for each in model.constraints if isinstance(each, Relation)):
-            for x in relation.cells:
-                self.relations_on[x].append(relation)
+            for relation in self.relations_on[x]:
                 self.look_at(relation, x)
 
     def change(self, x: int, value: int) -> None:
@@ -105,3 +104,14 @@ class Conflicts:
         for value in self.breaking[relation, x]:
             self.counts[x][value] += 1
         self.checks += 1
+
+
+def relations_on(model: NumberedModel) -> list[list[Relation]]:
+    """For each variable, its constraints other than AllDifferent."""
+    found: list[list[Relation]] = [[] for _ in model.domains]
+    for relation in (each for each in model.constraints if isinstance(each, Relation)):
+        if isinstance(relation, Linear):  # a repeat is a conflict of neighbours, and not of the sum
+            relation = replace(relation, choices=None)
+        for x in relation.cells:
+            found[x].append(relation)
+    return found

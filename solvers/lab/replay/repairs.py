@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from solvers.lab.replay.labels import full_labels
 from solvers.lab.replay.narration import CELL
+from solvers.min_conflicts import relations_on
 from solvers.model.constraints import Relation
 from solvers.model.problem import Problem
 
@@ -33,10 +34,7 @@ class Walker:
     def __init__(self, problem: Problem[Any], start: Sequence[int]) -> None:
         self.model, self.labels = problem.numbered().afresh(), full_labels(problem)
         self.values, self.neighbours = list(start), self.model.neighbours()
-        self.relations_on: list[list[Relation]] = [[] for _ in start]
-        for relation in (each for each in self.model.constraints if isinstance(each, Relation)):
-            for x in relation.cells:
-                self.relations_on[x].append(relation)
+        self.relations_on = relations_on(self.model)
         self.numbers: dict[Relation | tuple[int, int], int] = {}
         self.start, self.repairs = list(start), list[Repair]()
         self.at_start = sorted({n for x in range(len(start)) for n in self._conflicts_of(x)})

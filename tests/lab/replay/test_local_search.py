@@ -8,7 +8,7 @@ import pytest
 from solvers import Model, explain, get_solver, problems
 from solvers.lab.replay.recording import record
 from solvers.rules import AllDifferent, AtMost, Linear
-from tests.lab.replay.test_learning_and_rules import INKALA
+from tests.lab.replay.test_learning_and_rules import INKALA, KILLER
 
 SUMS = Model(
     {"<i>a": range(30), "b": range(5), "c": range(5), "d": [2]},
@@ -16,6 +16,7 @@ SUMS = Model(
 )
 PROBLEMS = {
     "grid": INKALA,
+    "killer": KILLER,
     "map": problems.usa(),
     "queens": problems.queens(8),
     "sums": SUMS,
