@@ -61,7 +61,7 @@ class Walker:
             for relation in self.relations_on[x]
             if not all(relation.supported([{values[y]} for y in relation.cells]))
         ]
-        return {numbers.setdefault(each, len(numbers)) for each in (*pairs, *broken)}
+        return {numbers.setdefault(each, len(numbers)) for each in pairs + broken}
 
     def _named(self, conflict: Relation | tuple[int, int]) -> tuple[str, tuple[int, ...]]:
         if isinstance(conflict, Relation):
