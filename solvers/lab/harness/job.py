@@ -3,7 +3,7 @@
 import math
 import platform
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from threading import Event, Lock
@@ -48,11 +48,14 @@ class Job:
         timeout = self.settings.timeout
         kind = ListJudge if self.settings.all_solutions else Judge
         with closing(kind(instance, timeout, self._ask_reference)) as judge:
-            claims = (
+            claims: Iterable[tuple[SolverSpec, int, Claim]] = (
                 (spec, repeat, self._claim(self.supervisors[spec.name], judge, timeout))
                 for spec, repeat in self.plan.turns(task, variant)
             )
-            for spec, repeat, claim in list(claims) if isinstance(judge, ListJudge) else claims:
+            if isinstance(judge, ListJudge):
+                claims = list(claims)
+                judge.weigh([(spec, claim) for spec, _, claim in claims])
+            for spec, repeat, claim in claims:
                 keys = {
                     "solver": spec.name,
                     "puzzle": instance.name,

@@ -1,12 +1,13 @@
 """Judge solvers that each list every solution. The lists wait on disk, however long they are."""
 
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from solvers.lab.harness.judge import Judge
-from solvers.lab.harness.workers.spec import LISTING, Claim
+from solvers.lab.harness.workers.spec import LISTING, Claim, SolverSpec
 from solvers.model.instance import Instance
 
+LONG = 1000  # solutions
 TABLES = """
 CREATE TABLE valid (line TEXT PRIMARY KEY);
 CREATE TABLE listed (list INT, solution INT, PRIMARY KEY (list, solution)) WITHOUT ROWID;
@@ -39,6 +40,12 @@ class ListJudge(Judge):
                 claim.solutions = [line, line]
                 return
             claim.solution_count += 1
+
+    def weigh(self, claims: Sequence[tuple[SolverSpec, Claim]]) -> None:
+        """Two long lists that agree, one of them ours, spare the wait for the reference's."""
+        whole = [spec for spec, claim in claims if claim.solution_count == self.known > LONG]
+        if len({spec.name for spec in whole}) > 1 and not all(spec.contained for spec in whole):
+            self.all_found = True
 
     def enough_to_refute(self, wanted: int) -> int:
         return max(self.known + 1, LISTING)

@@ -62,6 +62,13 @@ def test_the_counters_cover_the_whole_search_and_the_folder_holds_one_solution(t
     assert "92 of queens:8 and 288 of inline:1" in str(done)
 
 
+def test_lists_that_agree_confirm_each_other(monkeypatch):
+    monkeypatch.setattr("solvers.app.api.line_up.REFERENCE", "min-conflicts")
+    runs = compare("australia", solvers="csp,cdcl", all_solutions=True, timeout=20).runs
+    (alone,) = compare("australia", solvers="csp", all_solutions=True, timeout=20).runs
+    assert [run.verdict for run in (*runs, alone)] == ["solved", "solved", "unconfirmed"]
+
+
 def test_a_long_list_comes_in_pages(monkeypatch):
     monkeypatch.setattr(spec, "PAGE", 100)
     adapter = spec.SolverAdapter(get_solver("csp"))
