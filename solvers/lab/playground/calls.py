@@ -13,7 +13,7 @@ from typing import Any, cast
 
 from solvers import registry
 from solvers.core.options import defaults_of, options_of, suffix_for
-from solvers.core.solver import MalformedAnswer, Solver, refusal
+from solvers.core.solver import MalformedAnswer, Refusal, Solver, refusal
 from solvers.errors import GaveUp, UsageError
 from solvers.lab.playground import losses, mine
 from solvers.lab.puzzles.portfolio import Portfolio, check_words
@@ -44,8 +44,7 @@ def read(puzzle: Json, solvers: list[str]) -> Json:
     for name in solvers:
         if name in registry.BUILT_IN and (cause := refusal(registry.get_solver(name), problem)):
             fitted.append(_stand_in(name, problem, solvers + fitted))
-            lacks = str(cause) if cause.size else "takes only Sudoku"
-            notes.append(f"{name} {lacks}, so {fitted[-1]} stands in for it.")
+            notes.append(f"{name} {_in_short(cause)}, so {fitted[-1]} stands in for it.")
         else:
             fitted.append(name)
     clashes = problem.clashes() if isinstance(problem, Grid) else []
@@ -88,7 +87,11 @@ def conflict(puzzle: Json) -> Json:
 def watch(puzzle: Json, name: str, code: str | None = None) -> Json:
     problem = _problem(**puzzle)
     check_words(problem, TIME_LIMIT)
-    recording = record(_solver(name, code), problem, max_steps=MAX_STEPS, timeout=TIME_LIMIT)
+    solver = _solver(name, code)
+    if code and (cause := refusal(solver, problem)):
+        advice = "Start from forward checking, above the editor, for one that takes every problem"
+        raise UsageError(f"{solver.name} {_in_short(cause)}. {advice}.")
+    recording = record(solver, problem, max_steps=MAX_STEPS, timeout=TIME_LIMIT)
     told = {"status": recording.result.status, "values": recording.values}
     return replay.search_data(problem, recording) | told
 
@@ -209,6 +212,10 @@ def _written(problem: Grid | Model) -> str:
         if problem.rules or problem.words or needs_box(problem)
         else problem.line()
     )
+
+
+def _in_short(cause: Refusal) -> str:
+    return str(cause) if cause.size else "takes only Sudoku"
 
 
 def _stand_in(name: str, problem: Grid | Model, taken: list[str]) -> str:

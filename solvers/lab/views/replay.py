@@ -81,7 +81,7 @@ def difference(problem: Problem[Any], answers: Answers) -> str:
     return ""
 
 
-def caveat(recording: Recording) -> str:
+def caveat(problem: Problem[Any], recording: Recording) -> str:
     """What the replay cannot show."""
     if not recording.watched:
         model = f" Its model has {recording.model}." if recording.model else ""
@@ -103,7 +103,7 @@ def as_text(problem: Problem[Any], recordings: Sequence[Recording]) -> str:
             name = str(model.names[step.cell]) if CELL in step.words else ""
             words = "".join(f"{p:,}" if isinstance(p, int) else p for p in sentence(step))
             lines.append(f"{number:6}  {words.replace(CELL, name)}")
-        lines += filter(None, [caveat(recording), outcome(problem, recording)])
+        lines += filter(None, [caveat(problem, recording), outcome(problem, recording)])
         if recording.values is not None:
             lines.append(problem.as_text(recording.values))
         else:
@@ -159,7 +159,7 @@ def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
         "walk": recording.walk and walk_data(recording.walk, places),
         "outcome": outcome(problem, recording),
         "wrong": printable(fault_in(problem, values)),
-        "caveat": caveat(recording),
+        "caveat": caveat(problem, recording),
         "cut": recording.cut,
         "watched": recording.watched,
         "strikesPeers": recording.strikes_peers,

@@ -100,6 +100,29 @@ def test_typing_fills_a_row_and_no_puzzle_is_lost(open_tab):
     assert tab.evaluate("state.cells") == typed
 
 
+def test_code_that_was_run_or_backspaced_over_is_kept(open_tab):
+    tab = open_tab()
+    tab.fill("#code", MINE)
+    tab.click("#run")
+    append(tab, "!")
+    assert MINE in earlier(tab)
+    tab.fill("#code", long := "#" * 60)
+    for _ in long:
+        tab.keyboard.press("Backspace")
+    assert long in earlier(tab)
+    order = earlier(tab)
+    tab.select_option("#earlier", index=1 + order.index(MINE))
+    tab.select_option("#earlier", index=1 + earlier(tab).index(long))
+    assert earlier(tab) == [code for code in order if code != long]
+
+
+def test_a_board_that_is_not_drawn_cannot_be_cleared(open_tab):
+    tab = open_tab()
+    tab.select_option("#example", label="Level: easy")
+    tab.reload()
+    assert not tab.is_visible("#clear")
+
+
 def test_it_says_when_the_browser_keeps_nothing(open_tab):
     tab = open_tab()
     tab.evaluate("() => { Storage.prototype.setItem = () => { throw Error('full'); }; }")

@@ -33,6 +33,14 @@ def test_the_guides_exercise_is_too_close_to_call():
     assert (told["hasWinner"], "too close to call" in told["verdict"]) == (False, True)
 
 
+def test_a_run_says_what_is_amiss_with_the_starter():
+    told = calls.watch({"text": NEWSPAPER}, "mine", STARTER.replace("monitor.undo(cell)", "pass"))
+    assert "monitor.undo" in told["caveat"]
+    assert calls.watch({"text": NEWSPAPER}, "mine", STARTER)["caveat"] == ""
+    with pytest.raises(ValueError, match="Start from forward checking"):
+        calls.watch({"text": "queens:8"}, "mine", STARTER)
+
+
 def test_a_model_is_ranked_on_its_own_variants():
     names = ["csp:first:none", "csp:mrv:arc"]
     told = is_it_better("queens:6", names)

@@ -1,6 +1,7 @@
 // Nothing that a visitor typed is lost. Each stretch of typing is a draft, under a key of its own
 // in the browser's storage, so that no tab can write over another's.
 const MOST_LOST = 10; // characters that one edit may remove from a draft, rather than start a new one
+const MOST_RUBBED_OUT = 40; // and that many small ones may remove between them
 let isUnsaved = false;
 
 function lengthRemoved(before, after) {
@@ -13,6 +14,7 @@ function lengthRemoved(before, after) {
 
 class Drafts {
   key = null; // of the draft that is being typed
+  fullest = null; // that draft at its longest
 
   // `isOurs` tells what the page has anyway, such as an example.
   constructor(kind, isOurs) {
@@ -28,7 +30,10 @@ class Drafts {
   }
 
   record(before, after) {
+    const length = (value) => JSON.stringify(value).length;
     if (!this.key || lengthRemoved(JSON.stringify(before), JSON.stringify(after)) > MOST_LOST) this.setAside(before);
+    else if (length(this.fullest) - length(after) > MOST_RUBBED_OUT) this.setAside(this.fullest);
+    if (!this.key || length(after) >= length(this.fullest)) this.fullest = after;
     this.write(after, Date.now());
   }
 
@@ -47,5 +52,5 @@ class Drafts {
   }
 }
 
-const when = (time) => new Date(time).toLocaleString("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+const when = (time) => new Date(time).toLocaleString("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", second: "2-digit" });
 addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());

@@ -7,18 +7,13 @@ const FORWARD = byId("second-starter").textContent.trimStart();
 const codeNow = () => ({ code: state[codeKey()], isForeign: Boolean(state.foreignCode) });
 const codeDrafts = new Drafts("code", ({ code }) => [STARTER, FORWARD].includes(code) || !code.trim());
 
-function changeCode(changes) {
-  const before = codeNow();
-  keep(changes);
-  codeDrafts.record(before, codeNow());
-  showCode();
-}
-
 function showCode() {
   if ((editor.value || "\n") !== state[codeKey()]) editor.value = state[codeKey()];
   numberLines();
   const drafts = codeDrafts.all().filter(({ value }) => value.code !== state[codeKey()]);
-  const label = ({ time, value }) => `${when(time)}, ${value.code.trimEnd().split("\n").length} lines${value.isForeign ? ", from a link" : ""}`;
+  const lines = new Set(editor.value.split("\n"));
+  const differing = (code) => code.split("\n").find((line) => !lines.has(line))?.trim().slice(0, 50) ?? "fewer lines";
+  const label = ({ time, value }) => `${when(time)}${value.isForeign ? ", from a link" : ""}: ${differing(value.code)}`;
   byId("earlier").replaceChildren(new Option("Your earlier code…", ""), ...drafts.map((draft) => new Option(label(draft), JSON.stringify(draft.value))));
   byId("earlier").hidden = !drafts.length;
 }
@@ -26,7 +21,9 @@ function showCode() {
 function openCode({ code, isForeign }) {
   const restarts = isForeign || state.foreignCode;
   codeDrafts.setAside({ code: state.code, isForeign: false }); // which a link's code may be hiding
-  changeCode(isForeign ? { foreignCode: code } : { code, foreignCode: "" });
+  codeDrafts.setAside(codeNow());
+  keep(isForeign ? { foreignCode: code } : { code, foreignCode: "" });
+  showCode();
   if (restarts) location.reload(); // so that nothing of a link's code lives on in Python
 }
 
@@ -64,7 +61,12 @@ editor.onkeydown = (event) => {
 editor.onblur = () => (indents = false);
 editor.onclick = () => (indents = true);
 // A link's code never becomes the visitor's own unasked, even when all of it is deleted.
-editor.oninput = () => changeCode({ [codeKey()]: editor.value || "\n" });
+editor.oninput = () => {
+  const before = codeNow();
+  keep({ [codeKey()]: editor.value || "\n" });
+  codeDrafts.record(before, codeNow());
+  showCode();
+};
 byId("download").onclick = (event) => (event.target.href = URL.createObjectURL(new Blob([editor.value])));
 onLink("reset", () => openCode({ code: STARTER, isForeign: false }));
 onLink("forward", () => openCode({ code: FORWARD, isForeign: false }));

@@ -31,6 +31,7 @@ async function perform(task) {
   byId("run").textContent = "Stop";
   byId("better").disabled = true;
   byId("error").textContent = byId("printed").textContent = "";
+  codeDrafts.setAside(codeNow()); // what was run is a version to come back to
   numberLines();
   markStale();
   try {
