@@ -84,8 +84,11 @@ def difference(problem: Problem[Any], answers: Answers) -> str:
 def caveat(problem: Problem[Any], recording: Recording) -> str:
     """What the replay cannot show."""
     if not recording.watched:
-        model = f" Its model has {recording.model}." if recording.model else ""
-        return f"This search cannot be watched: only its answer and own counters are known.{model}"
+        size = f" Its model has {recording.model}." if recording.model else ""
+        return f"This search cannot be watched: only its answer and own counters are known.{size}"
+    model, stats = problem.numbered(), recording.result.stats
+    if stats.backtracks == 0 and (stats.nodes or 0) > len(model.domains) - len(model.givens):
+        return "It never calls monitor.undo, so its steps and its counts are not the true ones."
     if recording.cut:
         steps = recording.walk.repairs if recording.walk else recording.steps
         return f"Cut after {len(steps):,} steps; the search went on unrecorded."

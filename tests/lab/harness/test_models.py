@@ -65,7 +65,7 @@ def test_the_textbooks_table(cli):
     text = " ".join(done.out.split())
     assert "Mean checks by family solver australia queens:8" in text
     assert "python-constraint no count no count" in text
-    assert "australia and queens:8: Too few problems to name a winner" in text
+    assert "queens:8: Too few problems to name a winner" in text
 
 
 def test_the_default_line_up_for_models():

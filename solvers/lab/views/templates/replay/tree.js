@@ -3,6 +3,7 @@ const [TALL, DOWN, GUTTER] = [28, 42, 12]; // pixels: a node's height, that of a
 const FONT = 11; // pixels, as in player.css
 const UNFOLDED = 30; // nodes of finished subtrees that are drawn in full
 const SIBLINGS = 4; // the finished branches of a node that are drawn apart
+const brief = (name) => (name.length > 18 ? `${name.slice(0, 10)}…${name.slice(-7)}` : name);
 
 class Tree {
   constructor(element, states, isSolved) {
@@ -20,7 +21,7 @@ class Tree {
     states.forEach(({ kind, cell, digit, depth }, step) => {
       if (!step) return;
       let node = open[depth];
-      if (kind === GUESS) node = add(open[depth - 1], step, "choice", `${names[cell]}=${symbolOf(cell, digit)}`);
+      if (kind === GUESS) node = add(open[depth - 1], step, "choice", `${brief(names[cell])}=${symbolOf(cell, digit)}`);
       if (kind === FORCED) node = open[depth - 1];
       if (isChoice(kind)) open[depth] = node;
       if ((kind === FORCED || kind === DEDUCTION) && !node.children.length) node.forced.push(step);
