@@ -9,7 +9,7 @@ from time import perf_counter
 from benchmarks.measure import Targets
 from solvers import textbook
 from solvers.app.api.line_up import plan_for
-from solvers.lab.harness.connecting import connect_all
+from solvers.lab.harness.connecting import Needs, connect_all
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.runner import Runner
 from solvers.lab.outside.specs import added_by
@@ -27,7 +27,7 @@ def seconds_to_connect(source: str, *, succeeds: bool) -> float:
         (file := Path(folder, "mine.py")).write_text(source, encoding="utf-8")
         start = perf_counter()
         (added,) = added_by(file, None)
-        connection = connect_all([added], (3, 3), Settings.memory)["mine"]
+        connection = connect_all([added], Needs((3, 3)), Settings.memory)["mine"]
         seconds = perf_counter() - start
     assert isinstance(connection, dict) == succeeds, connection
     return seconds

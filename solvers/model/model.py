@@ -15,6 +15,7 @@ from solvers.model.normalise import Normaliser
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check, no_limit
 from solvers.model.plain import plain_data
+from solvers.model.portable import Portable, portable
 from solvers.model.problem import NOT_ITS_VALUES, Fault, Problem, no_answer
 
 MOST_VALUES = 1_000_000  # in all the domains together
@@ -57,6 +58,7 @@ class Model(Problem[Solution]):
         # For each variable, the value that each number stands for.
         self._values = [{normaliser.codes[v]: v for v in each} for each in self._domains.values()]
         self._numbered = self._in_numbers(normaliser.domains)
+        self._is_renumbered = bool(_shuffle)
 
     def _in_numbers(self, domains: Sequence[tuple[int, ...]]) -> NumberedModel:
         normal, values = [c for each in self._stated for c in each.normal], self._values
@@ -140,6 +142,15 @@ class Model(Problem[Solution]):
     @cached_property
     def _plain(self) -> dict[str, Any]:
         return plain_data(self.numbered())
+
+    @cached_property
+    def portable(self) -> tuple[dict[Any, dict[Any, int]], list[Portable], str]:
+        """The number of each variable's values, in the order to try them; and the rest of it."""
+        numbers = {
+            name: {values[n]: n for n in (sorted(values) if self._is_renumbered else values)}
+            for name, values in zip(self._domains, self._values, strict=True)
+        }
+        return numbers, portable([each.snapshot for each in self._stated], self._domains), self.name
 
     def __repr__(self) -> str:
         return f"<Model of {len(self.domains)} variables and {len(self.constraints)} constraints>"

@@ -4,7 +4,7 @@ import os
 import pickle
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,12 +12,12 @@ from solvers import registry
 from solvers.core.options import options_of
 from solvers.core.solver import Solver
 from solvers.errors import UsageError, warn
+from solvers.lab.harness.connecting import needs_of
 from solvers.lab.harness.plan import Plan, Settings
 from solvers.lab.harness.workers.spec import SolverSpec, made_late, spec_for
 from solvers.lab.outside.added import named_apart
 from solvers.lab.outside.specs import Addable, added_by, is_defined, is_spec, own_solver
 from solvers.model.instance import Instance
-from solvers.model.model import Model
 
 SolverArgument = registry.SolverLike | Addable
 
@@ -25,21 +25,23 @@ REFERENCE = "cp-sat"  # the surest at proving that no solution exists, at every 
 
 
 def plan_for(
-    instances: Iterable[Instance],
+    instances: Sequence[Instance],
     solvers: SolverArgument | Iterable[SolverArgument] | None,
     add: SolverArgument | Iterable[SolverArgument],
     takes: str | None,
     settings: Settings,
     trust: bool = False,
 ) -> Plan:
+    needs = needs_of(instances)
     if solvers is None:
-        has_models = any(isinstance(each.problem, Model) for each in instances)
-        solvers = registry.default_names(for_models=has_models)
+        solvers = registry.default_names(for_models=needs.has_models)
     given, to_add = solvers_and_specs(solvers, add)
     specs = list(map(_spec_of, given))
     added = [each for text in to_add for each in added_by(text, takes, trust=trust)]
     if takes and not added:
         raise UsageError("--takes goes with --add")
+    if takes and needs.has_models and not needs.box:
+        raise UsageError("--takes is for Sudoku grids: a function gets a model as a Model")
     for name, count in Counter(spec.name for spec in specs).items():
         if count > 1:
             raise UsageError(f"two solvers are named {name!r}: drop one, or give it another name")

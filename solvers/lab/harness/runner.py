@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from solvers.errors import UsageError, warn, whole_number
-from solvers.lab.harness.connecting import Connectable, connect_all, connected, trial_box
+from solvers.lab.harness.connecting import Connectable, connect_all, connected, needs_of
 from solvers.lab.harness.job import groups_that_fit, run_locally
 from solvers.lab.harness.plan import Plan, Task
 from solvers.lab.harness.run import Run, RunKey, key_of
@@ -112,9 +112,9 @@ class Runner:
         untried = [each for each in self.plan.specs if isinstance(each, Connectable)]
         known = {n.name: n.recalled(ways[n.name]) for n in untried if n.name in ways}
         new = [each for each in untried if not known.get(each.name)]
-        box, memory = trial_box(self.manifest.grids.values()), self.plan.settings.memory
+        needs, memory = needs_of(self.manifest.instances), self.plan.settings.memory
         if new:
-            known |= run(partial(connect_all, new, box, memory, min(cores(), MOST_TRIALS)))
+            known |= run(partial(connect_all, new, needs, memory, min(cores(), MOST_TRIALS)))
         ways.update({name: way for name, way in known.items() if isinstance(way, dict)})
         if store:
             store.save_manifest()

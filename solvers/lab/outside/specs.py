@@ -89,7 +89,7 @@ def _callable(function: Callable[..., Any], takes: str | None) -> AddedSpec:
     name = getattr(getattr(function, "func", function), "__name__", type(function).__name__)
     settings = {"kind": "function", "takes": takes, "source": fingerprint_of(function)}
     way = Way(kind="function", call=f"{FUNCTION}(puzzle)")
-    start = Start(way, forms_for(way, takes, list(RARE_BLANKS)))
+    start = Start(way, forms_for(way, takes, list(RARE_BLANKS)), is_usual=True)
     # Pickled at once: a way may be tried on another machine, and the function may change later.
     load = partial(function_adapter, pickled(function, name, [function]))
     return AddedSpec(name, b"", settings, starts=[start], load=load, apart=False)
@@ -195,7 +195,7 @@ def _check(place: Path | str, starts: list[Start], entry: str, file: Path) -> No
     others = starts_in(file.parent, [Path(file.name)], "", None)
     names = dict.fromkeys(f"{file.name}:{each.way.entry}" for each in others if each.way.entry)
     problem = f"it does not define {entry}" if entry else "no evident entry point"
-    advice = f"name one of {', '.join(names)}" if names else "define solve(board)"
+    advice = f"name one of {', '.join(names)}" if names else "define solve(board) or solve(model)"
     raise UsageError(f"--add {place}: {problem}; {advice}")
 
 

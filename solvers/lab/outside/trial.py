@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import IntEnum
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.workers.spec import Claim, SolverSpec
@@ -18,6 +18,7 @@ from solvers.lab.outside.find.starts import Start
 from solvers.lab.outside.run.answers import solves
 from solvers.lab.outside.run.modules import NotASolver
 from solvers.lab.outside.ways import Way
+from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, grid_of
 from solvers.sudoku.shapes import Box
 
@@ -120,7 +121,7 @@ class Trial:
         return best
 
     def attempt(self, start: Start, way: Way) -> Attempt:
-        way, claim = self._call(way, self.easy)
+        way, claim = self.call(way, self.easy)
         found, places = Attempt(Evidence.NONE, start, way, claim), claim.places
         if claim.stage == "loading":
             return found
@@ -128,7 +129,7 @@ class Trial:
             return found._replace(evidence=Evidence.SOLVED_BOTH)
         if not _solved(claim, self.easy):
             evidence = self._evidence_in_failure(found)
-        elif _solved(second := self._call(way, self.harder)[1], self.harder):
+        elif _solved(second := self.call(way, self.harder)[1], self.harder):
             evidence, places = Evidence.SOLVED_BOTH, [p for p in second.places if p in places]
         else:
             evidence = Evidence.SOLVED_ONE
@@ -157,7 +158,7 @@ class Trial:
         if claim.places and (claim.places != ["returned"] or not start.is_the_solver):
             return Evidence.FILLED
         if found.may_be_a_failed_search and (
-            claim.is_own_fault or _reaction(claim) != _reaction(self._call(way, self.full)[1])
+            claim.is_own_fault or _reaction(claim) != _reaction(self.call(way, self.full)[1])
         ):
             return Evidence.REACTED
         return Evidence.NONE
@@ -165,7 +166,7 @@ class Trial:
     def _keeps_its_contract(self, way: Way, claim: Claim) -> bool:
         """A model that accepts a full grid but cannot fill a blank must write blanks otherwise."""
         if claim.verdict is Verdict.UNSOLVABLE:
-            return not _solved(self._call(way, self.full)[1], self.full)
+            return not _solved(self.call(way, self.full)[1], self.full)
         return claim.verdict in (Verdict.SOLVED, Verdict.WRONG, Verdict.UNSUPPORTED)
 
     def _ignores_its_argument(self, found: Attempt) -> bool:
@@ -174,9 +175,9 @@ class Trial:
         if not (has_run and found.way.call.endswith("(puzzle)")):
             return False
         probe = replace(found.way, via="argument", layout="tripwire")
-        return _reaction(self._call(probe, self.easy)[1]) == _reaction(found.claim)
+        return _reaction(self.call(probe, self.easy)[1]) == _reaction(found.claim)
 
-    def _call(self, way: Way, puzzle: Grid) -> tuple[Way, Claim]:
+    def call(self, way: Way, puzzle: Problem[Any]) -> tuple[Way, Claim]:
         """On freshly loaded code, so that no try can spoil another."""
         way = replace(way, tail=way.file not in self.slow_files)
         spec, may_be_demo = self.called(way), way.tail and way.file and not way.is_model
@@ -189,7 +190,7 @@ class Trial:
             self.patience /= 2
         elif may_be_demo and self.supervisor.load_failure and claim.verdict is not Verdict.CRASHED:
             self.slow_files.add(way.file)
-            return self._call(way, puzzle)
+            return self.call(way, puzzle)
         return way, claim
 
 

@@ -18,6 +18,7 @@ SUFFIXES = (".py", ".ipynb", *MODELS)  # of the files that may hold a solver
 Via = Literal["argument", "path", "board", "stdin", "file"]
 
 PRINTED, FILE = "printed", "file "  # places of an answer; the others are like `returned[0].board`
+THE_MODEL = "model"  # the layout of a function that takes a `Model`
 TOP_LEVEL = "None"  # the call of a script: once its top level has run, nothing is left to call
 
 _VIAS: dict[Via, str] = {
@@ -77,6 +78,7 @@ class Way:
         usual = (self.form, self.via) in ((TAKES["rows"], "argument"), (TAKES["dots"], "stdin"))
         is_evident = self.kind == "program" or "solv" in self.entry.lower() or not self.entry
         direct = ("", PRINTED) if self.kind == "program" else ("", "returned", "argument")
+        usual |= self.layout == THE_MODEL
         return (
             self.kind == "class" or self.is_model or (usual and is_evident and self.out in direct)
         )
@@ -86,6 +88,8 @@ class Way:
             return f"{self.start}, a Solver"
         if self.is_model:
             return self.start
+        if self.layout == THE_MODEL:
+            return self.start.replace("(puzzle)", "(model)", 1)
         place = "what it prints" if self.out == PRINTED else self.out.replace(FILE, "the file ", 1)
         given = "that board" if self.via == "board" else "the argument"
         place = {"returned": "what it returns", "argument": given}.get(place, place)

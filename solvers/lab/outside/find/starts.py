@@ -18,7 +18,7 @@ from solvers.lab.outside.forms import (
     text_forms,
     value_forms,
 )
-from solvers.lab.outside.ways import MODELS, TOP_LEVEL, Via, Way
+from solvers.lab.outside.ways import MODELS, THE_MODEL, TOP_LEVEL, Via, Way
 from solvers.sudoku.formats import as_grid
 
 _USUAL_NAME = re.compile(r"(?i)(sudoku_?)?solver?(_?sudoku)?")
@@ -85,6 +85,16 @@ class Start:
 
     def ways(self) -> Iterator[Way]:
         return (replace(self.way, layout=layout, blank=blank) for layout, blank in self.forms)
+
+    @property
+    def way_for_models(self) -> Way | None:
+        """If it is a `Solver`, or takes one argument and needs no more."""
+        way = self.way
+        if way.kind == "class":
+            return next(self.ways())
+        takes_one = way.via == "argument" and way.call.endswith("(puzzle)")
+        is_plain = way.make.endswith("()") or not way.make
+        return replace(way, layout=THE_MODEL) if takes_one and is_plain else None
 
 
 def forms_for(way: Way, takes: str | None, rare: list[str]) -> list[Form]:

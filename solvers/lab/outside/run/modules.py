@@ -21,9 +21,10 @@ from solvers.lab.harness.workers.spec import Adapter, SolverAdapter
 from solvers.lab.harness.workers.worker import LOAD_ERRORS, rule_kinds
 from solvers.lab.outside.run.demos import Demos, execute
 from solvers.lab.outside.run.functions import FunctionAdapter
+from solvers.lab.outside.run.general import GeneralAdapter
 from solvers.lab.outside.run.programs import ProgramAdapter
 from solvers.lab.outside.source import imports, is_this_package, source_of, tree_of
-from solvers.lab.outside.ways import MODELS, TOP_LEVEL, Way
+from solvers.lab.outside.ways import MODELS, THE_MODEL, TOP_LEVEL, Way
 
 PACKAGE_ALIAS = "_submission"
 FUNCTION = "function"  # what a way calls a function that came as an object
@@ -118,7 +119,11 @@ def module_adapter(name: str, folder: Path, way: Way) -> Adapter:
 def function_adapter(pickled: bytes, way: Way) -> Adapter:
     module = ModuleType(FUNCTION)
     setattr(module, FUNCTION, pickle.loads(pickled))
-    return FunctionAdapter(module, way)
+    return _caller(module, way)
+
+
+def _caller(module: ModuleType, way: Way) -> Adapter:
+    return GeneralAdapter(module, way) if way.layout == THE_MODEL else FunctionAdapter(module, way)
 
 
 def _adapter_for(module: ModuleType, way: Way) -> Adapter:
@@ -129,7 +134,7 @@ def _adapter_for(module: ModuleType, way: Way) -> Adapter:
             raise LOAD_ERRORS[0] from None
         raise UsageError(f"it does not define {way.entry}") from None
     if way.kind != "class":
-        return FunctionAdapter(module, way)
+        return _caller(module, way)
     if inspect.isclass(target) and issubclass(target, Solver):
         target = target()
     if not isinstance(target, Solver):

@@ -1,0 +1,71 @@
+"""Call a function that takes a `Model`, and returns a dict or None."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from reprlib import repr as short
+from time import perf_counter
+from types import ModuleType
+from typing import Any
+
+from solvers.errors import PuzzleError
+from solvers.lab.harness.handing import HandedModel
+from solvers.lab.harness.run import Verdict
+from solvers.lab.harness.workers.spec import Claim, malformed
+from solvers.lab.harness.workers.worker import failure
+from solvers.lab.outside.ways import Way
+
+CONTRACT = """\
+A model needs a Solver, or a function like this (see docs/your-solver.md):
+  def solve(model):  # a Model, with its domains and constraints
+      return answer  # a dict with a value for each variable, or None if there is no solution"""
+
+
+@dataclass
+class GeneralAdapter:
+    module: ModuleType
+    way: Way
+    takes_models = True
+
+    def claim(self, model: object, timeout: float, wanted: int) -> Claim:
+        if not isinstance(model, HandedModel):
+            return Claim(Verdict.UNSUPPORTED, message="takes a Model, not a Sudoku grid")
+        # The source is ours: it comes from `starts`, and never from a stored folder.
+        source = self.way.call.replace("{}", self.way.make).removesuffix("(puzzle)")
+        function, start = eval(source, vars(self.module)), perf_counter()
+        try:
+            answer = function(model)
+        except BaseException as error:
+            claim = failure(error, perf_counter() - start)
+            claim.message += "" if model.was_read else f"\n{CONTRACT}"
+        else:
+            claim = _claim(answer, perf_counter() - start, model.numbers)
+        claim.places = ["returned"] * model.was_read
+        return claim
+
+
+def _claim(answer: object, seconds: float, numbers: dict[Any, dict[Any, int]]) -> Claim:
+    if answer is None:
+        return Claim(Verdict.UNSOLVABLE, seconds, exhausted=True)
+    try:
+        return Claim(Verdict.SOLVED, seconds, [_line(answer, numbers)])
+    except PuzzleError as error:
+        return malformed(error, seconds, "no value")
+
+
+def _line(answer: object, numbers: dict[Any, dict[Any, int]]) -> str:
+    """Only whole numbers leave the worker."""
+    if not isinstance(answer, Mapping):
+        wanted = "a dict with a value for each variable, or None if there is no solution"
+        raise PuzzleError(f"it returned {short(answer)}, and must return {wanted}")
+    for name in (name for name in answer if name not in numbers):
+        raise PuzzleError(f"the answer has a value for {name!r}, which is not a variable")
+    line = []
+    for name, number_of in numbers.items():
+        if name not in answer:
+            raise PuzzleError(f"the answer has no value for {name!r}")
+        try:
+            line.append(str(number_of[answer[name]]))
+        except (KeyError, TypeError):
+            cause = f"{short(answer[name])}, which is not in its domain {short(list(number_of))}"
+            raise PuzzleError(f"the answer gives {name!r} the value {cause}") from None
+    return " ".join(line)
