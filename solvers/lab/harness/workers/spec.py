@@ -94,6 +94,7 @@ class SolverSpec:
     confinement: Confinement | None = None  # None for code that is the user's own, or trusted
     longest_reply: int = 1 << 20  # bytes
     stays_loaded: bool = True  # unlike a program, which starts cold each time whatever we do
+    takes_the_model: bool = False  # in its author's names and values, and not in numbers
     failure: Claim | None = None  # why it cannot be loaded, if that is known already
     unchecked: tuple[str, ...] = ()  # settings that may differ when a comparison is resumed
     is_of_a_class: bool = False  # so it may join a comparison that has begun

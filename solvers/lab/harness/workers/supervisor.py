@@ -10,6 +10,8 @@ from functools import partial
 from threading import Event
 from typing import Any
 
+from solvers.errors import Unsupported
+from solvers.lab.harness.handing import packed
 from solvers.lab.harness.run import RIGHT, Verdict
 from solvers.lab.harness.workers import sandbox
 from solvers.lab.harness.workers.cleanup import Cleanup
@@ -17,6 +19,7 @@ from solvers.lab.harness.workers.confinement import NotConfined
 from solvers.lab.harness.workers.process import Disturbed, WorkerProcess
 from solvers.lab.harness.workers.spec import Claim, SolverSpec, failure_to_load, pickled
 from solvers.lab.harness.workers.warm_up import warm_up_puzzle
+from solvers.model.model import Model
 from solvers.model.problem import Problem
 from solvers.sudoku.shapes import Box
 
@@ -120,8 +123,15 @@ class Supervisor:
     ) -> Claim:
         own = problem.own_rules()
         classes = pickled(own, ", ".join(own), own.values()) if own else b""
+        try:
+            is_handed = self.spec.takes_the_model
+            data = (
+                packed(problem) if is_handed and isinstance(problem, Model) else problem.to_json()
+            )
+        except Unsupported as error:
+            return Claim(Verdict.UNSUPPORTED, message=str(error))
         # The problem goes ahead, since the time to read a large one must not count.
-        reading = {"do": "read", "data": problem.to_json(), "own_rules": classes}
+        reading = {"do": "read", "data": data, "own_rules": classes}
         read = worker.ask(reading, SolverSpec.load_limit, last_try=self.last_try)
         if read.verdict is not Verdict.SOLVED:
             return read

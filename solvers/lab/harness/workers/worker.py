@@ -26,6 +26,7 @@ from solvers.core.monitor import counters_of
 from solvers.core.solver import Solver, refusal
 from solvers.errors import PuzzleError, UsageError, lacks_a_dll
 from solvers.lab.harness import PACKAGE
+from solvers.lab.harness.handing import HandedModel
 from solvers.lab.harness.problems import problem_from_json
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.workers.imports import forgetting_imports
@@ -107,7 +108,8 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
             case {"do": "read", "data": data, "own_rules": own_rules}:
                 try:
                     own = pickle.loads(own_rules) if own_rules else {}
-                    problem = problem_from_json(data, partial(_rule_from, own))
+                    read = partial(problem_from_json, rule_from=partial(_rule_from, own))
+                    problem = HandedModel(data) if isinstance(data, bytes) else read(data)
                     claim = Claim(Verdict.SOLVED)
                 except BaseException as error:  # in a rule of the user's own
                     claim = failure(error, 0.0)
@@ -141,7 +143,8 @@ def _plain_number(value: Any) -> float:
 def solve(
     adapter: Adapter, problem: Problem[Any], timeout: float, wanted: int, warmed: bool
 ) -> Claim:
-    if not isinstance(adapter, SolverAdapter) and (refused := refusal(Solver, problem)):
+    is_for_grids = not (isinstance(adapter, SolverAdapter) or hasattr(adapter, "takes_models"))
+    if is_for_grids and (refused := refusal(Solver, problem)):
         return unsupported(refused)
     if wanted >= LISTING and not isinstance(adapter, SolverAdapter):
         return Claim(Verdict.UNSUPPORTED, message="gives one solution, and only a Solver lists all")
