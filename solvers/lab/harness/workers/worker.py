@@ -29,10 +29,10 @@ from solvers.lab.harness import PACKAGE
 from solvers.lab.harness.handing import HandedModel
 from solvers.lab.harness.problems import problem_from_json
 from solvers.lab.harness.run import Verdict
-from solvers.lab.harness.workers.imports import forgetting_imports
 from solvers.lab.harness.workers.memory import peak_megabytes
 from solvers.lab.harness.workers.spec import LISTING, Adapter, Claim, SolverAdapter, unsupported
 from solvers.lab.harness.workers.warm_up import warm
+from solvers.lab.imports import forgetting_imports
 from solvers.model.problem import Problem
 
 NOT_THEIRS = (
