@@ -5,12 +5,13 @@ is a handier way to state one of those. A constraint's `cells` are its variables
 for messages.
 """
 
+import reprlib
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
 from itertools import accumulate, islice
 from typing import Any, ClassVar, NamedTuple, Self
@@ -72,7 +73,14 @@ class Constraint:
     def __post_init__(self) -> None:
         # A generator could be read only once.
         if not isinstance(self.cells, _LISTS):
+            if not isinstance(self.cells, Iterable):
+                raise PuzzleError(f"{self.usage()}, not {reprlib.repr(self.cells)}")
             self.cells = list(self.cells)
+
+    @classmethod
+    def usage(cls) -> str:
+        arguments = ", ".join(each.name for each in fields(cls) if not each.kw_only)
+        return f"the variables come first, as in {cls.__name__}({arguments})"
 
     def snapshot(self) -> Self:
         """A copy that stays as it is if the author goes on to change the lists in this one."""
@@ -171,6 +179,7 @@ class WeightedSum(Constraint):
     sign: ClassVar[str]  # as most languages write that comparison
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         cells = list(self.cells)
         weights = list(self.weights) or [1] * len(cells)
         if len(weights) != len(cells):

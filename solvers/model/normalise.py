@@ -6,7 +6,7 @@ is dropped if it holds, and is a table with no rows if it does not.
 """
 
 import reprlib
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import compress, count, product, starmap
 from math import prod
 from operator import itemgetter
@@ -74,7 +74,7 @@ class Normaliser:
         try:
             if not isinstance(constraint, Constraint):
                 raise PuzzleError(f"{reprlib.repr(constraint)} is not a constraint")
-            found = self._in_form(constraint, self._variables(constraint.cells))
+            found = self._in_form(constraint, self._variables(constraint))
         except PuzzleError as error:
             raise PuzzleError(f"{place}: {error}") from None
         if found is True:
@@ -83,12 +83,18 @@ class Normaliser:
         found.name = constraint.name or place
         return [found]
 
-    def _variables(self, names: Sequence[Any]) -> tuple[int, ...]:
+    def _variables(self, constraint: Constraint) -> tuple[int, ...]:
+        names = constraint.cells
         try:
             return tuple(map(self.index.__getitem__, names))
         except (KeyError, TypeError):
-            unknown = next(name for name in names if name not in list(self.index))
-            raise PuzzleError(f"there is no variable {reprlib.repr(unknown)}") from None
+            known = list(self.index)
+            unknown = next(name for name in names if name not in known)
+            is_swapped = isinstance(constraint, Table | Count) and not any(
+                n in known for n in names
+            )
+            advice = f"; {constraint.usage()}" if is_swapped else ""
+            raise PuzzleError(f"there is no variable {reprlib.repr(unknown)}{advice}") from None
 
     def _in_form(self, given: Constraint, cells: tuple[int, ...]) -> Constraint | bool:
         """True or False for one that holds always or never."""

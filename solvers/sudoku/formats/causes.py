@@ -1,11 +1,16 @@
 """Name a notation that is not read, where the readers can only say that the rows do not add up."""
 
+import os
 import re
 from collections import Counter
 
+from solvers.model.foreign import ADVICE
 from solvers.sudoku.formats.rows import ASIDE
 
 COORDINATES = "these look like coordinates (row, column, digit), which are not read"
+MINIZINC = f"this is a MiniZinc model, which is not read: {ADVICE}"
+_SOLVE_ITEM = re.compile(r"(?m)^ *solve\b.{0,200}\b(satisfy|minimize|maximize)\b")
+_LANGUAGES = {".mzn": "a MiniZinc model", ".lp": "an answer set program or an LP", ".py": "Python"}
 _PART = r"""["']?(?:[A-Za-z]?\d\d?|[A-Za-z])["']?"""
 _OPEN, _NEXT, _CLOSE = r"[(\[{<]\s*+(?:[A-Za-z]\w++[\s,]++)?", rf"[\s,;]++{_PART}", r"\s*+[)\]}>]"
 _TRIPLE = re.compile(rf"(?m){_OPEN}{_PART}({_NEXT}){{2}}{_CLOSE}|^\s*\d\d?([ ,\t]+\d\d?){{2}}\s*$")
@@ -22,7 +27,17 @@ def is_coordinates(line: str) -> bool:
     return bool(_FACT.search(ASIDE.sub("", line)))
 
 
+def about_code(file: str) -> str:
+    """To add to an error about a file of code, which is read only for a grid written out in it."""
+    if not (language := _LANGUAGES.get(suffix := os.path.splitext(file)[1].lower())):
+        return ""
+    advice = f"to run it, name its Model as in {file}:model" if suffix == ".py" else ADVICE
+    return f"this is {language}, in which only a Sudoku's digits are looked for: {advice}"
+
+
 def likely_cause(text: str) -> str | None:
+    if _SOLVE_ITEM.search(text):
+        return MINIZINC
     lines = sum(bool(line.strip()) for line in text.splitlines())
     if len(_TRIPLE.findall(text)) >= min(8, lines) > 0:
         return COORDINATES

@@ -8,6 +8,7 @@ from typing import Any
 from solvers.errors import PuzzleError, warn
 from solvers.model.instance import Instance
 from solvers.sudoku.formats.boxes import check_boxes
+from solvers.sudoku.formats.causes import MINIZINC, about_code
 from solvers.sudoku.formats.items import (
     MAX_RULES_TEXT,
     BulkLines,
@@ -186,6 +187,8 @@ class Reading:
 
     def _refuse(self, problem: Flaw) -> None:
         error = PuzzleError(self._located(problem))
+        if self.count <= 1 and problem.cause != MINIZINC and (code := about_code(self.place)):
+            error = PuzzleError(f"{self.place}: {code}. As a Sudoku, {self._located(problem)}")
         if not self.on_bad:
             raise error
         self.on_bad(error)

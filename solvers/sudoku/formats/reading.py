@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from solvers.errors import PuzzleError, loaded
+from solvers.model.foreign import refuse_foreign
 from solvers.model.model import Model
 from solvers.sudoku.formats.decoding import Lines, decoded, unpacked
 from solvers.sudoku.formats.items import MAX_WHOLE, TOO_LARGE, Item, Unreadable
@@ -44,6 +45,7 @@ def as_grid(grid: GridLike, *, ignore_words: bool = False) -> Grid:
     if isinstance(grid, Model):
         raise PuzzleError("this takes a Sudoku grid, not a Model")
     rows = grid.tolist() if hasattr(grid, "tolist") else grid
+    refuse_foreign(rows[0] if isinstance(rows, list | tuple) and rows else rows)
     if not isinstance(rows, list | tuple) or not rows:
         return Grid(rows)
     if all(isinstance(row, str | list | tuple) and len(row) == len(rows) for row in rows):
