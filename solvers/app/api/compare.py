@@ -103,9 +103,9 @@ def compare(
 ) -> Comparison:
     """Run solvers on puzzles in worker processes, check every answer, and time each run.
 
-    A source is the name of a set or a problem, a path, a puzzle as text, a `Grid` or a `Model`.
-    A solver is a name, a `Solver` or its class, a plain function, or anything that `--add` takes;
-    `add` joins them, or the default ones. The keywords mirror the options of the command.
+    A source is the name of a set or a problem, a path, `file.py:name`, a puzzle as text, a `Grid`
+    or a `Model`. A solver is a name, a `Solver` or its class, a plain function, or anything that
+    `--add` takes; `add` joins them, or the default ones. The keywords mirror the command's options.
     """
     reader = Reader(box, limit, skip_bad, rules, ignore_words, colours)
     settings = Settings(

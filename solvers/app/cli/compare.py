@@ -82,8 +82,8 @@ def _last_form(context: click.Context, option: click.Parameter, forms: list[str]
 def command(sources: tuple[str, ...], as_json: bool, details: bool, **options: Any) -> int:
     """Check that the solvers agree, and time them.
 
-    A SOURCE is a set or a problem (see `list`), a file, a folder, a puzzle typed inline, or `-` for
-    standard input. The default is the set `standard`.
+    A SOURCE is a set or a problem (see `list`), a file, a folder, FILE.py:NAME, a puzzle typed
+    inline, or `-` for standard input. The default is the set `standard`.
     """
 
     def take(*names: str) -> dict[str, Any]:

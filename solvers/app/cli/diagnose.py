@@ -21,8 +21,8 @@ from solvers.lab.views.text import printable
 def command(source: str, timeout: float, as_json: bool, **options: Any) -> int:
     """Say whether a puzzle has one solution, and if not, why.
 
-    SOURCE is a puzzle typed inline, a file, a folder, a set or a problem (see `list`), or `-` for
-    standard input.
+    SOURCE is a puzzle typed inline, a file, a folder, a set or a problem (see `list`),
+    FILE.py:NAME, or `-` for standard input.
     The exit status is 0 only if every puzzle was shown to have exactly one solution.
     """
     statuses = set[str]()

@@ -57,9 +57,8 @@ def command(
 ) -> None:
     """Show each solver's steps on one puzzle, with their reasons.
 
-    SOURCE is a puzzle typed inline, a file, a set or a problem (see `list`), or `-` for
-    standard input. If it holds
-    several puzzles, the first is used.
+    SOURCE is a puzzle typed inline, a file, a set or a problem (see `list`), FILE.py:NAME, or
+    `-` for standard input. If it holds several puzzles, the first is used.
     """
     puzzles = list(islice(Reader(**options).read(source), 2))
     if not puzzles:

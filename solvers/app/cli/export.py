@@ -25,8 +25,8 @@ from solvers.lab.views.text import file_name, plural
 def command(source: str, to: str, out: Path | None, **options: Any) -> int:
     """Write a puzzle as a model for another solver.
 
-    SOURCE is a puzzle typed inline, a file, a folder, a set or a problem (see `list`), or `-` for
-    standard input.
+    SOURCE is a puzzle typed inline, a file, a folder, a set or a problem (see `list`),
+    FILE.py:NAME, or `-` for standard input.
     """
     puzzles = Reader(**options).read(source)
     if not (first := list(islice(puzzles, 2))):

@@ -59,8 +59,8 @@ def command(
     """Solve puzzles, in input order.
 
     Prints each solution, or else `unsolvable`, `invalid`, `timeout` or `unknown`. A SOURCE is a
-    file, a folder, a set or a problem (see `list`), a puzzle typed inline, or `-` for standard
-    input, the default.
+    file, a folder, a set or a problem (see `list`), FILE.py:NAME, a puzzle typed inline, or `-`
+    for standard input, the default.
     """
     if max_solutions and not count:
         raise UsageError("--max-solutions goes with --count")

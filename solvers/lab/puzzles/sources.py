@@ -1,4 +1,4 @@
-"""Find the puzzles that a user names: a set, a path, a stock problem, one typed inline, or `-`."""
+"""Find the puzzles that a user names: a set, a path, a problem, one typed inline, or `-`."""
 
 import io
 import os
@@ -12,6 +12,7 @@ from typing import cast
 
 from solvers.errors import PuzzleError, UsageError, choices, warn, whole_number
 from solvers.lab.puzzles import stock
+from solvers.lab.puzzles.coded import CODED, coded_problems
 from solvers.lab.system import is_path
 from solvers.model.instance import Instance
 from solvers.model.model import Model
@@ -105,6 +106,9 @@ class Reader:
             puzzles = self._files({str(source): sets[str(source)]}, self._grids)
         elif is_path(source):
             puzzles = self._files(files_in(Path(source)), self._stream)
+        elif coded := CODED.fullmatch(os.fspath(source)):
+            self._warn_of_colours(source)
+            puzzles = coded_problems(*coded.groups())
         elif stock.is_stock(source):
             self._warn_of_colours(source)
             puzzles = stock.stock_instances(str(source))

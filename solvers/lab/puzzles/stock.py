@@ -27,6 +27,11 @@ def is_stock(source: object) -> bool:
     return isinstance(source, str) and source.partition(":")[0] in STOCK
 
 
+def names_a_file(instance: Instance) -> bool:
+    """Whether a command that names it again needs a graph's file, or a file of Python."""
+    return any(not is_stock(word) for word in instance.source)
+
+
 def own_instance(model: Model, place: int) -> Instance:
     """Those that differ only in their seed are one series."""
     name = model.name or f"model {place}"
