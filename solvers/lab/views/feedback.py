@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import PurePath
 from typing import get_args
 
 from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run, Verdict
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import SUFFIXES, Kind, of_kind, way_of
+from solvers.lab.puzzles.stock import names_a_file
 from solvers.lab.system import join_command
 from solvers.lab.views import conclusions, sentences
 from solvers.lab.views.cautions import progress, remarks
@@ -51,7 +53,7 @@ def feedback_page(findings: Findings, solver: str) -> str:
         remark=_without_paths(remarks(findings).get(solver, "")),
         way=way_of(findings.manifest, solver),
         failure=failure and _for_its_author(failure),
-        graph=smallest and "--colours" in findings.instances[smallest.puzzle].source,
+        has_a_file=smallest and names_a_file(findings.instances[smallest.puzzle]),
         after_others=smallest and smallest.depends_on_earlier,
         replay=_without_paths(_replay(findings, failure)) if failure and command else "",
         command=command and _without_paths(command),
@@ -113,7 +115,7 @@ def _command(findings: Findings, failure: Failure, grids: list[Grid]) -> str | N
     if not isinstance(given.get("add"), str) or is_empty_folder:
         return None
     spec = authors_spec(run.solver, given, way_of(findings.manifest, run.solver))
-    source = findings.instances[run.puzzle].source
+    source = [PurePath(word).name for word in findings.instances[run.puzzle].source]
     is_classic = grids and not grids[-1].rules
     options = ["--solvers", "propagation" if is_classic else "csp", "--add", spec]
     options += ["--takes", str(given["takes"])] if given.get("takes") else []

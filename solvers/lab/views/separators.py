@@ -14,6 +14,7 @@ from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.harness.scoring.timings import CLOCK_TICK, Timing, timings_of
 from solvers.lab.harness.store.fingerprints import fingerprint
 from solvers.lab.outside.ways import of_kind
+from solvers.lab.puzzles.stock import names_a_file
 from solvers.lab.system import join_command
 from solvers.lab.views import sentences
 from solvers.lab.views.commands import HERE, spec_from
@@ -94,7 +95,7 @@ def _card(findings: Findings, runs: Sequence[Run], folder: PurePath) -> Separato
     where = ""
     if commands and file:
         where = "that holds this report"
-    elif commands and (findings.manifest.ways or source[1:]):
+    elif commands and (findings.manifest.ways or names_a_file(findings.instances[name])):
         where = "where the comparison ran"
     return Separator(f"{place}: {gap}", grid, rows, commands, file, where)
 
