@@ -46,7 +46,7 @@ def test_a_list_is_one_family_and_each_member_can_be_named_again(cli):
     assert first.family == second.family
     (again,) = Reader().read(*second.source)
     assert (again.name, again.problem.domains) == ("exams.py:models:2", {"a": (0, 1)})
-    assert cli("solve", "term/exams.py:grid", "--count").out == "1\n"
+    assert cli("solve", "term/exams.py:grid", "--count").out == "2\n"
 
 
 def test_feedback_names_the_file_without_its_folder():
