@@ -34,11 +34,15 @@ class Console(io.TextIOBase):
     readline = read
 
 
-def solver_in(code: str) -> Solver:
-    """The last solver that the code defines: a subclass of `Solver`, or an instance of one."""
+def module_of(code: str) -> ModuleType:
     module = sys.modules["mine"] = ModuleType("mine")
     exec(compile(code, FILE, "exec"), vars(module))
-    for value in reversed(vars(module).values()):
+    return module
+
+
+def solver_in(code: str) -> Solver:
+    """The last solver that the code defines: a subclass of `Solver`, or an instance of one."""
+    for value in reversed(vars(module_of(code)).values()):
         is_class = isinstance(value, type) and issubclass(value, Solver)
         if isinstance(value, Solver) or (is_class and _is_own(value)):
             return as_solver(value)
