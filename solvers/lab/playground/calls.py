@@ -15,7 +15,7 @@ from solvers import registry
 from solvers.core.options import defaults_of, options_of, suffix_for
 from solvers.core.solver import MalformedAnswer, Refusal, Solver, refusal
 from solvers.errors import GaveUp, UsageError
-from solvers.lab.playground import losses, mine
+from solvers.lab.playground import losses, mine, own_model
 from solvers.lab.puzzles.portfolio import Portfolio, check_words
 from solvers.lab.replay.recording import (
     DEFAULT_SOLVERS,
@@ -153,6 +153,7 @@ CALLS: list[Callable[..., Any]] = [
     trials,
     trial,
     rank,
+    own_model.stated,
 ]
 
 
@@ -184,6 +185,8 @@ def _problem(text: str, cells: str = "", ignore_words: str = "") -> Grid | Model
 def _parsed(text: str) -> Grid | Model:
     from solvers.lab.puzzles import stock
 
+    if own_model.is_stated(text):
+        return own_model.model_in(text)
     if not stock.is_stock(text.strip()):
         return parse(text)
     if "/" in text:
@@ -192,7 +195,7 @@ def _parsed(text: str) -> Grid | Model:
 
 
 def _instance(text: str, variant: int | None) -> Instance:
-    instance = Instance(text, _parsed(text))
+    instance = Instance(own_model.NAME if own_model.is_stated(text) else text, _parsed(text))
     return instance if variant is None else instance.variant(0, variant)
 
 

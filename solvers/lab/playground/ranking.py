@@ -11,6 +11,7 @@ from solvers.lab.harness.scoring.better import Outcome
 from solvers.lab.harness.scoring.scores import Measure, Ranking, Score, rank
 from solvers.lab.harness.scoring.timings import is_silent, timings_of
 from solvers.lab.harness.workers.spec import Claim, SolverAdapter
+from solvers.lab.playground import own_model
 from solvers.lab.puzzles.portfolio import Soonest
 from solvers.lab.puzzles.stock import other_seeds
 from solvers.lab.views import conclusions
@@ -33,6 +34,8 @@ def trials(problem: Problem[Any], text: str, bundled: Mapping[str, list[str]]) -
     if isinstance(problem, Grid):
         texts = bundled.get(str(problem.family("")), [problem.json_line()])
         what = f"{problem.family('')} puzzles from the package" if texts[1:] else "your puzzle"
+    elif own_model.is_stated(text):
+        texts, what = [text], own_model.NAME
     else:
         texts = other_seeds(text, TRIALS) or [text]
         what = f"problems like {text}, from other seeds" if texts[1:] else text

@@ -15,7 +15,7 @@ from solvers.core.options import SolverWithOptions
 from solvers.errors import UsageError, package_of
 from solvers.lab.harness import PACKAGE
 from solvers.lab.harness.store.views import open_views
-from solvers.lab.playground import calls, pyodide
+from solvers.lab.playground import calls, own_model, pyodide
 from solvers.lab.puzzles.sources import bundled_sets
 from solvers.lab.views.pages import render, replay_html
 from solvers.sudoku.formats import read_puzzles
@@ -54,6 +54,7 @@ def _page(runtime: str) -> str:
         "defaults": {"text": NEWSPAPER, "solvers": ",".join(FIRST_SOLVERS)},
         # So that the board shows while Python is still loading.
         "opening": calls.read({"text": NEWSPAPER}, FIRST_SOLVERS),
+        "ownModel": own_model.SOURCE,
         "families": families(),
         "players": {
             "grid": replay_html("THE REPLAY", is_grid=True),
@@ -98,6 +99,7 @@ def _examples() -> dict[str, str]:
         "The map of Australia": "australia",
         "The map of the USA": "usa",
         "The zebra puzzle": "zebra",
+        "The model in your code": own_model.SOURCE,
     }
 
 

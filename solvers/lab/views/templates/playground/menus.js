@@ -42,9 +42,13 @@ function drawMenus() {
   const [solvers, focused] = [solversNow(), document.activeElement.id];
   byId("slots").replaceChildren(...[...solvers, ""].slice(0, MOST_SOLVERS).map((solver, slot) => drawSlot(slot, solver)));
   if (focused) byId(focused)?.focus();
-  byId("editor").hidden = !solvers.includes("mine");
-  byId("foreign").hidden = !(solvers.includes("mine") && state.foreignCode);
-  if (solvers.includes("mine")) theirs.start().catch(() => {}); // to be ready; Run would say what failed
+  showEditor();
+}
+
+function showEditor() {
+  byId("editor").hidden = !usesCode();
+  byId("foreign").hidden = !(usesCode() && state.foreignCode);
+  if (usesCode()) theirs.start().catch(() => {}); // to be ready; Run would say what failed
 }
 
 function choose(slot, solver, redraws = true) {

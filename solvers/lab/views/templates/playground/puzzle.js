@@ -36,6 +36,8 @@ async function reread() {
   byId("example").value = state.cells ? "" : state.text;
   if (byId("example").selectedIndex < 0) byId("example").value = "";
   byId("ignore_words").checked = Boolean(state.ignore_words);
+  showEditor();
+  if (hasOwnModel()) return awaitOwnModel();
   tell("…");
   try {
     await ours.start();

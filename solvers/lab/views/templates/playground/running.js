@@ -4,7 +4,7 @@ let job = null; // the one that is running
 
 let staged = null; // what the replay or the ranking is of
 let reported = null; // and what the last error is of
-const choices = () => ({ puzzle: JSON.stringify(puzzleNow()), solvers: state.solvers, code: chosenSolvers().includes("mine") && state[codeKey()] });
+const choices = () => ({ puzzle: JSON.stringify(puzzleNow()), solvers: state.solvers, code: usesCode() && state[codeKey()] });
 const changedSince = (then) => Object.keys(then ?? {}).filter((key) => then[key] !== choices()[key]);
 
 function markStale() {
@@ -36,8 +36,8 @@ async function perform(task) {
   markStale();
   try {
     if (!chosenSolvers().length) throw Error("Choose a solver first.");
-    const puzzle = puzzleNow();
-    const found = await ask(ours, "Reading…", "read", puzzle, chosenSolvers());
+    const read = async (puzzle) => [puzzle, await ask(ours, "Reading…", "read", puzzle, chosenSolvers())];
+    const [puzzle, found] = await (hasOwnModel() ? readOwnModel(ask, own.code) : read(puzzleNow()));
     putOnStage(await task(ask, solve, puzzle, found), own);
   } catch (error) {
     if (job === own) report(error);

@@ -32,7 +32,7 @@ const onLink = (id, action) => (byId(id).onclick = (event) => (event.preventDefa
 
 function linkToThis() {
   const { text, cells, ignore_words, solvers } = state;
-  const code = solvers.split(",").includes("mine") ? state[codeKey()] : "";
+  const code = usesCode() ? state[codeKey()] : "";
   const fields = Object.entries({ text, cells, ignore_words, code, solvers }).filter(([, value]) => value);
   return `${location.href.split("#")[0]}#${new URLSearchParams(fields)}`;
 }
