@@ -9,9 +9,12 @@ from threading import Lock
 from typing import Any
 
 from solvers.errors import Unsupported
-from solvers.model.constraints import Constraint
+from solvers.model.constraints import AllDifferent, Constraint
 from solvers.model.model import Model
 from solvers.model.portable import restored
+
+# For trials and warm-ups.
+SMALL_MODEL = Model(dict.fromkeys("abc", (1, 2, 3)), map(AllDifferent, ["ab", "bc"]))
 
 _PICKLING = Lock()  # cloudpickle has one list of modules for all threads
 
@@ -39,8 +42,9 @@ def packed(model: Model) -> bytes:
 class HandedModel(Model):
     """What the function gets. It notes whether it was taken for a model at all."""
 
-    def __init__(self, data: bytes) -> None:
-        self.numbers, constraints, name = pickle.loads(data)  # as the judge numbers each value
+    def __init__(self, data: bytes | None = None) -> None:
+        """From what `packed` gave; or else the small model. `numbers` are the judge's."""
+        self.numbers, constraints, name = pickle.loads(data) if data else SMALL_MODEL.portable
         super().__init__(self.numbers, restored(constraints), name)
         self.was_read = False
 

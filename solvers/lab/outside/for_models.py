@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from solvers.core.solver import Refusal
+from solvers.lab.harness.handing import SMALL_MODEL
 from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.workers.spec import Claim, failure_to_load, unsupported
 from solvers.lab.outside.choose import NOT_CONNECTED
@@ -12,10 +13,6 @@ from solvers.lab.outside.run.modules import NotASolver
 from solvers.lab.outside.several import with_others
 from solvers.lab.outside.trial import Attempt, Evidence, Trial
 from solvers.lab.outside.ways import Way
-from solvers.model.constraints import AllDifferent
-from solvers.model.model import Model
-
-PROBE = Model(dict.fromkeys("abc", (1, 2, 3)), map(AllDifferent, ["ab", "bc"]))
 
 
 def attempts_on_a_model(starts: Sequence[Start], trial: Trial) -> list[Attempt]:
@@ -25,12 +22,12 @@ def attempts_on_a_model(starts: Sequence[Start], trial: Trial) -> list[Attempt]:
         is_outranked = attempts and attempts[0].start.rank.merit < start.rank.merit
         if is_outranked or not (start.way_for_models and trial.has_time()):
             continue
-        way, claim = trial.call(start.way_for_models, PROBE)
+        way, claim = trial.call(start.way_for_models, SMALL_MODEL)
         is_evident = way.kind == "class" or start.is_usual
         is_likely = claim.places and start.is_the_solver and start.is_whole
         if claim.cause == NotASolver.__name__:
             continue
-        if any(not PROBE.fault(PROBE.values_in(line)) for line in claim.solutions):
+        if any(not SMALL_MODEL.fault(SMALL_MODEL.values_in(line)) for line in claim.solutions):
             attempts.append(Attempt(Evidence.SOLVED_BOTH, start, way, claim))
         elif is_evident or is_likely or claim.stage == "loading":
             is_reached = claim.stage == "solving" and claim.verdict is not Verdict.UNSUPPORTED

@@ -82,13 +82,15 @@ def test_a_class_is_graded_on_a_model(tmp_path, exams, monkeypatch):
 
 
 def test_beside_grids_each_function_gets_its_own_kind(tmp_path):
-    def general(model):
+    def general(model, met=[]):  # noqa: B006
+        met.append(list(model.domains))
+        assert met[0] == ["a", "b", "c"], "it was not warmed up"
         return {name: values[0] for name, values in model.domains.items()}
 
     def sudoku(board):
-        from solvers import solve
+        from solvers import get_solver
 
-        return solve([list(row) for row in board]).solution.rows()
+        return get_solver("propagation").solve([list(row) for row in board]).solution.rows()
 
     unsendable = Model({"a": [threading.Lock()]}, name="lock")
     sources = [Model({"a": [1]}, name="one"), unsendable, ".....1..1.43.31."]

@@ -11,7 +11,7 @@ from threading import Event
 from typing import Any
 
 from solvers.errors import Unsupported
-from solvers.lab.harness.handing import packed
+from solvers.lab.harness.handing import SMALL_MODEL, packed
 from solvers.lab.harness.run import RIGHT, Verdict
 from solvers.lab.harness.workers import sandbox
 from solvers.lab.harness.workers.cleanup import Cleanup
@@ -175,8 +175,9 @@ class Supervisor:
 
     def _introduce(self, worker: WorkerProcess, box: Box, wanted: int) -> None:
         """Make the first call, which may compile, off the clock; and learn if warming would pay."""
+        problem = SMALL_MODEL if self.spec.takes_the_model else warm_up_puzzle(box)
         for call in range(3):
-            claim = self._ask(worker, warm_up_puzzle(box), WARM_UP_LIMIT, wanted)
+            claim = self._ask(worker, problem, WARM_UP_LIMIT, wanted)
             if claim.verdict not in (*RIGHT, Verdict.UNKNOWN):
                 self.failed.add(box)
                 self.quick[box] = False

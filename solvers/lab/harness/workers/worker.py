@@ -149,7 +149,9 @@ def solve(
     if wanted >= LISTING and not isinstance(adapter, SolverAdapter):
         return Claim(Verdict.UNSUPPORTED, message="gives one solution, and only a Solver lists all")
     if warmed:
-        warm(lambda puzzle: adapter.claim(puzzle, timeout, min(wanted, 2)), problem.warm_up_box())
+        small = HandedModel() if isinstance(problem, HandedModel) else None
+        box = problem.warm_up_box()
+        warm(lambda puzzle: adapter.claim(small or puzzle, timeout, min(wanted, 2)), box)
     start = perf_counter()
     try:
         return adapter.claim(problem, timeout, wanted)
