@@ -19,12 +19,13 @@ def attempts_on_a_model(starts: Sequence[Start], trial: Trial) -> list[Attempt]:
     """At the starts that may be the solver, the likeliest first. No helper stands in for one."""
     attempts: list[Attempt] = []
     for start in starts:
-        is_outranked = attempts and attempts[0].start.rank.merit < start.rank.merit
+        is_outranked = any(f.evidence and f.start.rank.merit < start.rank.merit for f in attempts)
         if is_outranked or not (start.way_for_models and trial.has_time()):
             continue
         way, claim = trial.call(start.way_for_models, SMALL_MODEL)
         is_evident = way.kind == "class" or start.is_usual
-        is_likely = claim.places and start.is_the_solver and start.is_whole
+        is_outermost = start.is_whole or not start.rank.merit.is_a_helper
+        is_likely = claim.places and start.is_the_solver and is_outermost
         if claim.cause == NotASolver.__name__:
             continue
         if any(not SMALL_MODEL.fault(SMALL_MODEL.values_in(line)) for line in claim.solutions):

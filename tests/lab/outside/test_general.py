@@ -43,8 +43,7 @@ model = Model(
 """  # noqa: E501
 CLASS = {
     "right": SEARCH + "def solve(model):\n    return search(model)",
-    "careless": SEARCH
-    + "def solve(model):\n    return {x: d[0] for x, d in model.domains.items()}",
+    "careless": "def colour(model):\n    return {x: d[0] for x, d in model.domains.items()}",
     "sudoku": "def solve(board):\n    return board[0][0]",
     "other": "def solve(domains, constraints):\n    pick(domains)\n"
     "def pick(model):\n    return min(model.domains)",
