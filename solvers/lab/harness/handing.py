@@ -42,6 +42,8 @@ def packed(model: Model) -> bytes:
 class HandedModel(Model):
     """What the function gets. It notes whether it was taken for a model at all."""
 
+    numbers: dict[Any, dict[Any, int]]
+
     def __init__(self, data: bytes | None = None) -> None:
         """From what `packed` gave; or else the small model. `numbers` are the judge's."""
         self.numbers, constraints, name = pickle.loads(data) if data else SMALL_MODEL.portable
