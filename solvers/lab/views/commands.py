@@ -18,8 +18,10 @@ HERE = PurePath()
 
 def replay_of_loss(findings: Findings, run: Run, spec: str | None = None) -> str:
     """Empty unless the step is known, and a command can name the solver and the problem."""
-    spec = spec or (spec_from(findings, run.solver, HERE) if run.step else None)
     like, source = findings.grids.get(run.puzzle), findings.instances[run.puzzle].source
+    if spec:  # for its author, who has none of our folders
+        source = tuple(PurePath(word).name for word in source)
+    spec = spec or (spec_from(findings, run.solver, HERE) if run.step else None)
     if not (run.step and spec and (source or like)):
         return ""
     options = ["--solvers", spec, "--all-solutions", "--max-steps", str(run.step)]

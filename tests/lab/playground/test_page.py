@@ -133,8 +133,14 @@ def test_every_example_runs(page):
     give(page, NEWSPAPER, "csp")
     for name in page.locator("#example > option:not([hidden])").all_inner_texts():
         page.select_option("#example", label=name)
+        if is_own := name == "The model in your code":
+            before = page.input_value("#code")
+            page.fill("#code", "from solvers import Model\nmodel = Model({'x': ['red']})")
         press(page)
         assert played(page)[0][2].startswith("Solved"), name
+        if is_own:
+            assert page.inner_text("#about").startswith("your model has 1 variable")
+            page.fill("#code", before)
 
 
 def test_switches_and_the_library_take_the_steps_of_explain(page, tmp_path):
