@@ -92,7 +92,7 @@ def format_4_sources():
     return ["queens:3/4", mine("mine"), clashing, ".....1..1.43.31."]
 
 
-@pytest.mark.parametrize("folder", ["format-4", "format-5"])
+@pytest.mark.parametrize("folder", ["format-4", "format-5", "format-6"])
 def test_a_folder_holds_models_as_plain_data_and_resumes(tmp_path, folder):
     shutil.copytree(ROOT / "tests" / "stored" / folder, tmp_path, dirs_exist_ok=True)
     origins = [(each.parameters, each.source) for each in load(tmp_path)[0].instances[1:3]]
@@ -100,7 +100,8 @@ def test_a_folder_holds_models_as_plain_data_and_resumes(tmp_path, folder):
     log = tmp_path / "runs.jsonl"
     lines = log.read_text().splitlines(keepends=True)
     log.write_text("".join(lines[:10]))
-    runs = compare(format_4_sources(), out=tmp_path, **FORMAT_4).runs
+    options = FORMAT_4 | {"all_solutions": folder == "format-6"}
+    runs = compare(format_4_sources(), out=tmp_path, **options).runs
     assert [run.verdict for run in runs] == [json.loads(line)["verdict"] for line in lines]
     assert log.read_text().startswith("".join(lines[:10]))
     with open(tmp_path / "runs.csv", newline="") as file:
@@ -108,7 +109,7 @@ def test_a_folder_holds_models_as_plain_data_and_resumes(tmp_path, folder):
     changed = format_4_sources()
     changed[1] = Model(changed[1].domains, [AllDifferent("ab")], "mine")
     with pytest.raises(UsageError, match="puzzle mine has changed"):
-        compare(changed, out=tmp_path, **FORMAT_4)
+        compare(changed, out=tmp_path, **options)
 
 
 @pytest.mark.parametrize(

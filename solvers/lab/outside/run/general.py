@@ -17,7 +17,8 @@ from solvers.lab.outside.ways import Way
 CONTRACT = """\
 A model needs a Solver, or a function like this (see docs/your-solver.md):
   def solve(model):  # a Model, with its domains and constraints
-      return answer  # a dict with a value for each variable, or None if there is no solution"""
+      return answer  # a dict with a value for each variable, or None if there is no solution
+A propagator f becomes a Solver with a last line such as: mine = CspSolver(inference=f)"""
 
 
 @dataclass
