@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from solvers import get_solver
 from solvers.app.cli import main
+from solvers.lab.harness.job import Job
 from solvers.lab.harness.workers.confinement import Confinement, lack
 from tests.helpers import ROOT
 
@@ -52,6 +53,20 @@ def quick_comparisons(request):
             patch.setattr("solvers.lab.views.files.size_plots", lambda *_: [])
         patch.setattr("solvers.app.api.line_up.REFERENCE", "csp")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def retried_alone():
+    """To try a failed solver again takes a new process, so only `with_second_tries` does."""
+    with pytest.MonkeyPatch.context() as patch:
+        real = Job._retried_alone
+        patch.setattr(Job, "_retried_alone", lambda _, run, *rest: run)
+        yield real
+
+
+@pytest.fixture
+def with_second_tries(monkeypatch, retried_alone):
+    monkeypatch.setattr(Job, "_retried_alone", retried_alone)
 
 
 @pytest.fixture

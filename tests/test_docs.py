@@ -93,7 +93,7 @@ def test_the_hardness_study_on_a_smaller_grid(cli, tmp_path, monkeypatch):
     assert cli(*comparing).status == 0
     page = (tmp_path / "phase/report.html").read_text(encoding="utf-8")
     assert re.search(r'<h2 id="(\w+)', page)[1] == "clues"
-    assert re.search(r"The work peaks at \d+ clues \(\d+%\) for ", page)
+    assert "The work has no clear peak for " in page  # a grid so small is easy throughout
 
 
 def test_a_file_of_constraints_and_a_grid():

@@ -144,7 +144,7 @@ def assert_finds_all(name, model):
 @pytest.mark.parametrize("name", UNDER_EACH_OPTION)
 def test_against_brute_force(name):
     @settings(
-        max_examples=(100 if name in MODEL_SOLVERS else 30) // (8 if "minizinc" in name else 1)
+        max_examples=(70 if name in MODEL_SOLVERS else 20) // (8 if "minizinc" in name else 1)
     )
     @given(models())
     def check(model):

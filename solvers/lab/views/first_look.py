@@ -79,8 +79,8 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
     width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2
     has_ideas = width <= WIDTH and len({line[1] for line in lines[1:]}) > 1
     header, *rows = (line if has_ideas else [line[0], *line[2:]] for line in lines)
-    size = plural(len(puzzles), findings.noun)
-    title = f"{printable(ranking.title)}, {size}, the lowest mean {findings.measure} first"
+    best = f"the fewest {findings.measure}" if findings.counter else "the fastest solver"
+    title = f"{printable(ranking.title)}, {plural(len(puzzles), findings.noun)}, {best} first"
     return Table(title, header, rows, text_columns=1 + has_ideas)
 
 

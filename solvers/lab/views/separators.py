@@ -126,7 +126,7 @@ def _commands(
         limit = max(findings.settings.timeout, RECORDING * (verb == "explain"))
         options = ["--solvers", ",".join(names), "--timeout", f"{limit:g}"]
         options += [word for solver in added for word in ("--add", specs[solver])]
-        options += ["--all-solutions"] * findings.settings.all_solutions
+        options += ["--all-solutions"] if findings.settings.all_solutions else []
         if variant is not None:  # `compare` runs all the variants up to that one
             which = ("--variant", variant) if verb == "explain" else ("--shuffle", variant + 1)
             options += map(str, (*which, "--seed", findings.settings.seed))

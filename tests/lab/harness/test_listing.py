@@ -26,6 +26,7 @@ mine = CspSolver(order='first', inference=eager)""",
 }
 
 
+@pytest.mark.usefixtures("with_second_tries")
 def test_each_list_is_checked_to_its_end():
     class Edited(ModelSolver):
         def __init__(self, name, edit):

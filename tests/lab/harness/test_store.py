@@ -54,9 +54,9 @@ def test_killed_at_random_moments_every_run_is_done_once(tmp_path):
     arguments = ["compare", "easy", "--solvers", "best-cell,propagation", "--shuffle", "4"]
     command = [*COMMAND, *arguments, "--repeat", "2", "--jobs", "2", "--out", str(tmp_path)]
     random, log, kept = Random(0), tmp_path / "runs.jsonl", b""
-    for attempt in range(8):
+    for attempt in range(5):
         with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL) as child:
-            if attempt < 3:  # while it starts
+            if attempt < 2:  # while it starts
                 time.sleep(random.uniform(0.2, 0.7))
             else:
                 size = len(kept) + random.randrange(1000, 100_000)

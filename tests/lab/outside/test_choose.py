@@ -208,6 +208,7 @@ def test_a_command_is_tried_too(tmp_path, monkeypatch, body, way):
     assert {path.name for path in tmp_path.iterdir()} == {"beside.cfg", "my prog.py", "out"}
 
 
+@pytest.mark.usefixtures("with_second_tries")
 def test_feedback_works_in_a_folder_with_only_the_students_file(tmp_path, cli, monkeypatch):
     files = {
         "class/ann.py": FAULTY,

@@ -5,7 +5,6 @@ Every other address is cut off. Python is slow to load there, so most tests shar
 
 import json
 import re
-from urllib.parse import urlencode
 
 import pytest
 
@@ -75,8 +74,8 @@ def starter(page):
     return page.locator("#code").text_content()
 
 
-def test_it_opens_with_one_button(open_page, tmp_path):
-    page = open_page()
+def test_it_opens_with_one_button(page, tmp_path):
+    """This comes first, since the others change the page."""
     assert page.locator("button:visible").all_inner_texts() == ["Run"]
     assert "cp-sat" in page.inner_text("#solvers .note >> nth=-1")
     player = press(page)
@@ -84,7 +83,6 @@ def test_it_opens_with_one_button(open_page, tmp_path):
     assert played(page) == explained(tmp_path, NEWSPAPER, "backtracking,best-cell")
     page.keyboard.press("End")
     assert "Solved: 4,706 nodes" in player.locator(".reason").first.inner_text()
-    page.close()
 
 
 def test_typing_into_the_board(page):
@@ -129,9 +127,9 @@ def test_pasting(page, text, verdict):
     assert page.locator("img").count() == 0
 
 
-def test_every_example_runs(page):
+def test_an_example_of_each_kind_runs(page):
     give(page, NEWSPAPER, "csp")
-    for name in page.locator("#example > option:not([hidden])").all_inner_texts():
+    for name in ("A killer", "An empty 4x4", "The map of Australia", "The zebra puzzle"):
         page.select_option("#example", label=name)
         if is_own := name == "The model in your code":
             before = page.input_value("#code")
@@ -311,12 +309,11 @@ for attempt in [
     visitor.close()
 
 
-def test_a_links_text_stays_text(open_page, site):
-    page = open_page(f"{site.address}#{urlencode({'text': NEWSPAPER, 'solvers': MARKUP})}")
+def test_a_links_text_stays_text(page):
+    page.evaluate("(solvers) => keep({ solvers }) ?? drawMenus()", MARKUP)  # as a link does
     press(page)
     assert "img src=x" in page.inner_text("#error")
     assert page.locator("img").count() == 0
-    page.close()
 
 
 def test_it_says_why_python_cannot_load(open_page, site):

@@ -1,19 +1,20 @@
-"""The calls behind "Is it better?", without a browser."""
+"""The page's calls, without a browser."""
 
 from importlib.resources import files
 
 import pytest
 
 from solvers import compare
-from solvers.lab.playground import calls, ranking
-from solvers.lab.playground.site import NEWSPAPER, families
+from solvers.lab.playground import calls, own_model, ranking
+from solvers.lab.playground.site import NEWSPAPER, _examples, families
 from tests.helpers import grids
 
 STARTER = files("solvers.lab.views").joinpath("templates/playground/mine.py").read_text("utf-8")
 
 
-def is_it_better(text, names, code=None):
+def is_it_better(text, names, code=None, most=None):
     plan = calls.trials({"text": text}, families())
+    plan["trials"] = plan["trials"][:most]
     claims = [
         [calls.trial(trial, name, code if name == "mine" else None) for name in names]
         for trial in plan["trials"]
@@ -26,10 +27,16 @@ def no_hurry(monkeypatch):
     monkeypatch.setattr(ranking, "TIME_LIMIT", 60)
 
 
+def test_every_example_can_be_solved():
+    for name, text in _examples().items():
+        if text != own_model.SOURCE:
+            assert calls.watch({"text": text}, "csp:mrv:arc")["outcome"].startswith("Solved"), name
+
+
 def test_the_guides_exercise_is_too_close_to_call():
     code = STARTER.replace("in candidates(cell)", "in reversed(candidates(cell))")
     assert code != STARTER
-    told = is_it_better(NEWSPAPER, ["best-cell", "mine"], code)
+    told = is_it_better(NEWSPAPER, ["best-cell", "mine"], code, most=25)
     assert (told["hasWinner"], "too close to call" in told["verdict"]) == (False, True)
 
 

@@ -10,6 +10,7 @@ import pytest
 from solvers.lab.playground.site import NEWSPAPER
 from tests.lab.playground.test_ranking import STARTER
 
+pytestmark = pytest.mark.webkit
 BROWSERS = glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")
 NOSY = """
 import js

@@ -293,6 +293,6 @@ def test_a_report_on_families_of_models(cli, visit, tmp_path, by):
         page = visit(tmp_path / "report.html", width)
         header = page.locator("table").first.locator("th").all_text_contents()
         assert header == ["solver", "random:8:4 by tightness", "australia"]
-        assert "The work peaks at tightness=0." in page.inner_text("body")
+        assert re.search(r"The work .* tightness=0\.\d for", page.inner_text("body"))
     command = page.locator(".separator pre").first.inner_text().split()
     assert cli(*command[1:-2]).status == 0

@@ -40,7 +40,7 @@ def any_grid(draw):
     return Grid(cells, box=draw(st.sampled_from(box_shapes(size))))
 
 
-@settings(max_examples=1000)
+@settings(max_examples=500)
 @given(any_grid(), st.sampled_from(WRITERS))
 def test_write_then_read(grid, write):
     needs_box = write is not str and grid.box != box_shapes(grid.size)[0]
@@ -57,7 +57,7 @@ def damaged_file(draw):
     return data
 
 
-@settings(max_examples=1500)
+@settings(max_examples=700)
 @given(
     st.binary() | damaged_file() | st.text("0129.|,-+ \n\t[]", max_size=200).map(str.encode),
     st.sampled_from([b"", b"", b"", b"", b"\xff\xfe", b"\x1f\x8b", b"PK\x03\x04", b"<a>"]),

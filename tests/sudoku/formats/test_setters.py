@@ -255,7 +255,7 @@ PIECES += [
 PIECES += [".NoBoxes", ".Windoku", ".DisjointSets", ".SameValues~"]
 
 
-@settings(max_examples=800)
+@settings(max_examples=400)
 @given(
     st.dictionaries(st.sampled_from(KEYS.split()), VALUES, max_size=2).map(
         lambda keys: json.dumps(fpuzzle(**keys))

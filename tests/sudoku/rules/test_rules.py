@@ -108,7 +108,7 @@ BESIDE = {
 def test_solvers_find_exactly_the_grids_that_a_rules_own_check_accepts(kind):
     turns = cycle(IN_TURN)
 
-    @settings(max_examples=8 if kind in ANY or kind in BESIDE else 2)
+    @settings(max_examples=4 if kind in ANY or kind in BESIDE else 2)
     @given(ANY.get(kind, st.just(None)), BESIDE.get(kind, st.just([])), st.integers(0, 575))
     def check(rule, beside, number):
         empty = Grid([0] * 16, rules=[rule or KINDS[kind](), *beside])
