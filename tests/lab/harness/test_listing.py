@@ -6,6 +6,8 @@ import json
 import re
 import shlex
 
+import pytest
+
 from solvers import ModelSolver, compare, get_solver, problems
 from solvers.lab.harness.workers import spec
 from tests.csp.test_own_inference import forward
