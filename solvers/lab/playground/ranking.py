@@ -79,7 +79,7 @@ def table(done: Sequence[tuple[Instance, int]], claims: list[list[Json]], what: 
     outcome = ranking.sound[1:] and ranking.judge(*ranking.sound[:2]).outcome
     verdict = conclusions.winner(ranking, details=False)
     return {
-        "rows": [_row(ranking, score, runs_of[score.name]) for score in ranking.scores],
+        "rows": [_row(ranking, s, runs_of[s.name], is_own=s.name in own) for s in ranking.scores],
         "verdict": verdict or "It takes two ranked solvers that are right to say which is better.",
         "hasWinner": outcome in (Outcome.BETTER, Outcome.WORSE),
         "basis": f"Ranked by dead ends on {sample}, with {TIME_LIMIT} s for each run.",
@@ -98,7 +98,7 @@ def _runs(instance: Instance, variant: int, names: list[str], claims: list[Json]
     return runs
 
 
-def _row(ranking: Ranking, score: Score, runs: list[Run]) -> Json:
+def _row(ranking: Ranking, score: Score, runs: list[Run], *, is_own: bool) -> Json:
     others = [run for run in runs if run.verdict not in RIGHT]
     note = ""
     if others:
@@ -109,6 +109,7 @@ def _row(ranking: Ranking, score: Score, runs: list[Run]) -> Json:
             note = f"It {cause}."
     if score.trouble == "no count":
         note = "It does not tell the monitor of each placement and each undo."
+        note = note if is_own else "Its search has no dead ends to count."
     return {
         "rank": score.rank or "",
         "name": score.name,
