@@ -82,8 +82,9 @@ def test_edits_to_a_links_code_are_kept_and_can_become_ones_own(open_tab):
 
 def test_a_links_warning_is_in_view_wherever_run_is(open_tab):
     tab = open_tab(STARTER)
+    tab.set_viewport_size({"width": 390, "height": 600})
     warning, run = (tab.locator(each).bounding_box() for each in ("#foreign", "#run"))
-    assert 0 <= warning["y"] < run["y"] < 844
+    assert 0 <= warning["y"] < run["y"] < 600
 
 
 def test_typing_fills_a_row_and_no_puzzle_is_lost(open_tab):
