@@ -225,7 +225,7 @@ def limited(start: Search, monitor: Monitor) -> Generator[Sequence[int], None, N
     if monitor.max_solutions == 0:
         return
     if (solutions := start(monitor)) is None:
-        cause = "it must yield its solutions, or return them. Is a `return` missing"
+        cause = "it must yield its solutions, or return a generator. Is a `return` missing"
         raise MalformedAnswer(f"the search returned None, but {cause}?")
     search = iter(solutions)
     try:

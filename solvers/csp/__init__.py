@@ -26,7 +26,7 @@ from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
 from solvers.core.options import IMPLIED, RESTARTS, Option, options_of
 from solvers.csp import inference, orders
-from solvers.csp.own import OwnInference, own_order, own_values
+from solvers.csp.own import OwnInference, own_order, own_values, with_steady_hashes
 from solvers.csp.problem import CSP
 from solvers.csp.restarts import with_restarts
 from solvers.csp.search import Strategy, backjump, backtrack
@@ -77,7 +77,8 @@ class CspSolver(ModelSolver):
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
-        level = options["inference"]
+        if callable(level := options["inference"]):
+            model = with_steady_hashes(model)
         # After a function of the user's, the search still checks each value that it tries.
         csp = CSP(model, monitor, is_pruned=not callable(level) and level != "none")
         if options["ties"] == "random":

@@ -1,12 +1,16 @@
 """A user's own functions as parts of the search. Each is checked, so that a slip gets an error."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from solvers.core.reasons import Reason, Why
 from solvers.csp.problem import CSP, Value, Variable
 from solvers.errors import UsageError
 from solvers.model.constraints import Constraint, Relation
+from solvers.model.numbered import NumberedModel
 
 
 def own_order(order: Callable[[CSP], int]) -> Callable[[CSP], int]:
@@ -28,6 +32,19 @@ def own_values(values: Callable[[CSP, int], Iterable[int]]) -> Callable[[CSP, in
         return ordered
 
     return order_values
+
+
+def with_steady_hashes(model: NumberedModel) -> NumberedModel:
+    """A set of constraints is otherwise ordered by their addresses, so no run could be repeated."""
+    constraints = list(map(copy, model.constraints))
+    for number, constraint in enumerate(constraints):
+        constraint.__class__, vars(constraint)["_number"] = _hashed(type(constraint)), number
+    return replace(model, constraints=constraints)
+
+
+@cache
+def _hashed(kind: Any) -> Any:
+    return type(kind.__name__, (kind,), {"__hash__": lambda self: self._number})
 
 
 class OwnInference:

@@ -68,6 +68,26 @@ def test_each_pruning_is_in_the_replay():
     assert "Strike red from NT: the inference function says so, because of" in text
 
 
+def test_a_replay_says_that_no_solution_is_wrong():
+    hopeless = CspSolver(inference=lambda csp, _: [csp.prune(0, value) for value in range(1, 5)])
+    told = [str(explain(problems.queens(4), solvers=[hopeless]))]
+    told.append(str(explain(problems.queens(3), solvers=[CspSolver(inference=forward)])))
+    assert ["no solution, but there is one" in each for each in told] == [True, False]
+
+
+def test_a_set_of_constraints_has_the_same_order_in_every_run():
+    orders = []
+
+    def look(csp, changed):
+        orders.append([each.cells for each in set(csp.constraints)])
+        raise TimeoutError
+
+    kept = [problems.queens(8) for _ in range(2)]
+    for model in kept:
+        CspSolver(inference=look).solve(model)
+    assert orders[0] == orders[1]
+
+
 def prune_in_a_loop(csp, changed):
     for value in csp.domains[0]:
         csp.prune(0, value)

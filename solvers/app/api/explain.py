@@ -2,19 +2,22 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
 
-from solvers.app.api.line_up import SolverArgument, solvers_and_specs
+from solvers.app.api.line_up import SolverArgument, is_wholly_ours, solvers_and_specs
+from solvers.core.solver import Status
 from solvers.errors import Unsupported, UsageError, warn, whole_number
 from solvers.lab.harness.store.files import real_file, replace_file
 from solvers.lab.harness.store.views import open_views
 from solvers.lab.outside.added import named_apart
 from solvers.lab.outside.specs import added_by
 from solvers.lab.outside.watching import watched
-from solvers.lab.puzzles.portfolio import check_words
+from solvers.lab.puzzles.portfolio import Portfolio, check_words
 from solvers.lab.replay.recording import (
     MAX_STEPS,
     TIME_LIMIT,
@@ -30,6 +33,7 @@ from solvers.sudoku.formats.reading import as_problem
 from solvers.sudoku.grid import Grid, GridLike
 
 MARK = b" replay</title>"  # by which a page of any release is known as ours
+SECONDS_TO_CHECK = 10
 
 
 class Replay:
@@ -118,4 +122,17 @@ def explain(
         warn(f"Left out {name}: {cause}.")
     if not recordings:  # the usual solvers recurse, and this one does not
         recordings = [record(get_solver("cdcl"), puzzle, **options)]
-    return Replay(puzzle, recordings)
+    ours = [each.name for each in chosen if is_wholly_ours(each)]
+    return Replay(puzzle, [r if r.solver in ours else _checked(puzzle, r) for r in recordings])
+
+
+def _checked(problem: Grid | Model, recording: Recording) -> Recording:
+    """If it claims that there is no solution, or no other, look for one more."""
+    status, count = recording.result.status, recording.solution_count or 0
+    if status is Status.UNSOLVABLE or (status is Status.SOLVED and count):
+        with suppress(TimeoutError):
+            found = Portfolio().ask(
+                problem, lambda solutions: sum(1 for _ in solutions), count + 1, SECONDS_TO_CHECK
+            )
+            return replace(recording, has_lost=found > count)
+    return recording

@@ -93,8 +93,13 @@ def _by_name(each: Any) -> list[Any]:
         raise
 
 
+def is_wholly_ours(solver: Solver) -> bool:
+    """Whether it is built in, and has no function of the user's as an option."""
+    has_function = any(map(callable, options_of(solver).values()))
+    return bool(registry.built_in_name(solver)) and not has_function
+
+
 def _spec_of(solver: Solver) -> SolverSpec:
-    is_built_in = bool(registry.built_in_name(solver))
-    if is_built_in and not any(map(callable, options_of(solver).values())):
+    if is_wholly_ours(solver):
         return spec_for(solver)
-    return own_solver(solver, is_built_in=is_built_in)
+    return own_solver(solver, is_built_in=bool(registry.built_in_name(solver)))

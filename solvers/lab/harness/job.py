@@ -63,7 +63,8 @@ class Job:
                     "repeat": repeat,
                 }
                 run = self._judged(claim, judge, keys)
-                run = self._traced(run, judge.problem) if run.lost else run
+                if run.lost and run.nodes is not None:  # so it may tell of its steps
+                    run = self._traced(run, judge.problem)
                 yield self._retried_alone(run, spec, judge) if run.verdict in FAILED else run
 
     def _claim(self, supervisor: Supervisor, judge: Judge, timeout: float) -> Claim:

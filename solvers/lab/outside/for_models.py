@@ -45,5 +45,6 @@ def choose_for_models(starts: Sequence[Start], attempts: Sequence[Attempt]) -> W
         each.way.is_model or not (each.way.file or each.way.entry) for each in starts
     ):
         return unsupported(Refusal())  # a program, or a Sudoku model in another language
-    message = f"it could not be connected: nothing in it takes a Model.\n{CONTRACT}"
+    cause = "nothing in it takes a Model" if starts else "it has no evident entry point"
+    message = f"it could not be connected: {cause}.\n{CONTRACT}"
     return failure_to_load(Claim(Verdict.CRASHED, message=message, cause=NOT_CONNECTED))

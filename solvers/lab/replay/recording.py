@@ -46,6 +46,7 @@ class Recording(Story):
     solver: str
     result: Result[Any]
     timeout: float | None
+    has_lost: bool = False  # whether the problem is known to have a solution that it did not give
 
 
 class Recorder(Monitor):

@@ -24,7 +24,8 @@ def replay_of_loss(findings: Findings, run: Run, spec: str | None = None) -> str
     spec = spec or (spec_from(findings, run.solver, HERE) if run.step else None)
     if not (run.step and spec and (source or like)):
         return ""
-    options = ["--solvers", spec, "--all-solutions", "--max-steps", str(run.step)]
+    named = ["--solvers", "", "--add", spec] if "," in spec else ["--solvers", spec]
+    options = [*named, "--all-solutions", "--max-steps", str(run.step)]
     if like:  # as it was shuffled
         grid = grid_of(run.grid, like)
         problem = join_command([grid.json_line()]) if grid.rules else inline(grid)

@@ -17,8 +17,16 @@ Sentence = tuple[str | int, ...]  # a number in it is that of a step, to which t
 Answers = Sequence[tuple[str, Sequence[int] | None]]  # each solver's name, and what it found
 
 
+def _wrong(problem: Problem[Any], recording: Recording) -> str:
+    if (fault := fault_in(problem, recording.values)) or not recording.has_lost:
+        return fault
+    if listed := recording.solution_count:
+        return f"It listed only {plural(listed, 'solution')}, and there are more."
+    return "It said that there is no solution, but there is one."
+
+
 def outcome(problem: Problem[Any], recording: Recording) -> str:
-    if wrong := fault_in(problem, recording.values):
+    if wrong := _wrong(problem, recording):
         return wrong
     result = recording.result
     if result.status is Status.INVALID:
@@ -161,7 +169,7 @@ def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
         "sentences": sentences,
         "walk": recording.walk and walk_data(recording.walk, places),
         "outcome": outcome(problem, recording),
-        "wrong": printable(fault_in(problem, values)),
+        "wrong": printable(_wrong(problem, recording)),
         "caveat": caveat(problem, recording),
         "cut": recording.cut,
         "watched": recording.watched,

@@ -53,7 +53,7 @@ def show(findings: Findings, console: Console, *, details: bool) -> None:
         if failure.was_reached and failure.puzzle:
             say("\n".join(_grids(failure)))
         if command := replay_of_loss(findings, run):
-            say(f"That is step {run.step:,}, the last of this replay:")
+            say(f"That is step {run.step:,}, the last that this replay records:")
             console.print(
                 Text(printable(command)), soft_wrap=True
             )  # whole, so that it can be copied

@@ -25,6 +25,23 @@ def eager(csp, changed):
 mine = CspSolver(order='first', inference=eager)""",
     "hopeless": "mine = CspSolver(inference=lambda c, _: [c.prune(0, v) for v in range(1, 7)])",
     "broken": "mine = CspSolver(inference=lambda csp, changed: csp.prune(0, 99))",
+    "with, baseline": """
+def eager(csp, changed):
+    forward(csp, changed)
+    if csp.assignment == {0: 2}:
+        csp.prune(1, 4)
+mine = CspSolver(order='first', inference=eager)
+baseline = CspSolver(inference='forward')""",
+    "two": """
+right = CspSolver(inference=forward)
+crashing = CspSolver(inference=lambda csp, changed: 1 / 0)""",
+    "remembers": """
+seen = set()
+def once(csp, changed):
+    if csp.assignment == {0: 2} or (2 in seen and len(csp.domains[0]) == 6):
+        csp.prune(1, 4)
+    seen.add(csp.assignment.get(0) if len(csp.variables) == 6 else None)
+mine = CspSolver(order='first', inference=once)""",
 }
 
 
@@ -98,17 +115,26 @@ def test_a_class_of_propagators(tmp_path, cli, monkeypatch):
     report = json.loads(cli("report", "out", "--json").out)
     assert report["by"] == "nodes"
     assert {run["solver"]: run["verdict"] for run in report["runs"]} == {
-        **dict.fromkeys(["csp", "right", "weak"], "solved"),
-        **dict.fromkeys(["unsound", "hopeless"], "wrong"),
+        **dict.fromkeys(["csp", "right", "weak", "two"], "solved"),
+        **dict.fromkeys(["unsound", "hopeless", "with, baseline", "remembers"], "wrong"),
         "broken": "crashed",
     }
     assert {row["name"]: row["trouble"] for row in report["solvers"]}["broken"] == "crashed"
     loss = "With q1=2 and q2=4, it pruned 3 from q5, which this solution needs."
     assert loss in done.out
-    pages = {name: html.unescape(page_of(tmp_path / "out", name)) for name in PROPAGATORS}
+    pages = {
+        name: html.unescape(page_of(tmp_path / "out", name))
+        for name in PROPAGATORS
+        if "," not in name
+    }
     assert loss in pages["unsound"]
     assert re.search(r"no solution, .*\nBefore any choice, it pruned \d from q1", pages["hopeless"])
     assert re.search(r'cannot remove 99.*\n +File "broken.py", line 1\d', pages["broken"])
+
+    assert "crashing failed on a test puzzle" in pages["two"]
+    assert "With q1=2, it pruned 4 from q2" in pages["remembers"]
+    (command,) = re.findall("sudoku-solvers (explain .*baseline.*) --out", done.out)
+    assert "It listed only 3 solutions, and there are more." in cli(*shlex.split(command)).out
 
     monkeypatch.chdir(tmp_path / "class")
     command = shlex.split(

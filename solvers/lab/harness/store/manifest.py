@@ -118,7 +118,9 @@ class Manifest:
             if before.get("rules") != now.get("rules"):
                 return f"the rules of puzzle {stored.name} have changed"
             if before != now:
-                return f"puzzle {stored.name} has changed"
+                is_coded = ".py:" in "".join(puzzle.source)
+                hint = " (if its code loops over a set, sort that)" if is_coded else ""
+                return f"puzzle {stored.name} has changed{hint}"
         if len(self.instances) != len(new.instances):
             return (
                 f"the number of puzzles was {len(self.instances)}, and is now {len(new.instances)}"

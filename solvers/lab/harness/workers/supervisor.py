@@ -73,9 +73,8 @@ class Supervisor:
         """Its message and step say where the search loses this solution, if that can be seen."""
         self.last_try = True
         with suppress(Disturbed):
-            if not (self.worker and self.worker.alive):
-                self._load()
-            if self.worker and self.worker.alive:
+            self._load()  # afresh, as for a replay: it may have kept something from its runs
+            if self.worker and self.worker.alive and not self.load_failure:
                 request = {"do": "trace", "timeout": timeout, "lost": lost}
                 claim = self._request(self.worker, problem, request, timeout + 1)
                 if claim.verdict is Verdict.SOLVED:

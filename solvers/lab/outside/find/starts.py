@@ -182,6 +182,9 @@ class _Finder:
         defined = {name: node for node in tree.body for name in source.bound_names(node)}
         found = [start for each in defined.items() for start in self._from(file, tree, *each)]
         if not self.wanted:
+            # One of ours that is there for comparison must not stand in for the author's own.
+            own = [start for start in found if not self._is_ours(defined.get(start.way.entry))]
+            found = own if any(start.way.kind == "class" for start in own) else found
             return iter([*found, *self._programs(file, tree), *self._scripts(file, tree)])
         found = [s for s in found if self.wanted in (s.way.entry, s.way.entry.partition(".")[0])]
         if not found and {self.wanted.partition(".")[0], "*"} & defined.keys():
@@ -202,6 +205,14 @@ class _Finder:
         """As `CspSolver(order=...)` and `get_solver("csp")` do."""
         maker = ast.unparse(value.func) if isinstance(value, ast.Call) else ""
         return "solvers" in self.imported and maker.lower().endswith("solver")
+
+    def _is_ours(self, node: ast.stmt | None) -> bool:
+        """As `CspSolver(inference="forward")` is, which holds no code of the author's."""
+        if not (isinstance(node, ast.Assign) and self._makes_a_solver(node.value)):
+            return False
+        names = {each.id for each in ast.walk(node.value) if isinstance(each, ast.Name)}
+        has_lambda = any(isinstance(each, ast.Lambda) for each in ast.walk(node.value))
+        return len(names) == 1 and not (has_lambda or names & {*self.classes, *self.functions})
 
     def _unseen(self, file: Path, entry: str) -> Iterator[Start]:
         """Something imported or assigned: only loading it can tell what it is."""
@@ -336,7 +347,7 @@ class _Finder:
         searches = any(each in self.calls.reached(self.calls.direct[each]) for each in reaches)
         # One that takes a position must go on from there by itself.
         is_part = bool(re.search(r"\b0[,)]", way.call)) and not (is_usual or searches)
-        is_whole = is_usual or searches or "solv" in name.lower()
+        is_whole = is_usual or searches or "solv" in name.lower() or way.kind == "class"
         return Start(way, forms, name, reaches, rank, is_usual, is_part=is_part, is_whole=is_whole)
 
 
