@@ -38,7 +38,8 @@ def with_steady_hashes(model: NumberedModel) -> NumberedModel:
     """A set of constraints is otherwise ordered by their addresses, so no run could be repeated."""
     constraints = list(map(copy, model.constraints))
     for number, constraint in enumerate(constraints):
-        constraint.__class__, vars(constraint)["_number"] = _hashed(type(constraint)), number
+        kind: Any = type(constraint)
+        constraint.__class__, vars(constraint)["_number"] = _hashed(kind), number
     return replace(model, constraints=constraints)
 
 
