@@ -1,4 +1,5 @@
 import compileall
+import gc
 import io
 import shutil
 import sys
@@ -17,6 +18,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+gc.set_threshold(
+    50_000
+)  # or the collector walks all the libraries that are loaded, again and again
 
 
 @pytest.fixture

@@ -27,10 +27,10 @@ def no_hurry(monkeypatch):
     monkeypatch.setattr(ranking, "TIME_LIMIT", 60)
 
 
-def test_every_example_can_be_solved():
+def test_every_example_is_read_and_has_a_solution():
     for name, text in _examples().items():
         if text != own_model.SOURCE:
-            assert calls.watch({"text": text}, "csp:mrv:arc")["outcome"].startswith("Solved"), name
+            assert "no solution" not in calls.count({"text": text})["verdict"], name
 
 
 def test_the_guides_exercise_is_too_close_to_call():

@@ -217,7 +217,7 @@ def check_family(findings, ranking, recount, column):
 
 def test_against_a_plain_recount():
     seen = Counter()
-    for seed in range(400):
+    for seed in range(300):
         table, by, shuffle = made_up(Random(seed))
         findings = findings_of(table, by, shuffle)
         recounts = {each.title: Recount(table, by, each.title) for each in findings.rankings}

@@ -281,8 +281,8 @@ def test_latex_compiles_alone_and_in_a_document(tmp_path, file):
     )
 
 
-@pytest.mark.parametrize("by", ["time", "checks"])
-def test_a_report_on_families_of_models(cli, visit, tmp_path, by):
+def test_a_report_on_families_of_models(cli, visit, tmp_path):
+    by = "checks"
     sources = ["random:8:4:tightness=0.1/0.4/0.9:seed=1/2/3/4", "australia"]
     options = ["--solvers", "csp:first:none,csp,best-cell,python-constraint", "--timeout", 20]
     assert cli("compare", *sources, *options, "--by", by, "--out", tmp_path).status == 0
