@@ -17,7 +17,7 @@ from solvers.lab.harness.store.views import open_views
 from solvers.lab.outside.added import named_apart
 from solvers.lab.outside.specs import added_by
 from solvers.lab.outside.watching import watched
-from solvers.lab.puzzles.portfolio import Portfolio, check_words
+from solvers.lab.puzzles.portfolio import Portfolio, check_words, how_many
 from solvers.lab.replay.recording import (
     MAX_STEPS,
     TIME_LIMIT,
@@ -131,8 +131,6 @@ def _checked(problem: Grid | Model, recording: Recording) -> Recording:
     status, count = recording.result.status, recording.solution_count or 0
     if status is Status.UNSOLVABLE or (status is Status.SOLVED and count):
         with suppress(TimeoutError):
-            found = Portfolio().ask(
-                problem, lambda solutions: sum(1 for _ in solutions), count + 1, SECONDS_TO_CHECK
-            )
+            found = Portfolio().ask(problem, how_many, count + 1, SECONDS_TO_CHECK)
             return replace(recording, has_lost=found > count)
     return recording

@@ -13,9 +13,9 @@ from solvers.errors import GaveUp, InDoubt, warn
 from solvers.lab.puzzles.portfolio import (
     LOADING,
     Portfolio,
-    Solutions,
     Soonest,
     check_words,
+    how_many,
     is_classic_9x9,
 )
 from solvers.model.instance import Instance
@@ -105,7 +105,7 @@ class Answerer:
             if grid.clash():
                 return 0 if limit else Status.INVALID
             if limit:
-                return self.portfolio.ask(grid, _count, limit, timeout)
+                return self.portfolio.ask(grid, how_many, limit, timeout)
             found = self.portfolio.ask(grid, list, 1, timeout)
             return _as_text(grid.answer(found[0])) if found else Status.UNSOLVABLE
         except TimeoutError:
@@ -121,10 +121,6 @@ class Answerer:
 def _fits_a_batch(puzzle: Instance) -> bool:
     grid = puzzle.problem
     return isinstance(grid, Grid) and is_classic_9x9(grid) and not grid.words
-
-
-def _count(solutions: Solutions) -> Answer:
-    return sum(1 for _ in solutions)
 
 
 def _as_text(solution: Any) -> str:

@@ -83,10 +83,8 @@ class Judge:
             self.all_found = sound and advice.verdict in RIGHT and advice.exhausted
         if lost := self.lost_by(claim):
             other = self.problem.as_text(self.problem.values_in(lost))
-            return _wrong(
-                _refutation(count, f"this is {'another' if count > 1 else 'one'}: {other}"),
-                claim.message,
-            ) | {"lost": lost}
+            evidence = f"this is {'another' if count > 1 else 'one'}: {other}"
+            return _wrong(_refutation(count, evidence), claim.message) | {"lost": lost}
         return {
             "verdict": Verdict.SOLVED if count else Verdict.UNSOLVABLE,
             "unique": count == 1 if count else None,
@@ -133,10 +131,8 @@ def corroborate(runs: Sequence[Run], built_in: Collection[str]) -> list[Run]:
 
     def settled(run: Run) -> Run:
         claim = run.puzzle, run.found
-        others, has_ours = (
-            witnesses[claim] - {run.solver},
-            not witnesses[claim].isdisjoint(built_in),
-        )
+        others = witnesses[claim] - {run.solver}
+        has_ours = not witnesses[claim].isdisjoint(built_in)
         if claim in proved or (others and has_ours):
             return replace(run, confirmed=True, message="")
         return replace(run, verdict=Verdict.UNCONFIRMED, unique=None)

@@ -51,4 +51,4 @@ def replay_of_loss(solver: Solver, problem: Problem[Any], values: list[int]) -> 
     data = replay.search_data(problem, recording)
     if step:
         data |= {"cut": False, "caveat": "This replay ends at the step that loses the solution."}
-    return data | {"loss": printable(loss and f"{loss}."), "step": step}
+    return data | {"loss": printable(loss and f"{loss}.")}

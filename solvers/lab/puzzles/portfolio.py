@@ -97,6 +97,10 @@ class Soonest(Solver):
         return found
 
 
+def how_many(solutions: Solutions) -> int:
+    return sum(1 for _ in solutions)
+
+
 def compiled_for(grid: Problem[Any]) -> str:
     return "bitboard" if is_classic_9x9(grid) else "fast-csp"
 

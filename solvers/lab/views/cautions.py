@@ -8,7 +8,7 @@ from solvers.lab.harness.run import Verdict
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import of_kind, way_from
 from solvers.lab.views.sentences import left_out
-from solvers.lab.views.text import plural
+from solvers.lab.views.text import first_few, plural
 from solvers.sudoku.shapes import in_words
 from solvers.sudoku.words import Words
 
@@ -147,8 +147,7 @@ def _unsolvable(findings: Findings) -> Iterator[str]:
     names = list(dict.fromkeys(run.puzzle for run in denials))
     # The bundled edge cases are meant to have none.
     if names := [name for name in names if findings.instances[name].level != "edge"]:
-        more = [f"{len(names) - MOST_NAMED:,} more"] if names[MOST_NAMED:] else []
-        listed = in_words(names[:MOST_NAMED] + more)
+        listed = first_few(names, MOST_NAMED)
         have = "have" if names[1:] else "has"
         is_named = names[0] in findings.grids or findings.instances[names[0]].source
         asked = "sudoku-solvers diagnose" if is_named else "diagnose(model)"

@@ -16,10 +16,9 @@ from solvers.lab.harness.scoring.better import (
 )
 from solvers.lab.harness.scoring.ratio import SMALLEST_SAMPLE, Ratio
 from solvers.lab.harness.scoring.scores import Measure, Ranking, Score
-from solvers.lab.views.text import count, duration, figure, plural
+from solvers.lab.views.text import count, duration, figure, first_few, plural
 from solvers.sudoku.shapes import in_words
 
-MOST_NAMED = 8  # solvers or families in one sentence
 BESIDE = {
     Outcome.BETTER: "It is better than {}.",
     Outcome.WORSE: "It is worse than {}.",
@@ -103,7 +102,7 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
     if judgement.outcome is Outcome.EQUAL:
         equal = [s for s in ranking.sound if ranking.judge(first, s).outcome is Outcome.EQUAL]
         where = f"every {measure.noun}" if ranking.puzzles[1:] else f"this {measure.noun}"
-        return f"{_some(equal)} are equal in {measure} on {where}."
+        return f"{first_few(equal)} are equal in {measure} on {where}."
     if judgement.outcome is Outcome.TOO_CLOSE and judgement.ratio:
         gap = "the gap is 10% or less" if _is_narrow(judgement.ratio) else "the gap may be chance"
         sample = _sample(ranking, judgement.ratio)
@@ -120,7 +119,8 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
         if ranking.scores[0].rank != ranking.scores[1].rank:
             lead = f"{first} ranks first by the mean, but "
         first, second = second, first
-    if not (ratio := ranking.judge(first, second).ratio):
+        judgement = ranking.judge(first, second)
+    if not (ratio := judgement.ratio):
         return f"{lead}{first} is better than {second}, as {_unanswered(ranking, second)[0]}."
     factor = f"about {figure(ratio.value, 2)}x" + (f" ({interval(ratio)})" if details else "")
     claim = f"has {factor} fewer {measure}" if measure.counter else f"is {factor} faster"
@@ -189,7 +189,7 @@ def of(rankings: Sequence[Ranking], overall: Ranking | None, *, details: bool = 
             titles[said].append(ranking.title)
     if len(rankings) < 2:
         return list(titles)
-    paragraphs = [f"{_some(each)}: {said}" for said, each in titles.items()]
+    paragraphs = [f"{first_few(each)}: {said}" for said, each in titles.items()]
     return list(filter(None, [_across_families(rankings), *paragraphs]))
 
 
@@ -217,8 +217,8 @@ def _across_families(rankings: Sequence[Ranking]) -> str:
         return ""
     steps = (each.judge(a, b).outcome for each in rankings for a, b in pairwise(order))
     if all(outcome is Outcome.BETTER for outcome in steps):
-        return f"The families agree on the order: {_some(order)}."
-    return f"The families' means agree on the order, though not beyond doubt: {_some(order)}."
+        return f"The families agree on the order: {first_few(order)}."
+    return f"The families' means agree on the order, though not beyond doubt: {first_few(order)}."
 
 
 def _width(judgement: Judgement) -> float:
@@ -236,7 +236,7 @@ def by_search(ranking: Ranking) -> str:
         if judge(alone[below], alone[above]).outcome is Outcome.BETTER
         and ranking.judge(below, above).outcome is not Outcome.BETTER
     ]
-    return f"By the search alone, the order would differ: {_some(passes)}." if passes else ""
+    return f"By the search alone, the order would differ: {first_few(passes)}." if passes else ""
 
 
 def place(ranking: Ranking, score: Score) -> str:
@@ -299,9 +299,4 @@ def peaks(found: Mapping[str, Peak], axis: Sequence[float], named: Callable[[flo
         elif axis[0] in points or axis[-1] in points:
             said = f"The work is greatest {where} for {{}}, so it may peak outside the range."
         solvers[said].append(solver)
-    return " ".join(said.replace("{}", _some(names)) for said, names in solvers.items())
-
-
-def _some(names: Sequence[str]) -> str:
-    rest = [f"{len(names) - MOST_NAMED:,} more"] if names[MOST_NAMED:] else []
-    return in_words([*names[:MOST_NAMED], *rest])
+    return " ".join(said.replace("{}", first_few(names)) for said, names in solvers.items())

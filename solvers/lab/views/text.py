@@ -1,10 +1,11 @@
 """Small helpers for text that people will read."""
 
 import re
+from collections.abc import Sequence
 
 from solvers.core.monitor import Stats, counters_of
 from solvers.sudoku.grid import Grid, drawn_box
-from solvers.sudoku.shapes import box_shapes
+from solvers.sudoku.shapes import box_shapes, in_words
 
 
 def inline(grid: Grid) -> str:
@@ -39,6 +40,12 @@ def file_name(text: str, stand_in: str, taken: set[str]) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], most: int = 8) -> str:
+    """As "a, b and 5 more"."""
+    rest = [f"{len(names) - most:,} more"] if names[most:] else []
+    return in_words([*names[:most], *rest])
 
 
 def figure(value: float, digits: int = 3) -> str:

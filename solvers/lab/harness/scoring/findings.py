@@ -68,17 +68,19 @@ class Findings:
     def timings_by(self, counter: str | None) -> Timings:
         """In the order in which the solvers were named."""
         if counter not in self._timings:
-            runs = defaultdict(list)
-            for run in self.runs:
-                runs[run.solver].append(run)
-            silent = [
-                name for name in runs.keys() - self.manifest.built_in if is_silent(runs[name])
-            ]
-            timings = timings_of(self.runs, self.limit, counter, silent)
+            timings = timings_of(self.runs, self.limit, counter, self._silent if counter else ())
             for name in () if counter else self.manifest.late:
                 timings[name] = {key: t._replace(is_late=True) for key, t in timings[name].items()}
             self._timings[counter] = {name: timings[name] for name in self.manifest.solvers}
         return self._timings[counter]
+
+    @cached_property
+    def _silent(self) -> list[str]:
+        """The users' solvers whose counts mean nothing."""
+        runs = defaultdict(list)
+        for run in self.runs:
+            runs[run.solver].append(run)
+        return [name for name in runs.keys() - self.manifest.built_in if is_silent(runs[name])]
 
     @cached_property
     def finished(self) -> list[Instance]:
