@@ -1,11 +1,15 @@
 """Solvers that start from a model, and so know nothing of rows or boxes."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from solvers.core.monitor import Monitor
 from solvers.core.options import IMPLIED, SolverWithOptions, options_of
+from solvers.core.solver import MalformedAnswer, limited
 from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
 
@@ -15,6 +19,8 @@ class ModelSolver(SolverWithOptions):
 
     takes_rules = "all"
     takes_inequalities: ClassVar[bool] = False  # if not, each `AtMost` comes as an `Automaton`
+    # If so, `search_model` yields better and better solutions whenever `model.objective` is set.
+    takes_objective: ClassVar[bool] = False
     OPTIONS: ClassVar = {"implied": IMPLIED}
 
     def __init_subclass__(cls) -> None:
@@ -23,6 +29,8 @@ class ModelSolver(SolverWithOptions):
         cls.takes_models = cls.search is ModelSolver.search  # a search of its own expects a grid
         if cls.takes_models and not is_stated:  # the rules reach it in the model
             cls.takes_rules = "all"
+        if "search_model" in vars(cls) and "takes_objective" not in vars(cls):
+            cls.takes_objective = False
 
     @abstractmethod
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterable[Sequence[int]]:
@@ -30,7 +38,37 @@ class ModelSolver(SolverWithOptions):
 
     def search(self, problem: Problem[Any], monitor: Monitor) -> Iterable[Sequence[int]]:
         implied = options_of(self).get("implied") != "no"
-        model = problem.numbered(implied, monitor.check, is_named=monitor.recording).afresh()
+        model = problem.numbered(implied, monitor.check, is_named=monitor.recording)
+        return self._search(replace(model, objective=None).afresh(), monitor)
+
+    def optimise(self, model: NumberedModel, monitor: Monitor) -> Iterable[Sequence[int]]:
+        if self.takes_objective and model.objective and model.objective.cells:
+            return self._search(model.afresh(), monitor)
+        return self._solve_again_and_again(model.afresh(), monitor)
+
+    def _solve_again_and_again(
+        self, model: NumberedModel, monitor: Monitor
+    ) -> Iterator[Sequence[int]]:
+        """Any solver can optimise: find a solution, demand a better one, and start again."""
+        objective, model = model.objective, replace(model, objective=None)
+        assert objective
+        bound = objective.loosest(model.domains)
+        while (values := self._first(model.under(bound), monitor)) is not None:
+            yield values
+            if not bound.is_met_by(tuple(values[x] for x in bound.cells)):
+                raise MalformedAnswer(f"the answer breaks {bound.name}")
+            bound = objective.better_than(objective.value(values))
+            monitor.start_again()
+
+    def _first(self, model: NumberedModel, monitor: Monitor) -> Sequence[int] | None:
+        monitor.max_solutions = 1  # a search may prepare differently to list several
+        try:
+            found = [copy(each) for each in limited(partial(self._search, model), monitor)]
+        finally:
+            monitor.max_solutions = None
+        return found[0] if found else None
+
+    def _search(self, model: NumberedModel, monitor: Monitor) -> Iterable[Sequence[int]]:
         if model.is_hopeless:
             return []
         if not self.takes_inequalities:

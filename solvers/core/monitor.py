@@ -58,6 +58,7 @@ class Monitor:
         self._nodes = self._backtracks = self.dead_ends = 0
         self._last_leaf = 0  # the number of the node at which a branch last ended
         self._reported: dict[str, int | None] = {}
+        self._earlier: dict[str, int] = {}  # what was reported before the latest `start_again`
         self._built: float | None = None
         self._searched: float | None = None
         self._start = perf_counter()
@@ -85,6 +86,13 @@ class Monitor:
     def solved(self) -> None:
         """This branch is no dead end. Called for the search, at each solution that it yields."""
         self._last_leaf = self._nodes
+
+    def improved(self, values: Sequence[int], value: int) -> None:
+        """Note a solution that is better than the last. Called for the search, like `solved`."""
+
+    def start_again(self) -> None:
+        """A new search begins, under a tighter bound. Its counts are added to those so far."""
+        self._earlier, self._reported = self._all_reported(), {}
 
     def deduce(self, cell: int, digit: int, reason: str) -> None:
         """Note a digit found by propagation. Skip the call unless `recording`."""
@@ -150,9 +158,12 @@ class Monitor:
             "backtracks": self._backtracks,
             "dead_ends": self.dead_ends,
         }
-        if self._reported and not self._nodes:  # we saw none of the search, so 0 would mislead
-            counted = {}
-        for name, count in self._reported.items():
-            if count is not None:
-                counted[name] = counted.get(name, 0) + count
+        if (self._reported or self._earlier) and not self._nodes:
+            counted = {}  # we saw none of the search, so 0 would mislead
+        for name, count in self._all_reported().items():
+            counted[name] = counted.get(name, 0) + count
         return Stats(**counted)
+
+    def _all_reported(self) -> dict[str, int]:
+        latest = {name: count for name, count in self._reported.items() if count is not None}
+        return self._earlier | {name: self._earlier.get(name, 0) + n for name, n in latest.items()}

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
 from time import perf_counter
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, T
 
 from solvers.core.monitor import Monitor, Stats
 from solvers.errors import GaveUp, InDoubt, PuzzleError, Unsupported, displayed
+from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, first_clash, geometry_of, other_box_hint
 
@@ -27,6 +28,8 @@ Search = Callable[[Monitor], Iterable[Sequence[int]]]
 
 class Status(StrEnum):
     SOLVED = "solved"
+    OPTIMAL = "optimal"  # with an objective: the best solution, and proved to be so
+    FEASIBLE = "feasible"  # the best so far, when the search was stopped or gave up
     UNSOLVABLE = "unsolvable"
     INVALID = "invalid"
     TIMEOUT = "timeout"
@@ -35,7 +38,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Result(Generic[Answer]):
-    """The outcome of `Solver.solve`. Without a solution, `message` says why."""
+    """The outcome of `Solver.solve`. Without a solution, or a proof, `message` says why."""
 
     status: Status
     solution: Answer | None
@@ -43,6 +46,10 @@ class Result(Generic[Answer]):
     seconds: float
     stats: Stats
     build_seconds: float | None = None  # the part of `seconds` spent before the search itself
+    objective: int | None = None  # the best value
+    # The seconds and the objective's value at each solution that was better than the last.
+    improvements: list[tuple[float, int]] = field(default_factory=list)
+    timed_out: bool = False  # tells a search that was stopped from one that gave up
 
     def _repr_html_(self) -> str | None:
         return displayed("result_html", self)
@@ -80,6 +87,10 @@ class Solver(ABC):
     def search(self, grid: Any, monitor: Monitor) -> Iterable[Sequence[int]]:
         """Yield each solution of a `Grid` once, as a flat list of digits. Givens never clash."""
 
+    def optimise(self, model: NumberedModel, monitor: Monitor) -> Iterable[Sequence[int]]:
+        """Yield better and better solutions. To end is to say that the last is the best."""
+        raise Unsupported(f"{self.name} takes no objective: that needs a ModelSolver, such as csp")
+
     def supports(self, grid: Grid) -> bool:
         """Whether this solver takes grids of this shape."""
         return True
@@ -90,8 +101,10 @@ class Solver(ABC):
     def solve(
         self, grid: Problem[Answer] | Written, *, timeout: float | None = None
     ) -> Result[Answer]:
-        """Find one solution, within `timeout` seconds if given. That of a `Model` is a dict."""
+        """Find one solution, or the best, within `timeout` seconds. That of a `Model` is a dict."""
         problem = admit(self, grid)
+        if problem.objective:
+            return attempt_best(self, problem, Monitor(timeout=timeout))
         words = problem.words if isinstance(problem, Grid) else None
         monitor = Monitor(timeout=timeout, max_solutions=2 if words else 1)
         result, found = attempt(self, problem, monitor)
@@ -200,17 +213,61 @@ def attempt(
                     keep(solution)
                 else:
                     start += perf_counter() - pause
-    except TimeoutError:
-        status, message = Status.TIMEOUT, "the time limit was reached"
-    except GaveUp as reason:
-        status, message = Status.UNKNOWN, str(reason) or "the search gave up"
+    except (TimeoutError, GaveUp) as stop:
+        status, message = _stopped_by(stop)
     else:
         status = Status.SOLVED if found else Status.UNSOLVABLE
         message = "" if found else "no solution exists"
     seconds = perf_counter() - start
     solution = found[0] if status is Status.SOLVED else None
     built = monitor.build_seconds(seconds, begun)
-    return Result(status, solution, message, seconds, monitor.stats, built), found
+    timed_out = status is Status.TIMEOUT
+    result = Result(status, solution, message, seconds, monitor.stats, built, timed_out=timed_out)
+    return result, found
+
+
+def attempt_best(
+    solver: Solver,
+    problem: Problem[Any],
+    monitor: Monitor,
+    convert: Callable[[Sequence[int]], Any] | None = None,
+    tell: Callable[[float, int, Any], None] = lambda seconds, value, solution: None,
+) -> Result[Any]:
+    """The same for a problem with an objective. `tell` hears of each improvement, off the clock."""
+    objective, search = problem.objective, partial(solver.optimise, problem.numbered())
+    assert objective
+    improvements: list[tuple[float, int]] = []
+    best = best_value = None
+    timed_out = False
+    start = begun = perf_counter()
+    try:
+        with closing(limited(search, monitor)) as solutions:
+            for values in solutions:
+                pause = perf_counter()
+                solution = _converted(convert or problem.answer, values)
+                if objective.is_better(value := objective.value(values), than=best_value):
+                    best, best_value = solution, value
+                    improvements.append((pause - start, value))
+                    monitor.improved(values, value)
+                    tell(pause - start, value, solution)
+                start += perf_counter() - pause
+        status = Status.OPTIMAL if improvements else Status.UNSOLVABLE
+        message = "" if improvements else "no solution exists"
+    except (TimeoutError, GaveUp) as stop:
+        status, message = _stopped_by(stop)
+        timed_out = status is Status.TIMEOUT
+        status = Status.FEASIBLE if improvements else status
+    seconds = perf_counter() - start
+    built = monitor.build_seconds(seconds, begun)
+    return Result(
+        status, best, message, seconds, monitor.stats, built, best_value, improvements, timed_out
+    )
+
+
+def _stopped_by(stop: TimeoutError | GaveUp) -> tuple[Status, str]:
+    if isinstance(stop, TimeoutError):
+        return Status.TIMEOUT, "the time limit was reached"
+    return Status.UNKNOWN, str(stop) or "the search gave up"
 
 
 def clash_message(grid: Problem[Any]) -> str | None:

@@ -10,6 +10,7 @@ point, and finding that point is what this solver is for. The names are Russell 
     inference.py     from none to shaving, around one queue
     propagators.py   what each kind of constraint prunes when its turn comes
     restarts.py      starting afresh when a run takes too long
+    bounding.py      branch and bound, for the best solution
     own.py           a user's functions in place of ours
     matching.py      Régin's filtering for AllDifferent
 
@@ -26,10 +27,11 @@ from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
 from solvers.core.options import IMPLIED, RESTARTS, Option, options_of
 from solvers.csp import inference, orders
+from solvers.csp.bounding import branch_and_bound
 from solvers.csp.own import OwnInference, own_order, own_values, with_steady_hashes
 from solvers.csp.problem import CSP
 from solvers.csp.restarts import with_restarts
-from solvers.csp.search import Strategy, backjump, backtrack
+from solvers.csp.search import Search, Strategy, backjump, backtrack
 from solvers.errors import GaveUp, Unsupported, UsageError
 from solvers.model.numbered import NumberedModel
 
@@ -57,7 +59,7 @@ class CspSolver(ModelSolver):
     """Every blank is a node. `order`, `values` and `inference` may be functions."""
 
     name = "csp"
-    takes_inequalities = True
+    takes_inequalities = takes_objective = True
     OPTIONS: ClassVar = {
         "order": Option(tuple(ORDERS), or_function=True),
         "values": Option(tuple(VALUES), or_function=True),
@@ -77,6 +79,8 @@ class CspSolver(ModelSolver):
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
+        if model.objective:
+            model = model.under(model.objective.loosest(model.domains))
         if callable(level := options["inference"]):
             model = with_steady_hashes(model)
         # After a function of the user's, the search still checks each value that it tries.
@@ -92,7 +96,9 @@ class CspSolver(ModelSolver):
         infer = OwnInference(level, csp).infer if callable(level) else INFERENCES[level]
         strategy = Strategy(select, order_values, infer, reason)
         once = backjump if options["backjump"] == "yes" else backtrack
-        search = partial(with_restarts, once) if options["restarts"] == "luby" else once
+        search: Search = partial(with_restarts, once) if options["restarts"] == "luby" else once
+        if model.objective:
+            search = partial(branch_and_bound, search)
         monitor.built()
         monitor.report(nodes=0, backtracks=0, dead_ends=0)  # known, even with no node at all
         try:

@@ -30,7 +30,7 @@ def no_inference(csp: CSP, changed: Iterable[Variable]) -> None:
 
 def forward_checking(csp: CSP, changed: Iterable[Variable]) -> None:
     """Prune the value just assigned from its neighbours, and look no further."""
-    relations: list[Relation] = []
+    relations: list[Relation] = [csp.bound] if csp.bound else []
     for y in changed:
         if y in csp.assignment:
             differ(csp, y)
@@ -48,6 +48,8 @@ def propagate(csp: CSP, changed: Iterable[Variable], network: Network) -> None:
     Each domain that shrinks wakes the propagators of its variable, until the queue is empty.
     """
     queue: OrderedDict[Propagator, None] = OrderedDict()  # it holds nothing twice
+    if csp.bound:
+        changed = [*changed, *revise(csp, csp.bound)]
     while True:
         for x in changed:
             if len(csp.domains[x]) == 1:

@@ -4,12 +4,13 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from solvers.core.monitor import Monitor
 from solvers.core.reasons import Reason, Why
 from solvers.model.constraints import Constraint, Relation
 from solvers.model.numbered import NumberedModel
+from solvers.model.objective import Bound
 
 Variable = int
 Value = int
@@ -39,6 +40,8 @@ class CSP:
         self.initial_domains = {x: set(values) for x, values in self.domains.items()}
         self.assignment = dict(model.givens)  # in the order in which it was made
         self.unassigned = [x for x in self.variables if x not in self.assignment]
+        # Branch and bound tightens this one, so inference looks at it again at every node.
+        self.bound = cast(Bound, self.constraints[-1]) if model.objective else None
         self.is_pruned = is_pruned  # whether inference keeps illegal values out of the domains
         self.constraints_on: list[list[Constraint]] = [[] for _ in self.variables]
         self.relations_on: list[list[Relation]] = [[] for _ in self.variables]  # sums, tables...
@@ -120,6 +123,11 @@ class CSP:
                 lost = self.initial_domains[x] - self.supported(relation, domains)[x]
                 denials.append((x, sorted(lost), Reason(Why.UNSUPPORTED, relation, relation.cells)))
         return self.denied[choice]
+
+    def forget(self) -> None:
+        """Drop what those two have found, because a constraint has changed."""
+        self.allowed.clear()
+        self.denied.clear()
 
     def supported(
         self, relation: Relation, domains: list[set[Value]]

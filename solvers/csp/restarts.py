@@ -4,12 +4,12 @@ With random ties, most runs are short, and a few are very long: an early wrong g
 than all the rest. A restart cuts those off, and takes another chance.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from solvers.core.luby import luby
 from solvers.core.reasons import Reason, Why
 from solvers.csp.problem import CSP, Variable
-from solvers.csp.search import Assignment, Strategy
+from solvers.csp.search import Assignment, Search, Strategy
 
 RESTART_AFTER = 16  # dead ends, times the Luby sequence
 
@@ -18,9 +18,7 @@ class Restart(Exception):
     """This run has used up its dead ends."""
 
 
-def with_restarts(
-    search: Callable[[CSP, Strategy], Iterator[Assignment]], csp: CSP, strategy: Strategy
-) -> Iterator[Assignment]:
+def with_restarts(search: Search, csp: CSP, strategy: Strategy) -> Iterator[Assignment]:
     """The run that finds a solution goes on to its end, so that none is lost or repeated."""
     monitor, limits = csp.monitor, luby(RESTART_AFTER)
     limit, has_solution, undone = next(limits), False, 0

@@ -17,6 +17,9 @@ class Strategy(NamedTuple):
     reason: str  # why a variable is selected, for a replay
 
 
+Search = Callable[[CSP, Strategy], Iterator[Assignment]]
+
+
 def backtrack(csp: CSP, strategy: Strategy) -> Iterator[Assignment]:
     """Yield each solution. When a variable runs out of values, return to the one before it.
 

@@ -2,6 +2,7 @@
 
     problem.py      what a model and a Sudoku have in common
     constraints.py  the kinds of constraint
+    objective.py    the sum to make least or greatest, and its bound
     model.py        `Model`, as its author states it, with names and values of any kind
     normalise.py    the checks, and the one form of each constraint that solvers get
     gaps.py         the tables that depend only on a difference

@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from random import Random
 from types import MappingProxyType
@@ -13,6 +13,7 @@ from solvers.errors import PuzzleError
 from solvers.model.constraints import Constraint, WeightedSum
 from solvers.model.normalise import Normaliser
 from solvers.model.numbered import NumberedModel
+from solvers.model.objective import Objective
 from solvers.model.pacing import Check, no_limit
 from solvers.model.plain import plain_data
 from solvers.model.portable import Portable, portable
@@ -35,7 +36,8 @@ class _Stated(NamedTuple):
 class Model(Problem[Solution]):
     """Variables, each with the values that it may take, and constraints on them.
 
-    Names and values may be any hashable things. A model is checked once, here, and never changes.
+    Names and values may be any hashable things. An objective, to `minimize` or to `maximize`, is a
+    variable's name, or a dict of names and weights. A model is checked once, and never changes.
     """
 
     def __init__(
@@ -44,10 +46,14 @@ class Model(Problem[Solution]):
         constraints: Iterable[Constraint] = (),
         name: str = "",
         *,
+        minimize: Any = None,
+        maximize: Any = None,
         _shuffle: Random | None = None,
     ) -> None:
         if not isinstance(domains, Mapping) or not isinstance(constraints, Iterable):
             raise PuzzleError("a Model takes a dict of names and values, and a list of constraints")
+        if minimize is not None and maximize is not None:
+            raise PuzzleError("a Model has one objective: give minimize or maximize, not both")
         self.name = str(name)  # what tables call it
         self._domains = _checked(domains)
         normaliser = Normaliser(self._domains, _shuffle)
@@ -57,7 +63,12 @@ class Model(Problem[Solution]):
             self._stated.append(_Stated(each, each.snapshot(), each.name or place, normal))
         # For each variable, the value that each number stands for.
         self._values = [{normaliser.codes[v]: v for v in each} for each in self._domains.values()]
-        self._numbered = self._in_numbers(normaliser.domains)
+        objective = None
+        if minimize is not None:
+            objective = normaliser.objective(minimize, "minimize")
+        if maximize is not None:
+            objective = normaliser.objective(maximize, "maximize")
+        self._numbered = replace(self._in_numbers(normaliser.domains), objective=objective)
         self._is_renumbered = bool(_shuffle)
 
     def _in_numbers(self, domains: Sequence[tuple[int, ...]]) -> NumberedModel:
@@ -74,11 +85,34 @@ class Model(Problem[Solution]):
         return tuple(each.own for each in self._stated)
 
     @property
+    def objective(self) -> Objective | None:
+        return self._numbered.objective
+
+    @property
+    def minimize(self) -> dict[Any, int] | None:
+        """The objective as a dict of names and weights, if it is to be least."""
+        return self._objective_by_name().get("minimize")
+
+    @property
+    def maximize(self) -> dict[Any, int] | None:
+        return self._objective_by_name().get("maximize")
+
+    def _objective_by_name(self) -> dict[str, Any]:
+        """As the keyword that states it, if there is one."""
+        if not self.objective:
+            return {}
+        cells, weights, sense = self.objective
+        return {sense: {self._numbered.names[x]: w for x, w in zip(cells, weights, strict=True)}}
+
+    def without_objective(self) -> "Model":
+        return self.only(range(len(self._stated))) if self.objective else self
+
+    @property
     def labels(self) -> list[str]:
         return [each.label for each in self._stated]
 
     def only(self, places: Sequence[int]) -> "Model":
-        """With just the constraints at those places in its list. They keep their numbers."""
+        """With just the constraints at those places in its list, which keep their numbers."""
         part = Model({}, name=self.name)
         part._domains, part._values = self._domains, self._values  # they need no second check
         part._stated = [self._stated[place] for place in places]
@@ -92,10 +126,10 @@ class Model(Problem[Solution]):
         # Other numbers would break a sum, and hide from solvers that only a difference matters.
         has_sums = any(isinstance(each, WeightedSum) for each in constraints)
         has_gaps = any(map(self._numbered.needs_gaps, self._numbered.constraints))
-        if not (has_sums or has_gaps):
+        if not (has_sums or has_gaps or self.objective):
             return Model(dict(order), constraints, self.name, _shuffle=random)
         # A seed that happens to try a good value first would otherwise do so on every variant.
-        variant = Model(dict(order), constraints, self.name)
+        variant = Model(dict(order), constraints, self.name, **self._objective_by_name())
         variant._numbered = replace(variant._numbered, seed=random.getrandbits(32))
         return variant
 
@@ -144,19 +178,21 @@ class Model(Problem[Solution]):
         return plain_data(self.numbered())
 
     @cached_property
-    def portable(self) -> tuple[dict[Any, dict[Any, int]], list[Portable], str]:
+    def portable(self) -> tuple[dict[Any, dict[Any, int]], list[Portable], dict[str, Any]]:
         """The number of each variable's values, in the order to try them; and the rest of it."""
         numbers = {
             name: {values[n]: n for n in (sorted(values) if self._is_renumbered else values)}
             for name, values in zip(self._domains, self._values, strict=True)
         }
-        return numbers, portable([each.snapshot for each in self._stated], self._domains), self.name
+        constraints = portable([each.snapshot for each in self._stated], self._domains)
+        return numbers, constraints, {"name": self.name, **self._objective_by_name()}
 
     def __repr__(self) -> str:
         return f"<Model of {len(self.domains)} variables and {len(self.constraints)} constraints>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (dict(self.domains), self.constraints, self.name)
+        make = partial(Model, **self._objective_by_name())
+        return make, (dict(self.domains), self.constraints, self.name)
 
 
 def pairs_text(solution: Mapping[Any, Any]) -> str:

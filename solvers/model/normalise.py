@@ -11,7 +11,7 @@ from itertools import compress, count, product, starmap
 from math import prod
 from operator import itemgetter
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from solvers.errors import PuzzleError
 from solvers.model.constraints import (
@@ -29,6 +29,7 @@ from solvers.model.constraints import (
     whole,
 )
 from solvers.model.gaps import Gaps, gaps_in
+from solvers.model.objective import Objective
 
 MOST_COMBINATIONS = 1_000_000  # that a Predicate is asked about: a second or two
 
@@ -40,10 +41,9 @@ def _is_row(row: Any, width: int) -> bool:
         return False
 
 
-def _check_whole(constraint: Constraint, *numbers: Any) -> None:
+def _check_whole(kind: str, *numbers: Any) -> None:
     for number in numbers:
         if type(number) is not int and whole(number) is None:
-            kind = type(constraint).__name__
             raise PuzzleError(f"{kind} needs whole numbers, not {reprlib.repr(number)}")
 
 
@@ -83,6 +83,19 @@ class Normaliser:
         found.name = constraint.name or place
         return [found]
 
+    def objective(self, given: Any, sense: Literal["minimize", "maximize"]) -> Objective:
+        """From a variable's name, or a dict of names and weights."""
+        if not isinstance(given, Mapping | Hashable):
+            wanted = "a variable's name, or a dict of names and weights"
+            raise PuzzleError(f"{sense} takes {wanted}, not {reprlib.repr(given)}")
+        try:
+            names = list(given) if isinstance(given, Mapping) else [given]
+            stated = AtMost(names, 0, list(given.values()) if isinstance(given, Mapping) else [1])
+            terms = self._terms("the objective", stated, self._variables(stated))
+        except PuzzleError as error:
+            raise PuzzleError(f"{sense}: {error}") from None
+        return Objective(tuple(terms), tuple(terms.values()), sense)
+
     def _variables(self, constraint: Constraint) -> tuple[int, ...]:
         names = constraint.cells
         try:
@@ -114,20 +127,23 @@ class Normaliser:
         raise PuzzleError(f"no solver knows the constraint {type(given).__name__}")
 
     def _sum(self, given: WeightedSum, cells: tuple[int, ...]) -> WeightedSum | bool:
-        _check_whole(given, given.total, *given.weights)
-        for name, x in zip(given.cells, cells, strict=True):
-            if self.domains[x] and self.domains[x][-1] >= self.first_other:
-                odd = next(value for value in self.given[x] if whole(value) is None)
-                kind = type(given).__name__
-                raise PuzzleError(f"{kind} needs whole numbers, but {name!r} may be {odd!r}")
         sign = -1 if isinstance(given, AtLeast) else 1
-        terms = {x: sign * int(w) for x, w in zip(cells, given.weights, strict=True) if w}
+        terms = {x: sign * w for x, w in self._terms(type(given).__name__, given, cells).items()}
         kind_of_sum = Linear if isinstance(given, Linear) else AtMost
         normal = kind_of_sum(tuple(terms), sign * int(given.total), tuple(terms.values()))
         return normal if terms else normal.is_met_by(())
 
+    def _terms(self, kind: str, given: WeightedSum, cells: tuple[int, ...]) -> dict[int, int]:
+        """The weight of each variable, unless that is 0."""
+        _check_whole(kind, given.total, *given.weights)
+        for name, x in zip(given.cells, cells, strict=True):
+            if self.domains[x] and self.domains[x][-1] >= self.first_other:
+                odd = next(value for value in self.given[x] if whole(value) is None)
+                raise PuzzleError(f"{kind} needs whole numbers, but {name!r} may be {odd!r}")
+        return {x: int(w) for x, w in zip(cells, given.weights, strict=True) if w}
+
     def _count(self, given: Count, cells: tuple[int, ...]) -> Automaton | bool:
-        _check_whole(given, *given.bounds)
+        _check_whole("Count", *given.bounds)
         least, most = max(0, int(given.bounds[0])), min(len(cells), int(given.bounds[1]))
         holders = [self.given[x] for x in cells if given.value in self.given[x]]
         if not holders or least > most or len(set(cells)) < len(cells):

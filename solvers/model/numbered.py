@@ -16,6 +16,7 @@ from solvers.model.constraints import (
     Table,
     WeightedSum,
 )
+from solvers.model.objective import Bound, Objective
 from solvers.model.pacing import Check, no_limit
 
 MOST_SETS = 100  # of values that make up a sum; with more, the plain sum serves better
@@ -36,6 +37,7 @@ class NumberedModel:
     value_name: Callable[[int, int], str] = lambda x, value: str(value)  # as its author wrote it
     is_grid: bool = False  # so people speak of cells and digits, not variables and values
     seed: int = 0  # added to that of a random search, where a shuffle must keep the values' order
+    objective: Objective | None = None
 
     @property
     def noun(self) -> str:
@@ -111,6 +113,8 @@ class NumberedModel:
         ends = [abs(end) for each in self.distinct_domains for end in each[:1] + each[-1:]]
         most = max(ends, default=0)
         sums = [each for each in self.constraints if isinstance(each, WeightedSum)]
+        if self.objective:
+            sums.append(replace(self.objective.loosest(self.domains), name="the objective"))
         sizes = [("a domain", most)]
         # A rough bound clears nearly every model, and is far quicker.
         weights = sum(map(abs, chain.from_iterable([each.weights for each in sums])))
@@ -130,6 +134,11 @@ class NumberedModel:
         for table in (each for each in constraints if isinstance(each, Table)):
             table.lookup = lookups.setdefault(id(table.rows), Lookup(table.rows))
         return replace(self, constraints=constraints)
+
+    def under(self, bound: Bound) -> "NumberedModel":
+        """With one more constraint. One on no variable holds always or never."""
+        added = [bound] if bound.cells else [] if bound.is_met_by(()) else [Table((), ())]
+        return replace(self, constraints=[*self.constraints, *added])
 
     def without_inequalities(self) -> "NumberedModel":
         """With an automaton in place of each `AtMost`, for a solver that does not know those."""

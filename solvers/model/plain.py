@@ -20,6 +20,7 @@ from solvers.model.constraints import (
 )
 from solvers.model.normalise import Normaliser
 from solvers.model.numbered import NumberedModel
+from solvers.model.objective import Objective
 from solvers.model.pacing import Check, no_limit
 from solvers.model.problem import NOT_ITS_VALUES, Fault, Problem, no_answer
 
@@ -59,6 +60,9 @@ def plain_data(model: NumberedModel) -> dict[str, Any]:
         "constraints": constraints,
         "tables": list(tables),
     }
+    if model.objective:
+        cells, weights, sense = model.objective
+        data["objective"] = {"sense": sense, "cells": _as_text(cells), "weights": _as_text(weights)}
     return data | {"seed": model.seed} if model.seed else data
 
 
@@ -66,13 +70,18 @@ class StoredModel(Problem[dict[str, str]]):
     """A model as a worker or a result folder has it. Names and values are their author's words."""
 
     def __init__(self, data: dict[str, Any]) -> None:
-        self.data = {key: data[key] for key in ("variables", "constraints", "tables")}
+        parts = ("variables", "constraints", "tables", "objective")
+        self.data = {key: data[key] for key in parts if key in data}
         self.model = replace(_from_plain_data(self.data), seed=data.get("seed", 0))
 
     def numbered(
         self, implied: bool = True, check: Check = no_limit, is_named: bool = True
     ) -> NumberedModel:
         return self.model
+
+    @property
+    def objective(self) -> Objective | None:
+        return self.model.objective
 
     def answer(self, values: Sequence[int]) -> dict[str, str]:
         if fault := self.fault(values):
@@ -133,6 +142,11 @@ def _from_plain_data(data: dict[str, Any]) -> NumberedModel:
     ]
     names = [str(each["name"]) for each in data["variables"]]
     model = NumberedModel(names, normaliser.domains, constraints, lambda x, n: words[x][n])
+    if goal := data.get("objective"):
+        if goal["sense"] not in ("minimize", "maximize"):
+            raise ValueError(f"an objective cannot be to {goal['sense']!r}")
+        weights = dict(zip(_numbers(goal["cells"]), _numbers(goal["weights"]), strict=True))
+        model = replace(model, objective=normaliser.objective(weights, goal["sense"]))
     return model.with_choices()
 
 

@@ -14,6 +14,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from solvers.errors import PuzzleError
 from solvers.model.constraints import Constraint
 from solvers.model.numbered import NumberedModel
+from solvers.model.objective import Objective
 from solvers.model.pacing import Check, no_limit
 
 Answer = TypeVar("Answer")
@@ -66,6 +67,14 @@ class Problem(Generic[Answer]):
     @abstractmethod
     def fault(self, values: Sequence[int]) -> Fault | None:
         """Why the values are no solution, by code that no solver shares."""
+
+    @property
+    def objective(self) -> Objective | None:
+        """That of the numbered model, if the best solution is wanted and not just any."""
+        return None
+
+    def without_objective(self) -> "Problem[Answer]":
+        return self
 
     def clash(self) -> Fault | None:
         """What is wrong before any search, such as two equal givens in a row."""

@@ -6,7 +6,7 @@ from solvers.errors import PuzzleError, warn
 
 MOST_VERTICES, MOST_EDGES = 10_000, 200_000
 _ASIDES = ("s", "o", "n", "d", "v", "x")  # weights, positions and the like: no colouring needs them
-_FORMAT = "--colours takes a graph in the DIMACS format: one line `p edge N M`, then lines `e A B`"
+_FORMAT = "a graph must be in the DIMACS format: one line `p edge N M`, then lines `e A B`"
 _LIMIT = f"a graph may have {MOST_VERTICES:,} vertices and {MOST_EDGES:,} edges"
 
 

@@ -1,11 +1,11 @@
 """Colour a map, or any graph, so that no two neighbours are alike."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain
+from itertools import chain, count
 
 from solvers.errors import UsageError, whole_number
 from solvers.model.model import Model
-from solvers.rules import AllDifferent
+from solvers.rules import AllDifferent, AtMost
 
 # Each state, with those of its neighbours that come later in the alphabet.
 US_BORDERS = """AK, AL FL GA MS TN, AR LA MO MS OK TN TX, AZ CA NM NV UT, CA NV OR,
@@ -18,12 +18,15 @@ US_BORDERS = """AK, AL FL GA MS TN, AR LA MO MS OK TN TX, AZ CA NM NV UT, CA NV 
 
 def colouring(
     edges: Iterable[Sequence[Hashable]],
-    colours: int | Sequence[Hashable],
+    colours: int | Sequence[Hashable] | None = None,
     vertices: Iterable[Hashable] = (),
     name: str = "colouring",
 ) -> Model:
-    """`colours` is how many, or their names. `vertices` gives an order, and any with no edge."""
-    if not isinstance(colours, Sequence):
+    """`colours` is how many, or their names; without it, the model asks for the fewest.
+
+    `vertices` gives an order, and any with no edge.
+    """
+    if not isinstance(colours, Sequence | None):
         whole_number("colours", colours, least=1, most=1000)
         colours = range(1, colours + 1)
     borders: dict[frozenset[Hashable], Sequence[Hashable]] = {}  # each once, whichever way round
@@ -32,7 +35,41 @@ def colouring(
             raise UsageError(f"an edge joins two different vertices, and {edge!r} does not")
         borders.setdefault(frozenset(edge), edge)
     differ = [AllDifferent([a, b], name=f"the border {a}-{b}") for a, b in borders.values()]
-    return Model(dict.fromkeys(chain(vertices, *borders.values()), colours), differ, name)
+    neighbours: dict[Hashable, set[Hashable]] = {
+        v: set() for v in chain(vertices, *borders.values())
+    }
+    if colours is not None:
+        return Model(dict.fromkeys(neighbours, colours), differ, name)
+    for a, b in borders.values():
+        neighbours[a].add(b)
+        neighbours[b].add(a)
+    return _fewest_colours(neighbours, differ, name)
+
+
+def _fewest_colours(
+    neighbours: dict[Hashable, set[Hashable]], differ: list[AllDifferent], name: str
+) -> Model:
+    """One more variable, `colours`, is at least the number of each vertex's colour."""
+    if "colours" in neighbours:
+        raise UsageError("no vertex may be called 'colours', which is the number to minimize")
+    # Greedily, the busiest vertex first. The colouring says how many are enough.
+    greedy: dict[Hashable, int] = {}
+    clique: list[Hashable] = []
+    for vertex in sorted(neighbours, key=lambda vertex: -len(neighbours[vertex])):
+        taken = set(map(greedy.get, neighbours[vertex]))
+        greedy[vertex] = next(colour for colour in count(1) if colour not in taken)
+        if neighbours[vertex].issuperset(clique):
+            clique.append(vertex)
+    enough = max(greedy.values(), default=0)
+    domains: dict[Hashable, Sequence[int]] = dict.fromkeys(neighbours, range(1, enough + 1))
+    # A clique's vertices all differ, and any order of their colours is as good as another.
+    domains |= {vertex: [colour] for colour, vertex in enumerate(clique, 1)}
+    domains["colours"] = range(len(clique), enough + 1)
+    counted = [
+        AtMost([vertex, "colours"], 0, [1, -1], name=f"'{vertex} is at most colours'")
+        for vertex in neighbours
+    ]
+    return Model(domains, [*differ, *counted], name, minimize="colours")
 
 
 def australia() -> Model:

@@ -31,7 +31,7 @@ def command(solver: str | None) -> None:
     print("\nOther problems. Slashes sweep a parameter, as in queens:8/16/32.")
     for name, problem in STOCK.items():
         print(f"  {usage(name)}\n      {str(problem.__doc__).splitlines()[0]}")
-    print("  FILE --colours N\n      Colour a graph in the DIMACS format.")
+    print("  FILE [--colours N]\n      Colour a DIMACS graph, with N colours or the fewest.")
 
 
 def _lack(name: str) -> str | None:

@@ -78,7 +78,7 @@ source_options = together(
         "--colours",
         metavar="N",
         type=at_least_one,
-        help="Read each file as a DIMACS graph, with N colours.",
+        help="Colour a DIMACS graph with N colours.  [default: the fewest]",
     ),
     click.option("--skip-bad", is_flag=True, help="Report unreadable puzzles and go on."),
 )

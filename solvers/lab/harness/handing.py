@@ -46,8 +46,8 @@ class HandedModel(Model):
 
     def __init__(self, data: bytes | None = None) -> None:
         """From what `packed` gave; or else the small model. `numbers` are the judge's."""
-        self.numbers, constraints, name = pickle.loads(data) if data else SMALL_MODEL.portable
-        super().__init__(self.numbers, restored(constraints), name)
+        self.numbers, constraints, keywords = pickle.loads(data) if data else SMALL_MODEL.portable
+        super().__init__(self.numbers, restored(constraints), **keywords)
         self.was_read = False
 
     @property

@@ -7,9 +7,10 @@ on which it stalls, and then its turn ends.
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from time import perf_counter
 from typing import Any, TypeVar
@@ -18,13 +19,16 @@ from solvers import registry
 from solvers.core.monitor import Monitor, Stats, counters_of
 from solvers.core.solver import Solver, limited
 from solvers.errors import InDoubt, PuzzleError, Unsupported, UsageError
+from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, first_clash, geometry_of
 
 Answer = TypeVar("Answer")
 Solutions = Iterator[list[int]]
+Turn = tuple[Solver, float | None, bool]  # its seconds, and whether each solution renews those
 
 LOADING = 0.4  # seconds that Numba or OR-Tools takes to import
+TURN_ENDS = (TimeoutError, Unsupported)  # a model may be too large for any solver but `cdcl`
 
 
 @dataclass
@@ -41,26 +45,46 @@ class Portfolio:
         timeout: float | None = None,
     ) -> Answer:
         """Put a question to the first `wanted` solutions. The givens must not clash."""
+        with closing(
+            self._in_turn(self._turns(grid), compiled_for(grid), wanted, timeout)
+        ) as turns:
+            for solver, monitor in turns:
+                with suppress(*TURN_ENDS):
+                    return question(map(list, limited(partial(solver.search, grid), monitor)))
+        raise AssertionError("the turns never run out")
+
+    def optimise(self, model: NumberedModel, timeout: float | None) -> Iterator[Sequence[int]]:
+        """Better and better solutions. Each solver has to beat the best of those before it."""
+        bounded = model
+        assert model.objective
+        with closing(self._in_turn(_turns_to_optimise(), "fast-csp", None, timeout)) as turns:
+            for solver, monitor in turns:
+                with suppress(*TURN_ENDS):
+                    for values in limited(partial(solver.optimise, bounded), monitor):
+                        bound = model.objective.better_than(model.objective.value(values))
+                        bounded = model.under(bound)
+                        yield values
+                    return
+
+    def _in_turn(
+        self, turns: Iterator[Turn], compiled: str, wanted: int | None, timeout: float | None
+    ) -> Generator[tuple[Solver, Monitor], None, None]:
+        """Each solver, with the monitor that ends its turn."""
         limit = Monitor(timeout=timeout).remaining  # only the turns count, and not the loading
-        for solver, patience, renews in self._turns(grid):
+        for solver, patience, renews in turns:
             start = perf_counter()
             if limit is not None and patience is not None:  # leave the others half of the time
                 patience = min(patience, limit / 2)
             monitor = _Turn(wanted, limit, patience, renews=renews)
             try:
-                return question(map(list, limited(lambda m: solver.search(grid, m), monitor)))  # noqa: B023
-            except TimeoutError:
-                if limit is not None and (limit := limit - (perf_counter() - start)) <= 0:
-                    raise
-            except Unsupported:  # a model may be too large for any of them but `cdcl`
-                continue
+                yield solver, monitor
             finally:
                 self.stats = monitor.stats
-                self.spent[compiled_for(grid)] += perf_counter() - start
-        raise AssertionError("the turns never run out")
+                self.spent[compiled] += perf_counter() - start
+            if limit is not None and (limit := limit - (perf_counter() - start)) <= 0:
+                raise TimeoutError("the time limit was reached")
 
-    def _turns(self, grid: Problem[Any]) -> Iterator[tuple[Solver, float | None, bool]]:
-        """Each solver, the seconds of its turn, and whether each solution renews those."""
+    def _turns(self, grid: Problem[Any]) -> Iterator[Turn]:
         has_only_units = isinstance(grid, Grid) and not geometry_of(grid).beyond_units
         first = "propagation" if has_only_units else "csp:wdeg:singles"
         # Matching sees at once that some cells have too few digits between them; singles never do.
@@ -85,6 +109,18 @@ class Portfolio:
             yield registry.get_solver("cdcl"), LOADING * 2**doubled, True
 
 
+def _turns_to_optimise() -> Iterator[Turn]:
+    """CP-SAT comes early, since on a knapsack it proves at once what a plain search never does."""
+    turns = [("csp:wdeg:singles", LOADING / 2), ("cp-sat", 2 * LOADING), ("fast-csp", 8 * LOADING)]
+    for doubled in count():
+        for name, seconds in turns:
+            if solver := ready(name):
+                yield solver, seconds * 2**doubled, False
+        if solver := ready("cp-sat"):
+            yield solver, None, False
+        yield registry.get_solver("cdcl"), LOADING * 2**doubled, True
+
+
 class Soonest(Solver):
     """The portfolio as one solver. Its counters are those of the solver that answered."""
 
@@ -95,6 +131,13 @@ class Soonest(Solver):
         found = portfolio.ask(problem, list, monitor.max_solutions or 1, monitor.remaining)
         monitor.report(**counters_of(portfolio.stats))
         return found
+
+    def optimise(self, model: NumberedModel, monitor: Monitor) -> Iterator[Sequence[int]]:
+        portfolio = Portfolio()
+        try:
+            yield from portfolio.optimise(model, monitor.remaining)
+        finally:
+            monitor.report(**counters_of(portfolio.stats))
 
 
 def how_many(solutions: Solutions) -> int:
@@ -151,7 +194,7 @@ class _Turn(Monitor):
     """Ends at the time limit, or after `patience`. If it `renews`, each solution restarts that."""
 
     def __init__(
-        self, wanted: int, limit: float | None, patience: float | None, *, renews: bool
+        self, wanted: int | None, limit: float | None, patience: float | None, *, renews: bool
     ) -> None:
         super().__init__(timeout=limit, max_solutions=wanted)
         self.end, self.patience, self.renews = self._deadline, patience, renews

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from pathlib import Path
@@ -17,6 +18,7 @@ from solvers.lab.system import is_path
 from solvers.model.instance import Instance
 from solvers.model.model import Model
 from solvers.sudoku.formats import Puzzle, as_grid
+from solvers.sudoku.formats.items import IsAGraph
 from solvers.sudoku.formats.puzzles import Batch, Reading
 from solvers.sudoku.formats.reading import files_in, items_in, parse_puzzle
 from solvers.sudoku.grid import Grid, GridLike, trusted_grid
@@ -51,7 +53,7 @@ class Reader:
     skip_bad: bool = False
     rules: str | Iterable[str | Rule] = ()  # added to every puzzle
     ignore_words: bool = False
-    colours: int | None = None  # then each file, stream or text is a graph
+    colours: int | None = None  # then each file, stream or text must be a graph
     before_wait: Callable[[], None] | None = None
     on_batch: Callable[[Batch], None] | None = None
 
@@ -129,11 +131,14 @@ class Reader:
             warn(f"--colours does not change {name}: it is for a graph of your own")
 
     def _text(self, text: str) -> Puzzle | Instance:
-        if self.colours is not None:
-            stream = io.BytesIO(text.encode(errors="replace"))
-            return stock.graph_instance(stream, "inline", "the text", self.colours)
-        reading = Reading("", "", self.box, doubt_box=not self.added, keep_clash=True)
-        return _inline(parse_puzzle(text, reading, boxless=self.boxless))
+        if self.colours is None:
+            reading = Reading(
+                "", "", self.box, doubt_box=not self.added, keep_clash=True, takes_graphs=True
+            )
+            with suppress(IsAGraph):
+                return _inline(parse_puzzle(text, reading, boxless=self.boxless))
+        lines = stock.lines_in(io.BytesIO(text.encode(errors="replace")))
+        return stock.graph_instance(lines, "inline", "the text", self.colours)
 
     def _files(self, files: dict[str, Path], read: Callable[..., Found]) -> Found:
         for name, file in files.items():
@@ -143,11 +148,13 @@ class Reader:
     def _stream(self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool) -> Found:
         if self.colours is None:
             return self._grids(stream, name, place, is_live=is_live)
+        return self._graph(stock.lines_in(stream), name, place)
+
+    def _graph(self, lines: Iterable[tuple[int, str]], name: str, place: str) -> Found:
         try:
-            return iter([stock.graph_instance(stream, name, place, self.colours)])
+            yield stock.graph_instance(lines, name, place, self.colours)
         except PuzzleError as error:
             self._on_bad(error)
-            return iter([])
 
     def _on_bad(self, error: PuzzleError) -> None:
         if not self.skip_bad:
@@ -158,9 +165,13 @@ class Reader:
         reading = Reading(
             name, place, self.box, self._on_bad, self.on_batch, doubt_box=not self.boxless
         )
+        reading.takes_graphs = True
         bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))
         items = items_in(stream, bulk=bulk, boxless=self.boxless)
-        return reading.puzzles(items, eager=is_live and bool(self.before_wait))
+        try:
+            yield from reading.puzzles(items, eager=is_live and bool(self.before_wait))
+        except IsAGraph as graph:
+            yield from self._graph(graph.lines, name, place)
 
 
 def _inline(puzzle: Puzzle) -> Puzzle:

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from inspect import signature
 from itertools import zip_longest
@@ -114,15 +114,22 @@ def usage(name: str) -> str:
     return ":".join([name, *words])
 
 
-def graph_instance(stream: io.BufferedIOBase, name: str, place: str, colours: int) -> Instance:
+def lines_in(stream: io.BufferedIOBase) -> Iterator[tuple[int, str]]:
+    with unpacked(stream) as (head, content):
+        yield from Lines(decoded(head, content))
+
+
+def graph_instance(
+    lines: Iterable[tuple[int, str]], name: str, place: str, colours: int | None
+) -> Instance:
     try:
-        with unpacked(stream) as (head, content):
-            vertices, edges = read_graph(Lines(decoded(head, content)), place)
+        vertices, edges = read_graph(lines, place)
     except Unreadable as error:
         line = f", line {error.problem.line}" if error.problem.line else ""
         raise PuzzleError(f"{place}{line}: {error}") from None
     # A model's name decides its shuffles, and a file in a subfolder would be named otherwise alone.
     is_file = os.path.isfile(place) and os.path.basename(place) == name
-    source = (place, "--colours", str(colours)) if is_file else ()
+    options = ("--colours", str(colours)) if colours else ()
+    source = (place, *options) if is_file else ()
     model = problems.colouring(edges, colours, vertices, name)
     return Instance(name, model, series=name, source=source)

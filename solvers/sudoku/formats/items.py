@@ -1,7 +1,7 @@
 """What the readers find in a file, and the limits they all keep."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from solvers.sudoku.grid import Grid
@@ -81,3 +81,11 @@ class Unreadable(Exception):
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(cause)
         self.problem = Flaw(line, cause)
+
+
+class IsAGraph(Unreadable):
+    """Its numbered lines are for a caller that takes graphs too."""
+
+    def __init__(self, lines: Iterable[tuple[int, str]]) -> None:
+        super().__init__(0, "this is a graph, and not a Sudoku")
+        self.lines = lines

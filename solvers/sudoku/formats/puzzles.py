@@ -15,6 +15,7 @@ from solvers.sudoku.formats.items import (
     Entry,
     Flaw,
     Heading,
+    IsAGraph,
     Item,
     Ruled,
     Unreadable,
@@ -73,6 +74,7 @@ class Reading:
     doubt_box: bool = True  # refuse a puzzle that seems meant for other boxes than those assumed
     keep_clash: bool = False  # but not if its givens clash in those: solving it will say so
     ignore_words: bool = False
+    takes_graphs: bool = False  # then the caller gets `IsAGraph`
     header: Heading = Heading()  # noqa: RUF009  # the latest that names a shape of box
     count: int = 0
     level: str = ""
@@ -87,7 +89,7 @@ class Reading:
         held: Puzzle | None = None
         previous: Entry | None = None  # the latest puzzle, while it lacks a solution
         announced = after_bad = False
-        for item in _until_unreadable(items):
+        for item in _until_unreadable(items, self.takes_graphs):
             if isinstance(item, Heading):
                 announced = item.solution
                 self.level, self.sheet = item.level or self.level, item.sheet or self.sheet
@@ -214,8 +216,10 @@ def _solves(entry: Entry, puzzle: Entry, announced: bool) -> bool:
     return is_full(symbols, puzzle.symbols) and extends(puzzle.symbols, symbols)
 
 
-def _until_unreadable(items: Iterable[Item]) -> Iterator[Item]:
+def _until_unreadable(items: Iterable[Item], takes_graphs: bool) -> Iterator[Item]:
     try:
         yield from items
     except Unreadable as error:
+        if takes_graphs and isinstance(error, IsAGraph):
+            raise
         yield error.problem

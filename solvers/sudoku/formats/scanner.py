@@ -29,6 +29,7 @@ from solvers.sudoku.formats.items import (
     Entry,
     Flaw,
     Heading,
+    IsAGraph,
     Item,
     Unreadable,
     role_of,
@@ -97,7 +98,10 @@ class Scanner:
             text = undo_typography(text).rstrip("\n\x1a")
             # Look ahead at first, since a graph's comments may pass for broken puzzles.
             if _GRAPH.search(source.text, 0, MAX_LINE) if number == 1 else _GRAPH.match(text):
-                raise Unreadable(0, "this is a graph: say with --colours how many colours to use")
+                if assembler.found_any:
+                    raise Unreadable(number, "a graph needs a file of its own")
+                source.load_whole(number)
+                raise IsAGraph(chain([(number, text)], source))
             if detect.starts_iss(text) and not self.skipping:
                 yield from self._iss(number, text, source)
             elif not assembler.found_any and _MARKUP.match(text[:200]):
