@@ -56,7 +56,9 @@ class ModelSolver(SolverWithOptions):
         while (values := self._first(model.under(bound), monitor)) is not None:
             yield values
             if not bound.is_met_by(tuple(values[x] for x in bound.cells)):
-                raise MalformedAnswer(f"the answer breaks {bound.name}")
+                raise MalformedAnswer(
+                    f"the answer is no better than the last: it breaks {bound.name}"
+                )
             bound = objective.better_than(objective.value(values))
             monitor.start_again()
 

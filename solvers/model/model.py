@@ -10,10 +10,10 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from solvers.errors import PuzzleError
-from solvers.model.constraints import Constraint, WeightedSum
+from solvers.model.constraints import AtMost, Constraint, WeightedSum
 from solvers.model.normalise import Normaliser
 from solvers.model.numbered import NumberedModel
-from solvers.model.objective import Objective
+from solvers.model.objective import Bound, Objective
 from solvers.model.pacing import Check, no_limit
 from solvers.model.plain import plain_data
 from solvers.model.portable import Portable, portable
@@ -118,6 +118,17 @@ class Model(Problem[Solution]):
         part._stated = [self._stated[place] for place in places]
         part._numbered = part._in_numbers(self._numbered.domains)
         return part
+
+    def under(self, bounds: Sequence[Bound]) -> "Model":
+        """With those constraints of the numbered model added, in its author's names."""
+        bounded = self.only(range(len(self._stated)))
+        for bound in bounds:
+            names = [self._numbered.names[x] for x in bound.cells]
+            own = AtMost(names, bound.total, bound.weights, name=bound.name)
+            bounded._stated.append(_Stated(own, own, own.name, [bound]))
+        constraints = [*self._numbered.constraints, *bounds]
+        bounded._numbered = replace(self._numbered, constraints=constraints)
+        return bounded
 
     def shuffled(self, random: Random) -> "Model":
         """With its variables in another order; and its values too, unless it does arithmetic."""

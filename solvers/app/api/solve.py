@@ -1,14 +1,15 @@
 """`solve`: one problem; or a stream of them, with many plain puzzles as a batch."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from typing import Any, cast
 
 from solvers.bitboard import BitboardSolver
-from solvers.core.monitor import FOREVER
-from solvers.core.solver import Result, Solver, Status, Written
+from solvers.core.monitor import FOREVER, Monitor
+from solvers.core.solver import Result, Solver, Status, Written, admit, attempt_best
 from solvers.errors import GaveUp, InDoubt, warn
 from solvers.lab.puzzles.portfolio import (
     LOADING,
@@ -31,7 +32,7 @@ Answer = Status | str | int  # why there is no answer, a solution as one line, o
 
 
 def solve(problem: Problem[Any] | Written, timeout: float | None = None) -> Result[Any]:
-    """One solution of a puzzle or a `Model`, from whichever solver has it soonest."""
+    """A solution of a puzzle or a `Model`, or the best, from whichever solver has it soonest."""
     return Soonest().solve(problem, timeout=timeout)
 
 
@@ -44,6 +45,8 @@ class Answerer:
     max_solutions: int | None = None
     jobs: int = 1
     portfolio: Portfolio = field(default_factory=Portfolio)
+    # It hears of each improvement: the problem's name, the seconds, the value and the solution.
+    tell: Callable[[str, float, int, Any], None] = lambda *_: None
 
     def answers(self, puzzles: Sequence[Instance]) -> Iterator[list[Answer]]:
         """The answers in order, each lot as soon as it is known."""
@@ -97,6 +100,8 @@ class Answerer:
             if isinstance(grid, Grid) and grid.words:
                 check_words(grid, timeout)
                 grid = grid.with_cells(grid.cells)  # without them, or a solver would check again
+            if grid.objective and not limit:
+                return self._best(puzzle)
             if self.solver and limit:
                 return self.solver.count(grid, max_solutions=limit, timeout=timeout)
             if self.solver:
@@ -116,6 +121,20 @@ class Answerer:
         except GaveUp as reason:
             warn(f"{puzzle.name}: {reason}")
             return Status.UNKNOWN
+
+    def _best(self, puzzle: Instance) -> Answer:
+        solver, tell = self.solver or Soonest(), partial(self.tell, puzzle.name)
+        problem = admit(solver, puzzle.problem)
+        result = attempt_best(solver, problem, Monitor(timeout=self.timeout), tell=tell)
+        if result.status in (Status.FEASIBLE, Status.UNKNOWN):
+            warn(f"{puzzle.name}: {result.message}")
+        if result.objective is None:
+            return result.status
+        return best_text(result.status, result.objective, result.solution)
+
+
+def best_text(status: Status, value: int, solution: Any) -> str:
+    return f"{status} {value}: {pairs_text(solution)}"
 
 
 def _fits_a_batch(puzzle: Instance) -> bool:

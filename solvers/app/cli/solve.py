@@ -10,11 +10,12 @@ from typing import Any
 
 import click
 
-from solvers.app.api.solve import Answer, Answerer
+from solvers.app.api.solve import Answer, Answerer, best_text
 from solvers.app.cli.options import at_least_one, source_options, timeout_option
 from solvers.core.solver import Status, clash_message
 from solvers.errors import PuzzleError, UsageError, warn
 from solvers.lab.puzzles.sources import Reader
+from solvers.lab.views.text import duration
 from solvers.model.instance import Instance
 from solvers.registry import get_solver
 from solvers.sudoku.formats.puzzles import Batch
@@ -58,9 +59,12 @@ def command(
 ) -> int:
     """Solve puzzles, in input order.
 
-    Prints each solution, or else `unsolvable`, `invalid`, `timeout` or `unknown`. A SOURCE is a
-    file, a folder, a set or a problem (see `list`), FILE.py:NAME, a puzzle typed inline, or `-`
-    for standard input, the default.
+    Prints each solution, or else `unsolvable`, `invalid`, `timeout` or `unknown`. With an
+    objective, the line starts with `optimal` or `feasible` and the value, and Ctrl-C prints the
+    best so far.
+
+    A SOURCE is a file, a folder, a set or a problem (see `list`), FILE.py:NAME, a puzzle typed
+    inline, or `-` for standard input, the default.
     """
     if max_solutions and not count:
         raise UsageError("--max-solutions goes with --count")
@@ -79,6 +83,7 @@ def command(
     gc.set_threshold(10 * BATCH)  # or the collector walks each batch again and again
     atexit.register(gc.freeze)  # and, on the way out, all of Numba
     printer = Printer(answerer, cap, layout)
+    answerer.tell = printer.improved
     reader = Reader(**options, before_wait=printer.flush, on_batch=printer.add_batch)
     try:
         for puzzle in chain(*[reader.read(source) for source in sources or ["-"]]):
@@ -103,6 +108,11 @@ class Printer:
     printed: int = 0
     unsolved: bool = False
     has_pointed: bool = False  # to `diagnose`, which once is enough
+    best: str = ""  # so far, of the problem that is being optimised
+
+    def improved(self, name: str, seconds: float, value: int, solution: Any) -> None:
+        self.best = best_text(Status.FEASIBLE, value, solution)
+        warn(f"{name}: {value} after {duration(seconds)}")
 
     def add(self, puzzle: Instance) -> None:
         self.waiting.append(puzzle)
@@ -132,9 +142,14 @@ class Printer:
         try:
             for answers in self.answerer.answers(puzzles):
                 print("\n".join(self._texts(answers, puzzles, done)), flush=True)
+                self.best = ""
                 for index, answer in enumerate(() if isinstance(puzzles, Batch) else answers, done):
                     self._warn(puzzles[index], answer)
                 done += len(answers)
+        except KeyboardInterrupt:
+            if self.best:
+                print(self.best, flush=True)
+            raise
         except PuzzleError as error:
             raise PuzzleError(f"{puzzles[done].name}: {error}") from None
 

@@ -16,6 +16,7 @@ from solvers.core.threads import run_in_threads
 from solvers.errors import UsageError
 from solvers.lab.harness.judge import Judge
 from solvers.lab.harness.listing import ListJudge
+from solvers.lab.harness.optimum import judge_of
 from solvers.lab.harness.plan import Plan, Task
 from solvers.lab.harness.run import FAILED, LEFT_OVER, RIGHT, Run
 from solvers.lab.harness.workers.cleanup import Cleanup
@@ -46,7 +47,7 @@ class Job:
 
     def _run_variant(self, task: Task, variant: int, instance: Instance) -> Iterator[Run]:
         timeout = self.settings.timeout
-        kind = ListJudge if self.settings.all_solutions else Judge
+        kind = ListJudge if self.settings.all_solutions else judge_of(instance.problem)
         with closing(kind(instance, timeout, self._ask_reference)) as judge:
             claims: Iterable[tuple[SolverSpec, int, Claim]] = (
                 (spec, repeat, self._claim(self.supervisors[spec.name], judge, timeout))

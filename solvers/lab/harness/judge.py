@@ -41,12 +41,12 @@ class Judge:
                 return decision | {"solutions": ()}
         if self.clash and claim.solutions:
             message = f"it gave an answer, but the givens clash: {self.clash.message}"
-            return _wrong(Fault("ignored clash", message, self.clash.cells))
+            return wrong(Fault("ignored clash", message, self.clash.cells))
         for solution in claim.solutions:
             if fault := self._verify(solution):
-                return _wrong(fault, claim.message)
+                return wrong(fault, claim.message)
         if len(set(claim.solutions)) < len(claim.solutions):
-            return _wrong(Fault("same twice", "it gave the same solution twice"))
+            return wrong(Fault("same twice", "it gave the same solution twice"))
         if claim.verdict not in RIGHT:
             return {key: getattr(claim, key) for key in ("verdict", "message", "cause", "cells")}
         if claim.seconds > self.timeout:
@@ -55,7 +55,7 @@ class Judge:
             message = claim.message if claim.verdict is Verdict.INVALID else ""
             return {"verdict": Verdict.INVALID, "message": message or self.clash.message}
         if claim.verdict is Verdict.INVALID and self.problem.sees_every_clash():
-            return _wrong(Fault("false clash", "it said that the givens clash, but they do not"))
+            return wrong(Fault("false clash", "it said that the givens clash, but they do not"))
         if claim.solutions and not claim.exhausted:
             unique = False if claim.solutions[1:] else None
             return {"verdict": Verdict.SOLVED, "unique": unique, "message": claim.message}
@@ -72,22 +72,25 @@ class Judge:
     def fault_in(self, line: str) -> Fault | None:
         return self.problem.fault(self.problem.values_in(line))
 
+    def refutation(self, claim: Claim, lost: str) -> Fault:
+        other = self.problem.as_text(self.problem.values_in(lost))
+        return _refutation(
+            claim.found, f"this is {'another' if claim.found > 1 else 'one'}: {other}"
+        )
+
     def close(self) -> None:
         """It holds nothing that needs closing."""
 
     def _decide_on_no_more(self, claim: Claim, wanted: int) -> dict[str, Any]:
-        count = len(claim.solutions) if claim.solution_count is None else claim.solution_count
         if self.all_found is None and not self.lost_by(claim):
             advice = self.reference(self.problem, self.enough_to_refute(wanted))
             sound = not [solution for solution in advice.solutions if self._verify(solution)]
             self.all_found = sound and advice.verdict in RIGHT and advice.exhausted
         if lost := self.lost_by(claim):
-            other = self.problem.as_text(self.problem.values_in(lost))
-            evidence = f"this is {'another' if count > 1 else 'one'}: {other}"
-            return _wrong(_refutation(count, evidence), claim.message) | {"lost": lost}
+            return wrong(self.refutation(claim, lost), claim.message) | {"lost": lost}
         return {
-            "verdict": Verdict.SOLVED if count else Verdict.UNSOLVABLE,
-            "unique": count == 1 if count else None,
+            "verdict": Verdict.SOLVED if claim.found else Verdict.UNSOLVABLE,
+            "unique": claim.found == 1 if claim.found else None,
             "confirmed": self.all_found,
             "message": "" if self.all_found else UNCONFIRMED,
         }
@@ -110,8 +113,8 @@ def cross_examine(runs: Sequence[Run]) -> list[Run]:
             (known := verified[run.puzzle, run.variant]).update(run.solutions)
             most[run.puzzle] = max(most[run.puzzle], len(known), run.found)
     return [
-        replace(run, **_wrong(_refutation(run.found, "another run found one")))
-        if run.confirmed is not None and most[run.puzzle] > run.found
+        replace(run, **wrong(_refutation(run.found, "another run found one")))
+        if run.confirmed is not None and run.objective is None and most[run.puzzle] > run.found
         else run
         for run in runs
     ]
@@ -123,14 +126,14 @@ def corroborate(runs: Sequence[Run], built_in: Collection[str]) -> list[Run]:
     Any other solver will do for a list of several solutions, since two faults seldom lose the same
     ones. Shuffling keeps the number of solutions, so a proof for one variant holds for all.
     """
-    proved = {(run.puzzle, run.found) for run in runs if run.confirmed}
+    proved = {(run.puzzle, run.found, run.objective) for run in runs if run.confirmed}
     witnesses = defaultdict(set)
     for run in runs:
         if run.confirmed is False and (run.solver in built_in or run.found > 1):
-            witnesses[run.puzzle, run.found].add(run.solver)
+            witnesses[run.puzzle, run.found, run.objective].add(run.solver)
 
     def settled(run: Run) -> Run:
-        claim = run.puzzle, run.found
+        claim = run.puzzle, run.found, run.objective
         others = witnesses[claim] - {run.solver}
         has_ours = not witnesses[claim].isdisjoint(built_in)
         if claim in proved or (others and has_ours):
@@ -147,7 +150,7 @@ def _refutation(count: int, evidence: str) -> Fault:
     return Fault(f"missed {missed}", f"it said there is no {missed}, but {evidence}")
 
 
-def _wrong(fault: Fault, remark: str = "") -> dict[str, Any]:
+def wrong(fault: Fault, remark: str = "") -> dict[str, Any]:
     message = "; ".join(filter(None, [fault.message, remark]))
     facts = {"message": message, "cause": fault.cause, "cells": fault.cells}
     return {"verdict": Verdict.WRONG, "unique": None, "confirmed": None, **facts}

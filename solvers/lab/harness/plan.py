@@ -42,10 +42,10 @@ class Settings:
         return self.repeat * max(1, self.shuffle)
 
     def variants(self, instance: Instance) -> Iterator[Instance]:
-        if not self.shuffle:
-            yield instance
-        for number in range(self.shuffle):
-            yield instance.variant(self.seed, number)
+        shuffled = (instance.variant(self.seed, number) for number in range(self.shuffle))
+        for each in shuffled if self.shuffle else [instance]:
+            problem = each.problem.without_objective() if self.all_solutions else each.problem
+            yield each._replace(problem=problem)
 
 
 class Task(NamedTuple):

@@ -11,6 +11,8 @@ from solvers.core.monitor import COUNTERS, Stats
 
 class Verdict(StrEnum):
     SOLVED = "solved"
+    OPTIMAL = "optimal"
+    FEASIBLE = "feasible"  # it has a solution, but no proof that none is better
     UNSOLVABLE = "unsolvable"
     INVALID = "invalid"
     TIMEOUT = "timeout"
@@ -22,9 +24,9 @@ class Verdict(StrEnum):
     UNCONFIRMED = "unconfirmed"  # never stored, since a later run may confirm the claim
 
 
-RIGHT = frozenset({Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.INVALID})
+RIGHT = frozenset({Verdict.SOLVED, Verdict.OPTIMAL, Verdict.UNSOLVABLE, Verdict.INVALID})
 FAILED = frozenset({Verdict.WRONG, Verdict.CRASHED, Verdict.MEMORY})
-UNANSWERED = frozenset({Verdict.TIMEOUT, Verdict.UNKNOWN})  # results, not failures
+UNANSWERED = frozenset({Verdict.TIMEOUT, Verdict.UNKNOWN, Verdict.FEASIBLE})  # no failures
 
 Stage = Literal["loading", "solving"]
 LEFT_OVER = (  # is added to the message of a failure that did not recur
@@ -47,7 +49,7 @@ class Run(Stats):
     """One solver's one attempt at one puzzle, judged, with each counter of `Stats`.
 
     `grid` is the puzzle as the solver saw it and `solutions` what it answered, each as one line.
-    `confirmed` is set for a claim that no grid can prove: no solution, or only one.
+    `confirmed` is set for a claim that no grid can prove: no solution, no other, or no better.
     """
 
     solver: str
@@ -66,7 +68,7 @@ class Run(Stats):
     megabytes: float | None = None  # the peak of its process so far, libraries included
     timing: Literal["warm", "cold"] = "warm"  # cold is how the runs of format 1 were timed
     stage: Stage = "solving"  # "loading" if the solver never got to the puzzle
-    cause: str = ""  # of a failure; those with one cause are alike
+    cause: str = ""  # of a failure, of which those with one cause are alike; or of `feasible`
     cells: tuple[int, ...] = ()  # those that the message names
     refused_rule: str = ""  # the kind for which the solver is unsupported
     depends_on_earlier: bool = False  # alone in a new process, it got this puzzle right
@@ -74,6 +76,13 @@ class Run(Stats):
     solution_count: int | None = None  # if it listed them all; `solutions` has only the first
     lost: str = ""  # a solution that it missed
     step: int = 0  # of its replay, at which it lost that one, if known
+    objective: int | None = None  # the value of its best solution
+    improvements: tuple[tuple[float, int], ...] = ()  # the seconds and the value of each
+
+    @property
+    def ending(self) -> str:
+        """Its verdict; or, if that is `feasible`, whether it ended in `timeout` or `unknown`."""
+        return self.cause if self.verdict is Verdict.FEASIBLE else self.verdict
 
     @property
     def found(self) -> int:

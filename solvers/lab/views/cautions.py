@@ -26,7 +26,7 @@ def remarks(findings: Findings) -> dict[str, str]:
     """For each solver, the first misbehaviour that was not a failure."""
     found: dict[str, str] = {}
     for run in findings.runs:
-        if run.message and run.verdict in (Verdict.SOLVED, Verdict.TIMEOUT):
+        if run.message and run.ending in (Verdict.SOLVED, Verdict.OPTIMAL, Verdict.TIMEOUT):
             found.setdefault(run.solver, run.message)
     return found
 
@@ -98,7 +98,7 @@ def _unranked(findings: Findings) -> Iterator[str]:
         (Verdict.MEMORY, "Out of memory"),
         (Verdict.UNKNOWN, "Gave up"),
     ):
-        if names := [run.solver for run in findings.runs if run.verdict is verdict]:
+        if names := [run.solver for run in findings.runs if run.ending == verdict]:
             yield f"{what}: {plural(len(names), 'run')} of {', '.join(sorted(set(names)))}."
     refused = defaultdict(set)
     for run in findings.runs:

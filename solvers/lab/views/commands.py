@@ -25,7 +25,8 @@ def replay_of_loss(findings: Findings, run: Run, spec: str | None = None) -> str
     if not (run.step and spec and (source or like)):
         return ""
     named = ["--solvers", "", "--add", spec] if "," in spec else ["--solvers", spec]
-    options = [*named, "--all-solutions", "--max-steps", str(run.step)]
+    listing = [] if run.puzzle in findings.objectives else ["--all-solutions"]
+    options = [*named, *listing, "--max-steps", str(run.step)]
     if like:  # as it was shuffled
         grid = grid_of(run.grid, like)
         problem = join_command([grid.json_line()]) if grid.rules else inline(grid)

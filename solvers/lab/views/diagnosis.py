@@ -17,6 +17,7 @@ UNKNOWN = {
     "conflict": "whether each of these is needed",
     "spare": "whether more givens could be left out",
 }
+NO_OBJECTIVE = "This is about the constraints alone: the objective plays no part."
 
 
 class Description(NamedTuple):
@@ -37,6 +38,7 @@ def description_of(found: Diagnosis) -> Description:
         caveat = f"The time ran out. It is still unknown {UNKNOWN[found.unknown[0]]}."
     if isinstance(grid, Model):
         headline, *lines = _of_a_model(found)
+        caveat = f"{caveat} {NO_OBJECTIVE}".strip() if grid.objective else caveat
         return Description(headline, [], set(), [], caveat, lines)
     if found.status == "unknown":
         headline = _so_far(found)

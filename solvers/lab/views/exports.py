@@ -9,13 +9,13 @@ from solvers.core.monitor import COUNTERS
 from solvers.lab.harness.run import RUN_FIELDS
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import way_of
-from solvers.lab.views import conclusions, sentences
+from solvers.lab.views import conclusions, quality, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
 
 # A spreadsheet would round a grid to a number; the log keeps these.
-_LEFT_OUT = ("grid", "solutions", "lost", "output", "cells")
+_LEFT_OUT = ("grid", "solutions", "lost", "output", "cells", "improvements")
 RUN_COLUMNS = [name for name in RUN_FIELDS if name not in _LEFT_OUT]
 SCORE_COLUMNS = """size rules rank name wrong trouble puzzles answered timeouts unknown median par2
     build_seconds search_seconds megabytes"""
@@ -74,6 +74,9 @@ def markdown(findings: Findings) -> str:
         blocks += tables_of(findings, ranking, wide=True)
         blocks.append(conclusions.by_search(ranking))
     blocks += conclusions.of(findings.rankings, findings.overall)
+    for each in findings.qualities:
+        blocks += [quality.table(findings, each), quality.conclusion(each)]
+    blocks.append(quality.LEGEND if findings.qualities else "")
     blocks += [sentences.legend(findings, wide=True), *cautions(findings)]
     texts = [_markdown_table(b) if isinstance(b, Table) else _escaped(b) for b in blocks if b]
     return "\n\n".join(texts) + "\n"

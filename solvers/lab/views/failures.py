@@ -59,6 +59,10 @@ def _note(findings: Findings, run: Run) -> str:
     notes = []
     if run.stage == "solving" and verdicts & {Verdict.UNSOLVABLE, Verdict.INVALID}:
         notes.append(f"This {findings.noun} has no solution, and a solver should say so.")
+    if run.objective is not None and run.verdict is not Verdict.WRONG:
+        best = findings.best[run.puzzle]
+        other = "no run did better" if run.objective == best else f"another run found {best:,}"
+        notes.append(f"Its best value was {run.objective:,}, which it did not prove; {other}.")
     if run.verdict is Verdict.TIMEOUT:
         limit = f"the limit is {duration(findings.limit)}"
         if run.solutions:

@@ -10,6 +10,7 @@ from solvers.lab.harness.store.files import writing
 from solvers.lab.harness.store.views import open_views
 from solvers.lab.views import exports
 from solvers.lab.views.feedback import feedback_page, feedback_paths
+from solvers.lab.views.improving import best_against_time
 from solvers.lab.views.latex import latex
 from solvers.lab.views.plots import plots_of, size_plots
 from solvers.lab.views.report import report_page
@@ -39,8 +40,9 @@ def _views(findings: Findings, folder: Path) -> Iterator[tuple[str, str | bytes]
     yield "ranking.tex", latex(findings)
     plots = {ranking.family: list(plots_of(findings, ranking)) for ranking in findings.rankings}
     across = list(size_plots(findings))
+    improving = {each.family: best_against_time(findings, each) for each in findings.qualities}
     taken = set[str]()
-    for plot in chain(across, *plots.values()):
+    for plot in chain(across, improving.values(), *plots.values()):
         stem = file_name(plot.name, "-", taken)
         yield f"{stem}.svg", plot.svg
         yield f"{stem}.png", plot.png
@@ -50,4 +52,4 @@ def _views(findings: Findings, folder: Path) -> Iterator[tuple[str, str | bytes]
     for card in chain(*cards.values()):
         if card.grid and card.file:
             yield card.file, card.grid.json_line() + "\n"
-    yield "report.html", report_page(findings, plots, across, cards)
+    yield "report.html", report_page(findings, plots, across, improving, cards)

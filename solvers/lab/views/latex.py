@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from solvers.lab.harness.scoring.findings import Findings
-from solvers.lab.views import sentences
+from solvers.lab.views import quality, sentences
 from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
 
@@ -40,8 +40,10 @@ _ACCENTS = dict(zip(_COMBINING, "`'^~u.\"rHvc", strict=True))
 
 def latex(findings: Findings) -> str:
     tables = [table for each in findings.rankings for table in tables_of(findings, each, wide=True)]
+    tables += [quality.table(findings, each) for each in findings.qualities]
     tabulars = map(_tabular, family_tables(findings) + tables)
     legend = f"{sentences.family_legend(findings)} {sentences.legend(findings, wide=True)}".strip()
+    legend += f" {quality.LEGEND}" * bool(findings.qualities)
     notes = f"{sentences.scope(findings)}. {legend} {sentences.left_out(findings)}".strip()
     footnote = rf"{{\footnotesize\noindent {_escaped(notes)}\par}}"
     return "\n\n".join([OPENING, *tabulars, footnote, r"\rankingend"]) + "\n"

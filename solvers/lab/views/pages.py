@@ -52,7 +52,8 @@ def diagnosis_html(found: Diagnosis) -> str:
 
 
 def result_html(result: Result[Any]) -> str:
-    outcome = f"{result.status} in {duration(result.seconds)}"
+    value = "" if result.objective is None else f" at {result.objective:,}"
+    outcome = f"{result.status}{value} in {duration(result.seconds)}"
     parts = [outcome, result.message, counters(result.stats)]
     grid = result.solution if isinstance(result.solution, Grid) else None
     parts.append("" if grid or result.solution is None else str(result.solution))

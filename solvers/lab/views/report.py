@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.scoring.scores import Ranking
 from solvers.lab.outside.ways import way_from
-from solvers.lab.views import conclusions, sentences
+from solvers.lab.views import conclusions, quality, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.charts import Plot
 from solvers.lab.views.commands import replay_of_loss
@@ -36,6 +36,7 @@ def report_page(
     findings: Findings,
     plots: Mapping[Family, Sequence[Plot]],
     across: Sequence[Plot],
+    improving: Mapping[Family, Plot],
     cards: Mapping[Family, Sequence[Separator]],
 ) -> str:
     unit = "shuffled variant" if findings.settings.shuffle > 1 else findings.noun
@@ -58,7 +59,12 @@ def report_page(
         for name, settings in findings.manifest.solvers.items()
     }
     ways = {name: way_from(record) for name, record in findings.manifest.ways.items()}
-    values = {"across": across, "feedback": feedback_paths(findings), "settings": settings}
+    values: dict[str, object] = {
+        "across": across,
+        "feedback": feedback_paths(findings),
+        "settings": settings,
+    }
+    values["improving"] = improving
     return _render(
         "report.html", findings, sections=sections, ways=ways, most_paired=MOST_PAIRED, **values
     )
@@ -86,6 +92,7 @@ def _render(template: str, findings: Findings, **values: object) -> str:
         template,
         findings=findings,
         sentences=sentences,
+        quality=quality,
         concluded=conclusions.of(findings.rankings, findings.overall),
         cautions=cautions,
         replay_of_loss=replay_of_loss,

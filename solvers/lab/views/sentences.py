@@ -95,8 +95,8 @@ def left_out(findings: Findings) -> str:
         return ""
     return (
         f"Left out of the ranking for everyone: {plural(len(findings.unconfirmed), 'puzzle')} "
-        "with an unconfirmed claim of no solution, or of only one. Neither the reference solver "
-        "nor another built-in solver could settle it."
+        "with an unconfirmed claim of no solution, no other or no better. Neither the reference "
+        "solver nor another built-in solver could settle it."
     )
 
 
@@ -121,6 +121,7 @@ def tally(runs: Sequence[Run]) -> str:
         return "It was not run."
     counts = Counter(run.verdict for run in runs if run.verdict not in RIGHT)
     said = {Verdict.TIMEOUT: "timed out", Verdict.MEMORY: "out of memory"}
+    said[Verdict.FEASIBLE] = "with a solution, but no proof that it is the best"
     rest = ", ".join(f"{n:,} {said.get(verdict, verdict)}" for verdict, n in counts.most_common())
     right = f"Right in {len(runs) - counts.total():,} of {plural(len(runs), 'run')}."
     return f"{right} The rest: {rest}." if rest else right

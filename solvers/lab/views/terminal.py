@@ -10,7 +10,7 @@ from rich.text import Text
 
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import way_from
-from solvers.lab.views import conclusions, first_look, sentences
+from solvers.lab.views import conclusions, first_look, quality, sentences
 from solvers.lab.views.cautions import cautions
 from solvers.lab.views.commands import replay_of_loss
 from solvers.lab.views.failures import Failure, failure_of, failures_by_solver
@@ -72,6 +72,11 @@ def show(findings: Findings, console: Console, *, details: bool) -> None:
     if findings.rankings:
         say()
         say((sentences if details else first_look).legend(findings), "dim")
+    for each in findings.qualities:
+        draw([quality.table(findings, each)])
+        say("\n" + printable(quality.conclusion(each)))
+    if findings.qualities:
+        say("\n" + quality.LEGEND, "dim")
     for solver, record in findings.manifest.ways.items():
         if not (way := way_from(record)).goes_without_saying:
             say(printable(f"{solver}: {way}."), "dim")

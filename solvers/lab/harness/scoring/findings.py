@@ -10,8 +10,10 @@ from typing import Any
 from solvers.core.monitor import FOREVER
 from solvers.errors import UsageError, choices
 from solvers.lab.harness.judge import corroborate, cross_examine
+from solvers.lab.harness.optimum import best_values, overturned
 from solvers.lab.harness.run import FAILED, RIGHT, Run, Verdict, run_to_json
 from solvers.lab.harness.scoring.better import Outcome, comparable, judge
+from solvers.lab.harness.scoring.quality import Quality, quality_of
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
 from solvers.lab.harness.scoring.scores import Measure, Ranking, Score, rank
 from solvers.lab.harness.scoring.timings import (
@@ -45,7 +47,13 @@ class Findings:
         self.manifest, self.settings = manifest, manifest.settings
         self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
         self.measure = Measure(self.limit, self.counter, self.noun)
-        self.runs = corroborate(cross_examine(runs), manifest.built_in)
+        self.objectives = {
+            each.name: each.problem.objective
+            for each in manifest.instances
+            if each.problem.objective and not self.settings.all_solutions
+        }
+        self.best = best_values(runs, self.objectives)
+        self.runs = corroborate(overturned(cross_examine(runs), self.best), manifest.built_in)
         # Nobody knows who was right on these, so they count for nobody.
         self.unconfirmed = {run.puzzle for run in self.runs if run.verdict is Verdict.UNCONFIRMED}
         self.failures = [run for run in self.runs if run.verdict in FAILED]
@@ -118,6 +126,19 @@ class Findings:
         family = Family("All the families together")
         return rank(family, self.measure, puzzles, self.timings, self.wrong, None, {})
 
+    @cached_property
+    def qualities(self) -> list[Quality]:
+        """For each family with objectives. A value is certain even where a proof is not."""
+        alike: dict[Family, dict[str, int]] = defaultdict(dict)
+        for each in (each for each in self.finished if each.name in self.best):
+            alike[each.family][each.name] = self.best[each.name]
+        times = self.timings_by(None)
+        return [quality_of(f, best, self.runs, times, self.wrong) for f, best in alike.items()]
+
+    def optimises(self, ranking: Ranking) -> bool:
+        """Whether to answer is there to prove the best."""
+        return all(name in self.objectives for name in ranking.puzzles)
+
     @property
     def scores(self) -> list[Score]:
         """Those of one ranking after another."""
@@ -140,6 +161,8 @@ class Findings:
         """On all the puzzles that both take. To lose in any one family is to leave a doubt."""
         outcomes = [judge(self._in_all(a), self._in_all(b)).outcome]
         outcomes += [ranking.judge(a, b).outcome for ranking in self.rankings]
+        if outcomes[0] is Outcome.NOT_KNOWN and len(self.objectives) == len(self.instances):
+            outcomes = self._by_answers(a, b) + outcomes[1:]
         for name, other, won, lost in (
             (a, b, Outcome.BETTER, Outcome.WORSE),
             (b, a, Outcome.WORSE, Outcome.BETTER),
@@ -151,6 +174,15 @@ class Findings:
             if outcomes[0] is won and lost not in outcomes:
                 return name
         return None
+
+    def _by_answers(self, a: str, b: str) -> list[Outcome]:
+        """In all and in each family. A proof that the other lacks counts as a win in one."""
+        first, second = ([t for q in self.qualities for t in q.shortfalls[n]] for n in (a, b))
+        outcomes = [judge(first, second).outcome, *(q.judge(a, b).outcome for q in self.qualities)]
+        for x, y in zip(self._in_all(a), self._in_all(b), strict=True):
+            if x.answered != y.answered:
+                outcomes.append(Outcome.BETTER if x.answered else Outcome.WORSE)
+        return outcomes
 
     def _in_all(self, solver: str) -> list[Timing]:
         self.manifest.check_named(solver)
@@ -180,5 +212,6 @@ class Findings:
             "environments": self.manifest.environments,
             "virtual_best": [asdict(r.virtual_best) for r in self.rankings if r.virtual_best],
             "solvers": [score.to_json() for score in self.scores],
+            "answers": [asdict(line) for each in self.qualities for line in each.lines],
             "runs": [run_to_json(run) for run in self.runs],
         }

@@ -64,7 +64,7 @@ def timings_of(
     for run in runs:
         grouped[run.solver, run.puzzle].append(run)
     # One that never answered has failed or was stopped, and is shown as that.
-    answering = {run.solver for run in runs if run.verdict in (Verdict.SOLVED, Verdict.UNSOLVABLE)}
+    answering = {run.solver for run in runs if run.verdict in RIGHT - {Verdict.INVALID}}
     counting = {run.solver for run in runs if counter and getattr(run, counter) is not None}
     uncounted = answering - counting.difference(silent)
     timings: Timings = defaultdict(dict)
@@ -91,7 +91,7 @@ def _timing(runs: Sequence[Run], limit: float, counter: str | None) -> Timing:
     variants = [repeats[variant] for variant in sorted(repeats)]
     times = [_over_repeats(each, limit, None) for each in variants]
     amounts = [_over_repeats(each, limit, counter) for each in variants] if counter else times
-    verdicts = {run.verdict for run in runs}
+    verdicts = {run.ending for run in runs}
     right = [run for run in runs if run.verdict in RIGHT]
     answered = all(seconds.is_known for seconds in times)
     built = [run for run in right if run.build_seconds is not None]
@@ -125,7 +125,7 @@ def _over_repeats(runs: Sequence[Run], limit: float, counter: str | None) -> Amo
 
 def _amount(run: Run, limit: float, counter: str | None) -> Amount:
     spent = max(getattr(run, counter) or 0, 0) if counter else max(run.seconds, CLOCK_TICK)
-    if run.verdict is Verdict.TIMEOUT:
+    if run.ending == Verdict.TIMEOUT:
         return at_least(spent if counter else limit)
     return Amount(spent, spent) if run.verdict in RIGHT else NO_ANSWER
 

@@ -19,7 +19,7 @@ from solvers.sudoku.rules import Rule
 from solvers.sudoku.rules.kinds import rule_from_json
 from solvers.sudoku.rules.stored import StoredRule
 
-FORMAT = 6
+FORMAT = 7
 PRODUCT = "sudoku-solvers"
 
 

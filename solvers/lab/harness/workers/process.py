@@ -27,6 +27,7 @@ from solvers.lab.harness.workers.spec import Claim, SolverSpec
 
 POLL_SECONDS = 0.02
 MAX_OUTPUT = 4000  # bytes kept of what a solver prints in one run
+MOST_IMPROVEMENTS = 1000  # in one run; past this, every second one is dropped
 FLOOD = 1_000_000
 OPEN_FILES = 3  # the pipes to one worker
 # Hang up, interrupt, kill and terminate come from outside, unlike a segfault. A shell or Java
@@ -91,6 +92,7 @@ class WorkerProcess:
         self.printed, self.next_look = 0, 0.0
         self.alive = True
         self.replies: SimpleQueue[bytes] = SimpleQueue()
+        self.improvements: list[tuple[float, str]] = []
         self.output, self.output_ends = b"", Semaphore(0)
         # Threads, because Windows cannot wait on a pipe with a time limit.
         self.readers = [
@@ -102,7 +104,7 @@ class WorkerProcess:
     def ask(self, request: object, limit: float, *, last_try: bool) -> Claim:
         """The worker's answer; or, after killing the worker, the reason why none came."""
         assert self.process.stdin
-        self.output, self.printed = b"", 0
+        self.output, self.printed, self.improvements = b"", 0, []
         watch = Stopwatch()
         with suppress(OSError):  # a dead worker is noticed below
             self.process.stdin.write(pickle.dumps(request))
@@ -113,6 +115,8 @@ class WorkerProcess:
         if not claim or (claim.exit_status in TOLD_TO_END and not last_try):
             self.close()
             raise Disturbed
+        claim.improvements = self.improvements.copy()
+        claim.solutions = claim.solutions or [line for _, line in claim.improvements[-1:]]
         # A submission is copied to the scratch folder, whose name means nothing to its author.
         texts = (claim.message, self.output.decode(errors="replace"))
         claim.message, claim.output = (text.replace(self.scratch + os.sep, "") for text in texts)
@@ -207,8 +211,21 @@ class WorkerProcess:
         assert self.process.stdout
         with self.process.stdout as pipe:
             while line := pipe.readline(self.spec.longest_reply):
-                self.replies.put(line)
+                if not (line.startswith(b"[") and self._is_kept(line)):
+                    self.replies.put(line)
         self.replies.put(b"")
+
+    def _is_kept(self, line: bytes) -> bool:
+        """Improvements skip the queue, where thousands would hold up the claim behind them."""
+        try:
+            seconds, solution = checked(json.loads(line), tuple[float, str])
+            check_amounts(seconds, None)
+        except MALFORMED:
+            return False
+        if len(self.improvements) == MOST_IMPROVEMENTS:
+            del self.improvements[1::2]
+        self.improvements.append((seconds, solution))
+        return True
 
     def _read_output(self) -> None:
         assert self.process.stderr

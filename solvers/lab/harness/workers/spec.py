@@ -19,10 +19,11 @@ from solvers.core.solver import (
     Status,
     admit,
     attempt,
+    attempt_best,
     refusal,
 )
 from solvers.errors import PuzzleError, Unsupported, UsageError
-from solvers.lab.harness.run import Stage, Verdict
+from solvers.lab.harness.run import RIGHT, Stage, Verdict
 from solvers.lab.harness.workers.confinement import Confinement
 from solvers.model.problem import Problem
 
@@ -30,6 +31,7 @@ LISTING = 3  # when so many solutions or more are wanted, they wait in the worke
 ALL = sys.maxsize  # of the solutions
 PAGE = 200_000  # characters of them in one reply
 
+Tell = Callable[[float, str], None]  # hears of each improvement at once, in case of a kill
 Record = dict[str, Any]  # plain data, as a result folder stores it
 
 
@@ -62,6 +64,12 @@ class Claim:
     list_number: int = 0
     step: int = 0  # of its replay, at which it lost a solution
     story: Any = None  # the steps of a search that was watched, as plain data
+    # With an objective: the seconds and the solution, each time that it found a better one.
+    improvements: list[tuple[float, str]] = field(default_factory=list)
+
+    @property
+    def found(self) -> int:
+        return len(self.solutions) if self.solution_count is None else self.solution_count
 
 
 def failure_to_load(claim: Claim) -> Claim:
@@ -111,6 +119,7 @@ class SolverSpec:
 @dataclass
 class SolverAdapter:
     solver: Solver
+    tell: Tell = field(default=lambda seconds, line: None, kw_only=True)
 
     def __post_init__(self) -> None:
         self.solver.prepare()
@@ -121,6 +130,8 @@ class SolverAdapter:
         admit(self.solver, problem)
         monitor = Monitor(timeout=timeout, max_solutions=None if wanted == ALL else wanted)
         try:
+            if problem.objective:
+                return self._optimise(problem, timeout)
             if wanted < LISTING:
                 result, lines = attempt(self.solver, problem, monitor, problem.as_line)
                 count = len(lines)
@@ -137,6 +148,25 @@ class SolverAdapter:
             result.message if result.status in (Status.INVALID, Status.UNKNOWN) else "",
             result.stats,
             exhausted=count < wanted,
+            build_seconds=result.build_seconds,
+        )
+
+    def _optimise(self, problem: Problem[Any], timeout: float) -> Claim:
+        monitor = Monitor(timeout=timeout)
+        result = attempt_best(
+            self.solver, problem, monitor, problem.as_line, lambda at, _, line: self.tell(at, line)
+        )
+        verdict, best = Verdict(result.status), str(result.solution)
+        if verdict is Verdict.FEASIBLE:
+            verdict = Verdict.TIMEOUT if result.timed_out else Verdict.UNKNOWN
+        return Claim(
+            verdict,
+            result.seconds,
+            [best] if result.improvements else [],
+            result.message if verdict is Verdict.UNKNOWN else "",
+            result.stats,
+            exhausted=verdict in RIGHT,
+            improvements=[(seconds, best) for seconds, _ in result.improvements[-1:]],
             build_seconds=result.build_seconds,
         )
 

@@ -71,6 +71,11 @@ class Replies(logging.Handler):
         reply = {name: getattr(claim, name) for name in Claim.__slots__}
         self.send(reply | {"stats": counters_of(claim.stats)})
 
+    def improvement(self, seconds: float, line: str) -> None:
+        """A list, where every other message is a dict."""
+        self.pipe.write(json.dumps([seconds, line]).encode() + b"\n")
+        self.pipe.flush()
+
     def emit(self, record: logging.LogRecord) -> None:
         self.send({"notice": record.getMessage()})
 
@@ -102,6 +107,8 @@ def _serve(recipe: bytes, requests: BinaryIO, replies: Replies) -> Any:
     except BaseException as error:
         replies.claim(failure(error, 0.0))
         return pickle.load(requests)
+    if hasattr(adapter, "tell"):
+        adapter.tell = replies.improvement
     replies.claim(Claim(Verdict.SOLVED))
     while True:
         match request := pickle.load(requests):

@@ -1,18 +1,24 @@
 """Call a function that takes a `Model`, and returns a dict or None."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from reprlib import repr as short
 from time import perf_counter
 from types import ModuleType
 from typing import Any
 
+from solvers.core.model_solver import ModelSolver
+from solvers.core.monitor import Monitor
+from solvers.core.solver import MalformedAnswer
 from solvers.errors import PuzzleError
 from solvers.lab.harness.handing import HandedModel
 from solvers.lab.harness.run import Verdict
-from solvers.lab.harness.workers.spec import Claim, malformed
+from solvers.lab.harness.workers.spec import Claim, SolverAdapter, Tell, malformed
 from solvers.lab.harness.workers.worker import failure
 from solvers.lab.outside.ways import Way
+from solvers.model.model import Model
+from solvers.model.numbered import NumberedModel
+from solvers.model.objective import Bound
 
 CONTRACT = """\
 A model needs a Solver, or a function like this (see docs/your-solver.md):
@@ -25,6 +31,7 @@ A propagator f becomes a Solver with a last line such as: mine = CspSolver(infer
 class GeneralAdapter:
     module: ModuleType
     way: Way
+    tell: Tell = lambda seconds, line: None
     takes_models = True
 
     def claim(self, model: object, timeout: float, wanted: int) -> Claim:
@@ -33,6 +40,9 @@ class GeneralAdapter:
         # The source is ours: it comes from `starts`, and never from a stored folder.
         source = self.way.call.replace("{}", self.way.make).removesuffix("(puzzle)")
         function, start = eval(source, vars(self.module)), perf_counter()
+        if model.objective:
+            rounds = SolverAdapter(_Rounds(function, model), tell=self.tell)
+            return rounds.claim(model, timeout, wanted)
         try:
             answer = function(model)
         except BaseException as error:
@@ -42,6 +52,24 @@ class GeneralAdapter:
             claim = _claim(answer, perf_counter() - start, model.numbers)
         claim.places = ["returned"] * model.was_read
         return claim
+
+
+class _Rounds(ModelSolver):
+    """The function as a solver, which optimises as any does: under ever tighter bounds."""
+
+    takes_inequalities = True
+
+    def __init__(self, function: Callable[[Model], object], handed: HandedModel) -> None:
+        super().__init__()
+        self.function, self.handed = function, handed
+
+    def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        bounds = [each for each in model.constraints if isinstance(each, Bound)]
+        if (answer := self.function(self.handed.under(bounds))) is not None:
+            try:
+                yield self.handed.values_in(_line(answer, self.handed.numbers))
+            except PuzzleError as error:
+                raise MalformedAnswer(str(error)) from None
 
 
 def _claim(answer: object, seconds: float, numbers: dict[Any, dict[Any, int]]) -> Claim:
