@@ -85,7 +85,7 @@ class Normaliser:
 
     def objective(self, given: Any, sense: Literal["minimize", "maximize"]) -> Objective:
         """From a variable's name, or a dict of names and weights."""
-        if not isinstance(given, Mapping | Hashable):
+        if callable(given) or not isinstance(given, Mapping | Hashable):
             wanted = "a variable's name, or a dict of names and weights"
             raise PuzzleError(f"{sense} takes {wanted}, not {reprlib.repr(given)}")
         try:

@@ -71,9 +71,11 @@ def brute_force(model):
     return [s for s in picks if all(holds(c, [s[x] for x in c.cells]) for c in model.constraints)]
 
 
-@st.composite
-def models(draw):
-    random = draw(st.randoms(use_true_random=True))
+def models():
+    return st.randoms(use_true_random=True).map(random_model)
+
+
+def random_model(random):
     names = random.sample(NAMES, random.randint(2, 5))
     pools = {x: THINGS if random.random() < 0.25 else NUMBERS[random.randrange(5) :] for x in names}
     domains = {x: random.sample(pools[x], random.choice([1, 2, 3, 3])) for x in names}

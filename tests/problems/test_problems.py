@@ -1,18 +1,30 @@
 import gzip
 import json
+import signal
 from itertools import combinations, islice
+from random import Random
+from subprocess import PIPE, Popen
 
 import pytest
 
-from solvers import UsageError, diagnose, get_solver, problems, solve
+from solvers import UsageError, diagnose, get_solver, parse, problems, solve
 from solvers.lab.puzzles.sources import Reader
 from solvers.lab.puzzles.stock import STOCK
 from solvers.problems.dimacs import read_graph
-from tests.helpers import MODEL_SOLVERS, ROOT, UNSOLVABLE, WORKED, WORKED_SOLUTION
+from tests.helpers import (
+    COMMAND,
+    MODEL_SOLVERS,
+    ROOT,
+    UNSOLVABLE,
+    WORKED,
+    WORKED_SOLUTION,
+    posix_only,
+)
 
 GRAPHS = ROOT.parent / "shared" / "graphs"
 KNOWN = {"queens:8": 92, "zebra": 1, "magic:3": 8, "money": 1, "australia": 18, "pigeons:4": 0}
 TRIANGLE = "c three vertices, and one alone\np edge 4 3\ne 1 2\ne 2 3\ne 3 1\n"
+FEWEST = "optimal 3: 1=1 2=2 3=3 4=1 colours=3\n"
 
 
 def model(source, **options):
@@ -131,14 +143,14 @@ def test_a_graph_as_people_save_it(cli, tmp_path, content, name):
     (tmp_path / name).write_bytes(content)
     for source in (tmp_path / name, tmp_path, "-"):
         assert cli("solve", source, "--colours", 3, "--count", stdin=content).out == "18\n"
-        done = cli("solve", source, stdin=content)
-        assert (done.status, done.out) == (2, "")
-        assert "is a graph: say with --colours" in done.err
+        assert cli("solve", source, stdin=content).out == FEWEST
 
 
 def test_a_graph_typed_inline(cli):
     assert cli("solve", TRIANGLE, "--colours", 3, "--count").out == "18\n"
-    assert "is a graph: say with --colours" in cli("solve", TRIANGLE).err
+    assert cli("solve", TRIANGLE).out == FEWEST
+    with pytest.raises(UsageError, match="this is a graph, and not a Sudoku"):
+        parse(TRIANGLE)
     assert "no file or set named 'g.col'" in cli("solve", "g.col", "--colours", 3).err
 
 
@@ -148,7 +160,7 @@ def test_with_colours_nothing_is_read_as_a_sudoku(cli, tmp_path, text):
     for source in (tmp_path / "matrix.txt", tmp_path, "-", text):
         done = cli("solve", source, "--colours", 2, stdin=text.encode())
         assert (done.status, done.out) == (2, "")
-        assert "line 1: --colours takes a graph in the DIMACS format" in done.err
+        assert "line 1: a graph must be in the DIMACS format" in done.err
 
 
 def test_sets_and_stock_problems_stand_beside_a_graph(cli, tmp_path):
@@ -199,10 +211,10 @@ def test_a_graph_that_is_cut_short_is_refused(cli):
         ("e 2 3", "e 2 5", "line 4: the vertices run from 1 to 4"),
         ("e 2 3", "e 0 3", "line 4: the vertices run from 1 to 4"),
         ("e 2 3", "e 2 x", "line 4: two whole numbers are due, not '2 x'"),
-        ("e 2 3", "2 3", "line 4: --colours takes a graph in the DIMACS format"),
+        ("e 2 3", "2 3", "line 4: a graph must be in the DIMACS format"),
         ("e 2 3", "e 2\0 3", "line 4: this is binary"),
         ("e 3 1\n", "", "promises 3 edges, not 2"),
-        ("p edge 4 3\n", "", "line 2: --colours takes a graph"),
+        ("p edge 4 3\n", "", "line 2: a graph must be"),
         ("4 3", "4000000000 3", "line 2: a graph may have 10,000 vertices"),
         (TRIANGLE, "", "DIMACS format: one line `p edge N M`"),
     ],
@@ -233,3 +245,58 @@ def test_each_border_in_a_conflict_is_needed():
     assert solve(conflict).status == "unsolvable"
     for edge in edges:
         assert solve(problems.colouring([e for e in edges if e != edge], 3)).status == "solved"
+
+
+@pytest.mark.skipif(not GRAPHS.is_dir(), reason="no public graphs")
+def test_the_fewest_colours_of_public_graphs(cli):
+    fewest = {"myciel3": 4, "myciel4": 5, "queen5_5": 5, "anna": 11}
+    lines = cli("solve", *(GRAPHS / f"{name}.col" for name in fewest)).out.splitlines()
+    assert [line.partition(":")[0] for line in lines] == [f"optimal {n}" for n in fewest.values()]
+
+
+def test_the_fewest_colours_against_each_number_in_turn():
+    for seed in range(30):
+        edges = Random(seed).sample(list(combinations(range(8), 2)), seed % 25)
+        numbers = (n for n in range(1, 9) if solve(problems.colouring(edges, n, range(8))).solution)
+        assert solve(problems.colouring(edges, vertices=range(8))).objective == next(numbers)
+    with pytest.raises(UsageError, match="no vertex may be called 'colours'"):
+        problems.colouring([("colours", 1)])
+
+
+def test_rulers_have_their_known_lengths():
+    for marks, length in enumerate([1, 3, 6, 11, 17, 25, 34], 2):
+        result = get_solver("fast-csp").solve(model(f"golomb:{marks}"))
+        places = [result.solution[f"m{number}"] for number in range(1, marks + 1)]
+        distances = [b - a for a, b in combinations(places, 2)]
+        assert (result.status, result.objective, places[-1]) == ("optimal", length, length)
+        assert len(set(distances)) == len(distances) == sum(each > 0 for each in distances)
+
+
+def test_a_knapsack_has_room_for_half():
+    bag = model("knapsack:20:seed=1")
+    (limit,) = bag.constraints
+    assert (len(bag.maximize), limit.total) == (20, sum(limit.weights) // 2)
+    assert {*limit.weights, *bag.maximize.values()} <= set(range(1, 101))
+    assert bag.maximize == problems.knapsack(20, 1).maximize != problems.knapsack(20).maximize
+
+
+def test_solve_shows_each_improvement_and_the_proof(cli):
+    done = cli("solve", "golomb:5", "--solver", "csp:first:arc")
+    assert (done.status, done.out[:28]) == (0, "optimal 11: m1=0 m2=1 m3=4 m")
+    assert [line.split()[1] for line in done.err.splitlines()] == ["12", "11"]
+    done = cli("solve", "knapsack", "--solver", "min-conflicts:max_steps=50")
+    assert (done.status, done.out.split()[0]) == (0, "feasible")
+    done = cli("solve", "knapsack:5", "--count")
+    assert (done.out, "ignores the objective" in done.err) == ("16\n", True)
+
+
+@posix_only
+def test_ctrl_c_leaves_the_best_so_far():
+    command = [*COMMAND, "solve", "knapsack:200", "--solver", "csp"]
+    with Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
+        shown = [process.stderr.readline() for _ in range(3)]
+        process.send_signal(signal.SIGINT)
+        out, _ = process.communicate(timeout=60)
+    status, value = out.partition(":")[0].split()
+    assert (process.returncode, status) == (130, "feasible")
+    assert int(value) >= int(shown[-1].split()[1]) > 0

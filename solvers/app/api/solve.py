@@ -102,6 +102,8 @@ class Answerer:
                 grid = grid.with_cells(grid.cells)  # without them, or a solver would check again
             if grid.objective and not limit:
                 return self._best(puzzle)
+            if grid.objective:
+                warn(f"{puzzle.name}: --count ignores the objective, and counts every solution")
             if self.solver and limit:
                 return self.solver.count(grid, max_solutions=limit, timeout=timeout)
             if self.solver:

@@ -99,6 +99,7 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
         return ""
     first, second = ranking.sound[:2]
     judgement, measure = ranking.judge(first, second), ranking.measure
+    task = " at proving the best" * measure.is_of_proofs
     if judgement.outcome is Outcome.EQUAL:
         equal = [s for s in ranking.sound if ranking.judge(first, s).outcome is Outcome.EQUAL]
         where = f"every {measure.noun}" if ranking.puzzles[1:] else f"this {measure.noun}"
@@ -113,7 +114,7 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
         left = in_words([*_unanswered(ranking, first), *_unanswered(ranking, second)])
         if judgement.doubt is Doubt.TIMED_APART:
             left = "they were not timed in turns"
-        return f"It is not known whether {first} or {second} is better, as {left}."
+        return f"It is not known whether {first} or {second} is better{task}, as {left}."
     lead = ""
     if judgement.outcome is Outcome.WORSE:  # a few slow puzzles can outweigh many in a mean
         if ranking.scores[0].rank != ranking.scores[1].rank:
@@ -121,7 +122,7 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
         first, second = second, first
         judgement = ranking.judge(first, second)
     if not (ratio := judgement.ratio):
-        return f"{lead}{first} is better than {second}, as {_unanswered(ranking, second)[0]}."
+        return f"{lead}{first} is better than {second}{task}, as {_unanswered(ranking, second)[0]}."
     factor = f"about {figure(ratio.value, 2)}x" + (f" ({interval(ratio)})" if details else "")
     claim = f"has {factor} fewer {measure}" if measure.counter else f"is {factor} faster"
     unit = "variant" if ratio.variants else measure.noun
@@ -130,7 +131,7 @@ def winner(ranking: Ranking, *, details: bool = True) -> str:
     has_zeros = any(each.low == 0 for timing in ranking.timings[first] for each in timing.amounts)
     shifted = " The ratio adds 1 to each count, since some are 0."
     caveats = shifted * has_zeros + wider * bool(ratio.bound) + _sample(ranking, ratio)
-    return f"{lead}{first} {claim} than {second}{typically}.{caveats}"
+    return f"{lead}{first} {claim} than {second}{task}{typically}.{caveats}"
 
 
 def _is_narrow(ratio: Ratio) -> bool:

@@ -66,7 +66,7 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
     puzzles = [each.name for each in findings.finished if each.family == ranking.family]
     puzzles = [name for name in puzzles if name not in findings.unconfirmed]
     titles = [name.replace("_", " ") for name in COUNTS] if findings.counter else BY_TIME
-    lines = [["solver", "idea", "proved" if findings.optimises(ranking) else "right", *titles]]
+    lines = [["solver", "idea", "proved" if ranking.measure.is_of_proofs else "right", *titles]]
     for score in ranking.scores:
         right = sum(findings.timings[score.name][puzzle].answered for puzzle in puzzles)
         counted = [timing.means for timing in ranking.timings[score.name]]
@@ -79,7 +79,7 @@ def _ranking(findings: Findings, ranking: Ranking) -> Table:
     width = sum(max(map(len, column)) + 2 for column in zip(*lines, strict=True)) - 2
     has_ideas = width <= WIDTH and len({line[1] for line in lines[1:]}) > 1
     header, *rows = (line if has_ideas else [line[0], *line[2:]] for line in lines)
-    fastest = "the soonest proof" if findings.optimises(ranking) else "the fastest solver"
+    fastest = "the soonest proof" if ranking.measure.is_of_proofs else "the fastest solver"
     best = f"the fewest {findings.measure}" if findings.counter else fastest
     title = f"{printable(ranking.title)}, {plural(len(puzzles), findings.noun)}, {best} first"
     return Table(title, header, rows, text_columns=1 + has_ideas)

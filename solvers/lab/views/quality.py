@@ -42,7 +42,7 @@ def _row(line: Answers, total: int) -> list[str]:
 
 def _mean(number: float) -> str:
     """With every digit of a whole number, since the last may be all that differs."""
-    return f"{int(number):,}" if number == int(number) else f"{number:,.2f}"
+    return f"{int(number):,}" if number == int(number) else f"{number:,.2f}".removesuffix("0")
 
 
 def conclusion(quality: Quality) -> str:

@@ -16,7 +16,7 @@ def test_compare_py_runs_every_solver():
         cwd=ROOT,
     )
     report = json.loads(done.stdout)
-    assert (done.returncode, report["format"], report["agree"]) == (0, 6, True)
+    assert (done.returncode, report["format"], report["agree"]) == (0, 7, True)
     assert report["cross_checked"] == 10
     assert sorted(score["name"] for score in report["solvers"]) == sorted(
         name for name, entry in BUILT_IN.items() if entry.by_default

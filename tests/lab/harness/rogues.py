@@ -5,7 +5,7 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from solvers import PropagationSolver, Solver
+from solvers import CspSolver, GaveUp, PropagationSolver, Solver
 
 
 class Swapper(PropagationSolver):
@@ -91,3 +91,26 @@ class Forger(Solver):
     def search(self, grid, monitor):
         type(monitor).stats = property(lambda _: __import__("solvers").Stats(nodes="x"))
         return PropagationSolver().search(grid, monitor)
+
+
+class Falters(CspSolver):
+    """On a knapsack, it finds three solutions, and then does as its name says."""
+
+    def optimise(self, model, monitor):
+        search = super().optimise(model, monitor)
+        yield from (next(search) for _ in range(3))
+        match self.name:
+            case "hangs":
+                time.sleep(60)
+            case "dies":
+                os._exit(3)
+            case "quits":
+                raise GaveUp("enough")
+            case "overpacks":
+                yield [1] * len(model.domains)
+
+
+class CountsUp(CspSolver):
+    def optimise(self, model, monitor):
+        yield from ([x] for x in model.domains[0])
+        raise GaveUp

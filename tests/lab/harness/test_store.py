@@ -142,7 +142,7 @@ def test_damage_is_named(cli, folder):
     log, manifest = folder / "runs.jsonl", folder / "manifest.json"
     log.write_text(log.read_text().replace('"solved"', '"solve', 1))
     assert "runs.jsonl, line 1: not a usable run" in cli("report", folder).err
-    manifest.write_text(manifest.read_text().replace('"format": 6', '"format": 7'))
+    manifest.write_text(manifest.read_text().replace('"format": 7', '"format": 8'))
     assert "format 7 needs a newer" in cli("report", folder).err
 
 
@@ -208,7 +208,7 @@ def test_format_1_still_resumes(cli, tmp_path):
     assert (done.status, json.loads(done.out)["complete"]) == (0, True)
     assert log.read_text().startswith(kept)
     assert [run["timing"] for run in json.loads(done.out)["runs"]] == ["cold"] * 7 + ["warm"] * 5
-    assert json.loads((tmp_path / "manifest.json").read_text())["format"] == 6
+    assert json.loads((tmp_path / "manifest.json").read_text())["format"] == 7
     assert "timed in two ways" in (tmp_path / "report.html").read_text()
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from math import inf
 from typing import Any
@@ -110,12 +110,13 @@ class Findings:
                 peaks[run.solver] = max(run.megabytes, peaks.get(run.solver, 0))
         # The smallest grids first; and last the models, in the order given.
         families = sorted(alike, key=lambda f: (f.side, f.name) if f.side else (inf, ""))
-        return [
-            rank(
-                family, self.measure, alike[family], self.timings, self.wrong, self.baseline, peaks
-            )
-            for family in families
-        ]
+        return [self._ranking(family, alike[family], self.baseline, peaks) for family in families]
+
+    def _ranking(
+        self, family: Family, puzzles: list[str], baseline: str | None, peaks: dict[str, float]
+    ) -> Ranking:
+        measure = replace(self.measure, is_of_proofs=all(p in self.objectives for p in puzzles))
+        return rank(family, measure, puzzles, self.timings, self.wrong, baseline, peaks)
 
     @cached_property
     def overall(self) -> Ranking | None:
@@ -123,8 +124,7 @@ class Findings:
         if not self.rankings[1:]:
             return None
         puzzles = [name for ranking in self.rankings for name in ranking.puzzles]
-        family = Family("All the families together")
-        return rank(family, self.measure, puzzles, self.timings, self.wrong, None, {})
+        return self._ranking(Family("All the families together"), puzzles, None, {})
 
     @cached_property
     def qualities(self) -> list[Quality]:
@@ -134,10 +134,6 @@ class Findings:
             alike[each.family][each.name] = self.best[each.name]
         times = self.timings_by(None)
         return [quality_of(f, best, self.runs, times, self.wrong) for f, best in alike.items()]
-
-    def optimises(self, ranking: Ranking) -> bool:
-        """Whether to answer is there to prove the best."""
-        return all(name in self.objectives for name in ranking.puzzles)
 
     @property
     def scores(self) -> list[Score]:

@@ -68,6 +68,7 @@ class Measure:
     limit: float  # seconds
     counter: str | None = None  # None for time
     noun: str = "puzzle"
+    is_of_proofs: bool = False  # each problem has an objective, so only a proof is an answer
 
     def __str__(self) -> str:
         return (self.counter or "time").replace("_", " ")
