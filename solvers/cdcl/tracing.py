@@ -7,6 +7,7 @@ from solvers.core.monitor import Monitor
 from solvers.core.reasons import Literal, Reason, Why
 from solvers.model.clauses import Formula
 from solvers.model.constraints import Constraint, Relation
+from solvers.model.objective import Bound
 
 
 class TracedTrail(Trail):
@@ -55,7 +56,11 @@ class TracedTrail(Trail):
             return self._about(Why.UNIT, clause)
         if id(clause) not in self.sources:
             return Reason(Why.FAILED, None, [cell], [value])
-        if isinstance(source := self.sources[id(clause)], Relation):
+        rest = (-each for each in self.formula.holds[cell].values() if each != literal)
+        source = self.sources[id(clause)]
+        if isinstance(source, Bound) and holds and all(self.is_true[each] for each in rest):
+            source = None  # the bound's clauses repeat that a cell has some value
+        if isinstance(source, Relation):
             return Reason(Why.REQUIRED if holds else Why.UNSUPPORTED, source, source.cells)
         if not source:
             return Reason(Why.NAKED, None, [cell])

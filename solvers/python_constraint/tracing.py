@@ -10,6 +10,7 @@ from solvers.core.reasons import Phrase, Reason, Why
 from solvers.model.constraints import Constraint as Ours
 from solvers.model.constraints import Relation
 from solvers.model.numbered import NumberedModel
+from solvers.model.objective import Bound
 
 
 class Watcher(Constraint):  # type: ignore[misc]
@@ -66,6 +67,9 @@ class Tracer(Constraint):  # type: ignore[misc]
         if not self.theirs(variables, domains, assignments, forwardcheck):
             if forwardcheck is not False:  # as it is while the library tests lone cells beforehand
                 self.monitor.fail(self._phrase(self._why_not(domains, assignments)))
+            elif isinstance(self.ours, Bound) and before:  # it then drops the value that failed
+                reason = Reason(Why.UNSUPPORTED, self.ours, ())
+                self.monitor.remove(variables[0], assignments[variables[0]], self._phrase(reason))
             return False
         if isinstance(self.ours, Relation):
             reason = Reason(Why.UNSUPPORTED, self.ours, ())

@@ -17,7 +17,7 @@ from solvers.lab.harness.store.views import open_views
 from solvers.lab.outside.added import named_apart
 from solvers.lab.outside.specs import added_by
 from solvers.lab.outside.watching import watched
-from solvers.lab.puzzles.portfolio import Portfolio, check_words, how_many
+from solvers.lab.puzzles.portfolio import Portfolio, Soonest, check_words, how_many
 from solvers.lab.replay.recording import (
     MAX_STEPS,
     TIME_LIMIT,
@@ -97,6 +97,8 @@ def explain(
     """
     whole_number("max_steps", max_steps, least=1)
     puzzle = as_problem(grid, ignore_words=ignore_words)
+    if all_solutions and isinstance(puzzle, Model):
+        puzzle = puzzle.without_objective()
     check_words(puzzle, timeout)
     chosen, to_add = solvers_and_specs(usual_solvers(puzzle) if solvers is None else solvers, add)
     added = [each for text in to_add for each in added_by(text, None, trust=trust)]
@@ -127,10 +129,14 @@ def explain(
 
 
 def _checked(problem: Grid | Model, recording: Recording) -> Recording:
-    """If it claims that there is no solution, or no other, look for one more."""
+    """If it claims that there is no solution, no other or no better, look for one."""
     status, count = recording.result.status, recording.solution_count or 0
     if status is Status.UNSOLVABLE or (status is Status.SOLVED and count):
         with suppress(TimeoutError):
             found = Portfolio().ask(problem, how_many, count + 1, SECONDS_TO_CHECK)
             return replace(recording, has_lost=found > count)
+    if status is Status.OPTIMAL and isinstance(problem, Model) and problem.objective:
+        best = Soonest().solve(problem, timeout=SECONDS_TO_CHECK).objective
+        if best is not None and problem.objective.is_better(best, than=recording.result.objective):
+            return replace(recording, has_lost=True, better=best)
     return recording

@@ -73,4 +73,5 @@ def watched(added: AddedSpec, grid: Problem[Any], **options: Any) -> Recording:
     story = checked(claim.story, Story)
     solution = None if story.values is None else solution_in(grid, story.values)
     result = Result(Status(claim.verdict), solution, claim.message, claim.seconds, claim.stats)
+    result = replace(result, objective=story.improvements[-1][1] if story.improvements else None)
     return Recording(**vars(story), solver=added.name, result=result, timeout=timeout)

@@ -30,7 +30,7 @@ class Follower:
             if is_on_its_branch:
                 agrees = value == self.solution[x]
                 self.agreeing, self.passed = self.agreeing + agrees, None if agrees else x
-        elif kind is Kind.JUMP:
+        elif kind in (Kind.JUMP, Kind.AGAIN):
             del self.choices[x:]
             self.agreeing, self.passed = min(self.agreeing, x), None
         elif not is_on_its_branch:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import IntEnum
 from itertools import groupby, product
 from operator import itemgetter
@@ -9,8 +10,9 @@ from typing import Any, NamedTuple
 
 from solvers.core.reasons import Phrase, Reason, Why
 from solvers.core.wording import phrase, spelt
-from solvers.lab.replay.labels import full_labels
+from solvers.lab.replay.labels import full_labels, goal_words
 from solvers.model.constraints import Relation
+from solvers.model.objective import Bound
 from solvers.model.problem import Problem
 from solvers.sudoku.shapes import in_words
 
@@ -30,10 +32,13 @@ class Kind(IntEnum):
     JUMP = 7  # several choices undone at once; its `cell` is how many stay
     RESTART = 8
     SOLUTION = 9  # after which the search goes on
+    CUT = 10  # a dead end that is due to the objective's bound
+    AGAIN = 11  # a new search, under a tighter bound, which keeps nothing else
 
 
 PLACED = (Kind.GUESS, Kind.FORCED)
 UNDONE = (Kind.UNDO, Kind.SKIP)
+DEAD = (Kind.DEAD_END, Kind.CUT)
 
 
 class Event(NamedTuple):
@@ -69,6 +74,8 @@ class Narrator:
         self.last_dead_end, self.solutions = "", 0
         self.jump = ""  # why the next undo will try no other digit
         self.learnt: list[int] = []  # the number of the step at which each clause was learnt
+        self.forgotten = 0  # how many of those belong to earlier searches
+        self.best: int | None = None  # the objective's value
 
     def hear(self, event: Event) -> None:
         latest = self.steps[-1].kind if self.steps else None
@@ -76,17 +83,31 @@ class Narrator:
             self._undo(event.cell, latest)
         elif event.kind is Kind.JUMP:
             self._jump(event.cell, event.reason)
-        elif event.kind is Kind.DEAD_END and latest in (*UNDONE, Kind.DEAD_END):
+        elif event.kind is Kind.DEAD_END and latest in (*UNDONE, *DEAD):
             self.jump = event.reason
         elif event.kind is Kind.DEAD_END:
             self._dead_end(event.reason)
         elif event.kind is Kind.SOLUTION:
             self.solutions += 1
             self.steps.append(Step(Kind.SOLUTION, 0, 0, f"That is solution {self.solutions:,}"))
+        elif event.kind is Kind.AGAIN:
+            self._take_back(0)
+            self.forgotten = len(self.learnt)
+            self.steps.append(Step(Kind.AGAIN, 0, 0, "Start again, with only the bound kept"))
         elif event.kind is Kind.STRIKE:
             self._strike(event, latest)
         else:
             self._write(event)
+
+    def improve(self, value: int) -> None:
+        """The latest step is a solution that tightens the bound."""
+        assert self.model.objective
+        bound, (subject, better) = self.model.objective.better_than(value), goal_words(self.model)
+        self.labels[bound.name] = label = f"the bound '{better} than {value:,}'"
+        self.model, self.best = self.problem.numbered().under(replace(bound, name=label)), value
+        found = f"A solution in which {subject} is {value:,}, the best so far"
+        words = f"{found}. From now on {subject} must be {better} than {value:,}"
+        self.steps[-1] = Step(Kind.SOLUTION, 0, 0, words)
 
     def first_steps(self, count: int) -> list[Step]:
         """So many of the steps. Each that learns a clause is told which of them use it."""
@@ -161,7 +182,7 @@ class Narrator:
         return step._replace(words=f"Strike {'; '.join(parts)}: {step.words}")
 
     def _tell(self, step: Step, reason: Phrase) -> None:
-        source = 0 if (clause_number := _clause_of(reason)) is None else self.learnt[clause_number]
+        source = 0 if (n := _clause_of(reason)) is None else self.learnt[self.forgotten + n]
         shaded, behind = tuple(sorted(reason.cells)), tuple(sorted(reason.behind))
         # With no inference, only the notes say which values a constraint forbids.
         notes = reason.reason.notes if reason.reason else ()
@@ -173,8 +194,27 @@ class Narrator:
         # With no choice to take back, there is no branch that could be called dead.
         what = "Dead end" if next(self._choices(), None) is not None else "Contradiction"
         words = f"{what}: {reason}" if reason else f"{what}, for a reason that it does not give"
-        self._tell(Step(Kind.DEAD_END, 0, 0, words), reason)
+        step, cut = Step(Kind.DEAD_END, 0, 0, words), self._cut(reason)
+        self._tell(Step(Kind.CUT, 0, 0, f"Cut by the bound: {cut}") if cut else step, reason)
         self.last_dead_end = reason.replace(SOURCE, f"{self.steps[-1].source:,}")
+
+    def _cut(self, words: Phrase) -> str:
+        """Why the bound ends this branch; empty if it is some other dead end."""
+        objective, reason = self.model.objective, words.reason
+        if not objective or not reason or self.best is None:
+            return ""
+        if reason.why in (Why.NO_VALUE, Why.TWO_VALUES):  # did the bound have a hand in that?
+            earlier = [each.reason.reason for each in self.trail if each.cell in reason.cells]
+            causes = [each.constraint for each in (*earlier, *reason.notes) if each]
+            return words if any(isinstance(each, Bound) for each in causes) else ""
+        if not isinstance(reason.constraint, Bound):
+            return ""
+        # Each variable at its best, whatever the constraints say: no solution here can beat that.
+        bound, left = reason.constraint, self.domains()
+        _, room = bound.terms([left[x] or self.model.domains[x] for x in bound.cells])
+        hope, (subject, better) = objective.cost(bound.total - room), goal_words(self.model)
+        limit = f"with what is left, {subject} can be no {better} than {hope:,}"
+        return f"{limit}, and the best so far is {self.best:,}" if room < 0 else words
 
     def _choices(self) -> Iterator[int]:
         return (n for n, event in enumerate(self.trail) if event.kind is Kind.GUESS)
@@ -193,7 +233,7 @@ class Narrator:
         start = next((n for n in starts if self.trail[n][:2] == (Kind.GUESS, cell)), None)
         if start is None:
             return
-        if latest not in (*UNDONE, Kind.DEAD_END, Kind.SOLUTION):
+        if latest not in (*UNDONE, *DEAD, Kind.SOLUTION):
             self._dead_end(self._contradiction())
         undone = self._take_back(start)
         digit, followed = undone[0].digit, sum(each.kind is not Kind.STRIKE for each in undone) - 1
@@ -252,7 +292,7 @@ class Narrator:
                 alone = relation.supported([domains[cell] for cell in relation.cells])
                 unmet = self._phrase(Reason(Why.UNMET, relation, relation.cells))
                 others = " together with the other rules" if alone and all(alone) else ""
-                return Phrase(unmet + others, unmet.cells, behind=unmet.behind)
+                return Phrase(unmet + others, unmet.cells, reason=unmet.reason, behind=unmet.behind)
             for cell, kept in zip(relation.cells, supported, strict=True):
                 left[cell] = kept
         return Phrase("")

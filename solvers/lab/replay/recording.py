@@ -1,15 +1,14 @@
 """Record the steps of a real search through its monitor."""
 
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from solvers.core.monitor import Monitor
 from solvers.core.reasons import Phrase, Reason
-from solvers.core.solver import Result, Solver, Status, admit, attempt, limited
+from solvers.core.solver import Result, Solver, Status, admit, attempt, attempt_best
 from solvers.core.wording import phrase
 from solvers.lab.replay.losing import Follower
 from solvers.lab.replay.narration import Event, Kind, Narrator, Step
@@ -23,6 +22,7 @@ SOLVERS_FOR_RULES = ("csp:mrv:forward", "csp:mrv:arc", "csp:mrv:alldiff")
 SOLVERS_FOR_MODELS = ("csp:first:none", "csp:mrv:forward", "csp:mrv:arc")
 MAX_STEPS = 50_000
 TIME_LIMIT = 30.0
+ENDED = (Status.SOLVED, Status.OPTIMAL, Status.UNSOLVABLE)  # and was not stopped
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Story:
     left: list[list[int]]  # of each domain, if it gave up before any guess
     solution_count: int | None  # if it was asked for all
     walk: Walk | None  # what a local search has in place of `steps`
+    improvements: list[tuple[int, int]]  # the step, which may be past the cut, and the value
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Recording(Story):
     result: Result[Any]
     timeout: float | None
     has_lost: bool = False  # whether the problem is known to have a solution that it did not give
+    better: int | None = None  # the value of one that beats what it called optimal
 
 
 class Recorder(Monitor):
@@ -60,13 +62,33 @@ class Recorder(Monitor):
         self.problem, self.narrator, self.max_steps = problem, Narrator(problem), max_steps
         self.model, self.has_reported, self.solution_count = "", False, 0
         self.walker: Walker | None = None
-        super().__init__(timeout=timeout, max_solutions=None if all_solutions else 1)
+        self.improvements: list[tuple[int, int]] = []
+        wanted = None if all_solutions or problem.objective else 1
+        super().__init__(timeout=timeout, max_solutions=wanted)
+
+    def run(self, solver: Solver, convert: Callable[[Sequence[int]], Any]) -> Result[Any]:
+        if self.problem.objective:
+            return attempt_best(solver, self.problem, self, convert)
+        keep = None if self.max_solutions else lambda _: None
+        return attempt(solver, self.problem, self, convert, keep)[0]
 
     def solved(self) -> None:
         super().solved()
         self.solution_count += 1
         if self.max_solutions is None:
             self._note(Kind.SOLUTION, 0, 0, "")
+
+    def improved(self, values: Sequence[int], value: int) -> None:
+        if self.recording:
+            self.narrator.improve(value)
+            if self.walker:
+                self.walker.fill(self.narrator.steps[-1].words, values, self.walker.model)
+        steps = self.walker.repairs if self.walker else self.narrator.steps
+        self.improvements.append((len(steps), value))
+
+    def start_again(self) -> None:
+        super().start_again()
+        self._note(Kind.AGAIN, 0, 0, "")
 
     def place(self, cell: int, digit: int, reason: str = "") -> None:
         super().place(cell, digit)
@@ -89,7 +111,10 @@ class Recorder(Monitor):
         self._note(Kind.JUMP, kept, 0, reason)
 
     def fill(self, values: Sequence[int]) -> None:
-        self.walker = Walker(self.problem, values)
+        if not (self.walker and self.improvements):
+            self.walker = Walker(self.narrator.model, self.narrator.labels, values)
+        elif self.recording:
+            self.walker.fill("Start again from a full assignment", values, self.narrator.model)
 
     def repair(self, x: int, value: int, counts: Mapping[int, int], is_random: bool) -> None:
         if self.recording and self.walker:
@@ -129,7 +154,7 @@ class _Lost(BaseException):
 
 
 class Tracer(Recorder):
-    """Watches the search for all solutions, up to the step that loses one of them."""
+    """Watches the search for all solutions, or for the best, up to the step that loses one."""
 
     def __init__(self, problem: Problem[Any], lost: Sequence[int], timeout: float) -> None:
         super().__init__(problem, MAX_STEPS, timeout, all_solutions=True)
@@ -149,13 +174,14 @@ def loss_of(
 ) -> tuple[str, int]:
     """How it loses that solution, and at which step of its replay. Each may be unknown."""
     tracer = Tracer(problem, lost, timeout)
-    with (
-        suppress(_Lost, TimeoutError),
-        closing(limited(partial(solver.search, problem), tracer)) as found,
-    ):
-        if any(list(values) == list(lost) for values in found):
-            return "", 0
-        tracer.follower.end()
+
+    def stop_at_it(values: Sequence[int]) -> None:
+        if list(values) == list(lost):
+            raise _Lost
+
+    with suppress(_Lost):
+        if tracer.run(solver, stop_at_it).status in ENDED:
+            tracer.follower.end()
     loss, step = tracer.follower.loss, len(tracer.narrator.steps)
     return loss, step if loss and step <= MAX_STEPS else 0
 
@@ -180,23 +206,26 @@ def record(
     timeout: float | None,
     all_solutions: bool = False,
 ) -> Recording:
-    admit(solver, problem)
-    recorder = Recorder(problem, max_steps, timeout, all_solutions)
+    problem = admit(solver, problem.without_objective() if all_solutions else problem)
+    recorder, goal = Recorder(problem, max_steps, timeout, all_solutions), problem.objective
     found: list[list[int]] = []
 
     def answer(values: Sequence[int]) -> Any:
         solution = solution_in(problem, values)
-        if not found or solution is None:  # a wrong answer is the one to show
+        is_better = goal and found and goal.is_better(goal.value(values), goal.value(found[0]))
+        # A wrong answer is the one to show.
+        if not found or solution is None or (is_better and not problem.fault(found[0])):
             found[:] = [problem.values_in(problem.as_line(values))]
         return solution
 
-    result, _ = attempt(
-        solver, problem, recorder, answer, (lambda _: None) if all_solutions else None
-    )
+    result = recorder.run(solver, answer)
     narrator, walker, stats = recorder.narrator, recorder.walker, result.stats
-    silent = result.status is Status.SOLVED and len(narrator.model.givens) < len(narrator.struck)
+    silent = bool(found) and len(narrator.model.givens) < len(narrator.struck)
     hidden = recorder.has_reported and stats.removals is None  # or it would have shown them
-    watched = bool(narrator.steps) or not (silent or hidden)
+    ours = (Kind.SOLUTION, Kind.AGAIN) if goal else ()  # even a library's search has these steps
+    watched = any(step.kind not in ours for step in narrator.steps) or not (silent or hidden)
+    if not watched:
+        narrator.steps.clear()
     why_none = narrator.why_none(watched) if result.status is Status.UNSOLVABLE else ""
     gave_up = result.status is Status.UNKNOWN
     is_stuck = gave_up and watched and recorder.recording and not stats.nodes
@@ -214,4 +243,5 @@ def record(
         left=narrator.domains() if is_stuck else [],
         solution_count=recorder.solution_count if all_solutions else None,
         walk=walker.first_steps(max_steps) if walker else None,
+        improvements=recorder.improvements,
     )

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from solvers.lab.replay.labels import full_labels
 from solvers.lab.replay.narration import CELL
 from solvers.min_conflicts import relations_on
 from solvers.model.constraints import Relation
-from solvers.model.problem import Problem
+from solvers.model.numbered import NumberedModel
 
 
 class Repair(NamedTuple):
@@ -19,6 +18,7 @@ class Repair(NamedTuple):
         tuple[int, int], ...
     ]  # along its domain: a count of conflicts, for so many values
     toggled: tuple[int, ...]  # the numbers of the conflicts that it makes or mends
+    values: tuple[int, ...] = ()  # the whole assignment, in a step that is no move of one variable
 
 
 class Walk(NamedTuple):
@@ -31,13 +31,20 @@ class Walk(NamedTuple):
 
 
 class Walker:
-    def __init__(self, problem: Problem[Any], start: Sequence[int]) -> None:
-        self.model, self.labels = problem.numbered().afresh(), full_labels(problem)
+    def __init__(self, model: NumberedModel, labels: dict[str, str], start: Sequence[int]) -> None:
+        self.model, self.labels = model.afresh(), labels
         self.values, self.neighbours = list(start), self.model.neighbours()
         self.relations_on = relations_on(self.model)
         self.numbers: dict[Relation | tuple[int, int], int] = {}
         self.start, self.repairs = list(start), list[Repair]()
-        self.at_start = sorted({n for x in range(len(start)) for n in self._conflicts_of(x)})
+        self.at_start = sorted(self._conflicts())
+
+    def fill(self, words: str, values: Sequence[int], model: NumberedModel) -> None:
+        """A step that shows a whole assignment, under a model that may have a new bound."""
+        before = self._conflicts()
+        self.values, self.relations_on = list(values), relations_on(model)
+        toggled = tuple(sorted(before ^ self._conflicts()))
+        self.repairs.append(Repair(0, 0, words, (), toggled, tuple(values)))
 
     def repair(self, x: int, value: int, counts: Mapping[int, int], is_random: bool) -> None:
         old, new = (self.model.value_name(x, each) for each in (self.values[x], value))
@@ -52,6 +59,9 @@ class Walker:
     def first_steps(self, count: int) -> Walk:
         conflicts = list(map(self._named, self.numbers))
         return Walk(self.start, self.at_start, conflicts, self.repairs[:count])
+
+    def _conflicts(self) -> set[int]:
+        return {n for x in range(len(self.values)) for n in self._conflicts_of(x)}
 
     def _conflicts_of(self, x: int) -> set[int]:
         values, numbers = self.values, self.numbers

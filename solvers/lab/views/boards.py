@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 from solvers.errors import UsageError
+from solvers.lab.replay.labels import goal_words, written_sum
 from solvers.lab.views.drawings import drawing_of
 from solvers.lab.views.pictures import picture_of
 from solvers.lab.views.text import printable
+from solvers.model.constraints import WeightedSum
 from solvers.model.model import Model
 from solvers.model.problem import Problem
 from solvers.sudoku.grid import Grid, drawn_box
@@ -14,6 +16,7 @@ from solvers.sudoku.shapes import in_words
 
 MOST_DRAWN = 20_000  # values, in all the domains of a model
 MOST_TOLD = 4  # fixed variables, in the sentence with which a page opens
+MOST_LIMITS = 3  # that are shown beside an objective
 
 Places = list[dict[int, int]]  # for each variable, what the page calls each value; 0 is none
 
@@ -50,7 +53,20 @@ class ModelBoard(NamedTuple):
     problem: Model
 
     def as_lines(self) -> list[str]:
-        return self.listed(self.problem.numbered().domains) + self._about_fixed()
+        lines = self.listed(self.problem.numbered().domains) + self._about_fixed()
+        for name, weights, limit in self._sums():
+            lines.append(f"{name}: {written_sum(weights.values(), weights)} {limit}".rstrip())
+        return lines
+
+    def _sums(self) -> list[tuple[str, dict[Any, int], str]]:
+        """The name, weights and limit of the objective, and of sums such as a knapsack's weight."""
+        problem, goal = self.problem, self.problem.minimize or self.problem.maximize or {}
+        limits = [
+            (label, dict(zip(each.cells, each.weights, strict=True)), f"{each.sign} {each.total}")
+            for label, each in zip(problem.labels, problem.constraints, strict=True)
+            if isinstance(each, WeightedSum) and len(goal.keys() & each.cells) > 1
+        ][:MOST_LIMITS]
+        return [(problem.objective.sense.title(), goal, ""), *limits] if problem.objective else []
 
     def _about_fixed(self) -> list[str]:
         """Solvers start from what the fixed variables leave, so none of their steps tells this."""
@@ -100,6 +116,11 @@ class ModelBoard(NamedTuple):
             "gap": self._gap(),
             "opening": printable(". ".join(told)),
             "picture": picture_of(self.problem),
+            "subject": model.objective and printable(goal_words(model)[0]),
+            "sums": [
+                [printable(name), [str(weights.get(x, "")) for x in model.names], limit]
+                for name, weights, limit in self._sums()
+            ],
         }
 
 

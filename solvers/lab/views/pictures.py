@@ -23,9 +23,15 @@ def picture_of(problem: Model) -> dict[str, Any] | None:
         if max(len(rows), len(columns)) <= MOST_LINES:
             spots = [(rows.index(row), columns.index(column)) for row, column in squares]
             return {"kind": "board", "rows": rows, "columns": columns, "spots": spots}
-    are_edges = (each.all_differ and len(each.cells) == 2 for each in model.constraints)
-    if model.constraints and all(are_edges) and count <= MOST_VERTICES:
-        return {"kind": "graph", "spots": _laid_out(model.neighbours())}
+    # A variable that counts the colours, as the objective, is no vertex.
+    neighbours, goal = model.neighbours(), model.objective.cells if model.objective else ()
+    vertices = {x for x in range(count) if goal != (x,) or neighbours[x]}
+    edges = [each for each in model.constraints if vertices.issuperset(each.cells)]
+    are_edges = (each.all_differ and len(each.cells) == 2 for each in edges)
+    if edges and all(are_edges) and count <= MOST_VERTICES:
+        order = sorted(vertices)
+        joined = [list(map(order.index, neighbours[x])) for x in order]
+        return {"kind": "graph", "vertices": order, "spots": _laid_out(joined)}
     return None
 
 

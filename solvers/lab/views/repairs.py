@@ -27,8 +27,12 @@ def walk_lines(problem: Problem[Any], walk: Walk) -> Iterator[str]:
 
     yield from (*KEY, f"{0:6}  Start from a full assignment. Total {len(present):,}", assignment())
     for number, repair in enumerate(walk.repairs, 1):
-        has_moved, values[repair.cell] = values[repair.cell] != repair.value, repair.value
         present ^= set(repair.toggled)
+        if repair.values:
+            values[:] = repair.values
+            yield from (f"{number:6}  {repair.words}. Total {len(present):,}", assignment())
+            continue
+        has_moved, values[repair.cell] = values[repair.cell] != repair.value, repair.value
         words = repair.words.replace(CELL, str(model.names[repair.cell]))
         yield f"{number:6}  {words} ({', '.join(_counts(model, repair))}). Total {len(present):,}"
         if has_moved:
@@ -56,7 +60,9 @@ def walk_data(walk: Walk, places: Places) -> dict[str, Any]:
         "sentences": list(sentences),
         "repairs": [
             [x, places[x][value], sentences[words], [n for run in counts for n in run], *toggled]
-            for x, value, words, counts, toggled in repairs
+            if not values
+            else [None, list(map(dict.get, places, values)), sentences[words], [], *toggled]
+            for x, value, words, counts, toggled, values in repairs
         ],
         "steps": [repairs[each] for each in walk.repairs],
     }

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from solvers.core.solver import Status
-from solvers.lab.replay.labels import full_labels
+from solvers.lab.replay.labels import full_labels, goal_words
 from solvers.lab.replay.narration import CELL, PLACED, SOURCE, UNDONE, Kind, Step
 from solvers.lab.replay.recording import Recording
 from solvers.lab.views.boards import Places, board_of
@@ -20,6 +20,10 @@ Answers = Sequence[tuple[str, Sequence[int] | None]]  # each solver's name, and 
 def _wrong(problem: Problem[Any], recording: Recording) -> str:
     if (fault := fault_in(problem, recording.values)) or not recording.has_lost:
         return fault
+    if recording.better is not None:
+        return (
+            f"Its {recording.result.objective:,} is not optimal: {recording.better:,} is possible."
+        )
     if listed := recording.solution_count:
         return f"It listed only {plural(listed, 'solution')}, and there are more."
     return "It said that there is no solution, but there is one."
@@ -31,8 +35,11 @@ def outcome(problem: Problem[Any], recording: Recording) -> str:
     result = recording.result
     if result.status is Status.INVALID:
         return f"No search is needed: {result.message}."
+    best = recording.improvements and f"{goal_words(problem.numbered())[0]} is {result.objective:,}"
     ending = {
         Status.SOLVED: "Solved",
+        Status.OPTIMAL: f"Optimal: {best}, and a full search for a better solution found none",
+        Status.FEASIBLE: f"Best so far, with no proof: {best}. Stopped, as {result.message}",
         Status.UNSOLVABLE: f"No solution, as {recording.why_none}",
         Status.UNKNOWN: f"Gave up, as {result.message}",
         Status.TIMEOUT: f"Stopped at the time limit of {duration(recording.timeout or 0)}",
@@ -95,7 +102,8 @@ def caveat(problem: Problem[Any], recording: Recording) -> str:
         size = f" Its model has {recording.model}." if recording.model else ""
         return f"This search cannot be watched: only its answer and own counters are known.{size}"
     model, stats = problem.numbered(), recording.result.stats
-    if stats.backtracks == 0 and (stats.nodes or 0) > len(model.domains) - len(model.givens):
+    blanks = (len(model.domains) - len(model.givens)) * (1 + len(recording.improvements))
+    if stats.backtracks == 0 and (stats.nodes or 0) > blanks:  # even if it often starts again
         return "It never calls monitor.undo, so its steps and its counts are not the true ones."
     if recording.cut:
         steps = recording.walk.repairs if recording.walk else recording.steps
@@ -110,10 +118,12 @@ def as_text(problem: Problem[Any], recordings: Sequence[Recording]) -> str:
     for recording in recordings:
         lines += ["", recording.solver]
         lines += walk_lines(problem, recording.walk) if recording.walk else []
+        best, improvements = "", dict(recording.improvements)
         for number, step in enumerate(recording.steps, 1):
+            best = f"[best {improvements[number]:,}]  " if number in improvements else best
             name = str(model.names[step.cell]) if CELL in step.words else ""
             words = "".join(f"{p:,}" if isinstance(p, int) else p for p in sentence(step))
-            lines.append(f"{number:6}  {words.replace(CELL, name)}")
+            lines.append(f"{number:6}  {best}{words.replace(CELL, name)}")
         lines += filter(None, [caveat(problem, recording), outcome(problem, recording)])
         if recording.values is not None:
             lines.append(problem.as_text(recording.values))
@@ -168,7 +178,9 @@ def search_data(problem: Problem[Any], recording: Recording) -> dict[str, Any]:
         "steps": steps,
         "sentences": sentences,
         "walk": recording.walk and walk_data(recording.walk, places),
-        "outcome": outcome(problem, recording),
+        "improvements": [(step, f"{value:,}") for step, value in recording.improvements],
+        "status": recording.result.status,
+        "outcome": printable(outcome(problem, recording)),
         "wrong": printable(_wrong(problem, recording)),
         "caveat": caveat(problem, recording),
         "cut": recording.cut,

@@ -32,17 +32,19 @@ function pushApart(boxes) {
 }
 
 // Where the names would be too small to read, the vertices get numbers instead.
-function labelledGraph(spots) {
-  const named = graphOf(spots, names);
+function labelledGraph({ spots, vertices }) {
+  const named = graphOf(spots, vertices.map((x) => names[x]));
   if (named.extent <= LEGIBLE) return named;
-  const numbered = graphOf(spots, names.map((_, x) => `${x + 1}`));
+  const numbered = graphOf(spots, vertices.map((x) => `${x + 1}`));
   return numbered.extent < 0.8 * named.extent ? { ...numbered, isNumbered: true } : named;
 }
 
-function graphMarkup({ boxes, view }) {
+function graphMarkup({ boxes, view }, vertices) {
+  const centre = (x) => boxes[vertices.indexOf(x)].at;
   const px = (...sizes) => sizes.map((size) => (16 * size).toFixed(1)).join(" ");
-  const edges = peers.flatMap((others, x) => others.filter((y) => y > x).map((y) => `M${px(...boxes[x].at)}L${px(...boxes[y].at)}`));
-  const vertex = ({ at, size: [width, height], lines }, x) => {
+  const edges = peers.flatMap((others, x) => others.filter((y) => y > x).map((y) => `M${px(...centre(x))}L${px(...centre(y))}`));
+  const vertex = ({ at, size: [width, height], lines }, place) => {
+    const x = vertices[place];
     const shape = (kind, margin) => `<rect class="${kind}" x="${px(-width / 2 - margin)}" y="${px(-height / 2 - margin)}"
       width="${px(width + 2 * margin)}" height="${px(height + 2 * margin)}" rx="${px(SMALLEST / 2 + margin)}"/>`;
     const line = (words, n) => `<text y="${px((n - (lines.length - 1) / 2) * LEADING)}">${escaped(words.join(" "))}</text>`;

@@ -2,8 +2,9 @@
 const { domains, picture, gap } = problem;
 const symbols = problem.symbols.map((each) => each.map(escaped));
 const symbolOf = (x, value) => problem.symbols[x][value];
-const graph = picture?.kind === "graph" && labelledGraph(picture.spots);
+const graph = picture?.kind === "graph" && labelledGraph(picture);
 const paints = graph && paintsOf(new Map(domains.flatMap((domain, x) => domain.map((value, place) => [value, symbolOf(x, place + 1)]))));
+const isVertex = (x) => graph && picture.vertices.includes(x);
 const paint = (x, value) => paints.get(domains[x][value - 1]);
 
 function candidates(x, values) {
@@ -16,15 +17,24 @@ const ruledOutByGivens = () => domains.flatMap((domain, x) => {
   return domain.map((_, place) => [x, place + 1]).filter(([, value]) => !left.has(value));
 });
 
+// A column of weights for the objective, and for each limit beside it. A lone variable needs none.
+const sums = problem.sums
+  .map(([name, ...rest], n) => [n ? name : problem.subject, ...rest])
+  .filter(([, weights]) => weights.filter(Boolean).join() !== "1");
+const heading = ([name, , end]) => `<em title="${escaped(name)}">${escaped(`${name} ${end.replace("<=", "≤").replace(">=", "≥").replace(" ", "\u00a0")}`)}</em>`;
+const weightsOf = (x) => sums.map(([, weights]) => `<em>${weights[x]}</em>`).join("");
+
 // Each way to draw has the markup of the whole, with a `data-x` for each variable, and fills one in.
 const LIST = {
-  whole: () => names.map((name, x) => `<div data-x="${x}"><i>${graph.isNumbered ? `${x + 1}. ` : ""}${escaped(name)}</i><span></span></div>`).join(""),
+  whole: () => (sums.length ? `<div class="headings"><i></i><span></span>${sums.map(heading).join("")}</div>` : "") +
+    names.map((name, x) => `<div data-x="${x}"><i>${graph.isNumbered ? `${x + 1}. ` : ""}${escaped(name)}</i><span></span>${weightsOf(x)}</div>`).join(""),
   fill(element, x, { digit, second, kind, left, struck }) {
+    const isPainted = isVertex(x);
     const mark = (symbol, value) => {
       const tag = value === digit || value === second ? "b" : struck.has(value) ? "s" : left.includes(value) ? "span" : "del";
-      return `<${tag}${tag === "del" ? ' aria-hidden="true"' : ""}${graph ? ` style="${paint(x, value)}"` : ""}>${symbol}</${tag}>`;
+      return `<${tag}${tag === "del" ? ' aria-hidden="true"' : ""}${isPainted ? ` style="${paint(x, value)}"` : ""}>${symbol}</${tag}>`;
     };
-    element.lastChild.innerHTML = symbols[x].map(mark).slice(1).join(gap) + (kind === "dry" ? " <b>!</b>" : "");
+    element.children[1].innerHTML = symbols[x].map(mark).slice(1).join(gap) + (kind === "dry" ? " <b>!</b>" : "");
   },
 };
 
@@ -74,7 +84,7 @@ const PICTURES = {
     },
   },
   graph: {
-    whole: () => graphMarkup(graph),
+    whole: () => graphMarkup(graph, picture.vertices),
     fill(element, x, { digit, kind }) {
       element.style.cssText = (digit && kind !== "undo" && paint(x, digit)) || "";
     },
@@ -86,18 +96,20 @@ class Board {
     if (picture) part(".picture").classList.add(`${picture.kind}-picture`);
     else part(".picture").remove();
     this.list = part(".domains");
+    if (sums.length) this.list.style.gridTemplateColumns = `fit-content(45%) 1fr repeat(${sums.length}, fit-content(${70 / sums.length}%))`;
     this.drawings = [[PICTURES[picture?.kind], part(".picture")], [LIST, part(".domains")]]
       .filter(([way, place]) => way && place)
       .map(([way, place]) => {
         place.innerHTML = way.whole();
-        return [way, place.querySelectorAll("[data-x]")];
+        return [way, new Map([...place.querySelectorAll("[data-x]")].map((each) => [Number(each.dataset.x), each]))];
       });
   }
 
   draw(x, look) {
     for (const [way, elements] of this.drawings) {
-      elements[x].setAttribute("class", look.classes);
-      way.fill(elements[x], x, look);
+      if (!elements.has(x)) continue; // a graph leaves out the variable that counts its colours
+      elements.get(x).setAttribute("class", look.classes);
+      way.fill(elements.get(x), x, look);
     }
   }
 
@@ -106,7 +118,8 @@ class Board {
     const { list } = this;
     const marks = ["s", ".latest b", ".dry.named", ".named"].map((part) => [...list.querySelectorAll(part)]).find((found) => found.length);
     if (!marks) return;
-    const [top, bottom] = [marks[0].offsetTop, marks.at(-1).offsetTop + marks.at(-1).offsetHeight];
+    const covered = list.querySelector(".headings")?.offsetHeight ?? 0;
+    const [top, bottom] = [marks[0].offsetTop - covered, marks.at(-1).offsetTop + marks.at(-1).offsetHeight];
     const isInView = list.scrollTop <= top && bottom <= list.scrollTop + list.clientHeight;
     if (!isInView) list.scrollTop = top - Math.max(2, (list.clientHeight - (bottom - top)) / 2);
   }

@@ -4,8 +4,8 @@ class Panel {
     this.solver = solver;
     this.states = statesOf(solver);
     this.length = this.states.length - 1;
-    // One more step shows how it ended, where the last recorded one does not.
-    this.end = this.length + Number(solver.cut || !this.length);
+    // A search for the best goes on past it, so the last recorded step is not that solution.
+    this.endsOnBest = Boolean(solver.solution && solver.improvements.length);
     this.section = byId("solver").content.firstElementChild.cloneNode(true);
     document.querySelector("main").append(this.section);
     this.part = (selector) => this.section.querySelector(selector);
@@ -16,9 +16,14 @@ class Panel {
     this.drawn = [];
     this.board = new Board(this.part);
     if (!this.length) return;
-    this.tree = new Tree(this.part(".tree"), this.states, solver.solution && !solver.cut && !solver.wrong);
+    this.tree = new Tree(this.part(".tree"), this.states, solver.solution && !solver.cut && !solver.wrong && !this.endsOnBest, new Map(solver.improvements));
     this.chart = new Chart(this.part("canvas"), this.states.slice(1).map((state) => state.depth), 1);
     this.part(".axis").textContent = `Depth, up to ${this.chart.highest}, over ${number(this.length)} steps`;
+  }
+
+  // One more step shows how it ended, where the last recorded one does not.
+  get end() {
+    return this.length + Number(this.solver.cut || !this.length || this.endsOnBest);
   }
 
   show(position) {
@@ -28,17 +33,29 @@ class Panel {
     const ended = position >= this.end;
     // After a cut, the digits last recorded have nothing to do with the answer.
     const answered = ended && solver.solution;
-    this.drawBoard((answered && solver.cut) || (ended && !at) ? START : state, answered);
+    this.drawBoard((answered && (solver.cut || this.endsOnBest)) || (ended && !at) ? START : state, answered);
     this.say(position <= this.length && state, ended);
+    this.showBest(position);
     if (solver.watched) {
-      const nouns = ["guessed", "forced", "deduced", "struck", state.counts[DEAD_END] === 1 ? "dead end" : "dead ends"];
+      const deadEnds = state.counts[DEAD_END] + state.counts[CUT];
+      const nouns = ["guessed", "forced", "deduced", "struck", deadEnds === 1 ? "dead end" : "dead ends"];
       const used = (_, kind) => kind === GUESS || kind === DEAD_END || this.states.at(-1).counts[kind];
-      const counts = nouns.map((noun, kind) => `${number(state.counts[kind])} ${noun}`).filter(used);
-      this.part(".counters").textContent = (ended && solver.cut ? "Up to the cut: " : "") + counts.join(" · ");
+      const counts = nouns.map((noun, kind) => `${number(kind === DEAD_END ? deadEnds : state.counts[kind])} ${noun}`).filter(used);
+      const cuts = state.counts[CUT] ? ` (${number(state.counts[CUT])} cut)` : "";
+      this.part(".counters").textContent = (ended && solver.cut ? "Up to the cut: " : "") + counts.join(" · ") + cuts;
     }
     if (!this.chart) return;
     this.chart.draw(at);
     if (at !== this.tree.at) this.tree.draw(at);
+  }
+
+  showBest(position) {
+    if (!aim) return;
+    const { improvements, status, wrong } = this.solver;
+    const isOver = this.endsOnBest && position >= this.end;
+    const [, best] = improvements.findLast(([step]) => isOver || (this.length && step <= Math.min(position, this.length))) ?? [];
+    const title = isOver && wrong ? "its answer" : isOver && status === "optimal" ? "optimal" : "best so far";
+    this.part(".best").innerHTML = `<span>${escaped(aim)}</span> <span>${title}: <b>${escaped(best ?? "none")}</b></span>`;
   }
 
   say(state, ended) {
@@ -78,7 +95,7 @@ class Panel {
       if (!digit && answered) [digit, kind] = [this.solver.solution[cell], "answer"];
       if (!digit && latest) [digit, kind] = [state.digit, "undo"];
       const left = digit && kind !== "undo" ? [] : candidates(cell, seen).filter((each) => !gone[cell].has(each) && !fresh[cell].has(each));
-      kind ||= left.length || (fresh[cell].size && state.kind !== DEAD_END) ? "blank" : "dry";
+      kind ||= left.length || (fresh[cell].size && !isDead(state.kind)) ? "blank" : "dry";
       const classes = `${kind}${latest ? " latest" : ""}${fresh[cell].size ? " losing" : ""}${inReason.has(cell) ? " named" : behind.has(cell) ? " behind" : ""}`;
       const look = `${classes} ${digit} ${seconds[cell]} ${left} ${[...fresh[cell]]}`;
       if (this.drawn[cell] !== look) this.board.draw(cell, { digit, second: seconds[cell], kind, classes, left, struck: fresh[cell] });

@@ -52,7 +52,7 @@ function follow() {
   panels.forEach((panel, n) => (panel.section.hidden = chosen > 0 && chosen !== n + 1));
   const shown = panels.filter((panel) => !panel.section.hidden);
   byId("scrubber").max = total = Math.max(...shown.map((panel) => panel.end));
-  deadEnds = shown.flatMap((panel) => panel.states.flatMap((state, step) => (state.kind === DEAD_END ? [step] : []))).sort((a, b) => a - b);
+  deadEnds = shown.flatMap((panel) => panel.states.flatMap((state, step) => (isDead(state.kind) ? [step] : []))).sort((a, b) => a - b);
   for (const button of document.querySelectorAll(".dead-ends")) button.disabled = !deadEnds.length;
   redraw();
 }
@@ -104,6 +104,7 @@ byId("follow").hidden = solvers.length < 2;
 byId("difference").textContent = remark;
 for (const part of document.querySelectorAll(".of-trees")) part.hidden = solvers.every((solver) => solver.walk);
 for (const part of document.querySelectorAll(".of-repairs")) part.hidden = !solvers.some((solver) => solver.walk);
+for (const part of document.querySelectorAll(".of-bounds")) part.hidden ||= !aim;
 byId("behind").hidden = !solvers.some((solver) => solver.sentences.some(([, , behind]) => behind.length));
 follow();
 if (autoplay) play();

@@ -13,12 +13,13 @@ class RepairPanel extends Panel {
     this.states = [{ words: ["Start from a full assignment"], runs: [], total: atStart.length }];
     for (const index of steps) {
       const [cell, digit, sentence, runs, ...toggled] = repairs[index];
-      const state = { cell, digit, was: this.values[cell], words: [sentences[sentence]], runs, toggled };
+      // In a search for the best, a step may have a whole assignment in place of a move.
+      const was = cell === null ? [...this.values] : this.values[cell];
+      const state = { cell, digit, was, words: [sentences[sentence]], runs, toggled };
       this.seek(this.states.push(state) - 1);
       state.total = this.present.size;
     }
     this.length = steps.length;
-    this.end = this.length + Number(solver.cut || !this.length);
     this.part(".parts").append(byId("repairs").content.cloneNode(true));
     const totals = this.states.map((state) => state.total);
     this.chart = new Chart(this.part("canvas"), totals, 0);
@@ -30,7 +31,8 @@ class RepairPanel extends Panel {
     while (this.at !== to) {
       const isForward = this.at < to;
       const { cell, digit, was, toggled } = this.states[isForward ? ++this.at : this.at--];
-      this.values[cell] = isForward ? digit : was;
+      if (cell === null) this.values = [...(isForward ? digit : was)];
+      else this.values[cell] = isForward ? digit : was;
       toggle(this.present, toggled);
     }
   }
@@ -38,7 +40,7 @@ class RepairPanel extends Panel {
   show(position) {
     const { walk, cut, solution, wrong } = this.solver;
     this.seek(Math.min(position, this.length));
-    const isPastCut = cut && position > this.length;
+    const isPastCut = (cut || this.endsOnBest) && position > this.length;
     // After a cut, the values last recorded have nothing to do with the answer.
     const answer = isPastCut && !wrong && solution;
     const state = isPastCut ? { runs: [] } : this.states[this.at];
@@ -46,6 +48,7 @@ class RepairPanel extends Panel {
     const marked = new Set(conflicts.flatMap(([, variables]) => variables));
     this.drawValues(answer || this.values, marked, state);
     this.say(position <= this.length && state, position >= this.end);
+    this.showBest(position);
     const givens = [...marked].filter((x) => cells[x]).length;
     const involved = plural(marked.size - givens, problem.size ? "cell" : "variable") + (givens ? ` and ${plural(givens, "given")}` : "");
     this.part(".counters").textContent = `${isPastCut && !answer ? "At the cut: " : ""}Total ${number(conflicts.length)} · ${involved} in conflict`;

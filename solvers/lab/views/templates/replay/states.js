@@ -1,9 +1,12 @@
 const { problem, solvers, remark, autoplay, faulty } = JSON.parse(byId("data").textContent);
 const { cells, names, peers, width } = problem;
-const KIND_COUNT = 10;
-const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART, SOLUTION] = Array(KIND_COUNT).keys();
+// The first of `sums` is the objective, under the name "Minimize" or "Maximize".
+const aim = problem.sums?.length ? `${problem.sums[0][0]} ${problem.subject}` : "";
+const KIND_COUNT = 12;
+const [GUESS, FORCED, DEDUCTION, STRIKE, DEAD_END, UNDO, SKIP, JUMP, RESTART, SOLUTION, CUT, AGAIN] = Array(KIND_COUNT).keys();
 const KINDS = ["guess", "forced", "deduction"];
 const isChoice = (kind) => kind === GUESS || kind === FORCED;
+const isDead = (kind) => kind === DEAD_END || kind === CUT;
 const isJump = (kind) => kind === JUMP || kind === RESTART;
 
 // Python packs a step into one number, whose four parts come out by division, last part first.
@@ -25,19 +28,21 @@ function stateAfter(before, { kind, cell, depthKept, digit, words, shaded, behin
   if (isJump(kind)) {
     depth = depthKept;
     while (top && top.depth > depth) top = top.under;
+  } else if (kind === AGAIN) {
+    [depth, top] = [0, null];
   } else if (kind === UNDO || kind === SKIP) {
     // Take back the choice in this cell, and all that followed from it.
     while (!isChoice(top.kind) || top.cell !== cell) top = top.under;
     depth = top.depth - 1;
     top = top.under;
-  } else if (kind !== DEAD_END && kind !== SOLUTION) {
+  } else if (!isDead(kind) && kind !== SOLUTION) {
     if (isChoice(kind)) depth++;
     top = { cell, digit, kind, depth, struck, under: top };
   }
   const counts = [...before.counts];
   if (kind === STRIKE) counts[kind] += struck.length;
   // A contradiction before any choice is no leaf of the search.
-  else if (kind !== DEAD_END || depth > 0) counts[kind]++;
+  else if (!isDead(kind) || depth > 0) counts[kind]++;
   // A step with no digit has no cell to mark.
   return { counts, depth, top, cell: digit ? cell : null, digit, kind, words, shaded, behind, struck };
 }

@@ -6,7 +6,7 @@ const SIBLINGS = 4; // the finished branches of a node that are drawn apart
 const brief = (name) => (name.length > 18 ? `${name.slice(0, 10)}…${name.slice(-7)}` : name);
 
 class Tree {
-  constructor(element, states, isSolved) {
+  constructor(element, states, isSolved, improvements) {
     this.element = element;
     this.root = { step: 0, kind: "root", label: "start", depth: 0, children: [], forced: [] };
     this.nodeAt = [this.root]; // for each step
@@ -26,20 +26,24 @@ class Tree {
       if (isChoice(kind)) open[depth] = node;
       if ((kind === FORCED || kind === DEDUCTION) && !node.children.length) node.forced.push(step);
       if (kind === DEAD_END) node = leaf = add(node, step, "dead-end", "×");
-      if (kind === SOLUTION) node = add(node, step, "solution", "✓");
+      if (kind === CUT) node = leaf = add(node, step, "cut", "bound");
+      if (kind === SOLUTION) node = add(node, step, "solution", `✓ ${improvements.get(step) ?? ""}`.trim());
+      if (improvements.has(step)) node.improves = true;
       if ((kind === SKIP || kind === JUMP) && leaf) leaf.jump = { step, to: node };
-      if (kind === RESTART) node = add(this.root, step, "restart", "↺");
+      if (kind === RESTART) node = add(open[0], step, "restart", "↺");
+      if (kind === AGAIN) node = open[0] = add(this.root, step, "new-search", "↺ again");
       this.nodeAt.push(node);
     });
     const last = states.length - 1;
     if (isSolved) this.nodeAt[last] = add(open[states[last].depth], last, "solution", "✓");
-    for (const node of all) [node.size, node.deadEnds] = [1, Number(node.kind === "dead-end")];
+    for (const node of all) [node.size, node.deadEnds] = [1, Number(node.kind === "dead-end" || node.kind === "cut")];
     this.nodes = [this.root, ...all];
     // Half the width of a node, which the longest label decides.
     this.half = [...new Set(all.map((node) => node.label))].reduce((most, label) => Math.max(most, (FONT * widthOf(label)) / 2 + 5), 35);
     for (const node of all.reverse()) {
       node.parent.size += node.size;
       node.parent.deadEnds += node.deadEnds;
+      node.parent.improves ||= node.improves;
     }
     // What the reader has unfolded: subtrees, and the nodes whose every branch is drawn apart.
     [this.opened, this.spread] = [new Set(), new Set()];
@@ -101,7 +105,7 @@ class Tree {
   drawNode({ node, isFolded, branches }, index, x, y) {
     const forced = node.forced.filter((step) => step <= this.at).length;
     let [kind, label, note, what] = [node.kind, node.label, forced ? `+${forced}` : "", node.kind.replace("-", " ")];
-    if (isFolded) [kind, note, what] = ["folded", `▸ ${number(node.deadEnds)} ×`, `finished with ${number(node.deadEnds)} dead ends`];
+    if (isFolded) [kind, note, what] = ["folded", `▸ ${number(node.deadEnds)} ×${node.improves ? " ✓" : ""}`, `finished with ${number(node.deadEnds)} dead ends`];
     // These are no subtree, so they get no size that could be taken for that of one.
     if (branches) [kind, label, note, what] = ["folded several", `${number(branches)} more`, "▸ branches", "earlier branches"];
     const half = label.length > 1 ? this.half : TALL / 2;
