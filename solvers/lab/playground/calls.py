@@ -92,8 +92,7 @@ def watch(puzzle: Json, name: str, code: str | None = None) -> Json:
         advice = "Start from forward checking, above the editor, for one that takes every problem"
         raise UsageError(f"{solver.name} {_in_short(cause)}. {advice}.")
     recording = record(solver, problem, max_steps=MAX_STEPS, timeout=TIME_LIMIT)
-    told = {"status": recording.result.status, "values": recording.values}
-    return replay.search_data(problem, recording) | told
+    return replay.search_data(problem, recording) | {"values": recording.values}
 
 
 def check(puzzle: Json, answers: replay.Answers) -> Json:

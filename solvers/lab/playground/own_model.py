@@ -1,7 +1,7 @@
 """The model that a visitor states in the editor. Their Python hands it to ours as plain data."""
 
 import json
-from typing import Self
+from typing import Any, Self
 
 from solvers.errors import UsageError
 from solvers.lab.playground import mine
@@ -55,4 +55,6 @@ def model_in(text: str) -> Model:
         Worded(x, name): [Worded(n, numbered.value_name(x, n)) for n in numbered.domains[x]]
         for x, name in enumerate(numbered.names)
     }
-    return Model(domains, numbered.constraints, data["model"])
+    goal = numbered.objective
+    aim: Any = {goal.sense: dict(zip(goal.cells, goal.weights, strict=True))} if goal else {}
+    return Model(domains, numbered.constraints, data["model"], **aim)

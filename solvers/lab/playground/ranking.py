@@ -5,7 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from solvers.core.solver import Solver
-from solvers.lab.harness.judge import Judge, corroborate, cross_examine
+from solvers.lab.harness.judge import corroborate, cross_examine
+from solvers.lab.harness.optimum import best_values, judge_of, overturned
 from solvers.lab.harness.run import RIGHT, Run, Verdict
 from solvers.lab.harness.scoring.better import Outcome
 from solvers.lab.harness.scoring.scores import Measure, Ranking, Score, rank
@@ -24,6 +25,7 @@ Json = dict[str, Any]
 
 TIME_LIMIT = 10  # seconds a run
 TRIALS = 100  # runs of each solver, which is enough to see a twofold gap
+SAID = ("seconds", "solutions", "message", "exhausted", "improvements")  # what a judge reads
 
 
 def trials(problem: Problem[Any], text: str, bundled: Mapping[str, list[str]]) -> Json:
@@ -51,7 +53,7 @@ def claim_of(solver: Solver, problem: Problem[Any], *, is_own: bool) -> Json:
 
 
 def reference(problem: Problem[Any], wanted: int) -> Claim:
-    """Who is asked about a claim of no solution."""
+    """Who is asked about a claim of no solution, or of no better one."""
     return SolverAdapter(Soonest()).claim(problem, TIME_LIMIT, wanted)
 
 
@@ -63,7 +65,9 @@ def table(done: Sequence[tuple[Instance, int]], claims: list[list[Json]], what: 
     runs = [
         run for trial, each in zip(done, claims, strict=True) for run in _runs(*trial, names, each)
     ]
-    runs = corroborate(cross_examine(runs), set(names) - set(own))
+    goals = {each.name: goal for each, _ in done if (goal := each.problem.objective)}
+    runs = overturned(cross_examine(runs), best_values(runs, goals))
+    runs = corroborate(runs, set(names) - set(own))
     runs_of = {name: [run for run in runs if run.solver == name] for name in names}
 
     first, puzzles = done[0][0], list(dict.fromkeys(run.puzzle for run in runs))
@@ -88,9 +92,9 @@ def table(done: Sequence[tuple[Instance, int]], claims: list[list[Json]], what: 
 
 
 def _runs(instance: Instance, variant: int, names: list[str], claims: list[Json]) -> list[Run]:
-    judge, runs = Judge(instance, TIME_LIMIT, reference), []
+    judge, runs = judge_of(instance.problem)(instance, TIME_LIMIT, reference), []
     for name, told in zip(names, claims, strict=True):
-        said = {key: told[key] for key in ("seconds", "solutions", "message", "exhausted")}
+        said = {key: told[key] for key in SAID}
         decision = judge.decide(Claim(Verdict(told["verdict"]), **said), 1)
         fields = {"solutions": tuple(told["solutions"]), "seconds": told["seconds"]} | decision
         keys: Json = {"solver": name, "puzzle": instance.name, "variant": variant, "repeat": 0}
@@ -104,7 +108,8 @@ def _row(ranking: Ranking, score: Score, runs: list[Run], *, is_own: bool) -> Js
     if others:
         run = min(others, key=lambda run: run.verdict is not Verdict.WRONG)
         cause = run.message or "the time limit was reached"
-        note = f"{'Wrong on' if score.wrong else 'No answer to'} {run.puzzle}: {cause}."
+        lack = "No proof of the best for" if run.verdict is Verdict.FEASIBLE else "No answer to"
+        note = f"{'Wrong on' if score.wrong else lack} {run.puzzle}: {cause}."
         if run.verdict is Verdict.UNSUPPORTED:
             note = f"It {cause}."
     if score.trouble == "no count":

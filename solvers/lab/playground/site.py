@@ -99,6 +99,8 @@ def _examples() -> dict[str, str]:
         "The map of Australia": "australia",
         "The map of the USA": "usa",
         "The zebra puzzle": "zebra",
+        "A small knapsack": "knapsack:6",
+        "A short Golomb ruler": "golomb:5:longest=15",
         "The model in your code": own_model.SOURCE,
     }
 

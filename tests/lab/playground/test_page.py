@@ -257,6 +257,19 @@ def test_a_propagator_that_prunes_too_much_is_shown_its_step_and_cannot_win(page
         assert "finds only 3 solutions" in page.inner_text("#error")
 
 
+def test_a_propagator_that_loses_the_best_is_shown_its_step(page):
+    give(page, "knapsack:6", "csp", "mine")
+    page.click("#forward")
+    press(page)
+    assert played(page)[1][2].startswith("Optimal: the value is 210")
+    slip = "if not csp.allows(constraint, values) or values == {0: 1, 2: 1}:"
+    page.fill("#code", re.sub("if not csp.allows.*", slip, page.input_value("#code")))
+    for button in ("#run", "#better"):
+        said = press(page, button).locator(".reason").last.inner_text()
+        assert said.startswith("Strike 1 from item3")
+        assert "is not optimal: it loses this solution, with 210" in said
+
+
 def test_stop_reload_and_download(page, cli, tmp_path):
     give(page, grids("easy", 1)[0].line(), "mine")
     page.fill("#code", "print('so far')\nwhile True: pass")

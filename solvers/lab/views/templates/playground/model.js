@@ -13,7 +13,7 @@ async function readOwnModel(ask, code) {
   const puzzle = { text: String(await ask(theirs, "Running your code…", "stated", code)) };
   const found = await ask(ours, "Reading…", "read", puzzle, chosenSolvers());
   if (hasOwnModel()) {
-    byId("about").textContent = found.about;
+    byId("about").textContent = withAim(found.about, found.problem);
     tell("");
     takeFitted(found);
   }

@@ -66,11 +66,13 @@ async function reread() {
   }
 }
 
+const withAim = (about, { sums, subject }) => (sums?.length ? `${about} ${sums[0][0]} ${subject}.` : about);
+
 function showPuzzle({ problem, about, hasWords, written }, text = state.text) {
   if (state.cells) byId("text").value = written;
   byId("board").classList.remove("stale");
   byId("clear").hidden = !problem.size;
-  byId("about").textContent = about;
+  byId("about").textContent = withAim(about, problem);
   byId("words").hidden = !hasWords;
   byId("board").hidden = !problem.size;
   if (!problem.size) return (byId("pasting").open = true);

@@ -74,13 +74,14 @@ function putOnStage(id, of) {
   byId("stage").scrollIntoView();
 }
 
-// The replay in which the visitor's solver loses a solution, if it does.
-async function lossOfMine(ask, solve, puzzle, saidNone) {
-  const listed = saidNone ? [] : await solve("listed", puzzle, "mine");
+// The replay in which the visitor's solver loses a solution, if it does. It may have been watched already.
+async function lossOfMine(ask, solve, puzzle, { status, values }) {
+  const listed = { unsolvable: [], optimal: [values] }[status] ?? (await solve("listed", puzzle, "mine"));
   const lost = listed && (await ask(ours, "Checking…", "lost", puzzle, listed));
   if (!lost) return null;
   const replay = await solve("losing", { puzzle, values: lost.values }, "mine");
-  return { ...replay, wrong: `${lost.fault} ${replay.loss}` };
+  // It ends on the step at fault, and not on the best solution that it did find.
+  return { ...replay, solution: null, wrong: `${lost.fault} ${replay.loss}` };
 }
 
 async function run(ask, solve, puzzle, found) {
@@ -89,7 +90,7 @@ async function run(ask, solve, puzzle, found) {
   const { remark, faults } = await ask(ours, "Checking…", "check", puzzle, solvers.map(({ name, values }) => [name, values]));
   solvers.forEach((solver, index) => (solver.wrong = faults[index]));
   const mine = found.solvers.indexOf("mine");
-  if (mine >= 0 && !faults[mine]) solvers[mine] = (await lossOfMine(ask, solve, puzzle, solvers[mine].status === "unsolvable")) ?? solvers[mine];
+  if (mine >= 0 && !faults[mine]) solvers[mine] = (await lossOfMine(ask, solve, puzzle, solvers[mine])) ?? solvers[mine];
   return play(found.problem, solvers, remark);
 }
 
@@ -108,7 +109,10 @@ function play(problem, solvers, remark = "") {
 
 async function compare(ask, solve, puzzle, found) {
   // To prune too much saves dead ends, and must not win.
-  const loss = found.solvers.includes("mine") && (await lossOfMine(ask, solve, puzzle, false));
+  const hasMine = found.solvers.includes("mine");
+  // With an objective, only a search for the best can show what is lost.
+  const watched = hasMine && found.problem.sums?.length ? await solve("watch", puzzle, "mine") : {};
+  const loss = hasMine && (await lossOfMine(ask, solve, puzzle, watched));
   if (loss) return play(found.problem, [loss]);
   const { what, trials } = await ask(ours, "Reading…", "trials", puzzle, site.families);
   const [names, claims, start] = [found.solvers, [], Date.now()];
@@ -126,7 +130,8 @@ async function compare(ask, solve, puzzle, found) {
     return made("tr", {}, ...[rank, name, right, figure, bar].map((part) => made("td", {}, part)));
   });
   Object.assign(byId("winner"), { textContent: verdict, className: hasWinner ? "verdict" : "verdict open" });
-  byId("basis").textContent = `${basis} Every answer was checked. ${marks}`;
+  const aim = found.problem.sums?.length ? "A run is right once it has proved the best solution. " : "";
+  byId("basis").textContent = `${basis} Every answer was checked. ${aim}${marks}`;
   byId("ranking").querySelector("tbody").replaceChildren(...lines);
   return "ranking";
 }
