@@ -100,7 +100,7 @@ def _examples() -> dict[str, str]:
         "The map of the USA": "usa",
         "The zebra puzzle": "zebra",
         "A small knapsack": "knapsack:6",
-        "A short Golomb ruler": "golomb:5:longest=15",
+        "A short Golomb ruler": "golomb:4:longest=10",
         "The model in your code": own_model.SOURCE,
     }
 

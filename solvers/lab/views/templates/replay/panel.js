@@ -41,7 +41,7 @@ class Panel {
       const nouns = ["guessed", "forced", "deduced", "struck", deadEnds === 1 ? "dead end" : "dead ends"];
       const used = (_, kind) => kind === GUESS || kind === DEAD_END || this.states.at(-1).counts[kind];
       const counts = nouns.map((noun, kind) => `${number(kind === DEAD_END ? deadEnds : state.counts[kind])} ${noun}`).filter(used);
-      const cuts = state.counts[CUT] ? ` (${number(state.counts[CUT])} cut)` : "";
+      const cuts = state.counts[CUT] ? ` (${number(state.counts[CUT])} by bound)` : "";
       this.part(".counters").textContent = (ended && solver.cut ? "Up to the cut: " : "") + counts.join(" · ") + cuts;
     }
     if (!this.chart) return;
