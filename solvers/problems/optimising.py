@@ -32,7 +32,7 @@ def golomb(marks: int, longest: int = 63) -> Model:
         (i, j): f"m{j}" if i == 1 else f"m{j}-m{i}" for i, j in combinations(range(1, marks + 1), 2)
     }
     domains = {"m1": range(1)}
-    constraints: list[Constraint] = [AllDifferent([*distance.values()], name="the distances")]
+    constraints: list[Constraint] = [AllDifferent([*distance.values()], name="the ruler")]
     for (i, j), name in distance.items():
         gaps = j - i  # they all differ, so they add up to at least 1 + 2 + ... + gaps
         domains[name] = range(gaps * (gaps + 1) // 2, longest + 1)
