@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from solvers.model.clauses import Formula
-from solvers.model.constraints import Automaton, Constraint, Count, WeightedSum
+from solvers.model.constraints import Automaton, Constraint, Count, Linear, WeightedSum
 from solvers.model.encodings import AtMostOne, Clause, ExactlyOne
 
 LARGEST = 100_000  # a larger sum stays as clauses, since floating point could be off by one
@@ -40,6 +40,13 @@ def rows_of(formula: Formula) -> Iterator[tuple[Constraint | None, Iterable[Row]
             if getattr(constraint, "choices", None) is None:  # those let it reason about sets too
                 continue
         yield constraint, map(_row, clauses)
+
+
+def objective_terms(formula: Formula) -> list[tuple[int, int]]:
+    """A (weight, variable) for each term. The givens add a constant, as the weight of `true`."""
+    cells, weights, _ = formula.model.objective or ((), (), None)
+    terms = _sum(formula, Linear(cells, 0, weights)).over_variables().terms
+    return terms or [(0, formula.true)]
 
 
 def _row(clause: Clause) -> Row:

@@ -50,6 +50,11 @@ def asp(model: NumberedModel, check: Check) -> Iterator[str]:
     for label, domain in zip(labels, model.remaining, strict=True):
         yield f"domain({label},{_any(domain)}). shown({label})." if domain else ":- #true."
     yield from _Writer(model, check).lines("%")
+    if objective := model.objective:
+        yield "% The objective. Its 0 keeps it there even if it has no other term."
+        for x, weight in zip(objective.cells, objective.weights, strict=True):
+            yield f"weight({labels[x]},{weight})."
+        yield f"#{objective.sense} {{ 0; W*V,X : holds(X,V), weight(X,W) }}. #defined weight/2."
 
 
 class _Writer(Writer):

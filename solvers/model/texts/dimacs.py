@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from solvers.errors import Unsupported
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
@@ -9,6 +10,9 @@ from solvers.model.texts.labels import givens_of, heading, labels_of
 
 
 def dimacs(model: NumberedModel, check: Check) -> Iterator[str]:
+    if model.objective:
+        advice = "export to lp, minizinc, smtlib or asp, or leave out the model's objective"
+        raise Unsupported(f"DIMACS has only clauses, and no place for an objective: {advice}")
     formula, labels, lines, count = Formula(model, check), labels_of(model), [], 0
     for constraint, part in formula.parts():
         clauses = [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
-from solvers.model.rows import rows_of
+from solvers.model.rows import objective_terms, rows_of
 from solvers.model.texts.labels import givens_of, heading, labels_of
 
 WIDTH = 100  # characters: the format allows 560 in a line
@@ -21,7 +21,13 @@ def lp(model: NumberedModel, check: Check) -> Iterator[str]:
         return names[variable - 1] if variable <= len(names) else f"aux_{variable}"
 
     yield from givens_of(formula, "\\")
-    yield from ("Minimize", f" nothing: 0 {name(formula.true)}", "Subject To")
+    if model.objective:
+        yield model.objective.sense.capitalize()
+        words = [f"{weight:+} {name(n)}" for weight, n in objective_terms(formula)]
+        yield from _wrapped(["objective:", *words])
+    else:
+        yield from ("Minimize", f" nothing: 0 {name(formula.true)}")
+    yield "Subject To"
     for constraint, rows in rows_of(formula):
         yield heading("\\", constraint)
         for terms, low, high in (row.over_variables() for row in rows):

@@ -38,7 +38,10 @@ def minizinc(
     yield f"array[int] of var int: solution :: add_to_output = {_list(labels)};"
     writer = _Writer(model, check, inference)
     yield from writer.lines("%")
-    yield f"solve {ORDERS[order]}satisfy;"
+    goal = "satisfy"
+    if objective := model.objective:
+        goal = f"{objective.sense} {_sum(objective.weights, [labels[x] for x in objective.cells])}"
+    yield f"solve {ORDERS[order]}{goal};"
 
 
 @dataclass
@@ -49,11 +52,9 @@ class _Writer(Writer):
         yield f"constraint {INFERENCES[self.inference].format(_list(cells))};"
 
     def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]:
-        pairs = zip(each.weights, cells, strict=True)
-        added = " + ".join(x if weight == 1 else f"{weight} * {x}" for weight, x in pairs)
         # Looking at each value of a sum takes time that grows steeply with its length.
         strength = " :: domain" if self.inference != "bounds" and len(cells) <= 4 else ""
-        yield f"constraint ({added} {each.sign} {each.total}){strength};"
+        yield f"constraint ({_sum(each.weights, cells)} {each.sign} {each.total}){strength};"
 
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         text = " | ".join(", ".join(map(str, row)) for row in rows)
@@ -72,6 +73,11 @@ class _Writer(Writer):
 
     def auxiliary(self, name: str, most: int) -> str:
         return f"var 0..{most}: {name};"
+
+
+def _sum(weights: Sequence[int], cells: list[str]) -> str:
+    pairs = zip(weights, cells, strict=True)
+    return " + ".join(x if weight == 1 else f"{weight} * {x}" for weight, x in pairs) or "0"
 
 
 def _set(values: Sequence[int]) -> str:

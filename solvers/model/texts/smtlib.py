@@ -30,9 +30,7 @@ class _Writer(Writer):
         yield f"(assert (distinct {' '.join(cells)}))"
 
     def linear(self, each: WeightedSum, cells: list[str]) -> Iterator[str]:
-        pairs = zip(each.weights, cells, strict=True)
-        terms = [x if weight == 1 else f"(* {_number(weight)} {x})" for weight, x in pairs]
-        yield f"(assert ({each.sign} {_joined('+', terms, '0')} {_number(each.total)}))"
+        yield f"(assert ({each.sign} {_sum(each.weights, cells)} {_number(each.total)}))"
 
     def table(self, rows: Rows, cells: list[str]) -> Iterator[str]:
         yield _one_of(cells, rows)
@@ -54,9 +52,13 @@ def smtlib_script(model: NumberedModel, check: Check) -> Iterator[str]:
     """With the commands that ask for a solution."""
     yield from ("(set-option :produce-models true)", "(set-logic QF_LIA)")
     yield from smtlib(model, check)
+    labels = labels_of(model)
+    if objective := model.objective:
+        yield "; The standard has no objective. Z3 reads the next line; for cvc5, take it out."
+        yield f"({objective.sense} {_sum(objective.weights, [labels[x] for x in objective.cells])})"
     yield "(check-sat)"
-    if model.names:
-        yield f"(get-value ({' '.join(labels_of(model))}))"
+    if labels:
+        yield f"(get-value ({' '.join(labels)}))"
 
 
 def smtlib_of_rows(formula: Formula) -> Iterator[str]:
@@ -76,6 +78,11 @@ def _counted(row: Row) -> str:
     weights = " ".join(str(weight) for weight, _ in row.terms)
     kind = "pble" if row.low is None else "pbeq"
     return f"(assert ((_ {kind} {row.high} 0 {weights}) false {' '.join(literals)}))"
+
+
+def _sum(weights: Sequence[int], cells: list[str]) -> str:
+    pairs = zip(weights, cells, strict=True)
+    return _joined("+", [x if w == 1 else f"(* {_number(w)} {x})" for w, x in pairs], "0")
 
 
 def _one_of(cells: list[str], rows: Iterable[Sequence[int]]) -> str:
