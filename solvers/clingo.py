@@ -31,6 +31,7 @@ class ClingoSolver(ModelSolver):
 
     name = "clingo"
     takes_inequalities = True
+    takes_objective = True  # under `#minimize`, each answer set is better than the last
 
     def prepare(self) -> None:
         optional("clingo", "clingo")
@@ -66,6 +67,7 @@ def answer_sets(control: Any, monitor: Monitor, check: Check) -> Iterator[list[A
     monitor.report(conflicts=0, nodes=0)
     monitor.built()
     with ExitStack() as search:
+        search.callback(_report, control, monitor)  # last of all, even if it was stopped
         handle = search.enter_context(control.solve(yield_=True, async_=True))
         atexit.register(search.close)  # the thread of an iterator left open would crash Python
         search.callback(atexit.unregister, search.close)
@@ -79,6 +81,9 @@ def answer_sets(control: Any, monitor: Monitor, check: Check) -> Iterator[list[A
                 break
             yield found.symbols(shown=True)
             handle.resume()
+    yield from last
+
+
+def _report(control: Any, monitor: Monitor) -> None:
     counted = control.statistics["solving"]["solvers"]
     monitor.report(conflicts=int(counted["conflicts"]), nodes=int(counted["choices"]))
-    yield from last

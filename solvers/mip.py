@@ -9,8 +9,7 @@ a sum or a table is weak, so it is slow on killers, and each further solution is
 """
 
 import math
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
 
 from ortools.linear_solver.pywraplp import MPSolverParameters
@@ -20,10 +19,10 @@ from solvers.core.model_solver import ModelSolver
 from solvers.core.monitor import Monitor
 from solvers.core.options import IMPLIED, Option, options_of
 from solvers.core.threads import interruptibly
-from solvers.errors import GaveUp
+from solvers.errors import GaveUp, Unsupported
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
-from solvers.model.rows import Row, rows_of
+from solvers.model.rows import LARGEST, Row, objective_terms, rows_of
 
 TOLERANCE = 1e-6  # the library works in floating point
 LONGEST = 1e9  # seconds that it can take as a limit
@@ -35,17 +34,26 @@ class MipSolver(ModelSolver):
 
     name = "mip"
     takes_inequalities = True
+    takes_objective = True
     OPTIONS: ClassVar = {"guess": Option(("yes", "no")), "implied": IMPLIED}
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
+        objective = model.objective
+        if objective and (size := model.reach_of(objective.loosest(model.domains))) > LARGEST:
+            cause = f"{self.name} works in floating point, and takes an objective up to {LARGEST:,}"
+            raise Unsupported(f"{cause}; the objective has {size:,}: use cp-sat")
         may_guess, formula = options_of(self)["guess"] == "yes", Formula(model, monitor.check)
         program = Program(monitor, is_integer=may_guess)
         for _, rows in rows_of(formula):
             for row in rows:
                 program.add(row)
+        if objective:
+            program.minimise((objective.cost(w), n) for w, n in objective_terms(formula))
         monitor.describe(f"{formula.count:,} variables and {program.rows:,} linear constraints")
         monitor.built()
-        if may_guess:
+        if objective:
+            yield from map(formula.solution, _best_point(program, formula))
+        elif may_guess:
             yield from map(formula.solution, _all_points(program, formula.true))
         elif (ones := program.point(formula.true)) is not None:
             # A whole-number point may be luck. It is the only one if its ones cannot fall.
@@ -53,6 +61,24 @@ class MipSolver(ModelSolver):
             if len(ones) < blanks or program.least_sum(ones) < blanks - TOLERANCE:
                 raise GaveUp("the linear relaxation has more than one point")
             yield formula.solution(ones)
+
+
+def _best_point(program: "Program", formula: Formula) -> Iterator[set[int]]:
+    """SCIP tells of no solution until it stops. So stop it early enough to hand over its best."""
+    left = program.monitor.remaining
+    clock = Monitor(timeout=None if left is None else left - min(left / 10, PATIENCE))
+    try:
+        if not program.solve(clock):
+            return
+    except (TimeoutError, GaveUp, KeyboardInterrupt):
+        if program.is_integer and program.status in (Library.FEASIBLE, Library.OPTIMAL):
+            yield program.ones(formula.true)
+        raise
+    # If the best of all points has no fractions, no solution can be better.
+    ones = program.ones(formula.true)
+    if len(ones) < len(formula.model.domains) - len(formula.model.givens):
+        raise GaveUp("the best point of the linear relaxation has fractions")
+    yield ones
 
 
 def _all_points(program: "Program", end: int) -> Iterator[set[int]]:
@@ -86,6 +112,8 @@ class Program:
         if is_integer:  # or it would keep Ctrl-C from Python
             self.library.SetSolverSpecificParametersAsString("misc/catchctrlc = FALSE")
         self.parameters: Any = MPSolverParameters()
+        self.parameters.SetDoubleParam(self.parameters.RELATIVE_MIP_GAP, 0)  # the very best
+        self.status: int | None = None  # until the library has stopped
         self.variables: dict[int, Any] = {}
         monitor.report(nodes=0)
 
@@ -102,29 +130,34 @@ class Program:
             added.SetCoefficient(self.variables[number], weight)
         self.rows += 1
 
-    def solve(self) -> bool:
+    def minimise(self, terms: Iterable[tuple[int, int]]) -> None:
+        for weight, number in terms:
+            self.library.Objective().SetCoefficient(self.variables[number], weight)
+
+    def solve(self, clock: Monitor) -> bool:
         # Only its own limit stops the library inside a long linear program. After Ctrl-C, it is
         # left to finish that one in the background.
-        library, remaining = self.library, self.monitor.remaining
-        if remaining is not None:
-            library.SetTimeLimit(math.ceil(1000 * min(remaining, LONGEST)) + 1)
-        solve = partial(library.Solve, self.parameters)
-        status = interruptibly(solve, library.InterruptSolve, self.monitor.check, PATIENCE)
-        if status not in (Library.OPTIMAL, Library.INFEASIBLE):
-            self.monitor.check()
-            raise GaveUp(f"the library stopped with its status {status}")
+        if (remaining := clock.remaining) is not None:
+            self.library.SetTimeLimit(math.ceil(1000 * min(remaining, LONGEST)) + 1)
+        interruptibly(self._run, self.library.InterruptSolve, clock.check, PATIENCE)
+        if self.status not in (Library.OPTIMAL, Library.INFEASIBLE):
+            clock.check()
+            raise GaveUp(f"the library stopped with its status {self.status}")
+        return bool(self.status == Library.OPTIMAL)
+
+    def _run(self) -> None:
+        self.status = self.library.Solve(self.parameters)
         self.nodes += self.library.nodes() if self.is_integer else 0
         self.monitor.report(nodes=self.nodes)
-        return bool(status == Library.OPTIMAL)
 
     def point(self, end: int) -> set[int] | None:
         """The variables below `end` that are 1 in some solution, if there is one."""
-        if not self.solve():
-            return None
+        return self.ones(end) if self.solve(self.monitor) else None
+
+    def ones(self, end: int) -> set[int]:
         return {n for n in range(1, end) if self.variables[n].solution_value() > 1 - TOLERANCE}
 
     def least_sum(self, numbers: set[int]) -> float:
-        for number in numbers:
-            self.library.Objective().SetCoefficient(self.variables[number], 1)
-        self.solve()
+        self.minimise((1, number) for number in numbers)
+        self.solve(self.monitor)
         return float(self.library.Objective().Value())

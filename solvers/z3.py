@@ -8,6 +8,9 @@ variable for each candidate and counts of how many are true, and on large grids 
 """
 
 from collections.abc import Generator, Iterator
+from contextlib import closing
+from queue import SimpleQueue
+from threading import Semaphore, Thread
 from typing import Any, ClassVar
 
 from solvers.core.model_solver import ModelSolver
@@ -18,6 +21,7 @@ from solvers.errors import GaveUp, optional
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check, in_parts, in_time
+from solvers.model.rows import objective_terms
 from solvers.model.texts.labels import labels_of
 from solvers.model.texts.smtlib import smtlib, smtlib_of_rows
 
@@ -27,6 +31,7 @@ class Z3Solver(ModelSolver):
 
     name = "z3"
     takes_inequalities = True
+    takes_objective = True
     OPTIONS: ClassVar = {"model": Option(("boolean", "int")), "implied": IMPLIED}
 
     def prepare(self) -> None:
@@ -49,33 +54,95 @@ class Z3Solver(ModelSolver):
             solver, lines = z3.SimpleSolver(ctx=context), smtlib(model, check)
             names, variable = labels_of(model), z3.Int
         variables = [variable(name, context) for name in in_time(names, check)]
+        if objective := model.objective:
+            if is_boolean:
+                weighted = in_time(objective_terms(formula), check)
+                terms = [z3.If(variable(f"b{n}", context), weight, 0) for weight, n in weighted]
+            else:
+                pairs = in_time(zip(objective.weights, objective.cells, strict=True), check)
+                terms = [weight * variables[x] for weight, x in pairs]
+            solver, parser = z3.Optimize(ctx=context), z3.ParserContext(context)
+            solver.set(elim_01=False)  # to turn small integers into Booleans is far slower
+            solver.minimize(objective.cost(z3.Sum(terms)))
         solver.set(ctrl_c=False)  # or it would keep Ctrl-C from Python
         for part in in_parts(lines, check):  # Z3 cannot be stopped as it reads
-            solver.from_string(part)
+            if objective:  # `Optimize` by itself would forget the names in earlier parts
+                solver.add(parser.from_string(part))
+            else:
+                solver.from_string(part)
         monitor.describe(f"{len(variables):,} {'Boolean' if is_boolean else 'integer'} variables")
         monitor.built()
-        while _is_satisfiable(solver, monitor, check):
-            answer = solver.model()
-            values = [
-                answer.eval(each, model_completion=True) for each in in_time(variables, check)
-            ]
-            if is_boolean:
-                true = [n for n, value in enumerate(values, 1) if z3.is_true(value)]
-                yield formula.solution(true)
-                held = [variables[n - 1] for n in true]
-            else:
-                yield [value.as_long() for value in values]
-                held = [each == value for each, value in zip(variables, values, strict=True)]
-            solver.add(z3.Not(z3.And(*held, context)))  # not that one again
+        search = _better_answers if objective else _answers
+        with closing(search(solver, monitor, check)) as answers:
+            for answer in answers:
+                values = [answer.eval(x, model_completion=True) for x in in_time(variables, check)]
+                if is_boolean:
+                    true = [n for n, value in enumerate(values, 1) if z3.is_true(value)]
+                    yield formula.solution(true)
+                    held = (variables[n - 1] for n in true)
+                else:
+                    yield [value.as_long() for value in values]
+                    held = (x == value for x, value in zip(variables, values, strict=True))
+                if not objective:
+                    solver.add(z3.Not(z3.And(*held, context)))  # not that one again
 
 
-def _is_satisfiable(solver: Any, monitor: Monitor, check: Check) -> bool:
-    answer = str(interruptibly(solver.check, solver.ctx.interrupt, check))
+def _answers(solver: Any, monitor: Monitor, check: Check) -> Generator[Any, None, None]:
+    while True:
+        verdict = interruptibly(solver.check, solver.ctx.interrupt, check)
+        _report(solver, monitor)
+        if not _is_satisfiable(solver, verdict):
+            return
+        yield solver.model()
+
+
+def _better_answers(solver: Any, monitor: Monitor, check: Check) -> Generator[Any, None, None]:
+    """One search, in a thread that waits at each answer until that has been read."""
+    import z3
+
+    latest, events, resume = z3.Model(solver.ctx), SimpleQueue[Any](), Semaphore(0)
+
+    def pause(_: object) -> None:
+        events.put(latest)
+        resume.acquire()
+
+    def search() -> None:
+        try:
+            events.put(solver.check())
+        except z3.Z3Exception:
+            events.put(z3.unknown)
+
+    def stop() -> None:
+        solver.ctx.interrupt()
+        resume.release()
+
+    # The simpler `set_on_model` can mix up the callbacks of two solvers.
+    callback = z3.on_model_eh_type(pause)
+    z3.Z3_optimize_register_model_eh(solver.ctx.ref(), solver.optimize, latest.model, 0, callback)
+    (thread := Thread(target=search, daemon=True)).start()
+    try:
+        while (event := interruptibly(events.get, stop, check)) is latest:
+            yield latest
+            resume.release()
+        thread.join()
+    finally:
+        while thread.is_alive():
+            stop()
+            thread.join(0.01)
+        _report(solver, monitor)
+    if _is_satisfiable(solver, event):
+        yield solver.model()
+
+
+def _report(solver: Any, monitor: Monitor) -> None:
     counted = dict(iter(solver.statistics()))
     conflicts, nodes = (
         counted.get(key, counted.get(f"sat {key}", 0)) for key in ("conflicts", "decisions")
     )
     monitor.report(conflicts=conflicts, nodes=nodes)
-    if answer == "unknown":
+
+
+def _is_satisfiable(solver: Any, verdict: object) -> bool:
+    if str(verdict) == "unknown":
         raise GaveUp(f"Z3 stopped: {solver.reason_unknown()}")
-    return answer == "sat"
+    return str(verdict) == "sat"

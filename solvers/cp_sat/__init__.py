@@ -14,6 +14,7 @@ from solvers.cp_sat.adapting import CpSatBase
 from solvers.cp_sat.variables import Variables
 from solvers.model.constraints import AllDifferent, AtMost, Automaton, Count, Linear, Table
 from solvers.model.numbered import NumberedModel
+from solvers.model.objective import Objective
 from solvers.model.pacing import Check, in_time
 
 
@@ -48,3 +49,10 @@ class CpSatSolver(CpSatBase):
                 case _:
                     variables.add_as_clauses(constraint)
         return variables.numbers
+
+    def state_objective(self, target: CpModel, objective: Objective, xs: list[LinearExpr]) -> None:
+        total = LinearExpr.weighted_sum(xs, objective.weights)
+        if objective.sense == "minimize":
+            target.minimize(total)
+        else:
+            target.maximize(total)

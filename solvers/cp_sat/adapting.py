@@ -16,6 +16,7 @@ from solvers.cp_sat.variables import Booleans
 from solvers.errors import UsageError
 from solvers.model.constraints import AllDifferent
 from solvers.model.numbered import NumberedModel
+from solvers.model.objective import Objective
 from solvers.model.pacing import Check, in_time
 
 # One worker is deterministic. The rest turns off work that pays only on far larger models.
@@ -26,13 +27,17 @@ SETTINGS = {
     "symmetry_level": 0,
     "use_sat_inprocessing": False,
 }
+# With an objective that work does pay: above all, the linear relaxation bounds the best value.
+SETTINGS_TO_OPTIMISE = {"num_workers": 1}
 LARGEST = 2**60  # its sums must fit a machine word
+LARGEST_TO_OPTIMISE = 2**53  # it compares the best value with its bound in floating point
 
 MODELS = {"alldiff": "AllDifferent", "pairwise": '"differ"', "boolean": '"exactly one"'}
 
 
 class CpSatBase(ModelSolver):
     takes_inequalities = True
+    takes_objective = True
     OPTIONS: ClassVar = {"model": Option(tuple(MODELS)), "implied": IMPLIED}
 
     def __init__(
@@ -47,25 +52,33 @@ class CpSatBase(ModelSolver):
         super().__init__(name=name, **ours)
         if isinstance(parameters, str):
             raise UsageError("CP-SAT has no setting parameters: give each as a key of its own")
-        self.parameters = {**SETTINGS, **(parameters or {})}
-        self.parameters |= {key: parsed(key, value) for key, value in options.items()}
+        self._chosen = dict(parameters or {})
+        self._chosen |= {key: parsed(key, value) for key, value in options.items()}
+        self.parameters = SETTINGS | self._chosen
         configured(self.parameters)  # a misspelt setting fails here, not in mid-comparison
 
     @abstractmethod
     def state(self, target: CpModel, model: NumberedModel, check: Check) -> Sequence[LinearExpr]:
         """Add the variables and constraints to `target`, and return the variables."""
 
+    @abstractmethod
+    def state_objective(self, target: CpModel, objective: Objective, xs: list[LinearExpr]) -> None:
+        """Add the objective, whose variables are `xs`."""
+
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
-        model.check_numbers(LARGEST, self.name)
+        model.check_numbers(LARGEST_TO_OPTIMISE if model.objective else LARGEST, self.name)
         target, way, check = CpModel(), options_of(self)["model"], monitor.check
         state = in_booleans if way == "boolean" else self.state
         variables = state(target, in_pairs(model, check) if way == "pairwise" else model, check)
+        if objective := model.objective:
+            self.state_objective(target, objective, [variables[x] for x in objective.cells])
         if monitor.recording:
             others = "" if all(each.all_differ for each in model.constraints) else " and other"
             count, constraints = len(target.proto.variables), len(target.proto.constraints)
             kinds = f"{MODELS[way]}{others} constraints"
             monitor.describe(f"{count:,} variables and {constraints:,} {kinds}")
-        return solutions_of(target, variables, self.parameters, monitor)
+        parameters = SETTINGS_TO_OPTIMISE | self._chosen if objective else self.parameters
+        return solutions_of(target, variables, parameters, monitor)
 
 
 def in_pairs(model: NumberedModel, check: Check) -> NumberedModel:

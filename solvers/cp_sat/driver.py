@@ -55,7 +55,7 @@ def solutions_of(
     monitor.report(conflicts=0)
     solver = configured(parameters)
     # With several workers, enumeration misses and repeats solutions yet reports success.
-    if monitor.max_solutions != 1:
+    if monitor.max_solutions != 1 and not model.has_objective():
         solver.parameters.enumerate_all_solutions = True
         solver.parameters.num_workers = 1
         solver.parameters.num_search_workers = 0
@@ -77,6 +77,8 @@ def solutions_of(
         raise event
     if event == cp_model.MODEL_INVALID:
         raise UsageError(f"CP-SAT refused the model or its settings: {solver.solution_info()}")
+    if event == cp_model.OPTIMAL and solver.objective_value != solver.best_objective_bound:
+        raise GaveUp("CP-SAT reached its gap limit")  # which it calls optimal too
     # The time limit may fire early, so only the status tells a finished search from a cut one.
     if event not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         limits = solver.parameters

@@ -25,6 +25,7 @@ class MiniZincSolver(ModelSolver):
 
     name = "minizinc"
     takes_inequalities = True
+    takes_objective = True
     OPTIONS: ClassVar = {
         "engine": Option(("gecode",), or_any=True),
         "order": Option(tuple(ORDERS)),
@@ -47,5 +48,6 @@ class MiniZincSolver(ModelSolver):
         monitor.describe(
             f"{len(model.domains):,} variables and {len(model.constraints):,} constraints"
         )
-        for solution in solutions_of(options["engine"], "\n".join(lines), monitor):
+        text, optimises = "\n".join(lines), bool(model.objective)
+        for solution in solutions_of(options["engine"], text, monitor, optimises=optimises):
             yield solution["solution"]

@@ -74,13 +74,18 @@ def solutions_of(
     more: Sequence[str] = (),
     name: str = "model.mzn",
     on_warning: Callable[[str], object] = lambda warning: None,
+    optimises: bool = False,
 ) -> Iterator[Message]:
     """The variables of each solution. The engine's counters and its time go to the monitor."""
     wanted = monitor.max_solutions if (monitor.max_solutions or 0) < 2**31 else None
     flags = [*engine_flags(engine), *more, "--statistics", "--output-mode", "json"]
     known = _engines()[engine]["stdFlags"]
     stops_by_itself = wanted == 1 or (wanted is not None and "-n" in known)
-    if wanted != 1 and stops_by_itself:
+    if optimises:
+        flags.append("--intermediate")  # an engine that cannot do that gives only its last
+        if _engines()[engine]["id"].startswith("org.minizinc.mip."):
+            flags += ["--relGap", "0"]  # or it may call a nearly best solution optimal
+    elif wanted != 1 and stops_by_itself:
         flags += ["-n", str(wanted)]
     elif wanted != 1 and "-a" in known:
         flags.append("-a")
@@ -99,7 +104,7 @@ def solutions_of(
             elif "solveTime" in (counted := message.get("statistics", {})):
                 monitor.report(nodes=counted.get("nodes"), dead_ends=counted.get("failures"))
                 monitor.built(searched=counted["solveTime"])
-    if found and not (stops_by_itself or "-a" in known):
+    if found and not (optimises or stops_by_itself or "-a" in known):
         raise GaveUp(f"the engine {engine} cannot list further solutions")
     if not (last or status in ("ALL_SOLUTIONS", "UNSATISFIABLE", "OPTIMAL_SOLUTION")):
         raise GaveUp(f"MiniZinc ended with the status {status or 'UNKNOWN'}")
