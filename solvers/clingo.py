@@ -66,24 +66,22 @@ def answer_sets(control: Any, monitor: Monitor, check: Check) -> Iterator[list[A
     control.configuration.solve.models = min(wanted or 0, LARGEST)
     monitor.report(conflicts=0, nodes=0)
     monitor.built()
-    with ExitStack() as search:
-        search.callback(_report, control, monitor)  # last of all, even if it was stopped
-        handle = search.enter_context(control.solve(yield_=True, async_=True))
-        atexit.register(search.close)  # the thread of an iterator left open would crash Python
-        search.callback(atexit.unregister, search.close)
-        for number in count(1):
-            while not handle.wait(0.02):
-                check()
-            if (found := handle.model()) is None:
-                break
-            if number == wanted:  # the counters are known only when the search has ended
-                last.append(found.symbols(shown=True))
-                break
-            yield found.symbols(shown=True)
-            handle.resume()
+    try:
+        with ExitStack() as search:
+            handle = search.enter_context(control.solve(yield_=True, async_=True))
+            atexit.register(search.close)  # the thread of an iterator left open would crash Python
+            search.callback(atexit.unregister, search.close)
+            for number in count(1):
+                while not handle.wait(0.02):
+                    check()
+                if (found := handle.model()) is None:
+                    break
+                if number == wanted:  # the counters are known only when the search has ended
+                    last.append(found.symbols(shown=True))
+                    break
+                yield found.symbols(shown=True)
+                handle.resume()
+    finally:
+        counted = control.statistics["solving"]["solvers"]
+        monitor.report(conflicts=int(counted["conflicts"]), nodes=int(counted["choices"]))
     yield from last
-
-
-def _report(control: Any, monitor: Monitor) -> None:
-    counted = control.statistics["solving"]["solvers"]
-    monitor.report(conflicts=int(counted["conflicts"]), nodes=int(counted["choices"]))

@@ -22,7 +22,7 @@ from solvers.core.threads import interruptibly
 from solvers.errors import GaveUp, Unsupported
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
-from solvers.model.rows import LARGEST, Row, objective_terms, rows_of
+from solvers.model.rows import LARGEST, Row, row_of_sum, rows_of
 
 TOLERANCE = 1e-6  # the library works in floating point
 LONGEST = 1e9  # seconds that it can take as a limit
@@ -38,8 +38,8 @@ class MipSolver(ModelSolver):
     OPTIONS: ClassVar = {"guess": Option(("yes", "no")), "implied": IMPLIED}
 
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
-        objective = model.objective
-        if objective and (size := model.reach_of(objective.loosest(model.domains))) > LARGEST:
+        cost = model.objective.loosest(model.domains) if model.objective else None
+        if cost and (size := model.reach_of(cost)) > LARGEST:
             cause = f"{self.name} works in floating point, and takes an objective up to {LARGEST:,}"
             raise Unsupported(f"{cause}; the objective has {size:,}: use cp-sat")
         may_guess, formula = options_of(self)["guess"] == "yes", Formula(model, monitor.check)
@@ -47,11 +47,10 @@ class MipSolver(ModelSolver):
         for _, rows in rows_of(formula):
             for row in rows:
                 program.add(row)
-        if objective:
-            program.minimise((objective.cost(w), n) for w, n in objective_terms(formula))
         monitor.describe(f"{formula.count:,} variables and {program.rows:,} linear constraints")
         monitor.built()
-        if objective:
+        if cost:
+            program.minimise(row_of_sum(formula, cost).over_variables().terms)
             yield from map(formula.solution, _best_point(program, formula))
         elif may_guess:
             yield from map(formula.solution, _all_points(program, formula.true))

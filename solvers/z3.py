@@ -8,7 +8,6 @@ variable for each candidate and counts of how many are true, and on large grids 
 """
 
 from collections.abc import Generator, Iterator
-from contextlib import closing
 from queue import SimpleQueue
 from threading import Semaphore, Thread
 from typing import Any, ClassVar
@@ -21,7 +20,7 @@ from solvers.errors import GaveUp, optional
 from solvers.model.clauses import Formula
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check, in_parts, in_time
-from solvers.model.rows import objective_terms
+from solvers.model.rows import row_of_sum
 from solvers.model.texts.labels import labels_of
 from solvers.model.texts.smtlib import smtlib, smtlib_of_rows
 
@@ -55,15 +54,16 @@ class Z3Solver(ModelSolver):
             names, variable = labels_of(model), z3.Int
         variables = [variable(name, context) for name in in_time(names, check)]
         if objective := model.objective:
+            cost = objective.loosest(model.domains)  # its sum is to be least
             if is_boolean:
-                weighted = in_time(objective_terms(formula), check)
+                weighted = in_time(row_of_sum(formula, cost).terms, check)
                 terms = [z3.If(variable(f"b{n}", context), weight, 0) for weight, n in weighted]
             else:
-                pairs = in_time(zip(objective.weights, objective.cells, strict=True), check)
+                pairs = in_time(zip(cost.weights, cost.cells, strict=True), check)
                 terms = [weight * variables[x] for weight, x in pairs]
             solver, parser = z3.Optimize(ctx=context), z3.ParserContext(context)
             solver.set(elim_01=False)  # to turn small integers into Booleans is far slower
-            solver.minimize(objective.cost(z3.Sum(terms)))
+            solver.minimize(z3.Sum(z3.IntVal(0, context), *terms))
         solver.set(ctrl_c=False)  # or it would keep Ctrl-C from Python
         for part in in_parts(lines, check):  # Z3 cannot be stopped as it reads
             if objective:  # `Optimize` by itself would forget the names in earlier parts
@@ -72,8 +72,8 @@ class Z3Solver(ModelSolver):
                 solver.from_string(part)
         monitor.describe(f"{len(variables):,} {'Boolean' if is_boolean else 'integer'} variables")
         monitor.built()
-        search = _better_answers if objective else _answers
-        with closing(search(solver, monitor, check)) as answers:
+        answers = _better_answers(solver, check) if objective else _answers(solver, check)
+        try:
             for answer in answers:
                 values = [answer.eval(x, model_completion=True) for x in in_time(variables, check)]
                 if is_boolean:
@@ -85,18 +85,18 @@ class Z3Solver(ModelSolver):
                     held = (x == value for x, value in zip(variables, values, strict=True))
                 if not objective:
                     solver.add(z3.Not(z3.And(*held, context)))  # not that one again
+        finally:
+            answers.close()
+            counted = {key.removeprefix("sat "): count for key, count in solver.statistics()}
+            monitor.report(conflicts=counted.get("conflicts", 0), nodes=counted.get("decisions", 0))
 
 
-def _answers(solver: Any, monitor: Monitor, check: Check) -> Generator[Any, None, None]:
-    while True:
-        verdict = interruptibly(solver.check, solver.ctx.interrupt, check)
-        _report(solver, monitor)
-        if not _is_satisfiable(solver, verdict):
-            return
+def _answers(solver: Any, check: Check) -> Generator[Any, None, None]:
+    while _is_satisfiable(solver, interruptibly(solver.check, solver.ctx.interrupt, check)):
         yield solver.model()
 
 
-def _better_answers(solver: Any, monitor: Monitor, check: Check) -> Generator[Any, None, None]:
+def _better_answers(solver: Any, check: Check) -> Generator[Any, None, None]:
     """One search, in a thread that waits at each answer until that has been read."""
     import z3
 
@@ -129,17 +129,8 @@ def _better_answers(solver: Any, monitor: Monitor, check: Check) -> Generator[An
         while thread.is_alive():
             stop()
             thread.join(0.01)
-        _report(solver, monitor)
     if _is_satisfiable(solver, event):
         yield solver.model()
-
-
-def _report(solver: Any, monitor: Monitor) -> None:
-    counted = dict(iter(solver.statistics()))
-    conflicts, nodes = (
-        counted.get(key, counted.get(f"sat {key}", 0)) for key in ("conflicts", "decisions")
-    )
-    monitor.report(conflicts=conflicts, nodes=nodes)
 
 
 def _is_satisfiable(solver: Any, verdict: object) -> bool:

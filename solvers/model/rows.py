@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from solvers.model.clauses import Formula
-from solvers.model.constraints import Automaton, Constraint, Count, Linear, WeightedSum
+from solvers.model.constraints import Automaton, Constraint, Count, WeightedSum
 from solvers.model.encodings import AtMostOne, Clause, ExactlyOne
 
 LARGEST = 100_000  # a larger sum stays as clauses, since floating point could be off by one
@@ -36,17 +36,10 @@ def rows_of(formula: Formula) -> Iterator[tuple[Constraint | None, Iterable[Row]
             yield constraint, _count(formula, constraint.count)
             continue
         if isinstance(constraint, WeightedSum) and formula.model.reach_of(constraint) <= LARGEST:
-            yield constraint, [_sum(formula, constraint)]
+            yield constraint, [row_of_sum(formula, constraint)]
             if getattr(constraint, "choices", None) is None:  # those let it reason about sets too
                 continue
         yield constraint, map(_row, clauses)
-
-
-def objective_terms(formula: Formula) -> list[tuple[int, int]]:
-    """A (weight, variable) for each term. The givens add a constant, as the weight of `true`."""
-    cells, weights, _ = formula.model.objective or ((), (), None)
-    terms = _sum(formula, Linear(cells, 0, weights)).over_variables().terms
-    return terms or [(0, formula.true)]
 
 
 def _row(clause: Clause) -> Row:
@@ -62,7 +55,7 @@ def _count(formula: Formula, count: Count) -> Iterator[Row]:
     yield Row([(1, -literal) for literal in held], None, len(held) - least)
 
 
-def _sum(formula: Formula, linear: WeightedSum) -> Row:
+def row_of_sum(formula: Formula, linear: WeightedSum) -> Row:
     pairs = zip(linear.weights, linear.cells, strict=True)
     terms = [(w * value, literal) for w, x in pairs for value, literal in formula.holds[x].items()]
     return Row(terms, linear.total if linear.sign == "=" else None, linear.total)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from solvers.model.clauses import Formula
+from solvers.model.constraints import Linear
 from solvers.model.numbered import NumberedModel
 from solvers.model.pacing import Check
-from solvers.model.rows import objective_terms, rows_of
+from solvers.model.rows import row_of_sum, rows_of
 from solvers.model.texts.labels import givens_of, heading, labels_of
 
 WIDTH = 100  # characters: the format allows 560 in a line
@@ -20,20 +21,20 @@ def lp(model: NumberedModel, check: Check) -> Iterator[str]:
     def name(variable: int) -> str:
         return names[variable - 1] if variable <= len(names) else f"aux_{variable}"
 
+    def added(terms: list[tuple[int, int]]) -> list[str]:
+        return [f"{weight:+} {name(n)}" for weight, n in terms or [(0, formula.true)]]
+
     yield from givens_of(formula, "\\")
-    if model.objective:
-        yield model.objective.sense.capitalize()
-        words = [f"{weight:+} {name(n)}" for weight, n in objective_terms(formula)]
-        yield from _wrapped(["objective:", *words])
-    else:
-        yield from ("Minimize", f" nothing: 0 {name(formula.true)}")
+    cells, weights, sense = model.objective or ((), (), "minimize")
+    objective = row_of_sum(formula, Linear(cells, 0, weights)).over_variables()
+    yield sense.capitalize()
+    yield from _wrapped(["objective:", *added(objective.terms)])
     yield "Subject To"
     for constraint, rows in rows_of(formula):
         yield heading("\\", constraint)
         for terms, low, high in (row.over_variables() for row in rows):
-            words = [f"{weight:+} {name(n)}" for weight, n in terms or [(0, formula.true)]]
             ending = f"= {low}" if low == high else f"<= {high}" if low is None else f">= {low}"
-            yield from _wrapped([*words, ending])
+            yield from _wrapped([*added(terms), ending])
     yield "Binary"
     yield from _wrapped(list(map(name, range(1, formula.count + 1))))
     yield "End"
