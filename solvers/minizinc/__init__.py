@@ -44,10 +44,9 @@ class MiniZincSolver(ModelSolver):
     def search_model(self, model: NumberedModel, monitor: Monitor) -> Iterator[list[int]]:
         options = options_of(self)
         model.check_numbers(largest_number(options["engine"]), self.name)
-        lines = minizinc(model, monitor.check, options["order"], options["inference"])
+        text = "\n".join(minizinc(model, monitor.check, options["order"], options["inference"]))
         monitor.describe(
             f"{len(model.domains):,} variables and {len(model.constraints):,} constraints"
         )
-        text, optimises = "\n".join(lines), bool(model.objective)
-        for solution in solutions_of(options["engine"], text, monitor, optimises=optimises):
-            yield solution["solution"]
+        for each in solutions_of(options["engine"], text, monitor, optimises=bool(model.objective)):
+            yield each["solution"]

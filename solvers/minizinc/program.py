@@ -82,7 +82,10 @@ def solutions_of(
     known = _engines()[engine]["stdFlags"]
     stops_by_itself = wanted == 1 or (wanted is not None and "-n" in known)
     if optimises:
-        flags.append("--intermediate")  # an engine that cannot do that gives only its last
+        if "-a" in known or "-i" in known:
+            flags.append("--intermediate")
+        elif left := monitor.remaining:  # it tells only of its last solution, so end it in time
+            flags += ["--time-limit", str(1 + int(1000 * min(0.8 * left, 1e6)))]
         if _engines()[engine]["id"].startswith("org.minizinc.mip."):
             flags += ["--relGap", "0"]  # or it may call a nearly best solution optimal
     elif wanted != 1 and stops_by_itself:
