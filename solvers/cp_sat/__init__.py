@@ -4,8 +4,7 @@ In the default model, each cell is an integer and each unit an AllDifferent. At 
 CP-SAT works out which choices caused it and learns a clause that forbids them, so it never
 makes the same mistake twice. That carries it through the hardest and the largest grids.
 
-Building and presolving the model costs a millisecond or more, which on an easy puzzle is more
-than a simple search needs in all.
+Building and presolving take a millisecond or more, in which a simple search solves an easy puzzle.
 """
 
 from ortools.sat.python.cp_model import CpModel, Domain, LinearExpr
@@ -28,6 +27,8 @@ class CpSatSolver(CpSatBase):
         for constraint in in_time(model.constraints, check):
             xs = [variables.numbers[x] for x in constraint.cells]
             match constraint:
+                case AllDifferent(cells=cells) if variables.without_integer.issuperset(cells):
+                    variables.add_as_clauses(constraint)
                 case AllDifferent(cells=[_, _]):
                     target.add(xs[0] != xs[1])
                 case AllDifferent():

@@ -27,8 +27,8 @@ SETTINGS = {
     "symmetry_level": 0,
     "use_sat_inprocessing": False,
 }
-# With an objective that work does pay: above all, the linear relaxation bounds the best value.
-SETTINGS_TO_OPTIMISE = {"num_workers": 1}
+# With an objective most of it does pay: above all, the linear relaxation bounds the best value.
+SETTINGS_TO_OPTIMISE = {"num_workers": 1, "cp_model_probing_level": 0}
 LARGEST = 2**60  # its sums must fit a machine word
 LARGEST_TO_OPTIMISE = 2**53  # it compares the best value with its bound in floating point
 

@@ -48,9 +48,12 @@ class Variables(Booleans):
 
     def __init__(self, target: CpModel, model: NumberedModel, check: Check) -> None:
         super().__init__(target, model, check)
-        self.without_integer = {x for each in model.constraints for x in each.cells} - {
-            x for each in model.constraints if _is_arithmetic(each) for x in each.cells
-        }
+        tabled = {x for each in model.constraints if not _is_arithmetic(each) for x in each.cells}
+        others = list(filter(_is_arithmetic, model.constraints))
+        # To optimise, it relaxes the Booleans. If those can state every AllDifferent, let them.
+        if model.objective and all(c.all_differ and tabled.issuperset(c.cells) for c in others):
+            others = []
+        self.without_integer = tabled.difference(*(each.cells for each in others))
         domains = {values: Domain.from_values(values) for values in model.distinct_domains}
         self.numbers: list[LinearExpr] = [
             self.one_of(x)
