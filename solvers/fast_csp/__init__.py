@@ -31,6 +31,7 @@ class FastCspSolver(ModelSolver):
 
     name = "fast-csp"
     takes_inequalities = True
+    takes_objective = True
 
     def prepare(self) -> None:
         loaded("solvers.fast_csp.engine", self.name)

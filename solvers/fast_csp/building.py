@@ -51,7 +51,8 @@ class Program:
                 self.linear(constraint)
             elif isinstance(constraint, AtMost):
                 details = layout.Sum(constraint.total, False, (), constraint.weights, ())
-                self.add(layout.AT_MOST, constraint.cells, self.put(packed(details)))
+                self.last_limit = self.put(packed(details))  # where its total stands
+                self.add(layout.AT_MOST, constraint.cells, self.last_limit)
             elif isinstance(constraint, Automaton):
                 self.automaton(constraint)
 

@@ -29,9 +29,12 @@ class Engine:
     """
 
     def __init__(self, model: NumberedModel, check: Check, *, mirrors_csp: bool = False) -> None:
+        if objective := model.objective:  # so the last `AtMost` is its bound
+            model = model.under(objective.loosest(model.domains))
         self.model, self.program = model, (program := Program(model, check, mirrors_csp))
         count, values = len(model.domains), sum(map(len, model.domains))
         constraints = list(chain(*program.constraints))
+        bound = constraints.index(program.constraints[layout.AT_MOST][-1]) if objective else -1
         room = 6 * count if count <= SMALL else 30 * count  # for nogoods
         fields = {
             "variables": count,
@@ -39,6 +42,7 @@ class Engine:
             "may_guess": True,
             "room_for_guesses": room,
             "queue_words": len(constraints) // WORD + 1,
+            "bound": bound,
             "constraints": program.put([len(constraints), *constraints]),
             "groups": program.put([len(program.groups), *program.groups]),
             "program": 0,
@@ -69,7 +73,10 @@ class Engine:
         memory = self._fresh(domains or self.model.domains, self.csp)
         try:
             while _run(memory, monitor) == layout.SOLVED:
-                yield _read(memory, self.csp.solution, self.csp.variables)
+                yield (values := _read(memory, self.csp.solution, self.csp.variables))
+                if objective := self.model.objective:  # go on in this tree, under a tighter bound
+                    bound = objective.better_than(objective.value(values))
+                    memory[self.program.last_limit] = bound.total
         finally:
             counted = Counters(*_read(memory, self.csp.counters, len(COUNTERS)))
             monitor.report(

@@ -105,6 +105,7 @@ class CSP(NamedTuple):
     may_guess: int
     room_for_guesses: int
     queue_words: int
+    bound: int  # the number of the constraint on the objective, or -1
     constraints: int  # where the list stands that says where each of them does
     groups: int  # likewise for each AllDifferent
     program: Address  # all of the memory

@@ -122,6 +122,8 @@ def undo_to(csp: CSP, trail_size: int) -> None:
     csp.counters.singles = csp.counters.turn = 0
     for word in range(csp.queue_words):
         csp.queue[word] = 0
+    if csp.bound >= 0:  # it may have tightened since the search was last here
+        csp.queue[word_of(csp.bound)] = bit_of(csp.bound)
     for place in range(csp.counters.trail_size - 2, trail_size - 2, -2):
         csp.domains[csp.trail[place]] = csp.trail[place + 1]
     csp.counters.trail_size = trail_size

@@ -113,12 +113,10 @@ def distinct_bounds(csp: CSP, cells: Cells, total: Sum, sign: int) -> bool:
     first = 0
     while first < len(cells):
         end = total.ends[first]
-        weight, allowed = sign * total.weights[first], 0
+        weight = sign * total.weights[first]
         most = weight * value_of(csp, cells[first], csp.scratch[first]) + slack
-        for bit, value in enumerate(read_list(csp.program, csp.values[cells[first]])):
-            allowed |= (weight * value <= most) << bit
         for place in range(first, end):
-            if not keep_only(csp, cells[place], allowed):
+            if not keep_up_to(csp, cells[place], weight, most):
                 return False
         first = end
     return True
@@ -131,6 +129,18 @@ def least_term(csp: CSP, x: int, weight: int) -> int:
 
 
 @inlined
+def keep_up_to(csp: CSP, x: int, weight: int, most: int) -> bool:
+    """Strike the values that would add more than `most`. They all lie at one end of the domain."""
+    left = csp.domains[x]
+    while left:
+        bit = highest(left) if weight > 0 else lowest(left)
+        if weight * value_of(csp, x, bit) <= most:
+            break
+        left ^= 1 << bit
+    return keep_only(csp, x, left)
+
+
+@inlined
 def at_most(csp: CSP, cells: Cells, details: Address) -> bool:
     """A value fits if it does when all the other cells add the least that they can."""
     total = read_sum(details, 0)
@@ -138,13 +148,8 @@ def at_most(csp: CSP, cells: Cells, details: Address) -> bool:
     for place, x in enumerate(cells):
         room -= least_term(csp, x, total.weights[place])
     for place, x in enumerate(cells):
-        weight, left, fitting = total.weights[place], csp.domains[x], 0
-        most = least_term(csp, x, weight) + room
-        while left:
-            if weight * value_of(csp, x, lowest(left)) <= most:
-                fitting |= left & -left
-            left &= left - 1
-        if not keep_only(csp, x, fitting):
+        weight = total.weights[place]
+        if not keep_up_to(csp, x, weight, least_term(csp, x, weight) + room):
             return False
     return True
 
@@ -164,7 +169,7 @@ def subset_sum(csp: CSP, cells: Cells, total: Sum) -> bool:
         return above == below == 0
     sign, target, spare = (1, above, below) if above <= below else (-1, below, above)
     is_exact, reached[0] = target < WORD - 1, 1
-    for place in range(len(cells) if is_exact else 0):
+    for place in range(len(cells) - 1 if is_exact else 0):
         x, weight = cells[place], sign * total.weights[place]
         left, least, sums = csp.domains[x], least_term(csp, x, weight), 0
         while left:
