@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from solvers import Model, UsageError, export, get_solver
+from solvers.app.api.export import FORMS
 from solvers.rules import AllDifferent, Count, Linear, Predicate
 from solvers.sudoku.grid import family_of
 from solvers.sudoku.shapes import cell_names
@@ -82,6 +83,42 @@ def test_differences_and_counts_read_back(monkeypatch, tmp_path, form, read):
         export(model, form)
     )
     assert read(file) == {a: "9", b: "1", c: "1"}
+
+
+def by_z3(file):
+    z3 = pytest.importorskip("z3")
+    context = z3.Context()
+    text = z3.Z3_eval_smtlib2_string(context.ref(), file.read_text())
+    return dict(re.findall(r"\((r\dc\d) (\d)\)", text))
+
+
+@pytest.mark.parametrize(
+    ("form", "read"),
+    [
+        pytest.param("minizinc", by_minizinc, marks=needs("minizinc")),
+        pytest.param("lp", by_glpsol, marks=needs("glpsol")),
+        ("smtlib", by_z3),
+        ("asp", by_clingo),
+    ],
+)
+@pytest.mark.parametrize(
+    ("sense", "weights", "best"),
+    [("minimize", (2, -3), "14"), ("maximize", (2, -3), "31"), ("maximize", (0, 0), None)],
+)
+def test_objectives_read_back(tmp_path, form, read, sense, weights, best):
+    a, b, given = names = cell_names(9)[:3]
+    objective = {a: weights[0], b: weights[1], given: weights[0]}
+    domains = {a: range(1, 4), b: range(1, 5), given: [2]}
+    model = Model(domains, [AllDifferent(names)], **{sense: objective})
+    (file := tmp_path / f"model{FORMS[form].suffix}").write_text(export(model, form))
+    found = read(file)
+    assert found[a] + found[b] in ([best] if best else ["13", "14", "31", "34"])
+
+
+def test_dimacs_refuses_an_objective(cli):
+    done = cli("export", "knapsack:3", "--to", "dimacs")
+    assert (done.status, done.out) == (2, "")
+    assert "no place for an objective: export to lp" in done.err
 
 
 @needs("picosat")
