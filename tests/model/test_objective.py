@@ -192,5 +192,6 @@ def test_copies_keep_the_objective():
 def test_a_diagnosis_is_about_the_constraints_alone():
     found = diagnose(problems.knapsack(3))
     assert found.status == "several"
+    assert diagnose(Model({"a": [1, 2, 3]}, minimize="a")).candidates == {"a": {1, 2, 3}}
     assert "about the constraints alone" in str(found)
     assert "constraints alone" not in str(diagnose(problems.australia()))

@@ -51,7 +51,8 @@ class Examiner:
 
     def __init__(self, result: Diagnosis, timeout: float | None, progress: Progress) -> None:
         self.is_compiled = bool(ready("fast-csp"))  # before the clock starts
-        self.result, self.problem, self.progress = result, result.grid, progress
+        self.result, self.progress = result, progress
+        self.problem = result.grid.without_objective()
         self.clock, self.effort = Monitor(timeout=timeout), Budget()
         self.patience = inf  # the looks at the clock that one search may take
         self.general, self.domains = self.split(self.problem)
