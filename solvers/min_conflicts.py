@@ -44,8 +44,8 @@ class MinConflictsSolver(ModelSolver):
             while conflicted := [x for x in free if counts[x][current[x]]]:
                 monitor.check()
                 if steps == options["max_steps"]:
-                    left = f"{len(conflicted)} {model.noun}s"
-                    raise GaveUp(f"{left} are still in conflict after {steps:,} steps")
+                    left = f"{len(conflicted)} {model.noun}{'s are' if conflicted[1:] else ' is'}"
+                    raise GaveUp(f"{left} still in conflict after {steps:,} steps")
                 steps += 1
                 x = random.choice(conflicted)
                 fewest = min(map(counts[x].__getitem__, domains[x]))

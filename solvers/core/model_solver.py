@@ -13,6 +13,12 @@ from solvers.core.solver import MalformedAnswer, limited
 from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
 
+IGNORED = (
+    "it was asked again, with a last constraint that demands a better value than {:,}, and its "
+    "answer has {:,}. It must meet that constraint too, say that there is no solution, or "
+    "raise GaveUp"
+)
+
 
 class ModelSolver(SolverWithOptions):
     """A subclass writes `search_model`. It then takes every grid, every rule and every `Model`."""
@@ -52,14 +58,12 @@ class ModelSolver(SolverWithOptions):
         """Any solver can optimise: find a solution, demand a better one, and start again."""
         objective, model = model.objective, replace(model, objective=None)
         assert objective
-        bound = objective.loosest(model.domains)
+        bound, best = objective.loosest(model.domains), None
         while (values := self._first(model.under(bound), monitor)) is not None:
             yield values
-            if not bound.is_met_by(tuple(values[x] for x in bound.cells)):
-                raise MalformedAnswer(
-                    f"the answer is no better than the last: it breaks {bound.name}"
-                )
-            bound = objective.better_than(objective.value(values))
+            if not objective.is_better(value := objective.value(values), than=best):
+                raise MalformedAnswer(IGNORED.format(best, value))
+            bound, best = objective.better_than(value), value
             monitor.start_again()
 
     def _first(self, model: NumberedModel, monitor: Monitor) -> Sequence[int] | None:

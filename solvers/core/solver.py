@@ -88,7 +88,7 @@ class Solver(ABC):
         """Yield each solution of a `Grid` once, as a flat list of digits. Givens never clash."""
 
     def optimise(self, model: NumberedModel, monitor: Monitor) -> Iterable[Sequence[int]]:
-        """Yield better and better solutions. To end is to say that the last is the best."""
+        """Yield better and better solutions. To end is to say that none is better than those."""
         raise Unsupported(f"{self.name} takes no objective: that needs a ModelSolver, such as csp")
 
     def supports(self, grid: Grid) -> bool:
@@ -256,7 +256,9 @@ def attempt_best(
     except (TimeoutError, GaveUp) as stop:
         status, message = _stopped_by(stop)
         timed_out = status is Status.TIMEOUT
-        status = Status.FEASIBLE if improvements else status
+        if improvements:
+            status = Status.FEASIBLE
+            message = message if timed_out else f"it found no better solution: {message}"
     seconds = perf_counter() - start
     built = monitor.build_seconds(seconds, begun)
     return Result(

@@ -73,10 +73,9 @@ class CpSatBase(ModelSolver):
         if objective := model.objective:
             self.state_objective(target, objective, [variables[x] for x in objective.cells])
         if monitor.recording:
-            others = "" if all(each.all_differ for each in model.constraints) else " and other"
+            kind = f"{MODELS[way]} " if all(each.all_differ for each in model.constraints) else ""
             count, constraints = len(target.proto.variables), len(target.proto.constraints)
-            kinds = f"{MODELS[way]}{others} constraints"
-            monitor.describe(f"{count:,} variables and {constraints:,} {kinds}")
+            monitor.describe(f"{count:,} variables and {constraints:,} {kind}constraints")
         parameters = SETTINGS_TO_OPTIMISE | self._chosen if objective else self.parameters
         return solutions_of(target, variables, parameters, monitor)
 

@@ -27,7 +27,7 @@ def read_graph(lines: Iterable[tuple[int, str]], place: str) -> tuple[range, lis
                         loops.setdefault(ends[0], number)
                     else:
                         edges.setdefault(frozenset(ends), ends)
-                case [word, *_] if word[0] != "c" and word not in _ASIDES:
+                case [word, *_] if word[0] not in "c#" and word not in _ASIDES:
                     raise ValueError(_FORMAT)
             if MOST_VERTICES + 1 in vertices or len(edges) > MOST_EDGES:
                 raise ValueError(_LIMIT)

@@ -3,7 +3,7 @@
 from itertools import combinations
 from random import Random
 
-from solvers.errors import whole_number
+from solvers.errors import warn, whole_number
 from solvers.model.constraints import Constraint
 from solvers.model.model import Model
 from solvers.problems.parameters import source_of
@@ -27,6 +27,8 @@ def golomb(marks: int, longest: int = 63) -> Model:
     """The shortest ruler on which no two pairs of marks are the same distance apart."""
     whole_number("marks", marks, least=2, most=30)
     whole_number("longest", longest, least=1, most=2000)
+    if marks > 10 and longest < 72:  # the length of the shortest with 11
+        warn(f"{marks} marks need more than {longest}: raise longest, as in golomb:11:longest=100")
     # The first mark is at 0, so its distance to another is that mark's own place.
     distance = {
         (i, j): f"m{j}" if i == 1 else f"m{j}-m{i}" for i, j in combinations(range(1, marks + 1), 2)

@@ -120,7 +120,7 @@ def test_a_solver_that_ignores_the_bound_is_told():
         def search_model(self, model, monitor):
             yield [0] * len(model.domains)
 
-    with pytest.raises(MalformedAnswer, match="no better than the last"):
+    with pytest.raises(MalformedAnswer, match="a better value than 0, and its answer has 0"):
         Empty().solve(BAG)
 
 
@@ -141,7 +141,7 @@ def test_a_stopped_or_incomplete_search_keeps_its_best():
     assert (nothing.status, nothing.objective, nothing.improvements) == ("timeout", None, [])
 
 
-def test_each_turn_of_solve_has_to_beat_those_before(monkeypatch):
+def test_solve_keeps_the_best_from_turn_to_turn(monkeypatch):
     monkeypatch.setattr("solvers.lab.puzzles.portfolio.LOADING", 0.02)
     model = problems.knapsack(30)
     result = solve(model)

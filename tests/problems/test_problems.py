@@ -272,6 +272,12 @@ def test_rulers_have_their_known_lengths():
         assert len(set(distances)) == len(distances) == sum(each > 0 for each in distances)
 
 
+def test_what_a_user_may_not_expect_is_said(cli):
+    assert "fixes the colours of one clique" in cli("solve", "# mine\n" + TRIANGLE, "--count").err
+    assert cli("solve", TRIANGLE, "--colours", 3).err == ""
+    assert "raise longest" in cli("solve", "golomb:11", "--timeout", 0.01).err
+
+
 def test_a_knapsack_has_room_for_half():
     bag = model("knapsack:20:seed=1")
     (limit,) = bag.constraints

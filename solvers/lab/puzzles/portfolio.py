@@ -54,16 +54,11 @@ class Portfolio:
         raise AssertionError("the turns never run out")
 
     def optimise(self, model: NumberedModel, timeout: float | None) -> Iterator[Sequence[int]]:
-        """Better and better solutions. Each solver has to beat the best of those before it."""
-        bounded = model
-        assert model.objective
+        """Each starts afresh. A bound from the one before can make CP-SAT far slower."""
         with closing(self._in_turn(_turns_to_optimise(), "fast-csp", None, timeout)) as turns:
             for solver, monitor in turns:
                 with suppress(*TURN_ENDS):
-                    for values in limited(partial(solver.optimise, bounded), monitor):
-                        bound = model.objective.better_than(model.objective.value(values))
-                        bounded = model.under(bound)
-                        yield values
+                    yield from limited(partial(solver.optimise, model), monitor)
                     return
 
     def _in_turn(

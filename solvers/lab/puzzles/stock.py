@@ -9,7 +9,7 @@ from inspect import signature
 from itertools import zip_longest
 
 from solvers import problems
-from solvers.errors import PuzzleError, UsageError
+from solvers.errors import PuzzleError, UsageError, warn
 from solvers.model.instance import Instance
 from solvers.model.model import Model
 from solvers.problems.dimacs import read_graph
@@ -131,5 +131,8 @@ def graph_instance(
     is_file = os.path.isfile(place) and os.path.basename(place) == name
     options = ("--colours", str(colours)) if colours else ()
     source = (place, *options) if is_file else ()
+    if colours is None:  # a count or a diagnosis is then about this model, and not the graph
+        model_is = "the model asks for the fewest, and fixes the colours of one clique"
+        warn(f"{name}: with no --colours N, {model_is}")
     model = problems.colouring(edges, colours, vertices, name)
     return Instance(name, model, series=name, source=source)

@@ -78,7 +78,7 @@ def _added(findings: Findings) -> Iterator[str]:
     if programs := of_kind(findings.manifest, "program", "minizinc"):
         yield f"Times include process start for {', '.join(programs)}."
     plain = of_kind(findings.manifest, "function", "program", "minizinc", "asp")
-    if plain and findings.settings.wanted == 2:
+    if plain and findings.settings.wanted == 2 and not findings.only_optimises:
         yield f"Asked for one solution only, which is less work: {', '.join(plain)}."
     for solver, record in findings.manifest.ways.items():
         if note := way_from(record).note:
@@ -160,7 +160,7 @@ def _uniqueness(findings: Findings) -> Iterator[str]:
         shown = [f"{count:,} of {name}" for name, count in islice(counts.items(), MOST_DOUBTS)]
         total = f"{sum(counts.values()):,}, of {plural(len(counts), findings.noun)} in all"
         yield f"Solutions listed: {in_words(shown) if len(shown) == len(counts) else total}."
-    if findings.settings.check_unique:
+    if findings.settings.check_unique and not findings.only_optimises:
         several = len({run.puzzle for run in findings.runs if run.unique is False})
         one = len({run.puzzle for run in findings.runs if run.unique})
         yield f"Uniqueness: {plural(one, 'puzzle')} with one solution, {several} with more."

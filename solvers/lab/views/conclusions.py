@@ -243,7 +243,8 @@ def by_search(ranking: Ranking) -> str:
 def place(ranking: Ranking, score: Score) -> str:
     """Where one solver stands, without naming any other."""
     measure, ranked = ranking.measure, ranking.ranked
-    said = f"On {ranking.title} it ranks {score.rank} of {len(ranked)}"
+    task = " at proving the best" * measure.is_of_proofs
+    said = f"On {ranking.title} it ranks {score.rank} of {len(ranked)}{task}"
     if equals := sum(each.rank == score.rank for each in ranked) - 1:
         said += f", together with {plural(equals, 'other')}"
     average = ranking.mean(score.name)

@@ -11,7 +11,7 @@ from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.outside.ways import SUFFIXES, Kind, of_kind, way_of
 from solvers.lab.puzzles.stock import names_a_file
 from solvers.lab.system import join_command
-from solvers.lab.views import conclusions, sentences
+from solvers.lab.views import conclusions, quality, sentences
 from solvers.lab.views.cautions import progress, remarks
 from solvers.lab.views.commands import authors_spec, replay_of_loss
 from solvers.lab.views.failures import Failure, failure_of
@@ -65,7 +65,8 @@ def feedback_page(findings: Findings, solver: str) -> str:
 
 
 def _places(findings: Findings, solver: str) -> Iterator[str]:
-    """Where it stands in each ranking that it is in."""
+    """Where it stands in each ranking that it is in, and how good its answers were."""
+    yield from filter(None, (quality.standing(each, solver) for each in findings.qualities))
     for ranking in findings.rankings:
         if score := next((each for each in ranking.ranked if each.name == solver), None):
             yield conclusions.place(ranking, score)

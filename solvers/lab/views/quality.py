@@ -36,13 +36,34 @@ def _row(line: Answers, total: int) -> list[str]:
     if line.wrong:
         return [*counts, "wrong", "-", "-"]
     if line.value is None or line.shortfall is None or line.seconds is None:
-        return [*counts, f"none on {total - line.solved:,}" if line.solved else "none", "-", "-"]
+        return [*counts, "none", "-", "-"]
+    if line.empty:  # the mean of the rest would flatter it
+        return [*counts, f"none in {line.empty}/{line.runs} runs", "-", "-"]
     return [*counts, _mean(line.value), _mean(line.shortfall), duration(line.seconds)]
+
+
+def standing(quality: Quality, solver: str) -> str:
+    """How good one solver's answers were, without naming any other."""
+    line = next((each for each in quality.lines if each.name == solver and not each.wrong), None)
+    if not line:
+        return ""
+    if line.value is None or line.shortfall is None or line.empty:
+        runs = f"{line.empty:,} of {plural(line.runs, 'run')}"
+        return f"On {quality.family} it found no solution in {runs}."
+    gap = f"{_mean(line.shortfall)} short of the best" if line.shortfall else "the best"
+    average = " on average" if line.runs > 1 else ""
+    value = f"its best value is {_mean(line.value)}{average}"
+    return f"On {quality.family} {value}, which is {gap} that any solver found."
 
 
 def _mean(number: float) -> str:
     """With every digit of a whole number, since the last may be all that differs."""
     return f"{int(number):,}" if number == int(number) else f"{number:,.2f}".removesuffix("0")
+
+
+def conclusions(findings: Findings) -> list[str]:
+    """With the family's name, for where the table is not beside them."""
+    return [f"{each.family}: {said}" for each in findings.qualities if (said := conclusion(each))]
 
 
 def conclusion(quality: Quality) -> str:

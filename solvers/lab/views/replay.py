@@ -89,6 +89,8 @@ def difference(problem: Problem[Any], answers: Answers) -> str:
     found = [(solver, values) for solver, values in answers if values]
     for solver, values in found[1:]:
         (first, other), model = found[0], problem.numbered()
+        if model.objective and model.objective.value(values) != model.objective.value(other):
+            continue  # each search has said how good its own is
         if apart := [x for x, value in enumerate(values) if value != other[x]]:
             where = f"{plural(len(apart), model.noun)}, from {model.names[apart[0]]} on"
             meaning = f"the {problem.noun} has more than one solution"

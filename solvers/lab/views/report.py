@@ -93,7 +93,8 @@ def _render(template: str, findings: Findings, **values: object) -> str:
         findings=findings,
         sentences=sentences,
         quality=quality,
-        concluded=conclusions.of(findings.rankings, findings.overall),
+        concluded=conclusions.of(findings.rankings, findings.overall)
+        + quality.conclusions(findings),
         cautions=cautions,
         replay_of_loss=replay_of_loss,
         swatches=swatches,

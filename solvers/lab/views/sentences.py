@@ -84,7 +84,7 @@ def scope(findings: Findings) -> str:
     parts.append(f"{duration(settings.timeout)} limit")
     if settings.all_solutions:
         parts.append("listing all solutions")
-    elif settings.check_unique:
+    elif settings.check_unique and not findings.only_optimises:
         parts.append("checking uniqueness")
     return ", ".join(parts)
 

@@ -56,6 +56,7 @@ def test_a_function_optimises_and_a_listing_does_not(tmp_path):
     (tmp_path / "mine.py").write_text(FUNCTION)
     (run,) = compare(BAG, solvers=str(tmp_path / "mine.py"), timeout=20).runs
     assert (run.verdict, run.objective, run.confirmed) == ("optimal", BEST, True)
+    assert run.dead_ends is run.nodes is None
     (run,) = compare(BAG, solvers="csp", all_solutions=True, timeout=20).runs
     assert (run.verdict, run.objective, run.found) == ("solved", None, CspSolver().count(BAG))
 
@@ -109,8 +110,45 @@ def test_without_proofs_the_better_answers_win_but_only_beyond_doubt():
     assert findings_of(good=good[:9], poor=poor[:9]).better("good", "poor") is None
     mixed = findings_of(a=good[:5] + poor[:5], b=poor[:5] + good[:5])
     assert (mixed.better("a", "b"), "too close to call" in as_text(mixed)) == (None, True)
+    assert findings_of(good=good, poor=[*poor[1:], ("timeout", None)]).better("good", "poor")
     proves_one = [("optimal", 0), *poor[1:]]
     assert findings_of(good=good, poor=proves_one, too=proves_one).better("good", "poor") is None
+
+
+def test_the_table_of_answers_adds_up_over_repeats():
+    findings = findings_of(a=[("feasible", 0)], b=[("feasible", 3)], c=[("feasible", 1)])
+    a, b, c = findings.runs
+    again = [
+        a,
+        replace(b, objective=91, improvements=((0.1, 91),)),
+        replace(c, objective=None, improvements=(), verdict=Verdict.TIMEOUT),
+    ]
+    runs = [*findings.runs, *findings.runs, *again]
+    manifest = replace(findings.manifest, settings=Settings(repeat=3))
+    rows = list(map(str.split, as_text(Findings(manifest, runs)).splitlines()))
+    assert ["b", "0/1", "0/1", "95", "5", "100", "ms"] in rows
+    assert ["c", "0/1", "0/1", "none", "in", "1/3", "runs", "-", "-"] in rows
+
+
+HONEST = """
+from solvers import GaveUp
+
+def solve(model):
+    if model.broken(answer := dict.fromkeys(model.domains, 0)):
+        raise GaveUp
+    return answer
+"""
+
+
+def test_feedback_says_how_good_the_answers_were_and_what_a_function_must_do(tmp_path):
+    (tmp_path / "honest.py").write_text(HONEST)
+    (tmp_path / "deaf.py").write_text("def solve(model): return dict.fromkeys(model.domains, 0)")
+    added = [str(tmp_path / name) for name in ("honest.py", "deaf.py")]
+    text = str(compare(BAG, solvers="csp", add=added, out=tmp_path / "out", check_unique=True))
+    assert "one solution" not in text
+    honest, deaf = ((tmp_path / f"out/feedback/{n}.html").read_text() for n in ("honest", "deaf"))
+    assert f"its best value is 0, which is {BEST} short of the best" in honest
+    assert "a better value than 0, and its answer has 0" in deaf
 
 
 FORMAT_7 = {

@@ -141,3 +141,10 @@ def test_the_page_follows_the_best_and_draws_the_graph(visit, tmp_path):
     assert page.locator(".picture [data-x][style*=paint]").count() == 5
     assert page.locator(".picture [data-x]").count() == 5
     assert (page.inner_text(".best b"), page.locator("img").count()) == ("3", 0)
+
+
+def test_answers_that_differ_in_value_are_no_sign_of_several_solutions():
+    text = str(explain(problems.knapsack(6), solvers="csp,min-conflicts:max_steps=0:seed=1,cp-sat"))
+    assert "more than one solution" not in text
+    assert "Best so far" in text
+    assert "AllDifferent" not in text

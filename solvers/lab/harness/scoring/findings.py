@@ -52,6 +52,7 @@ class Findings:
             for each in manifest.instances
             if each.problem.objective and not self.settings.all_solutions
         }
+        self.only_optimises = len(self.objectives) == len(self.instances)
         self.best = best_values(runs, self.objectives)
         self.runs = corroborate(overturned(cross_examine(runs), self.best), manifest.built_in)
         # Nobody knows who was right on these, so they count for nobody.
@@ -157,7 +158,7 @@ class Findings:
         """On all the puzzles that both take. To lose in any one family is to leave a doubt."""
         outcomes = [judge(self._in_all(a), self._in_all(b)).outcome]
         outcomes += [ranking.judge(a, b).outcome for ranking in self.rankings]
-        if outcomes[0] is Outcome.NOT_KNOWN and len(self.objectives) == len(self.instances):
+        if outcomes[0] is Outcome.NOT_KNOWN and self.only_optimises:
             outcomes = self._by_answers(a, b) + outcomes[1:]
         for name, other, won, lost in (
             (a, b, Outcome.BETTER, Outcome.WORSE),

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
-from statistics import fmean, mean, median
+from statistics import mean, median
 
-from solvers.lab.harness.run import Run, Verdict
-from solvers.lab.harness.scoring.amounts import NO_ANSWER, Amount, combined
+from solvers.lab.harness.run import Run
+from solvers.lab.harness.scoring.amounts import Amount, at_least, combined
 from solvers.lab.harness.scoring.better import Judgement, judge
 from solvers.lab.harness.scoring.timings import Timing, Timings
 from solvers.model.problem import Family
@@ -19,14 +19,15 @@ from solvers.model.problem import Family
 
 @dataclass(frozen=True)
 class Answers:
-    """One solver's line. The means are None unless it has a solution to every problem."""
+    """One solver's line. The means are over its runs that found a solution, if any did."""
 
     name: str
     rules: str  # the family
     wrong: bool
-    solved: int  # problems on which it found a solution,
-    reached: int  # the best that is known,
-    proved: int  # and a proof that is confirmed
+    runs: int
+    empty: int  # runs that found none
+    reached: int  # problems on which it found the best that is known
+    proved: int  # and those on which its proof is confirmed
     value: float | None
     shortfall: float | None
     seconds: float | None  # until it had found its own best
@@ -51,41 +52,44 @@ def quality_of(
     wrong: Collection[str],
 ) -> Quality:
     """`best` has the family's problems. Solvers that cannot take them all have no line."""
-    grouped = defaultdict(list)
-    for run in runs:
+    grouped, worst = defaultdict(list), dict.fromkeys(best, 0)
+    for run in (run for run in runs if run.puzzle in best):
         grouped[run.solver, run.puzzle].append(run)
+        worst[run.puzzle] = max(worst[run.puzzle], _shortfall(run, best) or 0)
     lines, shortfalls = [], {}
     for solver, times in timings.items():
-        row = [_shortfall(times[name], grouped[solver, name], best[name]) for name in best]
+        row = [_timing(times[name], grouped[solver, name], best, worst[name]) for name in best]
         shortfalls[solver] = row
         if not all(each.supported and each.has_loaded for each in row):
             continue
         own = [run for name in best for run in grouped[solver, name]]
-        found = [run.improvements[-1] for run in own if run.improvements]
-        is_whole = bool(found) and all(each.answered for each in row)
+        found = [run for run in own if run.improvements]
         line = Answers(
             solver,
             family.name,
             solver in wrong,
-            solved=sum(each.answered for each in row),
+            runs=len(own),
+            empty=len(own) - len(found),
             reached=sum(each.amount.high == 0 for each in row),
             proved=sum(times[name].answered for name in best),
-            value=mean(value for _, value in found) if is_whole else None,
-            shortfall=mean(each.amount.high for each in row) if is_whole else None,
-            seconds=fmean(seconds for seconds, _ in found) if is_whole else None,
+            value=mean(run.improvements[-1][1] for run in found) if found else None,
+            shortfall=mean(_shortfall(run, best) or 0 for run in found) if found else None,
+            seconds=mean(run.improvements[-1][0] for run in found) if found else None,
         )
         lines.append(line)
-    lines.sort(key=lambda a: (a.wrong, -a.solved, a.shortfall or 0, -a.proved, a.seconds or inf))
+    lines.sort(key=lambda a: (a.wrong, a.empty, a.shortfall or 0, -a.proved, a.seconds or inf))
     return Quality(family, list(best), lines, shortfalls)
 
 
-def _shortfall(timing: Timing, runs: Sequence[Run], best: int) -> Timing:
-    """The median over its repeats, as for a time."""
+def _shortfall(run: Run, best: Mapping[str, int]) -> int | None:
+    return None if run.objective is None else abs(run.objective - best[run.puzzle])
+
+
+def _timing(timing: Timing, runs: Sequence[Run], best: Mapping[str, int], worst: int) -> Timing:
+    """With shortfalls as its amounts. To find no solution is at least twice as bad as the worst."""
     repeats = defaultdict(list)
     for run in runs:
-        is_valid = run.objective is not None and run.verdict is not Verdict.WRONG
-        gap = abs((run.objective or 0) - best)
-        repeats[run.variant].append(Amount(gap, gap) if is_valid else NO_ANSWER)
+        gap = _shortfall(run, best)
+        repeats[run.variant].append(at_least(2 * worst + 1) if gap is None else Amount(gap, gap))
     amounts = [combined(median, repeats[variant]) for variant in sorted(repeats)]
-    amount = combined(mean, amounts)
-    return timing._replace(amounts=amounts, amount=amount, answered=amount.is_known, shift=1)
+    return timing._replace(amounts=amounts, amount=combined(mean, amounts), shift=1)

@@ -1,14 +1,14 @@
 """Call a function that takes a `Model`, and returns a dict or None."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from reprlib import repr as short
 from time import perf_counter
 from types import ModuleType
 from typing import Any
 
 from solvers.core.model_solver import ModelSolver
-from solvers.core.monitor import Monitor
+from solvers.core.monitor import Monitor, Stats
 from solvers.core.solver import MalformedAnswer
 from solvers.errors import PuzzleError
 from solvers.lab.harness.handing import HandedModel
@@ -42,7 +42,7 @@ class GeneralAdapter:
         function, start = eval(source, vars(self.module)), perf_counter()
         if model.objective:
             rounds = SolverAdapter(_Rounds(function, model), tell=self.tell)
-            return rounds.claim(model, timeout, wanted)
+            return replace(rounds.claim(model, timeout, wanted), stats=Stats())  # it counts nothing
         try:
             answer = function(model)
         except BaseException as error:
