@@ -63,7 +63,11 @@ class Variables(Booleans):
         ]
 
     def one_of(self, x: int) -> LinearExpr:
-        self.add([ExactlyOne(self.formula.holds[x].values())])
+        match list(self.formula.holds[x].values()):
+            case [first, second]:  # one Boolean tells two values apart
+                self[second] = self[-first]
+            case literals:
+                self.add([ExactlyOne(literals)])
         return self.value_of(x)
 
     def new(self, literal: int) -> IntVar:
