@@ -1,6 +1,7 @@
 import gzip
 import json
 import signal
+from functools import partial
 from itertools import combinations, islice
 from random import Random
 from subprocess import PIPE, Popen
@@ -298,8 +299,9 @@ def test_solve_shows_each_improvement_and_the_proof(cli):
 
 @posix_only
 def test_ctrl_c_leaves_the_best_so_far():
-    command = [*COMMAND, "solve", "knapsack:200", "--solver", "csp"]
-    with Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
+    command = [*COMMAND, "solve", "knapsack:200", "--solver", "csp", "--timeout", "30"]
+    usual = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with Popen(command, stdout=PIPE, stderr=PIPE, text=True, preexec_fn=usual) as process:
         shown = [process.stderr.readline() for _ in range(3)]
         process.send_signal(signal.SIGINT)
         out, _ = process.communicate(timeout=60)

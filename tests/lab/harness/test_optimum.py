@@ -161,7 +161,7 @@ FORMAT_7 = {
 def format_7_sources(weight=-2):
     domains = {"a": range(4), ("b", 1): range(-1, 3), "c": ["<red>", 0]}
     mine = Model(domains, [AllDifferent(domains)], "mine", minimize={"a": weight, ("b", 1): 1})
-    return ["knapsack:5:seed=0/1", mine, "golomb:4:longest=5"]
+    return ["knapsack:5", mine, "golomb:4:longest=5", "11" + "." * 14, ".....1..1.43.31."]
 
 
 @pytest.mark.usefixtures("with_plots")

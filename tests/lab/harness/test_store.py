@@ -143,7 +143,7 @@ def test_damage_is_named(cli, folder):
     log.write_text(log.read_text().replace('"solved"', '"solve', 1))
     assert "runs.jsonl, line 1: not a usable run" in cli("report", folder).err
     manifest.write_text(manifest.read_text().replace('"format": 7', '"format": 8'))
-    assert "format 7 needs a newer" in cli("report", folder).err
+    assert "format 8 needs a newer" in cli("report", folder).err
 
 
 @pytest.mark.parametrize(
@@ -154,6 +154,7 @@ def test_damage_is_named(cli, folder):
         ({"puzzle": "easy:4"}, "not of this comparison"),
         ({"variant": 1}, "not of this comparison"),
         ({"repeat": 1}, "not of this comparison"),
+        ({"objective": 1, "improvements": [[0.1, 1]]}, "its objective does not fit"),
     ],
     ids=str,
 )

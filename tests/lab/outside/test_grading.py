@@ -170,7 +170,7 @@ SEVERAL = {
     "by_option": (
         named("plain")
         + SLOW.format("solve_slowly", "plain")
-        + named("other")
+        + BEST_CELL.replace("fewest", "other")
         + "def solve(b, slow=True): return solve_slowly(b) if slow else other(b)",
         "other",
         ["solve_slowly"],

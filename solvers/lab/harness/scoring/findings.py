@@ -47,11 +47,7 @@ class Findings:
         self.manifest, self.settings = manifest, manifest.settings
         self.limit = min(max(self.settings.timeout, CLOCK_TICK), FOREVER)  # safe to calculate with
         self.measure = Measure(self.limit, self.counter, self.noun)
-        self.objectives = {
-            each.name: each.problem.objective
-            for each in manifest.instances
-            if each.problem.objective and not self.settings.all_solutions
-        }
+        self.objectives = manifest.objectives
         self.only_optimises = len(self.objectives) == len(self.instances)
         self.best = best_values(runs, self.objectives)
         self.runs = corroborate(overturned(cross_examine(runs), self.best), manifest.built_in)

@@ -176,6 +176,7 @@ def _read_log(folder: Path, manifest: Manifest) -> tuple[list[Run], int]:
     """The runs, and the bytes that they take up."""
     runs: dict[RunKey, Run] = {}
     length, cells = 0, {each.name: len(each.problem.line()) for each in manifest.instances}
+    objectives = manifest.objectives
     variants, repeats = range(manifest.settings.shuffle or 1), range(manifest.settings.repeat)
     with suppress(FileNotFoundError), open(folder / LOG, "rb") as log:
         for number, line in enumerate(log, 1):
@@ -186,6 +187,9 @@ def _read_log(folder: Path, manifest: Manifest) -> tuple[list[Run], int]:
                 planned = run.solver in manifest.solvers and cells.get(run.puzzle) == len(run.grid)
                 if not (planned and run.variant in variants and run.repeat in repeats):
                     raise ValueError("it is not of this comparison")
+                last = run.improvements[-1][1] if run.improvements else None
+                if run.objective != last or (run.improvements and run.puzzle not in objectives):
+                    raise ValueError("its objective does not fit its improvements, or its problem")
                 if runs.setdefault(key_of(run), run) is not run:
                     raise ValueError("it is stored twice")
             except MALFORMED as error:

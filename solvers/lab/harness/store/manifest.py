@@ -14,6 +14,7 @@ from solvers.lab.harness.validation import checked
 from solvers.lab.harness.workers.spec import Record, SolverSpec
 from solvers.lab.puzzles.stock import with_its_origin
 from solvers.model.instance import Instance
+from solvers.model.objective import Objective
 from solvers.sudoku.grid import Grid
 from solvers.sudoku.rules import Rule
 from solvers.sudoku.rules.kinds import rule_from_json
@@ -65,6 +66,12 @@ class Manifest:
         """The Sudokus by name, for what only those have: a drawing, clues and a setter's words."""
         problems = {each.name: each.problem for each in self.instances}
         return {name: each for name, each in problems.items() if isinstance(each, Grid)}
+
+    @property
+    def objectives(self) -> dict[str, Objective]:
+        """Of the problems that are optimised, by name."""
+        instances = [] if self.settings.all_solutions else self.instances
+        return {each.name: goal for each in instances if (goal := each.problem.objective)}
 
     @property
     def built_in(self) -> list[str]:
