@@ -199,31 +199,17 @@ def attempt(
     """
     if message := clash_message(problem):
         return Result(Status.INVALID, None, message, monitor.seconds, Stats()), []
-    search = partial(solver.search, problem)
     found: list[Any] = []
-    start = begun = perf_counter()
-    try:
-        with closing(limited(search, monitor)) as solutions:
-            for values in solutions:
-                pause = perf_counter()
-                solution = _converted(convert or problem.answer, values)
-                if not (keep and found):
-                    found.append(solution)
-                if keep:
-                    keep(solution)
-                else:
-                    start += perf_counter() - pause
-    except (TimeoutError, GaveUp) as stop:
-        status, message = _stopped_by(stop)
-    else:
-        status = Status.SOLVED if found else Status.UNSOLVABLE
-        message = "" if found else "no solution exists"
-    seconds = perf_counter() - start
-    solution = found[0] if status is Status.SOLVED else None
-    built = monitor.build_seconds(seconds, begun)
-    timed_out = status is Status.TIMEOUT
-    result = Result(status, solution, message, seconds, monitor.stats, built, timed_out=timed_out)
-    return result, found
+
+    def hear(values: Sequence[int], seconds: float) -> Any:
+        solution = _converted(convert or problem.answer, values)
+        if not (keep and found):
+            found.append(solution)
+        if keep:
+            keep(solution)
+        return found[0]
+
+    return _timed(partial(solver.search, problem), monitor, hear, pauses=not keep), found
 
 
 def attempt_best(
@@ -234,42 +220,54 @@ def attempt_best(
     tell: Callable[[float, int, Any], None] = lambda seconds, value, solution: None,
 ) -> Result[Any]:
     """The same for a problem with an objective. `tell` hears of each improvement, off the clock."""
-    objective, search = problem.objective, partial(solver.optimise, problem.numbered())
+    objective = problem.objective
     assert objective
     improvements: list[tuple[float, int]] = []
     best = best_value = None
-    timed_out = False
+
+    def hear(values: Sequence[int], seconds: float) -> None:
+        nonlocal best, best_value
+        solution = _converted(convert or problem.answer, values)
+        if objective.is_better(value := objective.value(values), than=best_value):
+            best, best_value = solution, value
+            improvements.append((seconds, value))
+            monitor.improved(values, value)
+            tell(seconds, value, solution)
+
+    result = _timed(partial(solver.optimise, problem.numbered()), monitor, hear, pauses=True)
+    if not improvements:
+        return result
+    if result.status is Status.UNKNOWN:
+        result = replace(result, message=f"it found no better solution: {result.message}")
+    status = Status.OPTIMAL if result.status is Status.SOLVED else Status.FEASIBLE
+    return replace(
+        result, status=status, solution=best, objective=best_value, improvements=improvements
+    )
+
+
+def _timed(
+    search: Search, monitor: Monitor, hear: Callable[[Sequence[int], float], Any], *, pauses: bool
+) -> Result[Any]:
+    """Run a search. Each solution goes to `hear`, which returns the one for the result.
+
+    If it `pauses`, the clock stands still meanwhile.
+    """
+    status, solution, message = Status.UNSOLVABLE, None, "no solution exists"
     start = begun = perf_counter()
     try:
         with closing(limited(search, monitor)) as solutions:
             for values in solutions:
                 pause = perf_counter()
-                solution = _converted(convert or problem.answer, values)
-                if objective.is_better(value := objective.value(values), than=best_value):
-                    best, best_value = solution, value
-                    improvements.append((pause - start, value))
-                    monitor.improved(values, value)
-                    tell(pause - start, value, solution)
-                start += perf_counter() - pause
-        status = Status.OPTIMAL if improvements else Status.UNSOLVABLE
-        message = "" if improvements else "no solution exists"
-    except (TimeoutError, GaveUp) as stop:
-        status, message = _stopped_by(stop)
-        timed_out = status is Status.TIMEOUT
-        if improvements:
-            status = Status.FEASIBLE
-            message = message if timed_out else f"it found no better solution: {message}"
+                status, solution, message = Status.SOLVED, hear(values, pause - start), ""
+                if pauses:
+                    start += perf_counter() - pause
+    except TimeoutError:
+        status, solution, message = Status.TIMEOUT, None, "the time limit was reached"
+    except GaveUp as reason:
+        status, solution, message = Status.UNKNOWN, None, str(reason) or "the search gave up"
     seconds = perf_counter() - start
-    built = monitor.build_seconds(seconds, begun)
-    return Result(
-        status, best, message, seconds, monitor.stats, built, best_value, improvements, timed_out
-    )
-
-
-def _stopped_by(stop: TimeoutError | GaveUp) -> tuple[Status, str]:
-    if isinstance(stop, TimeoutError):
-        return Status.TIMEOUT, "the time limit was reached"
-    return Status.UNKNOWN, str(stop) or "the search gave up"
+    built, timed_out = monitor.build_seconds(seconds, begun), status is Status.TIMEOUT
+    return Result(status, solution, message, seconds, monitor.stats, built, timed_out=timed_out)
 
 
 def clash_message(grid: Problem[Any]) -> str | None:

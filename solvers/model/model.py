@@ -68,13 +68,31 @@ class Model(Problem[Solution]):
             objective = normaliser.objective(minimize, "minimize")
         if maximize is not None:
             objective = normaliser.objective(maximize, "maximize")
-        self._numbered = replace(self._in_numbers(normaliser.domains), objective=objective)
+        self._numbered = self._in_numbers(normaliser.domains, self._stated, objective)
         self._is_renumbered = bool(_shuffle)
 
-    def _in_numbers(self, domains: Sequence[tuple[int, ...]]) -> NumberedModel:
-        normal, values = [c for each in self._stated for c in each.normal], self._values
-        model = NumberedModel(tuple(self._domains), domains, normal, lambda x, n: str(values[x][n]))
+    def _in_numbers(
+        self,
+        domains: Sequence[tuple[int, ...]],
+        stated: list[_Stated],
+        objective: Objective | None = None,
+    ) -> NumberedModel:
+        normal, values = [c for each in stated for c in each.normal], self._values
+        model = NumberedModel(
+            tuple(self._domains),
+            domains,
+            normal,
+            lambda x, n: str(values[x][n]),
+            objective=objective,
+        )
         return model.with_choices()
+
+    def _with(self, stated: list[_Stated], numbered: NumberedModel) -> "Model":
+        """Over the same variables, which need no second check."""
+        other = Model({}, name=self.name)
+        other._domains, other._values = self._domains, self._values
+        other._stated, other._numbered = stated, numbered
+        return other
 
     @property
     def domains(self) -> Mapping[Any, tuple[Any, ...]]:
@@ -113,22 +131,18 @@ class Model(Problem[Solution]):
 
     def only(self, places: Sequence[int]) -> "Model":
         """With just the constraints at those places in its list, which keep their numbers."""
-        part = Model({}, name=self.name)
-        part._domains, part._values = self._domains, self._values  # they need no second check
-        part._stated = [self._stated[place] for place in places]
-        part._numbered = part._in_numbers(self._numbered.domains)
-        return part
+        stated = [self._stated[place] for place in places]
+        return self._with(stated, self._in_numbers(self._numbered.domains, stated))
 
     def under(self, bounds: Sequence[Bound]) -> "Model":
         """With those constraints of the numbered model added, in its author's names."""
-        bounded = self.only(range(len(self._stated)))
+        stated, numbered = self._stated.copy(), self._numbered
         for bound in bounds:
-            names = [self._numbered.names[x] for x in bound.cells]
+            names = [numbered.names[x] for x in bound.cells]
             own = AtMost(names, bound.total, bound.weights, name=bound.name)
-            bounded._stated.append(_Stated(own, own, own.name, [bound]))
-        constraints = [*self._numbered.constraints, *bounds]
-        bounded._numbered = replace(self._numbered, constraints=constraints)
-        return bounded
+            stated.append(_Stated(own, own, own.name, [bound]))
+            numbered = numbered.under(bound)
+        return self._with(stated, numbered)
 
     def shuffled(self, random: Random) -> "Model":
         """With its variables in another order; and its values too, unless it does arithmetic."""

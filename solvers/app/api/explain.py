@@ -17,7 +17,7 @@ from solvers.lab.harness.store.views import open_views
 from solvers.lab.outside.added import named_apart
 from solvers.lab.outside.specs import added_by
 from solvers.lab.outside.watching import watched
-from solvers.lab.puzzles.portfolio import Portfolio, Soonest, check_words, how_many
+from solvers.lab.puzzles.portfolio import Portfolio, better_than, check_words, how_many
 from solvers.lab.replay.recording import (
     MAX_STEPS,
     TIME_LIMIT,
@@ -135,8 +135,8 @@ def _checked(problem: Grid | Model, recording: Recording) -> Recording:
         with suppress(TimeoutError):
             found = Portfolio().ask(problem, how_many, count + 1, SECONDS_TO_CHECK)
             return replace(recording, has_lost=found > count)
-    if status is Status.OPTIMAL and isinstance(problem, Model) and problem.objective:
-        best = Soonest().solve(problem, timeout=SECONDS_TO_CHECK).objective
-        if best is not None and problem.objective.is_better(best, than=recording.result.objective):
-            return replace(recording, has_lost=True, better=best)
+    goal, said = problem.objective, recording.result.objective
+    if status is Status.OPTIMAL and goal and said is not None:
+        best = better_than(said, problem, SECONDS_TO_CHECK)
+        return replace(recording, has_lost=True, better=goal.value(best)) if best else recording
     return recording

@@ -27,9 +27,10 @@ class OptimumJudge(Judge):
         for seconds, line in [*claim.improvements, *((claim.seconds, s) for s in claim.solutions)]:
             if fault := self._verify(line):
                 return wrong(fault) | {"solutions": (line,)}
-            if seconds <= self.timeout and self.objective.is_better(self._value(line), than=best):
-                best, solutions = self._value(line), [line]
-                improvements.append((seconds, best))
+            value = self._value(line)
+            if seconds <= self.timeout and self.objective.is_better(value, than=best):
+                best, solutions = value, [line]
+                improvements.append((seconds, value))
         decision = super().decide(claim, wanted)
         if decision["verdict"] is Verdict.SOLVED:
             decision["verdict"] = Verdict.OPTIMAL if claim.exhausted else Verdict.UNKNOWN

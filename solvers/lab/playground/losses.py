@@ -6,8 +6,8 @@ from typing import Any
 
 from solvers.core.monitor import Monitor
 from solvers.core.options import options_of
-from solvers.core.solver import Solver, Status, attempt, attempt_best
-from solvers.lab.puzzles.portfolio import Portfolio, Soonest
+from solvers.core.solver import Solver, Status, attempt
+from solvers.lab.puzzles.portfolio import Portfolio, better_than
 from solvers.lab.replay.recording import MAX_STEPS, TIME_LIMIT, loss_of, record
 from solvers.lab.views import replay
 from solvers.lab.views.text import plural, printable
@@ -34,8 +34,7 @@ def lost(problem: Problem[Any], found: list[list[int]]) -> Json | None:
     """Among one more solution than it found, there must be one that it lacks."""
     if (goal := problem.objective) and found:  # here it may lose any solution but the best
         said = goal.value(found[0])
-        best = attempt_best(Soonest(), problem, Monitor(timeout=SECONDS_TO_LIST), list).solution
-        if not best or not goal.is_better(goal.value(best), than=said):
+        if not (best := better_than(said, problem, SECONDS_TO_LIST)):
             return None
         fault = f"Its {said:,} is not optimal: it loses this solution, with {goal.value(best):,}"
         return {"values": best, "fault": printable(f"{fault}: {problem.as_text(best)}.")}

@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from solvers import registry
 from solvers.core.monitor import Monitor, Stats, counters_of
-from solvers.core.solver import Solver, limited
+from solvers.core.solver import Solver, attempt_best, limited
 from solvers.errors import InDoubt, PuzzleError, Unsupported, UsageError
 from solvers.model.numbered import NumberedModel
 from solvers.model.problem import Problem
@@ -133,6 +133,14 @@ class Soonest(Solver):
             yield from portfolio.optimise(model, monitor.remaining)
         finally:
             monitor.report(**counters_of(portfolio.stats))
+
+
+def better_than(value: int, problem: Problem[Any], timeout: float) -> list[int] | None:
+    """The best solution that turns up in that time, if it beats a value that is said to be best."""
+    assert problem.objective
+    best = attempt_best(Soonest(), problem, Monitor(timeout=timeout), list)
+    is_better = best.objective is not None and problem.objective.is_better(best.objective, value)
+    return best.solution if is_better else None
 
 
 def how_many(solutions: Solutions) -> int:

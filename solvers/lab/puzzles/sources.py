@@ -163,9 +163,14 @@ class Reader:
 
     def _grids(self, stream: io.BufferedIOBase, name: str, place: str, *, is_live: bool) -> Found:
         reading = Reading(
-            name, place, self.box, self._on_bad, self.on_batch, doubt_box=not self.boxless
+            name,
+            place,
+            self.box,
+            self._on_bad,
+            self.on_batch,
+            doubt_box=not self.boxless,
+            takes_graphs=True,
         )
-        reading.takes_graphs = True
         bulk = bool(self.on_batch) and not (self.limit or self.added) and self.box in (None, (3, 3))
         items = items_in(stream, bulk=bulk, boxless=self.boxless)
         try:

@@ -184,18 +184,13 @@ def _remedy(ranking: Ranking) -> str:
 def of(rankings: Sequence[Ranking], overall: Ranking | None, *, details: bool = True) -> list[str]:
     """A paragraph across the families, and one for each. Those that are alike share theirs."""
     titles = defaultdict(list)
-    is_worth_pooling = overall and not _has_too_few(overall) and all(map(_has_too_few, rankings))
-    for ranking in [*rankings, overall] if overall and is_worth_pooling else rankings:
+    for ranking in [*rankings, overall] if overall else rankings:
         if said := f"{winner(ranking, details=details)} {_remedy(ranking)}".strip():
             titles[said].append(ranking.title)
     if len(rankings) < 2:
         return list(titles)
     paragraphs = [f"{first_few(each)}: {said}" for said, each in titles.items()]
     return list(filter(None, [_across_families(rankings), *paragraphs]))
-
-
-def _has_too_few(ranking: Ranking) -> bool:
-    return len(ranking.sound) < 2 or ranking.judge(*ranking.sound[:2]).doubt is Doubt.TOO_FEW
 
 
 def _across_families(rankings: Sequence[Ranking]) -> str:

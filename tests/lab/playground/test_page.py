@@ -243,13 +243,18 @@ def test_is_it_better(page):
     assert "dead ends on 100 shuffled variants of 10 4x4 puzzles" in page.inner_text("#basis")
 
 
+def plant_a_slip(page, values):
+    """The starter's forward checking now also prunes where it meets these values."""
+    slip = f"if not csp.allows(constraint, values) or values == {values}:"
+    page.fill("#code", re.sub("if not csp.allows.*", slip, page.input_value("#code")))
+
+
 def test_a_propagator_that_prunes_too_much_is_shown_its_step_and_cannot_win(page):
     give(page, "queens:6", "csp", "mine")
     page.click("#forward")
     press(page)
     assert played(page)[1][2].startswith("Solved")
-    slip = "if not csp.allows(constraint, values) or values == {0: 5, 1: 3}:"
-    page.fill("#code", re.sub("if not csp.allows.*", slip, page.input_value("#code")))
+    plant_a_slip(page, {0: 5, 1: 3})
     for button in ("#run", "#better"):
         said = press(page, button).locator(".reason").last.inner_text()
         assert said.startswith("Strike 3")
@@ -262,8 +267,7 @@ def test_a_propagator_that_loses_the_best_is_shown_its_step(page):
     page.click("#forward")
     press(page)
     assert played(page)[1][2].startswith("Optimal: the value is 210")
-    slip = "if not csp.allows(constraint, values) or values == {0: 1, 2: 1}:"
-    page.fill("#code", re.sub("if not csp.allows.*", slip, page.input_value("#code")))
+    plant_a_slip(page, {0: 1, 2: 1})
     for button in ("#run", "#better"):
         said = press(page, button).locator(".reason").last.inner_text()
         assert said.startswith("Strike 1 from item3")

@@ -117,11 +117,12 @@ class Findings:
 
     @cached_property
     def overall(self) -> Ranking | None:
-        """All the families as one, if there are several."""
-        if not self.rankings[1:]:
+        """All the families as one, if only together they are enough for a verdict."""
+        if not (self.rankings[1:] and all(each.has_too_few for each in self.rankings)):
             return None
         puzzles = [name for ranking in self.rankings for name in ranking.puzzles]
-        return self._ranking(Family("All the families together"), puzzles, None, {})
+        pooled = self._ranking(Family("All the families together"), puzzles, None, {})
+        return None if pooled.has_too_few else pooled
 
     @cached_property
     def qualities(self) -> list[Quality]:

@@ -10,7 +10,15 @@ from typing import Any
 
 from solvers.core.monitor import Stats
 from solvers.lab.harness.scoring.amounts import Amount, combined
-from solvers.lab.harness.scoring.better import Judgement, Outcome, comparable, judge, lowest, ranks
+from solvers.lab.harness.scoring.better import (
+    Doubt,
+    Judgement,
+    Outcome,
+    comparable,
+    judge,
+    lowest,
+    ranks,
+)
 from solvers.lab.harness.scoring.ratio import Ratio, ratio_of
 from solvers.lab.harness.scoring.timings import Timing, Timings, averaged
 from solvers.model.problem import Family
@@ -111,6 +119,11 @@ class Ranking:
     def is_in_order(self) -> bool:
         """Whether the mean of each sound solver is lower than the next, however that had ended."""
         return all(a.high < b.low for a, b in pairwise(map(self.mean, self.sound)))
+
+    @property
+    def has_too_few(self) -> bool:
+        """Too few solvers or puzzles to name a winner."""
+        return len(self.sound) < 2 or self.judge(*self.sound[:2]).doubt is Doubt.TOO_FEW
 
     def mean(self, solver: str) -> Amount:
         return combined(fmean, _amounts(self.timings[solver]))

@@ -64,7 +64,8 @@ def timings_of(
     for run in runs:
         grouped[run.solver, run.puzzle].append(run)
     # One that never answered has failed or was stopped, and is shown as that.
-    answering = {run.solver for run in runs if run.verdict in RIGHT - {Verdict.INVALID}}
+    searched = RIGHT - {Verdict.INVALID}
+    answering = {run.solver for run in runs if run.verdict in searched}
     counting = {run.solver for run in runs if counter and getattr(run, counter) is not None}
     uncounted = answering - counting.difference(silent)
     timings: Timings = defaultdict(dict)

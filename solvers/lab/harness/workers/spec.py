@@ -128,10 +128,11 @@ class SolverAdapter:
         if refused := refusal(self.solver, problem):
             return unsupported(refused)
         admit(self.solver, problem)
-        monitor = Monitor(timeout=timeout, max_solutions=None if wanted == ALL else wanted)
+        most = None if wanted == ALL or problem.objective else wanted
+        monitor = Monitor(timeout=timeout, max_solutions=most)
         try:
             if problem.objective:
-                return self._optimise(problem, timeout)
+                return self._optimise(problem, monitor)
             if wanted < LISTING:
                 result, lines = attempt(self.solver, problem, monitor, problem.as_line)
                 count = len(lines)
@@ -151,8 +152,7 @@ class SolverAdapter:
             build_seconds=result.build_seconds,
         )
 
-    def _optimise(self, problem: Problem[Any], timeout: float) -> Claim:
-        monitor = Monitor(timeout=timeout)
+    def _optimise(self, problem: Problem[Any], monitor: Monitor) -> Claim:
         result = attempt_best(
             self.solver, problem, monitor, problem.as_line, lambda at, _, line: self.tell(at, line)
         )
