@@ -123,7 +123,9 @@ class Model(Problem[Solution]):
         return {sense: {self._numbered.names[x]: w for x, w in zip(cells, weights, strict=True)}}
 
     def without_objective(self) -> "Model":
-        return self.only(range(len(self._stated))) if self.objective else self
+        if not self.objective:
+            return self
+        return self._with(self._stated, replace(self._numbered, objective=None))
 
     @property
     def labels(self) -> list[str]:

@@ -189,6 +189,13 @@ def test_copies_keep_the_objective():
     assert (model.maximize, model.minimize) == ({"a": 2, "b": -1}, None)
 
 
+def test_a_variant_keeps_its_seed_without_the_objective():
+    variant = BAG.shuffled(Random(1))
+    listed = variant.without_objective()
+    assert (listed.objective, listed.numbered().seed) == (None, variant.numbered().seed)
+    assert variant.numbered().seed
+
+
 def test_a_diagnosis_is_about_the_constraints_alone():
     found = diagnose(problems.knapsack(3))
     assert found.status == "several"
