@@ -12,6 +12,7 @@ from solvers import CpSatSolver, Model, PuzzleError, get_solver, problems
 from solvers.core.monitor import Monitor
 from solvers.core.solver import attempt_best
 from solvers.cp_sat import driver
+from solvers.lab.harness.workers.spec import spec_for
 from solvers.minizinc import program
 from solvers.rules import AllDifferent, AtMost, Count
 from tests.helpers import INSTALLED, needs, posix_only
@@ -97,6 +98,11 @@ def test_cp_sat_optimises_with_its_relaxation_unless_told_not_to(monkeypatch):
         solver.solve(problems.knapsack(5))
     assert [each.parameters.linearization_level for each in used] == [1, 0]
     assert not any(each.parameters.enumerate_all_solutions for each in used)
+
+
+def test_a_comparison_records_the_settings_with_which_cp_sat_optimises():
+    recorded = spec_for(CpSatSolver(symmetry_level=1)).settings["parameters_to_optimise"]
+    assert (recorded["symmetry_level"], "linearization_level" in recorded) == (1, False)
 
 
 @pytest.mark.parametrize("more", [[], [AtMost("ab", 3)], [AllDifferent("cd")]])

@@ -52,9 +52,10 @@ class CpSatBase(ModelSolver):
         super().__init__(name=name, **ours)
         if isinstance(parameters, str):
             raise UsageError("CP-SAT has no setting parameters: give each as a key of its own")
-        self._chosen = dict(parameters or {})
-        self._chosen |= {key: parsed(key, value) for key, value in options.items()}
-        self.parameters = SETTINGS | self._chosen
+        chosen = dict(parameters or {})
+        chosen |= {key: parsed(key, value) for key, value in options.items()}
+        self.parameters = SETTINGS | chosen
+        self.parameters_to_optimise = SETTINGS_TO_OPTIMISE | chosen
         configured(self.parameters)  # a misspelt setting fails here, not in mid-comparison
 
     @abstractmethod
@@ -76,7 +77,7 @@ class CpSatBase(ModelSolver):
             kind = f"{MODELS[way]} " if all(each.all_differ for each in model.constraints) else ""
             count, constraints = len(target.proto.variables), len(target.proto.constraints)
             monitor.describe(f"{count:,} variables and {constraints:,} {kind}constraints")
-        parameters = SETTINGS_TO_OPTIMISE | self._chosen if objective else self.parameters
+        parameters = self.parameters_to_optimise if objective else self.parameters
         return solutions_of(target, variables, parameters, monitor)
 
 

@@ -95,7 +95,7 @@ class SolverSpec:
     name: str
     recipe: bytes  # pickled: a call that does all the importing and compiling, and gives an Adapter
     settings: dict[str, Any]
-    defaults: dict[str, Any] = field(default_factory=dict)  # of the settings that are options
+    defaults: dict[str, Any] = field(default_factory=dict)  # of settings that a folder may lack
     load_limit: float = 300.0
     contained: bool = False  # not our code: watch its memory, and what it leaves running
     apart: bool = False  # it gets a scratch working folder, and none of our import path
@@ -202,7 +202,9 @@ def spec_for(solver: Solver) -> SolverSpec:
         if key != "name" and not key.startswith("_"):
             settings[key] = _plain(value)
     recipe = pickled(partial(SolverAdapter, solver), solver.name, [kind, *options.values()])
-    return SolverSpec(solver.name, recipe, settings, defaults_of(solver))
+    # A folder that lacks these is older than objectives, so none of its runs depended on them.
+    unused = {key: value for key, value in settings.items() if key.endswith("_to_optimise")}
+    return SolverSpec(solver.name, recipe, settings, defaults_of(solver) | unused)
 
 
 def pickled(recipe: object, name: str, origins: Iterable[object] = ()) -> bytes:
