@@ -45,7 +45,9 @@ class ModelSolver(SolverWithOptions):
     def search(self, problem: Problem[Any], monitor: Monitor) -> Iterable[Sequence[int]]:
         implied = options_of(self).get("implied") != "no"
         model = problem.numbered(implied, monitor.check, is_named=monitor.recording)
-        return self._search(replace(model, objective=None).afresh(), monitor)
+        if model.objective:  # every solution is wanted here
+            model = replace(model, objective=None)
+        return self._search(model.afresh(), monitor)
 
     def optimise(self, model: NumberedModel, monitor: Monitor) -> Iterable[Sequence[int]]:
         if self.takes_objective and model.objective and model.objective.cells:

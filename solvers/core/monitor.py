@@ -57,8 +57,7 @@ class Monitor:
         self.max_solutions = max_solutions
         self._nodes = self._backtracks = self.dead_ends = 0
         self._last_leaf = 0  # the number of the node at which a branch last ended
-        self._reported: dict[str, int | None] = {}
-        self._earlier: dict[str, int] = {}  # what was reported before the latest `start_again`
+        self._reports: list[dict[str, int | None]] = [{}]  # one more at each `start_again`
         self._built: float | None = None
         self._searched: float | None = None
         self._start = perf_counter()
@@ -92,7 +91,7 @@ class Monitor:
 
     def start_again(self) -> None:
         """A new search begins, under a tighter bound. Its counts are added to those so far."""
-        self._earlier, self._reported = self._all_reported(), {}
+        self._reports.append({})
 
     def deduce(self, cell: int, digit: int, reason: str) -> None:
         """Note a digit found by propagation. Skip the call unless `recording`."""
@@ -119,7 +118,7 @@ class Monitor:
     def report(self, **counters: int | None) -> None:
         """Give the totals so far of a search that runs out of sight. They are added to ours."""
         check_counters(counters)
-        self._reported |= counters
+        self._reports[-1] |= counters
 
     def built(self, *, searched: float | None = None) -> None:
         """Say that the model is ready, and the search itself begins.
@@ -158,12 +157,10 @@ class Monitor:
             "backtracks": self._backtracks,
             "dead_ends": self.dead_ends,
         }
-        if (self._reported or self._earlier) and not self._nodes:
+        if any(self._reports) and not self._nodes:
             counted = {}  # we saw none of the search, so 0 would mislead
-        for name, count in self._all_reported().items():
-            counted[name] = counted.get(name, 0) + count
+        for report in self._reports:
+            for name, count in report.items():
+                if count is not None:
+                    counted[name] = counted.get(name, 0) + count
         return Stats(**counted)
-
-    def _all_reported(self) -> dict[str, int]:
-        latest = {name: count for name, count in self._reported.items() if count is not None}
-        return self._earlier | {name: self._earlier.get(name, 0) + n for name, n in latest.items()}
