@@ -6,6 +6,7 @@ from typing import Any, Self
 from solvers.errors import UsageError
 from solvers.lab.playground import mine
 from solvers.lab.replay.labels import full_labels
+from solvers.model.constraints import AtLeast, AtMost, Constraint
 from solvers.model.foreign import refuse_foreign
 from solvers.model.model import Model
 from solvers.model.plain import StoredModel
@@ -57,4 +58,11 @@ def model_in(text: str) -> Model:
     }
     goal = numbered.objective
     aim: Any = {goal.sense: dict(zip(goal.cells, goal.weights, strict=True))} if goal else {}
-    return Model(domains, numbered.constraints, data["model"], **aim)
+    return Model(domains, map(_readable, numbered.constraints), data["model"], **aim)
+
+
+def _readable(each: Constraint) -> Constraint:
+    """An `AtLeast` travels as an `AtMost` with its signs turned, which would puzzle its author."""
+    if isinstance(each, AtMost) and all(weight < 0 for weight in each.weights):
+        return AtLeast(each.cells, -each.total, [-w for w in each.weights], name=each.name)
+    return each

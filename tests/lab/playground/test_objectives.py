@@ -18,6 +18,14 @@ def test_a_model_of_your_own_keeps_its_objective():
     assert calls.watch({"text": text}, "csp") == calls.watch(KNAPSACK, "csp")
 
 
+def test_a_least_amount_is_shown_as_its_author_stated_it():
+    code = """from solvers import Model, rules
+protein = rules.AtLeast("ab", 5, [1, 4], name="protein")
+model = Model(dict.fromkeys("ab", range(3)), [protein], minimize={"a": 2, "b": 5})"""
+    sums = calls.read({"text": calls.own_model.stated(code)}, [])["problem"]["sums"]
+    assert sums[1] == ["protein", ["1", "4"], ">= 5"]
+
+
 def test_only_a_better_solution_counts_as_lost():
     assert calls.lost(KNAPSACK, [calls.watch(KNAPSACK, "csp")["values"]]) is None
     lost = calls.lost(KNAPSACK, [calls.watch(KNAPSACK, "mine", TIMID)["values"]])
