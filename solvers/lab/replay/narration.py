@@ -203,18 +203,35 @@ class Narrator:
         objective, reason = self.model.objective, words.reason
         if not objective or not reason or self.best is None:
             return ""
-        if reason.why in (Why.NO_VALUE, Why.TWO_VALUES):  # did the bound have a hand in that?
-            earlier = [each.reason.reason for each in self.trail if each.cell in reason.cells]
-            causes = [each.constraint for each in (*earlier, *reason.notes) if each]
-            return words if any(isinstance(each, Bound) for each in causes) else ""
         if not isinstance(reason.constraint, Bound):
-            return ""
+            is_cut = self._rests_on_bound(reason, self._narrowed_by_bound())
+            return f"with the values that it leaves, {words}" if is_cut else ""
         # Each variable at its best, whatever the constraints say: no solution here can beat that.
         bound, left = reason.constraint, self.domains()
         _, room = bound.terms([left[x] or self.model.domains[x] for x in bound.cells])
         hope, (subject, better) = objective.cost(bound.total - room), goal_words(self.model)
         limit = f"with what is left, {subject} can be no {better} than {hope:,}"
         return f"{limit}, and the best so far is {self.best:,}" if room < 0 else words
+
+    def _narrowed_by_bound(self) -> set[int]:
+        """The variables that have lost a value to the bound, or to what followed from that."""
+        narrowed = set[int]()
+        for kind, cell, _, words in self.trail:
+            if kind is Kind.GUESS:  # its other values no longer matter in this branch
+                narrowed.discard(cell)
+            elif words.reason and self._rests_on_bound(words.reason, narrowed):
+                narrowed.add(cell)
+        return narrowed
+
+    def _rests_on_bound(self, reason: Reason, narrowed: set[int]) -> bool:
+        cells = reason.cells or (reason.constraint.cells if reason.constraint else ())
+        if isinstance(reason.constraint, Bound) or not narrowed.isdisjoint(cells):
+            return True
+        if reason.clause_number is not None:
+            learnt_at = self.learnt[self.forgotten + reason.clause_number] - 1
+            return self.steps[learnt_at - 1].kind is Kind.CUT  # the dead end that taught it
+        parts = filter(None, [reason.cause, *reason.notes])
+        return any(self._rests_on_bound(part, narrowed) for part in parts)
 
     def _choices(self) -> Iterator[int]:
         return (n for n, event in enumerate(self.trail) if event.kind is Kind.GUESS)

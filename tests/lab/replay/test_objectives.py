@@ -8,7 +8,7 @@ import pytest
 from solvers import CspSolver, Model, explain, get_solver, problems
 from solvers.lab.replay.narration import PLACED, UNDONE, Kind
 from solvers.lab.replay.recording import loss_of, record
-from solvers.rules import AllDifferent, AtLeast
+from solvers.rules import AllDifferent, AtLeast, Table
 
 KNAPSACK, BEST = problems.knapsack(6), 210
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -24,6 +24,15 @@ def recorded(solver, problem, max_steps=5000):
     return record(solver, problem, max_steps=max_steps, timeout=60)
 
 
+def follow(step, choices):
+    if step.kind in PLACED:
+        choices.append((step.cell, step.digit))
+    elif step.kind in UNDONE:
+        choices.pop()
+    elif step.kind in (Kind.JUMP, Kind.AGAIN):
+        del choices[step.cell :]
+
+
 @pytest.mark.parametrize("problem", [KNAPSACK, MIXED, problems.golomb(4, 9)])
 @pytest.mark.parametrize("name", [*TREES, "min-conflicts:max_steps=100"])
 def test_watching_changes_nothing_and_each_step_is_true(name, problem):
@@ -35,12 +44,7 @@ def test_watching_changes_nothing_and_each_step_is_true(name, problem):
     every = [list(each.values()) for each in get_solver("csp").solutions(problem)]
     choices, best, improvements = [], None, dict(recording.improvements)
     for number, step in enumerate(recording.steps, 1):
-        if step.kind in PLACED:
-            choices.append((step.cell, step.digit))
-        elif step.kind in UNDONE:
-            choices.pop()
-        elif step.kind in (Kind.JUMP, Kind.AGAIN):
-            del choices[step.cell :]
+        follow(step, choices)
         below = [goal.value(each) for each in every if all(each[x] == v for x, v in choices)]
         if step.kind is Kind.SOLUTION:
             best = improvements[number]
@@ -53,6 +57,28 @@ def test_watching_changes_nothing_and_each_step_is_true(name, problem):
                 assert not any(goal.is_better(value, than=limit) for value in below)
         if step.source:  # a clause of this search, and not of an earlier one
             assert Kind.AGAIN not in [each.kind for each in recording.steps[step.source : number]]
+
+
+@pytest.mark.parametrize("name", [*TREES, "csp", "csp:singles"])
+def test_a_branch_that_holds_a_solution_ends_in_a_cut(name):
+    """Each worker's job has a cost, so the bound reaches the jobs only through the tables."""
+    costs = {"a": [7, 2, 9, 4], "b": [3, 8, 1, 6], "c": [5, 4, 8, 2], "d": [6, 9, 3, 7]}
+    domains = dict.fromkeys(costs, range(4)) | {x.upper(): row for x, row in costs.items()}
+    tables = [Table([x, x.upper()], list(enumerate(row))) for x, row in costs.items()]
+    model = Model(domains, [*tables, AllDifferent("abcd")], maximize=dict.fromkeys("ABCD", 1))
+    every = [list(each.values()) for each in get_solver("csp").solutions(model)]
+    choices, steps = [], recorded(get_solver(name), model).steps
+    for step in steps:
+        follow(step, choices)
+        if step.kind is Kind.DEAD_END:
+            assert not any(all(each[x] == v for x, v in choices) for each in every)
+    assert Kind.CUT in [step.kind for step in steps]
+
+
+def test_a_dead_end_that_owes_nothing_to_the_bound_is_no_cut():
+    recording = recorded(get_solver("csp:first:forward"), problems.golomb(5, 14))
+    kinds = [step.kind for step in recording.steps]
+    assert Kind.DEAD_END in kinds[kinds.index(Kind.CUT) :]
 
 
 def test_it_speaks_in_the_authors_direction():
