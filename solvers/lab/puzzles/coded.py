@@ -5,6 +5,7 @@ import re
 import reprlib
 import runpy
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import partial
@@ -28,7 +29,10 @@ def coded_problems(file: str, name: str, only: str | None) -> Iterator[Puzzle | 
     problems = dict(enumerate(value if is_list else [value], 1))
     if not problems or (only and int(only) not in problems):
         raise UsageError(f"{file}: {name} has no problem {only or 'in it'}")
+    copies = Counter[str]()  # of each name, so that a model is called the same when run alone
     for number, problem in problems.items():
+        own_name = problem.name if isinstance(problem, Model) else ""
+        copies[own_name] += 1
         if only and number != int(only):
             continue
         refuse_foreign(problem, f"{file}: {name}")
@@ -36,7 +40,9 @@ def coded_problems(file: str, name: str, only: str | None) -> Iterator[Puzzle | 
         if isinstance(problem, Grid):
             yield Puzzle(f"{series}:{number}", problem)
         elif isinstance(problem, Model):
-            label, source = problem.name or series + place, (f"{file}:{name}{place}",)
+            label, source = own_name or series + place, (f"{file}:{name}{place}",)
+            if own_name and copies[own_name] > 1:
+                label += f"~{copies[own_name]}"
             yield Instance(label, problem, series=series if is_list else label, source=source)
         else:
             wanted = "a Model, a Grid or a list of them"

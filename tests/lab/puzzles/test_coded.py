@@ -49,6 +49,14 @@ def test_a_list_is_one_family_and_each_member_can_be_named_again(cli):
     assert cli("solve", "term/exams.py:grid", "--count").out == "2\n"
 
 
+def test_members_that_share_a_name_can_each_be_named_again():
+    code = "from solvers import Model\nall = [Model({'a': [n]}, name='m') for n in (1, 2)]"
+    Path("alike.py").write_text(code)
+    first, second = Reader().read("alike.py:all")
+    (again,) = Reader().read(*second.source)
+    assert (first.name, second.name, again.name) == ("m", "m~2", "m~2")
+
+
 def test_feedback_names_the_file_without_its_folder():
     Path("mine.py").write_text("def solve(model):\n    return {}")
     compare("term/exams.py:model", solvers="mine.py", out="out")
