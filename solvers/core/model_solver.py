@@ -60,12 +60,12 @@ class ModelSolver(SolverWithOptions):
         """Any solver can optimise: find a solution, demand a better one, and start again."""
         objective, model = model.objective, replace(model, objective=None)
         assert objective
-        bound, best = objective.loosest(model.domains), None
-        while (values := self._first(model.under(bound), monitor)) is not None:
+        bounded, best = model, None
+        while (values := self._first(bounded, monitor)) is not None:
             yield values
             if not objective.is_better(value := objective.value(values), than=best):
                 raise MalformedAnswer(IGNORED.format(best, value))
-            bound, best = objective.better_than(value), value
+            bounded, best = model.under(objective.better_than(value)), value
             monitor.start_again()
 
     def _first(self, model: NumberedModel, monitor: Monitor) -> Sequence[int] | None:

@@ -36,6 +36,8 @@ class OptimumJudge(Judge):
             decision["verdict"] = Verdict.OPTIMAL if claim.exhausted else Verdict.UNKNOWN
         if decision["verdict"] in UNANSWERED and solutions:
             decision |= {"verdict": Verdict.FEASIBLE, "cause": decision["verdict"].value}
+        if "lost" in decision:
+            decision["lost_objective"] = self._value(decision["lost"])
         found = {"objective": best, "improvements": tuple(improvements), "unique": None}
         return decision | found | {"solutions": tuple(solutions)}
 
@@ -61,12 +63,13 @@ def judge_of(problem: Problem[Any]) -> type[Judge]:
 
 
 def best_values(runs: Sequence[Run], objectives: Mapping[str, Objective]) -> dict[str, int]:
-    """For each problem, the best of any run. A shuffle leaves each solution's value as it is."""
+    """For each problem, the best that is known. A shuffle leaves each solution's value as it is."""
     best: dict[str, int] = {}
     for run in runs:
-        name, value = run.puzzle, run.objective
-        if value is not None and objectives[name].is_better(value, than=best.get(name)):
-            best[name] = value
+        name = run.puzzle
+        for value in (run.objective, run.lost_objective):  # the reference may have found that
+            if value is not None and objectives[name].is_better(value, than=best.get(name)):
+                best[name] = value
     return best
 
 

@@ -77,6 +77,7 @@ class Run(Stats):
     lost: str = ""  # a solution that it missed
     step: int = 0  # of its replay, at which it lost that one, if known
     objective: int | None = None  # the value of its best solution
+    lost_objective: int | None = None  # the value of `lost`
     improvements: tuple[tuple[float, int], ...] = ()  # the seconds and the value of each
 
     @property

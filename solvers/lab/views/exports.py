@@ -15,7 +15,7 @@ from solvers.lab.views.tables import Table, family_tables, tables_of
 from solvers.lab.views.text import printable
 
 # A spreadsheet would round a grid to a number; the log keeps these.
-_LEFT_OUT = ("grid", "solutions", "lost", "output", "cells", "improvements")
+_LEFT_OUT = ("grid", "solutions", "lost", "lost_objective", "output", "cells", "improvements")
 RUN_COLUMNS = [name for name in RUN_FIELDS if name not in _LEFT_OUT]
 SCORE_COLUMNS = """size rules rank name wrong trouble puzzles answered timeouts unknown median par2
     build_seconds search_seconds megabytes"""

@@ -8,6 +8,7 @@ from typing import get_args
 
 from solvers.lab.harness.run import FAILED, RIGHT, UNANSWERED, Run, Verdict
 from solvers.lab.harness.scoring.findings import Findings
+from solvers.lab.harness.scoring.quality import shortfall
 from solvers.lab.outside.ways import SUFFIXES, Kind, of_kind, way_of
 from solvers.lab.puzzles.stock import names_a_file
 from solvers.lab.system import join_command
@@ -84,11 +85,15 @@ def _without_paths(text: str) -> str:
 
 
 def _plainly_late(findings: Findings, runs: list[Run]) -> Run | None:
-    """One that never finished; or else the slowest, since a near miss may pass next time."""
+    """One that never finished; or else the poorest or slowest: a near miss may pass next time."""
+
+    def badness(run: Run) -> tuple[int, float]:
+        return shortfall(run, findings.best) or 0, run.seconds
+
     late = [run for run in runs if run.verdict in UNANSWERED]
     finished = {(run.puzzle, run.variant) for run in runs if run.solutions or run.verdict in RIGHT}
     never = [run for run in late if (run.puzzle, run.variant) not in finished]
-    return findings.simplest(never) if never else max(late, key=lambda r: r.seconds, default=None)
+    return findings.simplest(never) if never else max(late, key=badness, default=None)
 
 
 def _to_run(findings: Findings, failure: Failure, runs: list[Run]) -> list[Grid]:

@@ -10,8 +10,8 @@ from solvers.lab.views.tables import Table
 from solvers.lab.views.text import duration, first_few, plural, printable
 
 LEGEND = (
-    "A solver that is stopped keeps its best solution. Best: on how many problems no run did "
-    "better. The value, how far it is short of the best, and when it was found are means."
+    "A solver that is stopped keeps its best solution. Best: on how many problems no better "
+    "value is known. The value, how far it is short of the best, and when it was found are means."
 )
 BESIDE = {
     Outcome.BETTER: "They are better than those of {}.",

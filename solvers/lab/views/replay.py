@@ -51,7 +51,7 @@ def outcome(problem: Problem[Any], recording: Recording) -> str:
     struck = sum(len(step.struck) for step in recording.steps if step.kind is Kind.STRIKE)
     if not recording.cut and struck < (result.stats.removals or 0):
         rest = "the rest were in trials, or where a value stood already"
-        text += f" Of those, {struck:,} show as struck: {rest}."
+        text += f" Of those, {struck:,} {'shows' if struck == 1 else 'show'} as struck: {rest}."
     return text
 
 

@@ -188,8 +188,9 @@ def share_table(findings: Findings, ranking: Ranking) -> Table | None:
         share = f"{score.answered / score.puzzles:.0%}"
         time = _median(findings, solved) if solved else "-"
         rows.append([printable(score.name), share, str(score.unknown), time])
-    header = ["solver", "solved", "gave up", "median when solved"]
-    return Table("Share solved", header, rows) if any(s.unknown for s in ranking.scores) else None
+    done = "proved" if ranking.measure.is_of_proofs else "solved"
+    header = ["solver", done, "gave up", f"median when {done}"]
+    return Table(f"Share {done}", header, rows) if any(s.unknown for s in ranking.scores) else None
 
 
 def building_table(ranking: Ranking) -> Table | None:

@@ -10,11 +10,13 @@ from solvers import CspSolver, Model, Run, UsageError, Verdict, compare, problem
 from solvers.lab.harness.plan import Settings
 from solvers.lab.harness.scoring.findings import Findings
 from solvers.lab.harness.store.manifest import Manifest
+from solvers.lab.views.feedback import feedback_page
 from solvers.lab.views.terminal import as_text
 from solvers.model.instance import Instance
 from solvers.rules import AllDifferent
 from tests.helpers import ROOT
 from tests.lab.harness.rogues import CountsUp, Falters
+from tests.model.test_objective import GenerateAndTest
 
 BAG = problems.knapsack(6)
 BEST = solve(BAG).objective
@@ -32,6 +34,14 @@ def test_each_ending_keeps_the_best_so_far_and_false_claims_are_wrong():
     assert boasts.verdict == overpacks.verdict == "wrong"
     assert f"said that {third} is the best, but this solution has {BEST}" in boasts.message
     assert ("breaks the weight limit" in overpacks.message, overpacks.objective) == (True, None)
+
+
+def test_the_solution_that_refutes_a_claim_counts_as_the_best():
+    solvers = [Falters(name="boasts"), Falters(name="quits")]
+    comparison = compare(BAG, solvers=solvers, timeout=20)
+    third = comparison.runs[0].objective
+    rows = [line.split()[:5] for line in str(comparison).splitlines()]
+    assert ["quits", "0/1", "0/1", str(third), str(BEST - third)] in rows
 
 
 def test_thousands_of_improvements_do_not_lose_the_last():
@@ -59,6 +69,21 @@ def test_a_function_optimises_and_a_listing_does_not(tmp_path):
     assert run.dead_ends is run.nodes is None
     (run,) = compare(BAG, solvers="csp", all_solutions=True, timeout=20).runs
     assert (run.verdict, run.objective, run.found) == ("solved", None, CspSolver().count(BAG))
+
+
+def test_the_first_call_has_no_bound(tmp_path):
+    once = FUNCTION.replace(
+        "    for", "    if model.constraints[1:]:\n        return None\n    for"
+    )
+    (tmp_path / "mine.py").write_text(once)
+    (run,) = compare(BAG, solvers=str(tmp_path / "mine.py"), timeout=20).runs
+    assert "it said that 0 is the best" in run.message
+
+
+def test_a_solver_that_counts_nothing_has_no_dead_ends_to_show():
+    solvers = ["csp", GenerateAndTest(name="mute")]
+    ranking = compare(Model({"x": range(3)}, maximize="x"), solvers=solvers, timeout=20).ranking
+    assert {row.name: row.stats.dead_ends for row in ranking} == {"csp": 0, "mute": None}
 
 
 def findings_of(**solvers):
@@ -113,6 +138,13 @@ def test_without_proofs_the_better_answers_win_but_only_beyond_doubt():
     assert findings_of(good=good, poor=[*poor[1:], ("timeout", None)]).better("good", "poor")
     proves_one = [("optimal", 0), *poor[1:]]
     assert findings_of(good=good, poor=proves_one, too=proves_one).better("good", "poor") is None
+
+
+def test_feedback_gives_no_rank_where_nobody_proved_and_shows_the_worst_answer():
+    findings = findings_of(a=[("feasible", 0)] * 3, b=[("feasible", n) for n in (0, 9, 1)])
+    page = feedback_page(findings, "b")
+    assert ("no solver proved the best" in page, "it ranks" in page) == (True, False)
+    assert "Its best value was 91" in page
 
 
 def test_the_table_of_answers_adds_up_over_repeats():

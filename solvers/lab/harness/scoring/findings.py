@@ -73,7 +73,7 @@ class Findings:
     def timings_by(self, counter: str | None) -> Timings:
         """In the order in which the solvers were named."""
         if counter not in self._timings:
-            timings = timings_of(self.runs, self.limit, counter, self._silent if counter else ())
+            timings = timings_of(self.runs, self.limit, counter, self._silent)
             for name in () if counter else self.manifest.late:
                 timings[name] = {key: t._replace(is_late=True) for key, t in timings[name].items()}
             self._timings[counter] = {name: timings[name] for name in self.manifest.solvers}

@@ -55,7 +55,7 @@ def quality_of(
     grouped, worst = defaultdict(list), dict.fromkeys(best, 0)
     for run in (run for run in runs if run.puzzle in best):
         grouped[run.solver, run.puzzle].append(run)
-        worst[run.puzzle] = max(worst[run.puzzle], _shortfall(run, best) or 0)
+        worst[run.puzzle] = max(worst[run.puzzle], shortfall(run, best) or 0)
     lines, shortfalls = [], {}
     for solver, times in timings.items():
         row = [_timing(times[name], grouped[solver, name], best, worst[name]) for name in best]
@@ -73,7 +73,7 @@ def quality_of(
             reached=sum(each.amount.high == 0 for each in row),
             proved=sum(times[name].answered for name in best),
             value=mean(run.improvements[-1][1] for run in found) if found else None,
-            shortfall=mean(_shortfall(run, best) or 0 for run in found) if found else None,
+            shortfall=mean(shortfall(run, best) or 0 for run in found) if found else None,
             seconds=mean(run.improvements[-1][0] for run in found) if found else None,
         )
         lines.append(line)
@@ -81,7 +81,7 @@ def quality_of(
     return Quality(family, list(best), lines, shortfalls)
 
 
-def _shortfall(run: Run, best: Mapping[str, int]) -> int | None:
+def shortfall(run: Run, best: Mapping[str, int]) -> int | None:
     return None if run.objective is None else abs(run.objective - best[run.puzzle])
 
 
@@ -89,7 +89,7 @@ def _timing(timing: Timing, runs: Sequence[Run], best: Mapping[str, int], worst:
     """With shortfalls as its amounts. To find no solution is at least twice as bad as the worst."""
     repeats = defaultdict(list)
     for run in runs:
-        gap = _shortfall(run, best)
+        gap = shortfall(run, best)
         repeats[run.variant].append(at_least(2 * worst + 1) if gap is None else Amount(gap, gap))
     amounts = [combined(median, repeats[variant]) for variant in sorted(repeats)]
     return timing._replace(amounts=amounts, amount=combined(mean, amounts), shift=1)

@@ -6,6 +6,7 @@ A comparison is about time, or about one count of work. An *amount* is of whiche
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from statistics import fmean, geometric_mean, median
 from typing import Any, NamedTuple
 
@@ -62,7 +63,7 @@ def timings_of(
     """With a `counter`, the amounts are its counts. Those of a `silent` solver mean nothing."""
     grouped: dict[tuple[str, str], list[Run]] = defaultdict(list)
     for run in runs:
-        grouped[run.solver, run.puzzle].append(run)
+        grouped[run.solver, run.puzzle].append(_without_zeros(run) if run.solver in silent else run)
     # One that never answered has failed or was stopped, and is shown as that.
     searched = RIGHT - {Verdict.INVALID}
     answering = {run.solver for run in runs if run.verdict in searched}
@@ -83,6 +84,11 @@ def is_silent(runs: Sequence[Run]) -> bool:
         return True
     never_back = (run for run in runs if run.grid and run.backtracks == 0)
     return any((run.nodes or 0) > run.grid.count(".") for run in never_back)
+
+
+def _without_zeros(run: Run) -> Run:
+    counts: dict[str, Any] = {name: getattr(run, name) or None for name in COUNTERS}
+    return replace(run, **counts)
 
 
 def _timing(runs: Sequence[Run], limit: float, counter: str | None) -> Timing:

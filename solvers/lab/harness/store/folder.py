@@ -188,7 +188,8 @@ def _read_log(folder: Path, manifest: Manifest) -> tuple[list[Run], int]:
                 if not (planned and run.variant in variants and run.repeat in repeats):
                     raise ValueError("it is not of this comparison")
                 last = run.improvements[-1][1] if run.improvements else None
-                if run.objective != last or (run.improvements and run.puzzle not in objectives):
+                has_value = run.improvements or run.lost_objective is not None
+                if run.objective != last or (has_value and run.puzzle not in objectives):
                     raise ValueError("its objective does not fit its improvements, or its problem")
                 if runs.setdefault(key_of(run), run) is not run:
                     raise ValueError("it is stored twice")
