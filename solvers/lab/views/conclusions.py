@@ -239,8 +239,8 @@ def place(ranking: Ranking, score: Score) -> str:
     """Where one solver stands, without naming any other."""
     measure, ranked = ranking.measure, ranking.ranked
     if not any(_answered_any(ranking, each) for each in ranked):
-        deed = "proved the best" if measure.is_of_proofs else "gave a right answer in time"
-        return f"On {ranking.title} no solver {deed}."
+        deed = "proved the best" if measure.is_of_proofs else "answered"
+        return f"On {ranking.title} none of the ranked solvers {deed}."
     task = " at proving the best" * measure.is_of_proofs
     said = f"On {ranking.title} it ranks {score.rank} of {len(ranked)}{task}"
     if equals := sum(each.rank == score.rank for each in ranked) - 1:

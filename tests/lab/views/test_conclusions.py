@@ -203,6 +203,9 @@ def check_family(findings, ranking, recount, column):
         assert recount.cell(row[0]) in row
     for score in ranking.ranked:
         said = conclusions.place(ranking, score)
+        if not any(SOLVED in recount.verdicts[name] for name in recount.ranked):
+            assert said.endswith("none of the ranked solvers answered.")
+            continue
         assert f"ranks {recount.rank(score.name)} of {len(recount.ranked)}" in said
         equals = [name for name in recount.ranked if recount.rank(name) == score.rank]
         assert ("together with" in said) == (len(equals) > 1)
