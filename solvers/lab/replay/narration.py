@@ -182,13 +182,17 @@ class Narrator:
         return step._replace(words=f"Strike {'; '.join(parts)}: {step.words}")
 
     def _tell(self, step: Step, reason: Phrase) -> None:
-        source = 0 if (n := _clause_of(reason)) is None else self.learnt[self.forgotten + n]
+        source = self._source(_clause_of(reason))
         shaded, behind = tuple(sorted(reason.cells)), tuple(sorted(reason.behind))
         # With no inference, only the notes say which values a constraint forbids.
         notes = reason.reason.notes if reason.reason else ()
         noted = sorted(pair for note in notes for pair in product(note.cells, note.values))
         struck = (*step.struck, *noted)
         self.steps.append(step._replace(struck=struck, shaded=shaded, behind=behind, source=source))
+
+    def _source(self, clause: int | None) -> int:
+        """The number of the step that learnt this clause, or 0."""
+        return 0 if clause is None else self.learnt[self.forgotten + clause]
 
     def _dead_end(self, reason: Phrase) -> None:
         # With no choice to take back, there is no branch that could be called dead.
@@ -227,9 +231,9 @@ class Narrator:
         cells = reason.cells or (reason.constraint.cells if reason.constraint else ())
         if isinstance(reason.constraint, Bound) or not narrowed.isdisjoint(cells):
             return True
-        if reason.clause_number is not None:
-            learnt_at = self.learnt[self.forgotten + reason.clause_number] - 1
-            return self.steps[learnt_at - 1].kind is Kind.CUT  # the dead end that taught it
+        if source := self._source(reason.clause_number):
+            dead_end = self.steps[source - 2]  # the step before it; their numbers start at 1
+            return dead_end.kind is Kind.CUT
         parts = filter(None, [reason.cause, *reason.notes])
         return any(self._rests_on_bound(part, narrowed) for part in parts)
 

@@ -143,10 +143,8 @@ def test_without_proofs_the_better_answers_win_but_only_beyond_doubt():
 def test_feedback_gives_no_rank_where_nobody_proved_and_shows_the_worst_answer():
     findings = findings_of(a=[("feasible", 0)] * 3, b=[("feasible", n) for n in (0, 9, 1)])
     page = feedback_page(findings, "b")
-    assert ("none of the ranked solvers proved the best" in page, "it ranks" in page) == (
-        True,
-        False,
-    )
+    assert "none of the ranked solvers proved the best" in page
+    assert "it ranks" not in page
     assert "Its best value was 91" in page
 
 
