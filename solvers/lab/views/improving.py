@@ -12,7 +12,7 @@ from solvers.lab.views.text import duration
 MOST_PANELS = 3
 CAPTION = (
     "Each solver's best value so far, on its first run of {}. A line ends in a filled mark at its "
-    "proof, and in a hollow one without a proof. The dashed line is the best that any run found."
+    "proof, and in a hollow one without a proof. The dashed line is the best value known."
 )
 
 
